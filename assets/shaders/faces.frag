@@ -1,0 +1,53 @@
+uniform vec4 front_color;
+uniform vec3 back_color;
+uniform vec3 light;
+uniform float ambient;
+uniform mat3 world_from_view;
+
+in vec3 place;
+in vec3 smooth_normal;
+in vec2 texture_place;
+in vec3 vertex_color;
+out vec4 pixel;
+
+#ifdef TEXTURED
+uniform sampler2D image;
+#endif
+#ifdef TINTED
+// One texel a triangle, in rows from the top.
+uniform sampler2D tints;
+uniform int first_triangle;
+#endif
+
+void main() {
+#ifdef PLAIN
+    pixel = front_color;
+#else
+    vec3 facing = normalize(cross(normalize(dFdx(place)), normalize(dFdy(place))));
+    vec3 normal = facing;
+#ifdef NORMALS
+    // Not normalised at the vertices, but a zero or NaN falls back to the face.
+    if (gl_FrontFacing && dot(smooth_normal, smooth_normal) > 1e-12) normal = normalize(smooth_normal);
+#endif
+
+    vec3 color = front_color.rgb;
+#ifdef TEXTURED
+    color = texture(image, texture_place).rgb;
+#endif
+#ifdef COLORED
+    color = vertex_color;
+#endif
+#ifdef TINTED
+    ivec2 size = textureSize(tints, 0);
+    int triangle = first_triangle + gl_PrimitiveID;
+    color = texelFetch(tints, ivec2(triangle % size.x, size.y - 1 - triangle / size.x), 0).rgb;
+#endif
+    if (!gl_FrontFacing) color = back_color;
+
+    float lit = ambient * (0.85 + 0.15 * normal.y) + (1.0 - ambient) * max(dot(normal, light), 0.0);
+    pixel = vec4(color * sqrt(lit), 1.0);
+#ifdef NORMALS_AS_COLORS
+    if (gl_FrontFacing) pixel = vec4(world_from_view * normal * 0.5 + 0.5, 1.0);
+#endif
+#endif
+}

@@ -1,0 +1,73 @@
+//! Root cause first: find one error, mend a copy, and look again.
+//!
+//! Symptoms vanish with their cause, so they are never reported. What is left on the mended copy is.
+
+use rustc_hash::FxHashMap;
+
+use super::surface::Surface;
+use super::{Census, Code, Finding, faults, remarks, weld};
+use crate::mesh::{Mesh, TriangleId};
+
+#[derive(Debug)]
+pub struct Diagnosis {
+    pub findings: Vec<Finding>,
+    /// The mesh with every error mended, if there was one.
+    pub mended: Option<Mesh>,
+}
+
+/// More than the longest chain of real causes. It ends the search should two repairs undo each other.
+const MOST_ERRORS: usize = 16;
+
+/// Errors with a code in `off` are neither looked for nor mended.
+pub fn diagnose(mesh: &Mesh, census: &Census, off: &[Code]) -> Diagnosis {
+    // No repair of an error moves a vertex.
+    let weld = weld::by_position(&mesh.vertices, census.bounds.diagonal());
+    let mut findings = Vec::new();
+    let mut mended: Option<(Mesh, Census)> = None;
+    loop {
+        let (now, now_census) = mended.as_ref().map_or((mesh, census), |(mesh, census)| (mesh, census));
+        let surface = Surface::new(now, now_census, &weld);
+        let error = (findings.len() < MOST_ERRORS).then(|| faults::root_cause(&surface, off)).flatten();
+        let next = error.as_ref().and_then(|error| repaired(now, error));
+        let mut found = Vec::from_iter(error);
+        if next.is_none() {
+            found.extend(remarks::all(&surface).into_iter().filter(|finding| !off.contains(&finding.code)));
+        }
+        if mended.is_some() {
+            defer(&mut found, now_census, census);
+        }
+        findings.append(&mut found);
+        drop(surface);
+        let Some(next) = next else { break };
+        let next_census = Census::new(&next);
+        mended = Some((next, next_census));
+    }
+    Diagnosis { findings, mended: mended.map(|(mesh, _)| mesh) }
+}
+
+fn repaired(mesh: &Mesh, error: &Finding) -> Option<Mesh> {
+    let mut mesh = mesh.clone();
+    error.repair.as_ref()?.edits.iter().try_for_each(|edit| edit.apply(&mut mesh)).ok()?;
+    Some(mesh)
+}
+
+/// Renumbers findings of the mended mesh to the triangles that the user sees, where those exist yet.
+fn defer(findings: &mut [Finding], mended: &Census, original: &Census) {
+    let key = |census: &Census, triangle: usize| {
+        let mut corners = census.assembly.corners[triangle];
+        corners.sort_unstable();
+        corners
+    };
+    let wanted = findings.iter().flat_map(|finding| &finding.triangles);
+    let mut found: FxHashMap<[u32; 3], Option<TriangleId>> = wanted.map(|t| (key(mended, t.index()), None)).collect();
+    for triangle in 0..original.kinds.len() {
+        if let Some(entry) = found.get_mut(&key(original, triangle)) {
+            entry.get_or_insert(TriangleId::new(triangle));
+        }
+    }
+    for finding in findings {
+        finding.deferred = true;
+        finding.triangles = finding.triangles.iter().filter_map(|t| found[&key(mended, t.index())]).collect();
+        finding.slot = finding.triangles.first().map(|&first| original.assembly.locate(first).1[0]);
+    }
+}

@@ -1,0 +1,47 @@
+//! One sentence on why a triangle is what it is.
+
+use super::{Census, Kind};
+use crate::mesh::{Mesh, Topology, TriangleId};
+use crate::words::counted;
+
+pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
+    let t = triangle.index();
+    let segment = census.assembly.segment_of(t);
+    let stream = mesh.stream(mesh.draw(segment.draw));
+    let slots = segment.slots_of(t);
+    let [a, b, c] = slots.map(|slot| stream.vertex(slot));
+    let repeated = stream.value(if a == b || a == c { slots[0] } else { slots[1] });
+    let before = census.run_at(t);
+    let after = before.map_or(0, |run| run + 1);
+    let position = |vertex: u32| mesh.vertices.positions[vertex as usize];
+    match census.kinds[t] {
+        Kind::Real if segment.is_odd(t) => "It is odd, so the GPU exchanges two corners to keep the winding.".into(),
+        Kind::Real if segment.topology == Topology::Fan => format!("It fans out from the hub, vertex {a}."),
+        Kind::Real => "Its corners are taken in buffer order.".into(),
+        Kind::Stitch => format!(
+            "Index {repeated} is repeated so that the draw gets from run {} to run {after} without covering anything.",
+            before.unwrap_or(0)
+        ),
+        Kind::ParityPad => {
+            format!("One more repeat of {repeated} moves run {after} by a slot, which turns its triangles around.")
+        }
+        Kind::Swap => format!("Index {repeated} comes again so that the strip turns the same way twice running."),
+        Kind::Stray => format!("Index {repeated} is repeated, but that joins and turns nothing: it only costs slots."),
+        Kind::Coincident => {
+            let gap = |&(p, q): &(u32, u32)| position(p).as_dvec3().distance(position(q).as_dvec3());
+            let (p, q) = [(a, b), (b, c), (a, c)].into_iter().min_by(|x, y| gap(x).total_cmp(&gap(y))).unwrap_or((a, b));
+            format!("Vertices {p} and {q} stand at one position, as at a pole, so three indices enclose no area.")
+        }
+        Kind::Collinear => format!("Vertices {a}, {b} and {c} lie in one line, so it has no area until one moves."),
+        Kind::NonFinite => {
+            let vertex = [a, b].into_iter().find(|&vertex| !position(vertex).is_finite()).unwrap_or(c);
+            format!("Vertex {vertex} is at {}, which is no place.", position(vertex))
+        }
+        Kind::OutOfRange => {
+            let slot = slots.into_iter().find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len());
+            let slot = slot.unwrap_or(slots[2]);
+            let vertices = counted(mesh.vertices.len(), "vertex");
+            format!("Slot {slot} holds {}, which names none of the {vertices}.", stream.value(slot))
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Spreads one winding across shared edges, to tell which pieces of a surface face the other way.
+
+use super::surface::Surface;
+
+/// Pieces (runs or triangles) in connected groups, each turned or not relative to its group.
+pub struct Orientation {
+    parent: Vec<u32>,
+    turned: Vec<bool>,
+}
+
+/// What is known about a group of connected pieces. Signs are those of its unturned pieces.
+#[derive(Clone, Copy, Default)]
+pub struct Group {
+    pub triangles: usize,
+    pub turned_triangles: usize,
+    pub is_open: bool,
+    /// Edges that no choice of sides satisfies, as on a Möbius band.
+    pub contradictions: usize,
+    with_normals: usize,
+    against_normals: usize,
+    pub volume: f64,
+}
+
+impl Group {
+    /// Whether the turned pieces are the ones that face rightly, where normals or a closed volume tell.
+    pub fn turned_is_right(&self) -> Option<bool> {
+        let (with, against) = (self.with_normals, self.against_normals);
+        if with.max(against) > 9 * with.min(against) && 2 * (with + against) >= self.triangles {
+            return Some(against > with);
+        }
+        let is_mixed = self.turned_triangles > 0;
+        // A closed surface that agrees with itself may be a cavity, so its volume proves nothing.
+        (is_mixed && !self.is_open && self.volume != 0.0).then_some(self.volume < 0.0)
+    }
+}
+
+impl Orientation {
+    /// `piece_of` names each triangle's piece. `agreement` is 1, 0 or -1, as [`Surface::agreement`].
+    pub fn spread(
+        surface: &Surface,
+        pieces: usize,
+        piece_of: impl Fn(usize) -> usize,
+        agreement: impl Fn(usize) -> i8,
+    ) -> (Self, Vec<Group>) {
+        let mut this = Self { parent: (0..pieces as u32).collect(), turned: vec![false; pieces] };
+        let adjacency = &surface.adjacency;
+        let triangles = || (0..surface.corners.len()).filter(|&triangle| adjacency.includes(triangle));
+        let mut contradicted = Vec::new();
+        for half in triangles().flat_map(|triangle| 3 * triangle as u32..3 * triangle as u32 + 3) {
+            let Some(other) = adjacency.partner(half).filter(|&other| other > half) else { continue };
+            let clashes = surface.ends(half) == surface.ends(other);
+            let (a, b) = (piece_of(half as usize / 3), piece_of(other as usize / 3));
+            if !this.join(a, b, clashes) {
+                contradicted.push(a);
+            }
+        }
+
+        let mut groups = vec![Group::default(); pieces];
+        contradicted.into_iter().for_each(|piece| groups[this.find(piece).0].contradictions += 1);
+        adjacency.open.iter().for_each(|&half| groups[this.find(piece_of(half as usize / 3)).0].is_open = true);
+        for triangle in triangles() {
+            let (root, turned) = this.find(piece_of(triangle));
+            let (group, sign) = (&mut groups[root], if turned { -1 } else { 1 });
+            group.triangles += 1;
+            group.turned_triangles += usize::from(turned);
+            group.with_normals += usize::from(agreement(triangle) == sign);
+            group.against_normals += usize::from(agreement(triangle) == -sign);
+            group.volume += surface.volume(triangle) * f64::from(sign);
+        }
+        (this, groups)
+    }
+
+    /// A piece's group, named by its lowest piece, and whether it is turned against that piece.
+    pub fn find(&mut self, mut piece: usize) -> (usize, bool) {
+        let mut turned = false;
+        while self.parent[piece] as usize != piece {
+            let parent = self.parent[piece] as usize;
+            // Halving the path keeps chains short.
+            self.turned[piece] ^= self.turned[parent];
+            self.parent[piece] = self.parent[parent];
+            turned ^= self.turned[piece];
+            piece = self.parent[piece] as usize;
+        }
+        (piece, turned)
+    }
+
+    /// False if this contradicts what is known.
+    fn join(&mut self, a: usize, b: usize, opposed: bool) -> bool {
+        let ((root_a, turned_a), (root_b, turned_b)) = (self.find(a), self.find(b));
+        let turned = turned_a ^ turned_b ^ opposed;
+        if root_a != root_b {
+            self.parent[root_a.max(root_b)] = root_a.min(root_b) as u32;
+            self.turned[root_a.max(root_b)] = turned;
+        }
+        root_a != root_b || !turned
+    }
+}

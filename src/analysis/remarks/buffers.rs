@@ -1,0 +1,74 @@
+//! What the buffers spend on nothing.
+
+use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind};
+use crate::assembly::pieces;
+use crate::assembly::rewrite::splice_edits;
+use crate::mesh::{BufferId, Edit, IndexType, Splice, Topology};
+use crate::words::{agreeing, counted, grouped};
+
+pub fn incomplete_primitives(surface: &Surface) -> Option<Finding> {
+    let mut leftovers = Vec::new();
+    for (id, draw) in surface.mesh.numbered_draws() {
+        for slots in pieces(&surface.stream(id)) {
+            let spare = match draw.topology {
+                Topology::List => slots.len() % 3,
+                Topology::Lines => slots.len() % 2,
+                Topology::Strip | Topology::Fan if slots.len() < 3 => slots.len(),
+                Topology::LineStrip | Topology::LineLoop if slots.len() < 2 => slots.len(),
+                _ => 0,
+            };
+            leftovers.extend((spare > 0).then(|| (id, Splice::new(slots.end - spare..slots.end, vec![]))));
+        }
+    }
+    let (draw, first) = leftovers.first().cloned()?;
+    let spare = first.remove as usize;
+    let verb = agreeing(spare, "completes", "complete");
+    let message = format!("From slot {}, {} {verb} no primitive.", first.slot, counted(spare, "slot"));
+    let places = leftovers.len();
+    let mut finding = Finding::new(Code::IncompletePrimitive, places, message).at(draw, first.slot.index());
+    if leftovers.iter().all(|(draw, _)| surface.mesh.draw(*draw).buffer.is_some()) {
+        finding = finding.mended_by("Remove what is left over.", splice_edits(surface.mesh, leftovers));
+    }
+    Some(finding.in_all(places, "place"))
+}
+
+pub fn zero_area(surface: &Surface) -> Option<Finding> {
+    let census = surface.census;
+    let triangles = census.triangles_where(|kind| matches!(kind, Kind::Coincident | Kind::Collinear));
+    let count = Some(triangles.len()).filter(|&count| count > 0)?;
+    let message = format!(
+        "{} {} three indices but no area: {} with coincident corners, {} with corners in line.",
+        counted(count, "triangle"),
+        agreeing(count, "has", "have"),
+        grouped(census.count(Kind::Coincident)),
+        grouped(census.count(Kind::Collinear))
+    );
+    // No repair: in a strip a join costs more than they do, and in a list one may close a T-junction.
+    Some(surface.locate(Finding::new(Code::ZeroArea, count, message), triangles))
+}
+
+pub fn unused_vertices(surface: &Surface) -> Option<Finding> {
+    let uses = &surface.census.uses;
+    let unused = (0..uses.len()).filter(|&vertex| uses[vertex] == 0);
+    let (first, count) = (unused.clone().next()?, unused.clone().count());
+    let message = format!("No draw uses {}, first number {first}.", counted(count, "vertex"));
+    Some(Finding::new(Code::UnusedVertex, count, message).showing_vertices(unused))
+}
+
+pub fn wider_than_needed(surface: &Surface) -> Option<Finding> {
+    let mesh = surface.mesh;
+    let mut restarts = vec![false; mesh.buffers.len()];
+    for draw in mesh.draws.iter().filter(|draw| draw.restart == Some(u32::MAX)) {
+        draw.buffer.into_iter().for_each(|buffer| restarts[buffer.index()] = true);
+    }
+    let wide = Vec::from_iter((0..mesh.buffers.len()).filter(|&id| {
+        let buffer = &mesh.buffers[id];
+        let fits = |&value: &u32| value < 0xFFFF || value == u32::MAX && restarts[id];
+        buffer.index_type == IndexType::U32 && !buffer.values.is_empty() && buffer.values.iter().all(fits)
+    }));
+    let count = Some(wide.iter().map(|&id| mesh.buffers[id].values.len()).sum()).filter(|&count| count > 0)?;
+    let message = format!("{} of 32 bits would fit 16, which saves {}.", counted(count, "index"), counted(2 * count, "byte"));
+    let edits = wide.iter().map(|&id| Edit::Convert { buffer: BufferId::new(id), index_type: IndexType::U16 });
+    Some(Finding::new(Code::WiderThanNeeded, count, message).mended_by("Store them as u16.", edits.collect()))
+}

@@ -1,0 +1,130 @@
+//! What shared edges show: joins, strays, winding, duplicates and borders.
+
+use crate::analysis::orientation::Orientation;
+use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind};
+use crate::assembly::rewrite::{drop_triangles, splice_edits};
+use crate::assembly::rotated;
+use crate::mesh::{Splice, Topology};
+use crate::words::{agreeing, counted};
+
+fn halves(triangle: usize) -> std::ops::Range<u32> {
+    3 * triangle as u32..3 * triangle as u32 + 3
+}
+
+fn sorted(triangles: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut triangles = Vec::from_iter(triangles);
+    triangles.sort_unstable();
+    triangles.dedup();
+    triangles
+}
+
+fn droppable(surface: &Surface, finding: Finding, summary: &str, triangles: Vec<usize>) -> Finding {
+    let edits = drop_triangles(surface.mesh, &surface.census.assembly, &triangles);
+    surface.locate(finding, triangles).mended_by(summary, edits)
+}
+
+pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
+    let mut joins = surface.census.triangles_where(|kind| kind == Kind::Collinear);
+    joins.retain(|&triangle| {
+        let segment = surface.census.assembly.segment_of(triangle);
+        let is_inside = triangle > segment.triangles().start && triangle + 1 < segment.triangles().end;
+        // With a neighbour on all three sides it closes a T-junction, which is a job of its own.
+        let hangs = halves(triangle).any(|half| surface.adjacency.is_open(half));
+        segment.topology == Topology::Strip && is_inside && hangs
+    });
+    let &first = joins.first()?;
+    let [a, b, c] = surface.census.assembly.corners[first];
+    let message = format!("Triangle {first} turns the strip, and hides only while vertices {a}, {b} and {c} stay in line.");
+    let count = joins.len();
+    let finding = Finding::new(Code::CollinearJoin, count, message);
+    Some(droppable(surface, finding, "Replace it with a true stitch.", joins).in_all(count, "triangle"))
+}
+
+/// Triangles that hang on crowded edges and share no sound one.
+pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
+    let adjacency = &surface.adjacency;
+    let on_crowded = adjacency.crowded.iter().flat_map(|&half| adjacency.ring(half)).map(|half| half as usize / 3);
+    let is_stray = |&triangle: &usize| {
+        halves(triangle).all(|half| adjacency.partner(half).is_none()) && halves(triangle).any(|half| adjacency.is_open(half))
+    };
+    let strays = sorted(on_crowded.filter(is_stray));
+    let count = strays.len();
+    let message = format!(
+        "{}, first number {}, {} from edges that already have two triangles.",
+        counted(count, "triangle"),
+        strays.first()?,
+        agreeing(count, "sticks out", "stick out")
+    );
+    Some(surface.locate(Finding::new(Code::StrayTriangles, count, message), strays))
+}
+
+pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
+    let adjacency = &surface.adjacency;
+    let is_copy = |half: u32| adjacency.partner(half).is_some_and(|other| key(surface, half) == key(surface, other));
+    let clashes = Vec::from_iter(adjacency.clashing.iter().copied().filter(|&half| !is_copy(half)));
+    let (a, b) = surface.ends(*clashes.first()?);
+    let count = surface.corners.len();
+    let (mut orientation, groups) = Orientation::spread(surface, count, |triangle| triangle, |t| surface.agreement(t));
+    let backward = Vec::from_iter((0..count).filter(|&triangle| {
+        let (root, turned) = orientation.find(triangle);
+        let group = &groups[root];
+        let minority = || 2 * group.turned_triangles > group.triangles;
+        group.turned_triangles > 0 && group.contradictions == 0 && turned != group.turned_is_right().unwrap_or_else(minority)
+    }));
+    let message = format!(
+        "On {}, first between vertices {a} and {b}, the two triangles are wound opposite ways.",
+        counted(clashes.len(), "edge")
+    );
+    let finding = Finding::new(Code::MixedWinding, clashes.len(), message);
+    let assembly = &surface.census.assembly;
+    if backward.is_empty() || backward.iter().any(|&t| assembly.segment_of(t).topology != Topology::List) {
+        return Some(surface.locate(finding, sorted(clashes.iter().map(|&half| half as usize / 3))));
+    }
+    let splices = backward.iter().map(|&triangle| {
+        let segment = assembly.segment_of(triangle);
+        let (stream, [_, b, c]) = (surface.stream(segment.draw), segment.slots_of(triangle));
+        (segment.draw, Splice::new(b..c + 1, vec![stream.value(c), stream.value(b)]))
+    });
+    let summary = format!("Exchange the last two indices of {}.", counted(backward.len(), "triangle"));
+    let edits = splice_edits(surface.mesh, splices);
+    Some(surface.locate(finding, backward).mended_by(summary, edits))
+}
+
+fn key(surface: &Surface, half: u32) -> [u32; 3] {
+    rotated(surface.corners[half as usize / 3])
+}
+
+pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
+    // A copy runs along its original's edges in the same direction, so only these edges can have one.
+    let adjacency = &surface.adjacency;
+    let suspects = adjacency.clashing.iter().chain(&adjacency.crowded).flat_map(|&half| adjacency.ring(half));
+    let mut keyed = Vec::from_iter(suspects.map(|half| (key(surface, half), half as usize / 3)));
+    keyed.sort_unstable();
+    keyed.dedup();
+    let copies = sorted(keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1));
+    let count = copies.len();
+    let message = format!(
+        "{}, first number {}, {} an earlier one with the same corners and winding.",
+        counted(count, "triangle"),
+        copies.first()?,
+        agreeing(count, "repeats", "repeat")
+    );
+    Some(droppable(surface, Finding::new(Code::DuplicateTriangle, count, message), "Drop the copies.", copies))
+}
+
+fn edge_finding(surface: &Surface, code: Code, edges: &[u32], fact: &str) -> Option<Finding> {
+    let (a, b) = surface.ends(*edges.first()?);
+    let (count, verb) = (counted(edges.len(), "edge"), agreeing(edges.len(), "has", "have"));
+    let message = format!("{count}, first between vertices {a} and {b}, {verb} {fact}.");
+    let triangles = edges.iter().flat_map(|&half| surface.adjacency.ring(half)).map(|half| half as usize / 3);
+    Some(surface.locate(Finding::new(code, edges.len(), message), sorted(triangles)))
+}
+
+pub fn non_manifold(surface: &Surface) -> Option<Finding> {
+    edge_finding(surface, Code::NonManifoldEdge, &surface.adjacency.crowded, "more than two triangles")
+}
+
+pub fn open(surface: &Surface) -> Option<Finding> {
+    edge_finding(surface, Code::OpenEdge, &surface.adjacency.open, "one triangle: a border or a hole")
+}

@@ -1,0 +1,31 @@
+//! Warnings and notes, for a mesh whose errors are mended.
+
+mod attributes;
+mod buffers;
+mod edges;
+
+use rayon::prelude::*;
+
+use super::Finding;
+use super::surface::Surface;
+
+/// In the order of their codes.
+pub fn all(surface: &Surface) -> Vec<Finding> {
+    let checks: [fn(&Surface) -> Option<Finding>; 14] = [
+        edges::collinear_joins,
+        edges::stray_triangles,
+        edges::mixed_winding,
+        edges::duplicate_triangles,
+        edges::non_manifold,
+        buffers::incomplete_primitives,
+        attributes::normals_not_unit,
+        attributes::normals_reversed,
+        buffers::zero_area,
+        attributes::duplicate_vertices,
+        buffers::unused_vertices,
+        edges::open,
+        attributes::uv_seam,
+        buffers::wider_than_needed,
+    ];
+    checks.par_iter().filter_map(|check| check(surface)).collect()
+}

@@ -1,0 +1,214 @@
+//! What each graphics API does with the same draw. docs/apis.md has the table and its sources.
+
+use serde::Serialize;
+
+use crate::mesh::{Draw, IndexType, Mesh, Topology};
+use crate::named::{Named, named_enum};
+use crate::words::counted;
+
+named_enum! {
+    pub enum Api {
+        OpenGl = "opengl", "OpenGL";
+        WebGl2 = "webgl2", "WebGL 2";
+        Vulkan = "vulkan", "Vulkan";
+        D3d9 = "d3d9", "Direct3D 9";
+        D3d11 = "d3d11", "Direct3D 11";
+        D3d12 = "d3d12", "Direct3D 12";
+        Metal = "metal", "Metal";
+        WebGpu = "webgpu", "WebGPU";
+        Gltf = "gltf", "glTF";
+    }
+}
+
+named_enum! {
+    /// In rising order of concern.
+    pub enum Outcome {
+        Same = "same", "Draws the same";
+        Unknown = "unknown", "Not known";
+        Different = "different", "Draws something else";
+        Rejected = "rejected", "Rejects it";
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    pub why: String,
+}
+
+/// The corner whose attributes a flat-shaded triangle takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Provoking {
+    First,
+    Last,
+    Undefined,
+}
+
+impl Provoking {
+    /// Which of a triangle's three slots, in buffer order. A fan's first vertex is not its hub.
+    pub fn corner(self, topology: Topology) -> Option<usize> {
+        match self {
+            Self::First => Some(usize::from(topology == Topology::Fan)),
+            Self::Last => Some(2),
+            Self::Undefined => None,
+        }
+    }
+}
+
+fn is_list(topology: Topology) -> bool {
+    matches!(topology, Topology::List | Topology::Lines | Topology::Points)
+}
+
+impl Api {
+    pub fn provoking(self) -> Provoking {
+        match self {
+            Self::OpenGl | Self::WebGl2 => Provoking::Last,
+            Self::Gltf => Provoking::Undefined,
+            _ => Provoking::First,
+        }
+    }
+
+    /// Whether clockwise is the front, which goes with a left-handed view.
+    pub fn is_clockwise(self) -> bool {
+        matches!(self, Self::D3d9 | Self::D3d11 | Self::D3d12 | Self::Metal)
+    }
+
+    /// The restart value in force when a program asks for `draw` as nearly as the API allows.
+    pub fn restart(self, draw: &Draw, index_type: IndexType) -> Option<u32> {
+        let largest = index_type.largest();
+        match self {
+            Self::OpenGl => draw.restart,
+            Self::Vulkan => draw.restart.map(|_| largest),
+            Self::D3d12 => draw.restart.filter(|value| matches!(value, &(0xFFFF | u32::MAX))),
+            Self::WebGl2 | Self::D3d11 => Some(largest),
+            Self::Metal | Self::WebGpu => (!is_list(draw.topology)).then_some(largest),
+            Self::D3d9 | Self::Gltf => None,
+        }
+    }
+
+    /// Makes every draw follow this API's restart rule.
+    pub fn impose(self, mesh: &mut Mesh) {
+        for draw in &mut mesh.draws {
+            draw.restart = draw.buffer.and_then(|id| self.restart(draw, mesh.buffers[id.index()].index_type));
+        }
+    }
+
+    /// The most worrying thing that this API does with the draw, with every reason of that rank.
+    pub fn judge(self, mesh: &Mesh, draw: &Draw) -> Verdict {
+        let mut reasons = Vec::from_iter(self.judge_topology(draw.topology));
+        reasons.extend(self.judge_range(mesh, draw));
+        if let Some(buffer) = mesh.buffer_of(draw) {
+            reasons.extend(self.judge_index_type(buffer.index_type));
+            reasons.extend(self.judge_restart(mesh.stream(draw).indices(), draw, buffer.index_type));
+        }
+        let outcome = reasons.iter().map(|reason| reason.0).max().unwrap_or(Outcome::Same);
+        let why: Vec<String> = reasons.into_iter().filter(|r| r.0 == outcome).map(|r| r.1).collect();
+        Verdict { outcome, why: if why.is_empty() { "Nothing here depends on the API.".into() } else { why.join(" ") } }
+    }
+
+    fn judge_topology(self, topology: Topology) -> Option<(Outcome, String)> {
+        let (outcome, why) = match (topology, self) {
+            (Topology::Fan, Self::D3d11 | Self::Metal | Self::WebGpu) => (Outcome::Rejected, "It has no fans."),
+            (Topology::Fan, Self::D3d12) => (Outcome::Unknown, "Fans need a driver that reports TriangleFanSupported."),
+            (Topology::Fan, Self::Vulkan) => (Outcome::Same, "Portability devices may lack fans."),
+            (Topology::LineLoop, Self::OpenGl | Self::WebGl2 | Self::Gltf) => return None,
+            (Topology::LineLoop, _) => (Outcome::Rejected, "It has no line loops."),
+            _ => return None,
+        };
+        Some((outcome, why.into()))
+    }
+
+    fn judge_index_type(self, index_type: IndexType) -> Option<(Outcome, String)> {
+        let (outcome, why) = match (index_type, self) {
+            (IndexType::U8, Self::OpenGl | Self::WebGl2 | Self::Gltf) => return None,
+            (IndexType::U8, Self::Vulkan) => (Outcome::Same, "8-bit indices need the indexTypeUint8 feature."),
+            (IndexType::U8, _) => (Outcome::Rejected, "It has no 8-bit indices."),
+            (IndexType::U32, Self::D3d9) => (Outcome::Same, "32-bit indices need a MaxVertexIndex above 65,535."),
+            _ => return None,
+        };
+        Some((outcome, why.into()))
+    }
+
+    fn judge_range(self, mesh: &Mesh, draw: &Draw) -> Vec<(Outcome, String)> {
+        let stream = mesh.stream(draw);
+        let mut reasons = Vec::new();
+        if draw.count.is_some_and(|count| count as usize > stream.slots.len()) {
+            let checked = matches!(self, Self::WebGl2 | Self::WebGpu | Self::Gltf | Self::Vulkan);
+            let outcome = if checked { Outcome::Rejected } else { Outcome::Unknown };
+            reasons.push((outcome, "The count passes the end of the buffer.".into()));
+        }
+        let restart = mesh.buffer_of(draw).and_then(|buffer| self.restart(draw, buffer.index_type));
+        let is_cut = |value: u32| Some(value) == restart || Some(value) == draw.restart;
+        let is_lost = |value: &&u32| !is_cut(**value) && stream.vertex_of(**value) as usize >= mesh.vertices.len();
+        if let Some(value) = stream.indices().iter().find(is_lost) {
+            reasons.push(match self {
+                Self::Gltf => (Outcome::Rejected, format!("Index {value} names no vertex.")),
+                _ => (Outcome::Unknown, format!("Index {value} names no vertex; what is drawn depends on the driver.")),
+            });
+        }
+        if draw.base_vertex != 0 && draw.buffer.is_some() && matches!(self, Self::WebGl2 | Self::Gltf) {
+            reasons.push((Outcome::Rejected, "It has no base vertex: offset the attributes instead.".into()));
+        }
+        if self == Self::Gltf && draw.topology == Topology::List && !stream.slots.len().is_multiple_of(3) {
+            reasons.push((Outcome::Rejected, "A list's count must be a multiple of 3.".into()));
+        }
+        reasons
+    }
+
+    fn judge_restart(self, indices: &[u32], draw: &Draw, index_type: IndexType) -> Option<(Outcome, String)> {
+        let uses = |value: Option<u32>| value.map_or(0, |value| indices.iter().filter(|&&v| v == value).count());
+        let (largest, theirs) = (index_type.largest(), self.restart(draw, index_type));
+        let cuts = uses(draw.restart);
+        if self == Self::Gltf && uses(Some(largest)) > 0 {
+            return Some((Outcome::Rejected, format!("The value {largest} is forbidden without a restart extension.")));
+        }
+        let in_list = is_list(draw.topology);
+        if in_list && (self == Self::Metal && uses(Some(largest)) > 0 || self == Self::D3d12 && cuts > 0) {
+            return Some((Outcome::Unknown, "What a restart value does in a list is not specified.".into()));
+        }
+        if let Some(value) = draw.restart.filter(|_| cuts > 0 && theirs != draw.restart) {
+            let rule = match theirs {
+                Some(theirs) => format!("It restarts only at {theirs}"),
+                None if self == Self::D3d12 => "It restarts only at 65535 or 4294967295".into(),
+                None if self == Self::WebGpu => "It restarts only in strips".into(),
+                None => "It has no restart".into(),
+            };
+            return Some((Outcome::Different, format!("{rule}, so it takes {value} for a vertex.")));
+        }
+        if theirs != draw.restart && uses(theirs) > 0 {
+            let places = counted(uses(theirs), "place");
+            return Some((Outcome::Different, format!("It restarts at {largest}, which cuts this draw in {places}.")));
+        }
+        let setting = match self {
+            _ if cuts == 0 => return None,
+            Self::Vulkan if in_list => "Restart in a list needs the primitiveTopologyListRestart feature.".into(),
+            Self::OpenGl | Self::Vulkan | Self::D3d12 => "Restart must be switched on.".into(),
+            _ => format!("{} always restarts at {largest}.", self.label()),
+        };
+        Some((Outcome::Same, setting))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::Vertices;
+
+    fn outcomes(topology: Topology, index_type: IndexType, indices: &[u32], restart: Option<u32>) -> String {
+        let mut mesh = Mesh::new("", Vertices::unplaced(0x10000));
+        mesh.add_indexed(topology, index_type, indices.to_vec()).restart = restart;
+        Api::ALL.iter().map(|api| &api.judge(&mesh, &mesh.draws[0]).outcome.name()[..1]).collect()
+    }
+
+    /// One letter an API, in the order of `Api::ALL`: same, different, rejected, unknown.
+    #[test]
+    fn apis_part_ways_on_restart_fans_and_bytes() {
+        let cut = [0, 1, 2, 0xFFFF, 3, 4, 5];
+        assert_eq!(outcomes(Topology::Strip, IndexType::U16, &[0, 1, 2, 3], None), "sssssssss");
+        assert_eq!(outcomes(Topology::Strip, IndexType::U16, &cut, Some(0xFFFF)), "sssdssssr");
+        assert_eq!(outcomes(Topology::Strip, IndexType::U16, &cut, None), "sdssdsddr");
+        assert_eq!(outcomes(Topology::Strip, IndexType::U32, &cut, Some(0xFFFF)), "sddddsddd");
+        assert_eq!(outcomes(Topology::Fan, IndexType::U16, &[0, 1, 2, 3], None), "ssssrurrs");
+        assert_eq!(outcomes(Topology::List, IndexType::U8, &[0, 1, 2], None), "sssrrrrrs");
+    }
+}

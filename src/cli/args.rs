@@ -1,0 +1,218 @@
+//! The command line's grammar and help.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use crate::analysis::Code;
+use crate::analysis::cache::CACHE_SIZE;
+use crate::assembly::Api;
+use crate::document::tables::TableKind;
+use crate::formats::export::{Handedness, UpAxis};
+use crate::layout::{Effort, Layout, LayoutOptions};
+use crate::mesh::IndexType;
+use crate::named::Named;
+
+const SOURCES: &str = "\
+SOURCE is one of these; an existing path wins:
+  a file       .glb .gltf .obj .ply .stl .vtk, RenderDoc's .csv, buffers .json,
+               a .stripscope document, or a heightmap (.png, .r16)
+  a shape      cone, sphere:slices=4,layers=4  (see `stripscope list`)
+  an example   example:missing-stitch
+  a raw dump   raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip
+
+Exit status: 0 done; 1 `check` found an error; 2 bad arguments or unreadable input.";
+
+/// A parser for one of our named enums, with each choice's help.
+pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
+    let value = |choice: &T| PossibleValue::new(choice.name()).help(Some(choice.help()).filter(|help| !help.is_empty()));
+    PossibleValuesParser::new(T::ALL.iter().map(value)).map(|name| T::from_name(&name).expect("clap checked it"))
+}
+
+/// Shows index buffers untouched, explains degenerates, mends broken meshes and writes short strips.
+///
+/// With no command it opens the window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = SOURCES, max_term_width = 110)]
+pub struct Cli {
+    /// What to open in the window
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub source: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print counts, draws and findings
+    #[command(after_help = SOURCES)]
+    Inspect(Inspect),
+    /// Print errors and warnings, and fail on errors: for CI
+    #[command(after_help = SOURCES)]
+    Check(Check),
+    /// Measure every layout side by side
+    #[command(after_help = SOURCES)]
+    Compare(Compare),
+    /// Write another format or layout, mended if asked
+    #[command(after_help = SOURCES)]
+    Convert(Convert),
+    /// Draw a PNG; on Linux this needs no display
+    #[cfg(feature = "gui")]
+    #[command(after_help = SOURCES)]
+    Render(super::picture::Render),
+    /// List the shapes with their parameters, the examples and the finding codes
+    List,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Diagnosing {
+    /// Follow this API's rules, and say what it does with each draw
+    #[arg(long, ignore_case = true, value_parser = named::<Api>())]
+    pub api: Option<Api>,
+    /// Switch off findings by code (see `stripscope list`)
+    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true, value_parser = named::<Code>())]
+    pub ignore: Vec<Code>,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// The mesh to inspect
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub source: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub diagnosing: Diagnosing,
+    #[command(flatten)]
+    pub layout: LayoutArgs,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The meshes to check
+    #[arg(required = true, value_name = "SOURCE", value_hint = ValueHint::FilePath)]
+    pub sources: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Print every finding, notes included, as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub diagnosing: Diagnosing,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// The mesh to lay out
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub source: PathBuf,
+    /// Print JSON, with ACMR at several cache sizes
+    #[arg(long, conflicts_with = "csv")]
+    pub json: bool,
+    /// Print CSV
+    #[arg(long)]
+    pub csv: bool,
+    /// Vertices in the FIFO cache of the model
+    #[arg(long, value_name = "N", default_value_t = CACHE_SIZE, value_parser = clap::value_parser!(u32).range(3..=1024))]
+    pub cache_size: u32,
+    /// Skip the slow efforts, `smallest` and `cache`
+    #[arg(long)]
+    pub quick: bool,
+    /// First merge vertices that are equal in every attribute
+    #[arg(long)]
+    pub weld: bool,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The mesh to convert
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub source: PathBuf,
+    /// The file to write: .glb .gltf .obj .ply .stl .vtk .json .bin .h .rs .js .csv or .stripscope
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: PathBuf,
+    /// Apply the repair of every error first, and print what changed
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix, leave errors of these codes as they are
+    #[arg(long, value_name = "CODE", value_delimiter = ',', requires = "fix", hide_possible_values = true, value_parser = named::<Code>())]
+    pub ignore: Vec<Code>,
+    /// Allow the output to replace the source
+    #[arg(long)]
+    pub force: bool,
+    /// Write only the part of a document that has this name
+    #[arg(long, value_name = "NAME")]
+    pub part: Option<String>,
+    /// Leave out these attributes, such as normals,uvs
+    #[arg(long, value_name = "ATTRIBUTE", value_delimiter = ',')]
+    pub without: Vec<String>,
+    /// The output's up axis
+    #[arg(long, default_value = "y", ignore_case = true, value_parser = named::<UpAxis>())]
+    pub up: UpAxis,
+    /// The output's handedness
+    #[arg(long, default_value = "right", ignore_case = true, value_parser = named::<Handedness>())]
+    pub handedness: Handedness,
+    /// Whose draw calls source code gets
+    #[arg(long, default_value = "opengl", ignore_case = true, value_parser = named::<Api>())]
+    pub api: Api,
+    /// Write one of the window's tables to the .csv, in place of RenderDoc's rows
+    #[arg(long, ignore_case = true, value_parser = named::<TableKind>())]
+    pub table: Option<TableKind>,
+    /// With --table, the mesh to tabulate
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "table")]
+    pub mesh: usize,
+    /// With --table indices, the draw whose buffer to tabulate
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "table")]
+    pub draw: u32,
+    #[command(flatten)]
+    pub layout: LayoutArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Layout")]
+pub struct LayoutArgs {
+    /// How to arrange the triangles [default: native]
+    #[arg(long, ignore_case = true, value_parser = named::<Layout>())]
+    layout: Option<Layout>,
+    /// Which stripifier makes strips
+    #[arg(long, default_value = "fast", ignore_case = true, value_parser = named::<Effort>())]
+    effort: Effort,
+    /// Repeat vertices in place of indices
+    #[arg(long, conflicts_with = "index_type")]
+    unindexed: bool,
+    /// The width of the indices
+    #[arg(long, value_name = "TYPE", ignore_case = true, value_parser = named::<IndexType>())]
+    index_type: Option<IndexType>,
+    /// With --layout strips, the most indices in one draw
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(3..))]
+    max_strip: Option<u32>,
+    /// First merge vertices that are equal in every attribute, as unindexed input needs for strips
+    #[arg(long)]
+    weld: bool,
+    /// Split a large mesh into draws that fit 16-bit indices
+    #[arg(long)]
+    split: bool,
+    /// Drop triangles that have three indices and no area
+    #[arg(long)]
+    drop_zero_area: bool,
+}
+
+impl LayoutArgs {
+    /// None if nothing was asked for, so that a document keeps its own layouts.
+    pub fn options(&self) -> Result<Option<LayoutOptions>, &'static str> {
+        let Self { layout, effort, unindexed, index_type, max_strip, weld, split, drop_zero_area } = *self;
+        if max_strip.is_some() && layout != Some(Layout::Strips) {
+            return Err("--max-strip goes with --layout strips");
+        }
+        let options = LayoutOptions { layout: layout.unwrap_or(Layout::Native), effort, unindexed, index_type, max_strip, weld, split, drop_zero_area };
+        Ok((layout.is_some() || !options.is_identity()).then_some(options))
+    }
+}

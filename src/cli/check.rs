@@ -1,0 +1,53 @@
+//! `check`: findings only, for CI.
+
+use serde_json::json;
+
+use super::args::Check;
+use super::terminal::{print, say, watched};
+use super::{Status, open};
+use crate::analysis::Severity;
+use crate::document::report::Report;
+use crate::formats::json;
+use crate::model::Error;
+use crate::words::{counted, printable};
+
+pub fn run(args: &Check) -> Result<Status, Error> {
+    let (mut worst, mut results, mut counts) = (Status::Done, Vec::new(), [0; 2]);
+    for source in &args.sources {
+        let name = source.to_string_lossy();
+        let checked = watched(|progress| {
+            let model = open(source, args.diagnosing.api, progress)?;
+            progress.begin("Diagnosing").map_err(Error::from)?;
+            let is_whole = model.inspection.parts.iter().all(|part| part.failure.is_none());
+            Ok((Report::new(&model.inspection, &args.diagnosing.ignore), is_whole))
+        });
+        let (report, is_whole) = match checked {
+            Ok(checked) => checked,
+            Err(error) => {
+                say(format_args!("error: {error}"));
+                results.push(json!({"source": name, "passed": false, "error": error.to_string(), "findings": []}));
+                worst = Status::Failed;
+                continue;
+            }
+        };
+        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
+        counts = [counts[0] + errors, counts[1] + warnings];
+        let has_found = errors > 0 || args.strict && warnings > 0;
+        let status = if !is_whole { Status::Failed } else if has_found { Status::Found } else { Status::Done };
+        worst = worst.max(status);
+        results.push(json!({"source": name, "passed": status == Status::Done, "totals": report.totals, "findings": report.findings}));
+        if !args.json {
+            print(|out| report.write_findings(out, &format!("{}: ", printable(&name)), Severity::Warning))?;
+        }
+    }
+    let failed = results.iter().filter(|result| result["passed"] == false).count();
+    let [errors, warnings] = counts;
+    print(|out| match args.json {
+        true => json::write(out, &json!({"version": 1, "passed": failed == 0, "errors": errors, "warnings": warnings, "sources": results})),
+        false => {
+            let sources = counted(results.len(), "source");
+            writeln!(out, "{}, {}; {failed} of {sources} failed", counted(errors, "error"), counted(warnings, "warning"))
+        }
+    })?;
+    Ok(worst)
+}

@@ -1,0 +1,69 @@
+//! `convert`: mend, lay out, write.
+
+use super::args::Convert;
+use super::open;
+use super::terminal::{print, say, watched};
+use crate::document::tables::{Table, TableKind};
+use crate::document::{self};
+use crate::formats::export::ExportOptions;
+use crate::formats::{Format, extension, file};
+use crate::mesh::DrawId;
+use crate::model::{Error, Model, output_format};
+use crate::words::{printable, quoted, suggestion};
+
+pub fn run(args: &Convert) -> Result<(), Error> {
+    let (path, layout) = (&args.output, args.layout.options().map_err(Error::from)?);
+    let format = (extension(path) != document::EXTENSION).then(|| output_format(path)).transpose()?;
+    if args.table.is_some() && format != Some(Format::Csv) {
+        return Err(Error::at(path, "--table writes a .csv"));
+    }
+    let (repairs, losses) = watched(|progress| {
+        let mut model = open(&args.source, None, progress)?;
+        if !args.force {
+            model.guard_sources(path)?;
+        }
+        let (part, options) = (chosen_part(&model, args.part.as_deref())?, export_options(&model, args)?);
+        let repairs = if args.fix { model.mend_except(&args.ignore, progress)? } else { Vec::new() };
+        layout.into_iter().try_for_each(|layout| model.lay_out_watched(layout, progress))?;
+        model.inspection.parts.iter().flat_map(|part| &part.notes).for_each(|note| say(format_args!("note: {}", printable(note))));
+        progress.begin("Writing").map_err(Error::from)?;
+        let losses = match args.table {
+            Some(kind) => write_table(&model, kind, args).map(|()| Vec::new())?,
+            None => model.export_with(path, part, options)?,
+        };
+        Ok((repairs, losses))
+    })?;
+    losses.iter().for_each(|loss| say(format_args!("note: {loss}")));
+    print(|out| match &repairs[..] {
+        [] if args.fix => writeln!(out, "No errors to mend."),
+        repairs => repairs.iter().try_for_each(|repair| writeln!(out, "Mended {repair}")),
+    })
+}
+
+fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<usize>, Error> {
+    let names = Vec::from_iter(model.opened.document.parts.iter().map(|part| part.name.as_str()));
+    let find = |name: &str| {
+        let unknown = || Error(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names))));
+        names.iter().position(|own| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+    };
+    name.map(find).transpose()
+}
+
+fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error> {
+    let mut names = vec!["normals", "uvs", "colors"];
+    names.extend(model.inspection.meshes().flat_map(|view| view.mesh.vertices.extras.iter().map(|extra| extra.name.as_str())));
+    if let Some(name) = args.without.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(Error(format!("--without cannot leave out {}. {}", quoted(name), printable(&suggestion(name, &names)))));
+    }
+    let Convert { up, handedness, api, .. } = *args;
+    Ok(ExportOptions { without: args.without.iter().cloned().collect(), up, handedness, api, wants_strips: false })
+}
+
+fn write_table(model: &Model, kind: TableKind, args: &Convert) -> Result<(), Error> {
+    let view = model.inspection.meshes().nth(args.mesh).ok_or_else(|| Error(format!("there is no mesh {}", args.mesh)))?;
+    if args.draw > 0 && args.draw as usize >= view.mesh.draws.len() {
+        return Err(Error(format!("mesh {} has no draw {}", args.mesh, args.draw)));
+    }
+    let table = Table { kind, view, draw: DrawId(args.draw) };
+    file::replace(&args.output, |out| table.write_csv(out)).map_err(|error| Error::at(&args.output, error))
+}

@@ -1,0 +1,111 @@
+//! `render`: the viewport's picture as a PNG.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Args, ValueHint};
+
+use super::args::{LayoutArgs, named};
+use super::open_laid_out;
+use super::terminal::{say, watched};
+use crate::assembly::Api;
+use crate::document::Mode;
+use crate::document::camera::{Camera, Viewpoint};
+use crate::formats::{extension, file};
+use crate::model::Error;
+use crate::render::{Colouring, Renderer, Shot, Style, headless};
+
+#[derive(Args)]
+pub struct Render {
+    /// The mesh to draw
+    #[arg(value_hint = ValueHint::FilePath)]
+    source: PathBuf,
+    /// The PNG to write
+    #[arg(short, long, value_name = "FILE.png", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+    /// Faces, edges or both [default: both, or a document's own]
+    #[arg(long, ignore_case = true, value_parser = named::<Mode>())]
+    mode: Option<Mode>,
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = size)]
+    size: [u32; 2],
+    /// What the faces' colour shows
+    #[arg(long, alias = "color", default_value = "surface", ignore_case = true, value_parser = named::<Colouring>())]
+    colour: Colouring,
+    /// Where to look from [default: chosen to suit the mesh, or a document's own]
+    #[arg(long, ignore_case = true, value_parser = named::<Viewpoint>())]
+    view: Option<Viewpoint>,
+    /// Project without perspective
+    #[arg(long)]
+    orthographic: bool,
+    /// Hide back faces, where otherwise they show in red
+    #[arg(long)]
+    cull: bool,
+    /// Light each triangle by its own facing, not by the normals
+    #[arg(long)]
+    flat: bool,
+    /// Draw the normals
+    #[arg(long)]
+    normals: bool,
+    /// Leave out the grid and the marks on degenerates
+    #[arg(long)]
+    bare: bool,
+    /// Use the light theme's colours
+    #[arg(long)]
+    light: bool,
+    /// Follow this API's restart rule, front face and handedness
+    #[arg(long, ignore_case = true, value_parser = named::<Api>())]
+    api: Option<Api>,
+    /// Allow the output to replace a source, such as a heightmap
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    layout: LayoutArgs,
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=8192).contains(side));
+    let sides = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected WIDTHxHEIGHT, each from 1 to 8192")
+}
+
+pub fn run(args: &Render) -> Result<(), Error> {
+    if extension(&args.output) != "png" {
+        return Err(Error::at(&args.output, "render writes a .png"));
+    }
+    // The driver starts up on this thread while the mesh is read on another.
+    let picture = std::thread::scope(|scope| {
+        let shot = scope.spawn(|| shot(args));
+        let draw = |gl| {
+            let mut renderer = Renderer::new(gl).map_err(Error)?;
+            let shot = shot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            renderer.draw(&shot).map(|()| renderer.pixels()).map_err(Error)
+        };
+        headless::with_context(draw).map_err(Error).flatten()
+    })?;
+    file::replace_with_png(&args.output, &picture).map_err(|error| Error::at(&args.output, error))
+}
+
+fn shot(args: &Render) -> Result<Shot, Error> {
+    let model = watched(|progress| open_laid_out(&args.source, args.api, &args.layout, progress))?;
+    if !args.force {
+        model.guard_sources(&args.output)?;
+    }
+    model.inspection.decode_textures().for_each(|problem| say(format_args!("warning: {problem}")));
+    let (view, bounds) = (model.opened.view, model.inspection.bounds());
+    let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
+    let mut camera = view.camera.unwrap_or_else(|| Camera::framing(bounds, aspect));
+    camera.orthographic |= args.orthographic;
+    if let Some(viewpoint) = args.view {
+        camera.look_from(viewpoint);
+        camera.fit(bounds, aspect);
+    }
+    let mut style = Style { colouring: args.colour, cull: args.cull, normals: args.normals, dark: !args.light, ..Style::default() };
+    style.adopt(&view);
+    style.mode = args.mode.unwrap_or(style.mode);
+    style.flat |= args.flat;
+    style.grid &= !args.bare;
+    style.degenerates &= !args.bare;
+    let scale = (args.size[1] as f32 / 900.0).max(1.0);
+    Ok(Shot { inspection: Arc::new(model.inspection), camera, style, seconds: 0.0, step: None, size: args.size, scale, draft: false })
+}

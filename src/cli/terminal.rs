@@ -1,0 +1,43 @@
+//! Output that survives a closed pipe, and progress for work that takes a while.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use crate::model::Error;
+use crate::progress::Progress;
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error(format!("standard output: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+/// A line on stderr, over any progress text. If stderr is closed there is nobody left to tell.
+pub fn say(message: std::fmt::Arguments) {
+    let erase = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+    let _ = writeln!(io::stderr(), "{erase}{message}");
+}
+
+/// Runs `work`, showing its progress on a terminal once it has taken half a second.
+pub fn watched<T>(work: impl FnOnce(&Progress) -> Result<T, Error>) -> Result<T, Error> {
+    let progress = &Progress::default();
+    if !io::stderr().is_terminal() {
+        return work(progress);
+    }
+    std::thread::scope(|scope| {
+        let (_running, finished) = channel::<()>();
+        scope.spawn(move || {
+            let mut wait = Duration::from_millis(500);
+            while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                let _ = write!(io::stderr(), "\r\x1b[K{} (Ctrl+C cancels)", progress.describe());
+                wait = Duration::from_millis(100);
+            }
+            let _ = write!(io::stderr(), "\r\x1b[K");
+        });
+        work(progress)
+    })
+}

@@ -1,0 +1,77 @@
+//! The examples: sound constructions, one broken mesh for each error, and scenes.
+
+mod broken;
+mod scenes;
+mod sound;
+
+use glam::Vec3;
+
+use super::{Opened, Shared, Source};
+use crate::analysis::Code;
+use crate::mesh::{IndexType, Mesh, Topology, Vertices};
+use crate::named::Named;
+use crate::shapes::{Shape, ShapeKind};
+use crate::words::{quoted, suggestion};
+
+pub struct Example {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What to look at.
+    pub about: &'static str,
+    /// The finding that it is there to show.
+    pub shows: Option<Code>,
+    build: fn() -> Opened,
+}
+
+pub const GROUPS: [(&str, &[Example]); 3] =
+    [("Sound constructions", sound::ALL), ("Mistakes", broken::ALL), ("Scenes", scenes::ALL)];
+
+pub fn all() -> impl Iterator<Item = &'static Example> {
+    GROUPS.iter().flat_map(|group| group.1)
+}
+
+pub fn open(name: &str) -> Result<Opened, String> {
+    let names = || Vec::from_iter(all().map(|example| example.name));
+    let example = all().find(|example| example.name.eq_ignore_ascii_case(name));
+    let example = example.ok_or_else(|| format!("there is no example {}. {}", quoted(name), suggestion(name, &names())))?;
+    let mut opened = Opened { title: example.title.into(), ..(example.build)() };
+    opened.document.about = Some(example.about.into());
+    if let [only] = &mut opened.document.parts[..]
+        && matches!(only.source, Source::Buffers(_))
+    {
+        only.name = example.title.into();
+    }
+    Ok(opened)
+}
+
+fn shape(text: &str) -> Shape {
+    let (name, settings) = text.split_once(':').unwrap_or((text, ""));
+    ShapeKind::from_name(name).and_then(|kind| Shape::parse(kind, settings).ok()).expect("every example is tested")
+}
+
+fn built(text: &str) -> Mesh {
+    shape(text).build(None).expect("every example is tested")
+}
+
+fn from_shape(text: &str) -> Opened {
+    Opened::of(Source::Shape(shape(text)))
+}
+
+fn from_mesh(mesh: Mesh) -> Opened {
+    Opened::of(Source::Buffers(Shared::new(Mesh { name: "example".into(), ..mesh })))
+}
+
+/// A flat grid that faces the viewer, numbered row by row from the bottom, with one 16-bit draw.
+fn grid(columns: u32, rows: u32, topology: Topology, indices: &[u32]) -> Mesh {
+    let positions = (0..columns * rows).map(|i| Vec3::new((i % columns) as f32, (i / columns) as f32, 0.0));
+    let mut mesh = Mesh::new("", Vertices::at(positions.collect()));
+    mesh.add_indexed(topology, IndexType::U16, indices.to_vec());
+    mesh
+}
+
+fn strip(indices: &[u32]) -> Mesh {
+    grid(3, 3, Topology::Strip, indices)
+}
+
+const STITCHED: [u32; 14] = [3, 0, 4, 1, 5, 2, 2, 6, 6, 3, 7, 4, 8, 5];
+const RESTARTED: [u32; 13] = [3, 0, 4, 1, 5, 2, 0xFFFF, 6, 3, 7, 4, 8, 5];

@@ -1,0 +1,150 @@
+//! Where a part's buffers come from, and the SOURCE syntax that names it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Shared, best_topology};
+use crate::formats::raw::{RawDump, choice};
+use crate::formats::{self, Format, extension, heightmap};
+use crate::layout::Hints;
+use crate::mesh::{Mesh, Scene, Topology};
+use crate::named::Named;
+use crate::progress::Progress;
+use crate::shapes::param::pairs;
+use crate::shapes::{Heights, Shape, ShapeKind};
+use crate::words::{closest, printable, quoted, suggestion};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FileSource {
+    pub path: PathBuf,
+    /// For a CSV, which does not record it. None takes the reading that scores best.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topology: Option<Topology>,
+    /// For a CSV, the attribute that holds positions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Shape(Shape),
+    File(FileSource),
+    Raw(RawDump),
+    /// Pasted, or an example's.
+    Buffers(Shared<Mesh>),
+}
+
+/// A source, read.
+pub struct Loaded {
+    pub scene: Scene,
+    pub hints: Hints,
+}
+
+impl Source {
+    /// An existing path wins over a shape of the same name.
+    pub fn parse(argument: &Path) -> Result<Self, String> {
+        let Some(text) = argument.to_str().filter(|_| !argument.is_file()) else { return Self::file(argument) };
+        let (head, settings) = text.split_once(':').unwrap_or((text, ""));
+        let in_context = |cause: String| format!("{}: {cause}", printable(text));
+        if head.eq_ignore_ascii_case("raw") {
+            return RawDump::parse(settings).map(Self::Raw).map_err(in_context);
+        }
+        if let Some(kind) = ShapeKind::from_name(head) {
+            return Shape::parse(kind, settings).map(Self::Shape).map_err(in_context);
+        }
+        if let Some((path, settings)) = text.rsplit_once(':').filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv)) {
+            return Self::csv(path.into(), settings).map_err(in_context);
+        }
+        if head.contains(['.', '/', '\\']) || argument.exists() || argument.is_absolute() {
+            return Self::file(argument);
+        }
+        let guess = closest(head, &ShapeKind::names()).map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
+        Err(in_context(format!("there is no such file or shape.{guess} The shapes are: {}", ShapeKind::names().join(", "))))
+    }
+
+    fn csv(path: PathBuf, settings: &str) -> Result<Self, String> {
+        let mut file = FileSource { path, ..FileSource::default() };
+        for (key, text) in pairs(settings)? {
+            match key.as_str() {
+                "topology" => file.topology = Some(choice(&key, &text)?),
+                "position" => file.position = Some(text),
+                _ => return Err(format!("a CSV has no setting {}. {}", quoted(&key), suggestion(&key, &["topology", "position"]))),
+            }
+        }
+        Ok(Self::File(file))
+    }
+
+    /// A mesh file, or a terrain if the file is a heightmap.
+    fn file(path: &Path) -> Result<Self, String> {
+        if !["png", "r16"].contains(&extension(path).as_str()) {
+            return Ok(Self::File(FileSource { path: path.into(), ..FileSource::default() }));
+        }
+        let map = heightmap::read(path).map_err(|error| error.to_string())?;
+        let mut shape = Shape::new(ShapeKind::Terrain).sized_for(&map);
+        shape.set_heightmap_file(path.into());
+        if map.unit == Heights::Shares {
+            shape.set_text("max_height", &(map.width.max(map.height) as f32 / 8.0).to_string())?;
+        }
+        Ok(Self::Shape(shape))
+    }
+
+    pub fn title(&self) -> String {
+        match (self, self.paths().first().and_then(|path| path.file_name())) {
+            (_, Some(name)) => name.to_string_lossy().into(),
+            (Self::Shape(shape), None) => shape.kind.label().into(),
+            (Self::Buffers(mesh), None) => mesh.0.name.clone(),
+            _ => "File".into(),
+        }
+    }
+
+    /// The files that this source names.
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Shape(shape) => Vec::from_iter(shape.heightmap_file()),
+            Self::File(file) => vec![&file.path],
+            Self::Raw(dump) => dump.vertices.iter().chain(&dump.indices).map(PathBuf::as_path).collect(),
+            Self::Buffers(_) => Vec::new(),
+        }
+    }
+
+    pub fn with_paths(&self, map: impl Fn(&Path) -> PathBuf) -> Self {
+        let mut source = self.clone();
+        match &mut source {
+            Self::Shape(shape) => shape.heightmap_file().map(&map).into_iter().for_each(|path| shape.set_heightmap_file(path)),
+            Self::File(file) => file.path = map(&file.path),
+            Self::Raw(dump) => dump.vertices.iter_mut().chain(&mut dump.indices).for_each(|path| *path = map(path)),
+            Self::Buffers(_) => {}
+        }
+        source
+    }
+
+    pub(super) fn load(&self, progress: &Progress) -> Result<Loaded, String> {
+        let mut hints = Hints::default();
+        let scene = match self {
+            Self::Shape(shape) => {
+                progress.begin("Building").map_err(|error| error.to_string())?;
+                let map = shape.heightmap_file().map(heightmap::read).transpose().map_err(|error| error.to_string())?;
+                let shape = map.as_ref().map_or_else(|| shape.clone(), |map| shape.sized_for(map));
+                let mesh = shape.build(map.as_ref()).map_err(|cause| format!("{shape}: {cause}"))?;
+                hints = Hints { shape: Some(shape) };
+                Scene { files: self.paths().into_iter().map(PathBuf::from).collect(), ..Scene::of(mesh) }
+            }
+            Self::File(file) => {
+                let mut scene = formats::read(&file.path, file.position.as_deref(), progress).map_err(|e| e.to_string())?;
+                if Format::of(&file.path) == Some(Format::Csv) {
+                    let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));
+                    scene.meshes[0].draws[0].topology = topology;
+                    scene.notes.extend(file.topology.is_none().then(|| {
+                        format!("A CSV does not record its topology. It fits best as a {topology}; FILE:topology=… chooses another.")
+                    }));
+                }
+                scene
+            }
+            Self::Raw(dump) => dump.read().map_err(|error| error.to_string())?,
+            Self::Buffers(mesh) => Scene::of(Mesh::clone(&mesh.0)),
+        };
+        scene.check_limits().map_err(|error| format!("{}: {error}", printable(&self.title())))?;
+        Ok(Loaded { scene, hints })
+    }
+}

@@ -1,0 +1,147 @@
+//! The `.stripscope` file: versioned JSON that names other files by relative path.
+
+use std::io::{self, BufRead};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Document, FileSource, Opened, Part, Placement, Shared, Skin, Source, View};
+use crate::formats::raw::RawDump;
+use crate::formats::{Problem, ReadError, buffers, file, json};
+use crate::layout::LayoutOptions;
+use crate::mesh::Mesh;
+use crate::named::Named;
+use crate::shapes::{Shape, ShapeKind};
+use crate::words::{printable, quoted};
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct StoredDocument {
+    version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    about: Option<String>,
+    parts: Vec<StoredPart>,
+    #[serde(default)]
+    view: View,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPart {
+    name: String,
+    source: StoredSource,
+    /// One for each file of the source, to tell whether it has changed since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    crc32: Vec<Option<u32>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<Arc<Change>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    layout: LayoutOptions,
+    #[serde(default, skip_serializing_if = "is_default")]
+    placement: Placement,
+    #[serde(default, skip_serializing_if = "is_default")]
+    texture: Skin,
+    #[serde(default, skip_serializing_if = "is_default")]
+    hidden: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredSource {
+    Shape(String),
+    File(FileSource),
+    Raw(String),
+    Buffers(#[serde(with = "buffers::embedded")] Mesh),
+}
+
+fn checksum(path: &Path) -> Option<u32> {
+    let mut reader = io::BufReader::with_capacity(1 << 20, file::open(path).ok()?.0);
+    let mut hasher = crc32fast::Hasher::new();
+    while let block @ [_, ..] = reader.fill_buf().ok()? {
+        hasher.update(block);
+        let length = block.len();
+        reader.consume(length);
+    }
+    Some(hasher.finalize())
+}
+
+/// The folder's real place, so that `..` in a relative path means the same when it is followed.
+fn real_folder(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let folder = absolute.parent().unwrap_or(&absolute);
+    folder.canonicalize().unwrap_or_else(|_| folder.into())
+}
+
+pub fn write(document: &Document, view: &View, path: &Path) -> io::Result<()> {
+    let folder = real_folder(path);
+    let relative = |target: &Path| {
+        let target = real_folder(target).join(target.file_name().unwrap_or_default());
+        // Forward slashes open on every platform.
+        let portable = |path: PathBuf| path.to_str().map_or(path.clone(), |text| text.replace(std::path::MAIN_SEPARATOR, "/").into());
+        pathdiff::diff_paths(&target, &folder).filter(|path| path.is_relative()).map_or(target, portable)
+    };
+    let part = |part: &Part| StoredPart {
+        name: part.name.clone(),
+        source: match part.source.with_paths(relative) {
+            Source::Shape(shape) => StoredSource::Shape(shape.to_string()),
+            Source::File(file) => StoredSource::File(file),
+            Source::Raw(dump) => StoredSource::Raw(dump.to_string()),
+            Source::Buffers(mesh) => StoredSource::Buffers(Mesh::clone(&mesh.0)),
+        },
+        crc32: part.source.paths().into_iter().map(checksum).collect(),
+        changes: part.changes.iter().map(|change| change.0.clone()).collect(),
+        layout: part.layout,
+        placement: part.placement,
+        texture: part.skin.with_path(relative),
+        hidden: !part.visible,
+    };
+    let stored = StoredDocument { version: VERSION, about: document.about.clone(), parts: document.parts.iter().map(part).collect(), view: *view };
+    file::replace(path, |out| json::write(out, &stored))
+}
+
+pub fn read(path: &Path) -> Result<Opened, ReadError> {
+    let read = || -> Result<Opened, Problem> {
+        let stored: StoredDocument = json::read_versioned(&file::read(path)?, VERSION)?;
+        if stored.parts.is_empty() {
+            return Err("the document has no parts".into());
+        }
+        let title = path.file_name().unwrap_or_default().to_string_lossy().into();
+        let mut opened = Opened { view: stored.view, title, path: Some(path.into()), ..Opened::default() };
+        opened.view.camera.take_if(|camera| !camera.is_usable());
+        opened.document.about = stored.about;
+        let folder = real_folder(path);
+        let resolve = |relative: &Path| folder.join(relative);
+        for (i, part) in stored.parts.into_iter().enumerate() {
+            let source = source(part.source).map_err(|cause| format!("part {i}: {cause}"))?.with_paths(resolve);
+            for (file, saved) in source.paths().into_iter().zip(part.crc32) {
+                if saved.zip(checksum(file)).is_some_and(|(saved, now)| saved != now) {
+                    let edits = if part.changes.is_empty() { "" } else { ", so its edits may no longer mean the same" };
+                    let file = printable(&file.display().to_string());
+                    opened.warnings.push(format!("{file} has changed since the document was saved{edits}"));
+                }
+            }
+            let StoredPart { name, layout, placement, .. } = part;
+            let (changes, skin) = (part.changes.into_iter().map(Shared).collect(), part.texture.with_path(resolve));
+            opened.document.parts.push(Part { name, source, changes, layout, placement, skin, visible: !part.hidden });
+        }
+        Ok(opened)
+    };
+    read().map_err(|problem| problem.in_file(path))
+}
+
+fn source(stored: StoredSource) -> Result<Source, String> {
+    Ok(match stored {
+        StoredSource::Shape(text) => {
+            let (name, settings) = text.split_once(':').unwrap_or((&text, ""));
+            Source::Shape(Shape::parse(ShapeKind::from_name(name).ok_or_else(|| format!("{} is no shape", quoted(name)))?, settings)?)
+        }
+        StoredSource::File(file) => Source::File(file),
+        StoredSource::Raw(text) => Source::Raw(RawDump::parse(text.trim_start_matches("raw:"))?),
+        StoredSource::Buffers(mesh) => Source::Buffers(Shared::new(mesh)),
+    })
+}

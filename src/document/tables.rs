@@ -1,0 +1,139 @@
+//! The vertex, index and triangle tables as text, a row at a time, for the window and for CSV.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::MeshView;
+use crate::analysis::Kind;
+use crate::mesh::{COLORS, DrawId, Slot, TriangleId};
+use crate::named::{Named, named_enum};
+
+named_enum! {
+    pub enum TableKind {
+        /// Every attribute, and how often each vertex is used.
+        Vertices = "vertices", "Vertices";
+        /// Each slot's value and the triangle it completes.
+        Indices = "indices", "Indices";
+        /// Each triangle's slots, corners and kind.
+        Triangles = "triangles", "Triangles";
+    }
+}
+
+/// What a slot does in its draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SlotRole {
+    NotDrawn,
+    Restart,
+    /// It waits for the rest of its primitive.
+    Corner,
+    Completes(TriangleId, Kind),
+}
+
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    pub kind: TableKind,
+    pub view: &'a MeshView,
+    /// The index table shows this draw's whole buffer.
+    pub draw: DrawId,
+}
+
+impl Table<'_> {
+    /// Row numbers are vertex numbers, slots or triangle numbers.
+    pub fn rows(&self) -> Range<usize> {
+        let mesh = &self.view.mesh;
+        match (self.kind, mesh.draws.get(self.draw.index()).map(|draw| mesh.stream(draw))) {
+            (TableKind::Vertices, _) => 0..mesh.vertices.len(),
+            (TableKind::Triangles, _) => 0..self.view.census.kinds.len(),
+            (TableKind::Indices, Some(stream)) if stream.values.is_some() => 0..stream.available,
+            (TableKind::Indices, stream) => stream.map_or(0..0, |stream| stream.slots),
+        }
+    }
+
+    /// For each number of a vertex: its heading, its attribute and its place in that.
+    pub fn vertex_columns(&self) -> impl Iterator<Item = (String, &str, usize)> {
+        self.view.mesh.vertices.attributes().flat_map(|(name, width, _)| {
+            let letters = if name == COLORS { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
+            (0..width).map(move |part| {
+                let heading = match name {
+                    "positions" => letters[part].into(),
+                    "normals" => format!("n{}", letters[part]),
+                    "uvs" => ["u", "v"][part].into(),
+                    _ if width == 1 => name.into(),
+                    _ if width <= 4 => format!("{name}.{}", letters[part]),
+                    _ => format!("{name}.{part}"),
+                };
+                (heading, name, part)
+            })
+        })
+    }
+
+    /// The columns of the vertex table before its numbers.
+    pub fn leading_columns(&self) -> usize {
+        2 + usize::from(self.view.mesh.vertices.origins.is_some())
+    }
+
+    pub fn headings(&self) -> Vec<String> {
+        let named = |names: &[&str]| Vec::from_iter(names.iter().map(|name| name.to_string()));
+        match self.kind {
+            TableKind::Vertices => {
+                let origin = self.view.mesh.vertices.origins.as_ref().map(|origins| origins.heading.to_owned());
+                named(&["vertex", "uses"]).into_iter().chain(origin).chain(self.vertex_columns().map(|column| column.0)).collect()
+            }
+            TableKind::Indices => named(&["slot", "index", "triangle", "kind"]),
+            TableKind::Triangles => named(&["triangle", "draw", "slots", "corners", "parity", "kind"]),
+        }
+    }
+
+    /// The draw that submits a slot: the chosen one, or else another on the same buffer.
+    pub fn draw_at(&self, slot: usize) -> Option<DrawId> {
+        let mesh = &self.view.mesh;
+        let chosen = mesh.draws.get(self.draw.index())?;
+        let mut draws = std::iter::once((self.draw, chosen)).chain(mesh.numbered_draws());
+        draws.find(|(_, draw)| draw.buffer == chosen.buffer && draw.first as usize <= slot && mesh.stream(draw).slots.contains(&slot)).map(|d| d.0)
+    }
+
+    pub fn role(&self, slot: usize) -> SlotRole {
+        let Some(draw) = self.draw_at(slot) else { return SlotRole::NotDrawn };
+        let stream = self.view.mesh.stream(self.view.mesh.draw(draw));
+        match self.view.census.assembly.completed_by(draw, Slot::new(slot)) {
+            _ if Some(stream.value(slot)) == stream.restart => SlotRole::Restart,
+            Some(triangle) => SlotRole::Completes(triangle, self.view.census.kinds[triangle.index()]),
+            None => SlotRole::Corner,
+        }
+    }
+
+    /// `float` writes a vertex's numbers, exactly or briefly.
+    pub fn cells(&self, row: usize, float: fn(f32) -> String) -> Vec<String> {
+        let MeshView { mesh, census, .. } = self.view;
+        let mut cells = vec![row.to_string()];
+        match self.kind {
+            TableKind::Vertices => {
+                cells.push(census.uses[row].to_string());
+                cells.extend(mesh.vertices.origins.iter().map(|origins| origins.numbers[row].to_string()));
+                cells.extend(mesh.vertices.numbers_of(row).map(float));
+            }
+            TableKind::Indices => {
+                cells.push(mesh.stream(mesh.draw(self.draw)).value(row).to_string());
+                cells.extend(match self.role(row) {
+                    SlotRole::NotDrawn => [String::new(), "not drawn".into()],
+                    SlotRole::Restart => [String::new(), "restart".into()],
+                    SlotRole::Corner => Default::default(),
+                    SlotRole::Completes(triangle, kind) => [triangle.to_string(), kind.label().into()],
+                });
+            }
+            TableKind::Triangles => {
+                let segment = census.assembly.segment_of(row);
+                let ([a, b, c], [first, middle, last]) = (census.assembly.corners[row], segment.slots_of(row));
+                let slots = if middle == first + 1 { format!("{first}..{last}") } else { format!("{first} {middle}..{last}") };
+                let parity = if segment.topology != crate::mesh::Topology::Strip { "" } else { ["even", "odd"][usize::from(segment.is_odd(row))] };
+                cells.extend([segment.draw.to_string(), slots, format!("{a} {b} {c}"), parity.into(), census.kinds[row].label().into()]);
+            }
+        }
+        cells
+    }
+
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let rows = self.rows().map(|row| self.cells(row, |number| number.to_string()));
+        crate::formats::table::write(out, std::iter::once(self.headings()).chain(rows))
+    }
+}

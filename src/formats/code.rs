@@ -1,0 +1,159 @@
+//! Meshes as C, Rust or JavaScript arrays. The only user text in them is names, reduced to identifiers.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use super::Format;
+use crate::assembly::{Api, draw_call};
+use crate::mesh::{IndexBuffer, IndexType, Mesh};
+use crate::named::Named;
+
+/// Draws past this many are in the table only.
+const MOST_CALLS: usize = 8;
+
+/// ASCII letters, digits and single underscores, starting with a letter.
+pub fn identifier(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined: String = Vec::from_iter(words).join("_").chars().take(60).collect();
+    let joined = joined.trim_end_matches('_');
+    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) { joined.into() } else { format!("mesh{joined}") }
+}
+
+#[derive(Clone, Copy)]
+enum Item {
+    Float,
+    Index(IndexType),
+    Int,
+}
+
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    language: Format,
+}
+
+impl Writer<'_> {
+    fn constant(&mut self, name: &str, value: usize) -> io::Result<()> {
+        let name = name.to_uppercase();
+        match self.language {
+            Format::Rust => writeln!(self.out, "pub const {name}: usize = {value};"),
+            Format::JavaScript => writeln!(self.out, "export const {name} = {value};"),
+            _ => writeln!(self.out, "#define {name} {value}"),
+        }
+    }
+
+    fn array(&mut self, name: &str, item: Item, count: usize, per_line: usize, values: impl Iterator<Item = String>) -> io::Result<()> {
+        let (c, rust, javascript) = match item {
+            Item::Float => ("float".into(), "f32", "Float32".into()),
+            Item::Int => ("int32_t".into(), "i32", "Int32".into()),
+            Item::Index(t) => (format!("uint{}_t", t.bits()), t.name(), format!("Uint{}", t.bits())),
+        };
+        let (open, close) = match self.language {
+            Format::Rust => (format!("pub static {}: [{rust}; {count}] = [", name.to_uppercase()), "];"),
+            Format::JavaScript => (format!("export const {name} = new {javascript}Array(["), "]);"),
+            // C has no empty arrays.
+            _ if count == 0 => return Ok(()),
+            _ => (format!("static const {c} {name}[{count}] = {{"), "};"),
+        };
+        write!(self.out, "{open}")?;
+        for (i, value) in values.enumerate() {
+            write!(self.out, "{}{value},", if i % per_line == 0 { "\n    " } else { " " })?;
+        }
+        writeln!(self.out, "\n{close}")
+    }
+
+    fn indices(&mut self, name: &str, buffer: &IndexBuffer) -> io::Result<()> {
+        let largest = buffer.index_type.largest();
+        let value = |&value: &u32| if value == largest && value > 0xFF { format!("{value:#X}") } else { value.to_string() };
+        self.array(name, Item::Index(buffer.index_type), buffer.values.len(), 16, buffer.values.iter().map(value))
+    }
+
+    fn mesh(&mut self, name: &str, mesh: &Mesh, api: Api) -> io::Result<()> {
+        let (vertices, language) = (&mesh.vertices, self.language);
+        let floats = vertices.stride() / 4;
+        let parts = Vec::from_iter(vertices.attributes().map(|(name, width, _)| format!("{} ({width})", identifier(name))));
+        self.constant(&format!("{name}_vertex_count"), vertices.len())?;
+        if floats > 0 {
+            self.constant(&format!("{name}_vertex_stride"), vertices.stride())?;
+            writeln!(self.out, "// The floats of each vertex: {}.", parts.join(", "))?;
+            let values = vertices.interleaved().map(|value| float(language, value));
+            self.array(&format!("{name}_vertices"), Item::Float, floats * vertices.len(), floats, values)?;
+        }
+        let buffer_name = |id: usize| if mesh.buffers.len() == 1 { String::new() } else { id.to_string() };
+        for (id, buffer) in mesh.buffers.iter().enumerate() {
+            writeln!(self.out)?;
+            self.constant(&format!("{name}_index_count{}", buffer_name(id)), buffer.values.len())?;
+            self.indices(&format!("{name}_indices{}", buffer_name(id)), buffer)?;
+        }
+        if mesh.draws.len() > 1 {
+            writeln!(self.out)?;
+            self.constant(&format!("{name}_draw_count"), mesh.draws.len())?;
+            writeln!(self.out, "// Each draw: index array (-1 for none), first, count, base vertex.")?;
+            let rows = mesh.draws.iter().flat_map(|draw| {
+                let (slots, buffer) = (mesh.stream(draw).slots, draw.buffer.map_or(-1, |id| id.0.into()));
+                [buffer, slots.start as i64, slots.len() as i64, draw.base_vertex.into()].map(|number| number.to_string())
+            });
+            self.array(&format!("{name}_draws"), Item::Int, 4 * mesh.draws.len(), 4, rows)?;
+        }
+
+        writeln!(self.out, "\n// To draw it with {}:", api.label())?;
+        if api == Api::D3d9 && floats > 0 {
+            let flags = [(true, "D3DFVF_XYZ"), (vertices.normals.is_some(), "D3DFVF_NORMAL"), (vertices.uvs.is_some(), "D3DFVF_TEX1")];
+            writeln!(self.out, "//   device->SetFVF({});", Vec::from_iter(flags.iter().filter(|f| f.0).map(|f| f.1)).join(" | "))?;
+        }
+        for draw in mesh.draws.iter().take(MOST_CALLS) {
+            if let Some(id) = draw.buffer.filter(|_| mesh.buffers.len() > 1) {
+                writeln!(self.out, "//   with {name}_indices{id}:")?;
+            }
+            let call = draw_call(api, mesh, draw).unwrap_or_else(|| format!("no such call. {}", api.judge(mesh, draw).why));
+            call.lines().try_for_each(|line| writeln!(self.out, "//   {line}"))?;
+        }
+        if mesh.draws.len() > MOST_CALLS {
+            writeln!(self.out, "//   and so on, for each row of {name}_draws.")?;
+        }
+        Ok(())
+    }
+}
+
+/// The shortest text that reads back as the same bits.
+fn float(language: Format, value: f32) -> String {
+    let [nan, infinity] = match language {
+        Format::Rust => ["f32::NAN", "f32::INFINITY"],
+        Format::JavaScript => ["NaN", "Infinity"],
+        _ => ["NAN", "INFINITY"],
+    };
+    match language {
+        _ if value.is_nan() => nan.into(),
+        _ if value.is_infinite() => format!("{}{infinity}", if value < 0.0 { "-" } else { "" }),
+        Format::C => format!("{value:?}f"),
+        // JavaScript reads a double first, which for the rare tiny number rounds differently.
+        Format::JavaScript if value.abs() < 1e-20 => format!("{:?}", f64::from(value)),
+        _ => format!("{value:?}"),
+    }
+}
+
+pub fn write(out: &mut dyn Write, meshes: &[Mesh], language: Format, api: Api) -> io::Result<()> {
+    writeln!(out, "// Exported by stripscope.")?;
+    if language == Format::C {
+        writeln!(out, "#pragma once\n#include <stdint.h>")?;
+        if meshes.iter().any(|mesh| !mesh.vertices.interleaved().all(f32::is_finite)) {
+            writeln!(out, "#include <math.h>")?;
+        }
+    }
+    let (mut writer, mut names) = (Writer { out, language }, HashSet::new());
+    for (i, mesh) in meshes.iter().enumerate() {
+        let mut name = identifier(&mesh.name).to_lowercase();
+        while !names.insert(name.clone()) {
+            name += &format!("_{i}");
+        }
+        writeln!(writer.out)?;
+        writer.mesh(&name, mesh, api)?;
+    }
+    Ok(())
+}
+
+/// One index buffer as a declaration to paste into code.
+pub fn index_array(buffer: &IndexBuffer, language: Format) -> String {
+    let mut text = Vec::new();
+    Writer { out: &mut text, language }.indices("indices", buffer).expect("a vector takes any write");
+    String::from_utf8_lossy(&text).into_owned()
+}

@@ -1,0 +1,64 @@
+//! The meshopt and Draco extensions.
+
+use draco_core::{DecoderBuffer, MeshDecoder};
+use meshopt::ffi;
+
+use super::schema::View;
+use crate::words::quoted;
+
+type Decoder = unsafe extern "C" fn(*mut std::ffi::c_void, usize, usize, *const u8, usize) -> i32;
+type Filter = unsafe extern "C" fn(*mut std::ffi::c_void, usize, usize);
+
+/// meshoptimizer asserts on a bad stride or count, so both are checked first.
+pub fn meshopt(view: &View, packed: &[u8]) -> Result<Vec<u8>, String> {
+    let (count, stride) = (view.count, view.byte_stride.unwrap_or(0));
+    let decoder: Decoder = match (view.mode.as_str(), stride) {
+        ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) => ffi::meshopt_decodeVertexBuffer,
+        ("TRIANGLES", 2 | 4) if count.is_multiple_of(3) => ffi::meshopt_decodeIndexBuffer,
+        ("INDICES", 2 | 4) => ffi::meshopt_decodeIndexSequence,
+        (mode, _) => return Err(format!("meshopt mode {} cannot have {count} elements of {stride} bytes", quoted(mode))),
+    };
+    let filter: Option<Filter> = match (view.filter.as_deref().unwrap_or("NONE"), stride) {
+        ("NONE", _) => None,
+        ("OCTAHEDRAL", 4 | 8) => Some(ffi::meshopt_decodeFilterOct),
+        ("QUATERNION", 8) => Some(ffi::meshopt_decodeFilterQuat),
+        ("COLOR", 4 | 8) => Some(ffi::meshopt_decodeFilterColor),
+        ("EXPONENTIAL", 4..) => Some(ffi::meshopt_decodeFilterExp),
+        (filter, _) => return Err(format!("meshopt filter {} cannot have a stride of {stride}", quoted(filter))),
+    };
+    // Words, because the decoders write whole values and need them aligned.
+    let mut words = vec![0u32; (count * stride).div_ceil(4)];
+    // SAFETY: `words` holds `count` elements of `stride` bytes, and both meet the decoder's conditions above.
+    // The decoders check `packed` against its length.
+    if unsafe { decoder(words.as_mut_ptr().cast(), count, stride, packed.as_ptr(), packed.len()) } != 0 {
+        return Err("its meshopt data is damaged".into());
+    }
+    if let Some(filter) = filter {
+        // SAFETY: the same buffer, with a stride that this filter accepts.
+        unsafe { filter(words.as_mut_ptr().cast(), count, stride) };
+    }
+    Ok(bytemuck::cast_slice(&words)[..count * stride].to_vec())
+}
+
+pub struct Draco(draco_core::Mesh);
+
+impl Draco {
+    pub fn decode(packed: &[u8]) -> Result<Self, String> {
+        let mut mesh = draco_core::Mesh::new();
+        let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(packed), &mut mesh);
+        decoded.map(|()| Self(mesh)).map_err(|error| format!("its Draco data is damaged: {error}"))
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.0.num_points()
+    }
+
+    pub fn indices(&self) -> Vec<u32> {
+        self.0.faces().iter().flatten().map(|point| point.0).collect()
+    }
+
+    pub fn numbers(&self, id: u32, width: usize) -> Result<Vec<f32>, String> {
+        let attribute = self.0.attribute_by_unique_id(id).ok_or_else(|| format!("its Draco data has no attribute {id}"))?;
+        Ok(attribute.read_f32s(self.vertex_count(), width))
+    }
+}

@@ -1,0 +1,57 @@
+//! JSON as people read it: an object's keys on their own lines, and arrays on one.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Problem;
+use super::scan::decoded;
+
+pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Readable { depth: 0 }))?;
+    writeln!(out)
+}
+
+/// Reads a file that states its `version`, refusing a newer one by its number before anything else can fail.
+pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Result<T, Problem> {
+    #[derive(serde::Deserialize)]
+    #[serde(expecting = "an object with a version")]
+    struct Header {
+        version: u64,
+    }
+    let bytes = decoded(bytes);
+    let Header { version } = serde_json::from_slice(&bytes)?;
+    if !(1..=newest).contains(&version) {
+        return Err(format!("this is version {version}, and this stripscope reads up to version {newest}").into());
+    }
+    Ok(serde_json::from_slice(&bytes)?)
+}
+
+struct Readable {
+    depth: usize,
+}
+
+impl serde_json::ser::Formatter for Readable {
+    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        out.write_all(if first { b"" } else { b", " })
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 2;
+        out.write_all(b"{")
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        write!(out, "{}\n{:2$}", if first { "" } else { "," }, "", self.depth)
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 2;
+        write!(out, "\n{:1$}}}", "", self.depth)
+    }
+}

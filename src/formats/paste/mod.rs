@@ -1,0 +1,250 @@
+//! Arrays as they stand in C, C++, Rust, JavaScript, C# or Python source, or in a debugger.
+
+mod tokens;
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use crate::mesh::{IndexBuffer, IndexType};
+use crate::words::quoted;
+use tokens::{Token, literal, tokens};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unreadable {
+    /// In bytes.
+    pub span: Range<usize>,
+    pub message: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Numbers {
+    values: Vec<(f64, Range<usize>)>,
+    /// How many numbers each inner bracket holds.
+    group_sizes: Vec<usize>,
+    /// The index type that the declaration or a suffix names.
+    declared: Option<IndexType>,
+}
+
+fn unreadable(text: &str, span: &Range<usize>, why: &str) -> Unreadable {
+    let line = text[..span.start].matches('\n').count() + 1;
+    Unreadable { span: span.clone(), message: format!("Line {line}: {} {why}.", quoted(&text[span.clone()])) }
+}
+
+fn index_type_named(word: &str) -> Option<IndexType> {
+    let word = word.to_ascii_lowercase();
+    let has = |parts: &[&str]| parts.iter().any(|part| word.contains(part));
+    match word.as_str() {
+        "int" | "uint" | "gluint" | "glint" | "dword" | "unsigned" => Some(IndexType::U32),
+        "word" => Some(IndexType::U16),
+        "char" | "byte" | "glubyte" => Some(IndexType::U8),
+        _ if has(&["int32", "u32", "i32"]) => Some(IndexType::U32),
+        _ if has(&["int16", "u16", "i16", "short", "shrt"]) => Some(IndexType::U16),
+        _ => has(&["int8", "u8"]).then_some(IndexType::U8),
+    }
+}
+
+/// The value of a well-known name.
+fn constant(word: &str) -> Option<f64> {
+    let lowered = word.to_ascii_lowercase();
+    match lowered.rsplit(['.', ':']).next()? {
+        "nan" => Some(f64::NAN),
+        "inf" | "infinity" => Some(f64::INFINITY),
+        "uint_max" => Some(u32::MAX.into()),
+        last if last.ends_with("max") || last == "maxvalue" => {
+            let named = index_type_named(&lowered).or(index_type_named(lowered.split('.').next()?));
+            named.map(|index_type| index_type.largest().into())
+        }
+        _ => None,
+    }
+}
+
+/// Reads the numbers of one array. What stands before its `=` or its first bracket is a declaration.
+pub fn read(text: &str) -> Result<Numbers, Unreadable> {
+    let tokens = tokens(text);
+    let token = |i: usize| tokens.get(i).map(|token| token.0);
+    let is_mark = |i: usize, marks: &str| matches!(token(i), Some(Token::Mark(mark)) if marks.contains(mark));
+    let mut numbers = Numbers::default();
+    // For each open bracket, the numbers before it. Then the numbers before this statement, and the array if one has closed.
+    let (mut open, mut statement, mut array) = (Vec::new(), 0, None::<Range<usize>>);
+    let mut groups: Vec<(usize, usize)> = Vec::new();
+    let mut i = 0;
+    while let Some((current, span)) = tokens.get(i) {
+        let count = numbers.values.len();
+        let follows_word = i > 0 && matches!(token(i - 1), Some(Token::Word(_)));
+        let follows_value = i > 0 && matches!(token(i - 1), Some(Token::Number(_))) && (tokens[i - 1].1.end == span.start || tokens.get(i + 1).is_some_and(|next| next.1.start > span.end));
+        let mut push = |value: f64| {
+            let is_negated = i > 0 && is_mark(i - 1, "-");
+            let value = if i > 0 && is_mark(i - 1, "~") { -value - 1.0 } else if is_negated { -value } else { value };
+            numbers.values.push((value, span.clone()));
+        };
+        match *current {
+            Token::Number(digits) => {
+                push(literal(digits).ok_or_else(|| unreadable(text, span, "is not a number"))?);
+                numbers.declared = numbers.declared.or(index_type_named(digits));
+            }
+            Token::Word(word) => match (constant(word), index_type_named(word)) {
+                (Some(value), _) => push(value),
+                (None, Some(named)) => numbers.declared = numbers.declared.filter(|&known| known < named).or(Some(named)),
+                // A type, a constructor or a field; anything else among the numbers is a value that we cannot know.
+                _ if open.is_empty() && count == statement || is_mark(i + 1, "([{<=:!") || matches!(token(i + 1), Some(Token::Word(_))) => {}
+                _ if ["float", "double", "f32", "f64"].iter().any(|name| word.to_ascii_lowercase().contains(name)) => {}
+                _ => return Err(unreadable(text, span, "is a name; put its value in its place")),
+            },
+            // An array's size, as in `ix[8]`, or a debugger's label, as in `[3] = 7`.
+            Token::Mark('[') if matches!(token(i + 1), Some(Token::Number(_) | Token::Word(_))) && is_mark(i + 2, "]")
+                && (follows_word || is_mark(i + 3, "={:") || matches!(token(i + 3), Some(Token::Number(_)))) => i += 2,
+            Token::Mark('<') if token(i + 1) == Some(Token::Word("repeats")) => {
+                let times = if let Some(Token::Number(digits)) = token(i + 2) { digits.parse().ok() } else { None };
+                let repeated = times.filter(|times| (1..=1 << 16).contains(times)).zip(numbers.values.last().cloned());
+                let (times, last): (usize, _) = repeated.ok_or_else(|| unreadable(text, span, "repeats nothing, or too often"))?;
+                numbers.values.resize(count + times - 1, last);
+                i += 4;
+            }
+            Token::Mark('<') if follows_word => {
+                while !matches!(token(i + 1), None | Some(Token::Mark('>') | Token::LineEnd)) {
+                    i += 1;
+                    numbers.declared = numbers.declared.or(index_type_named(&text[tokens[i].1.clone()]));
+                }
+            }
+            Token::Mark('(' | '[' | '{') => open.push(count),
+            Token::Mark(')' | ']' | '}') => {
+                let start = open.pop().unwrap_or(count);
+                groups.extend((count > start).then_some((open.len(), count - start)));
+            }
+            Token::Mark('=') if open.is_empty() => {
+                // `[u16; 8]` and the like belong to the declaration.
+                numbers.values.truncate(statement);
+                let opens_array = (i + 1..tokens.len()).take_while(|&j| !matches!(token(j), Some(Token::Number(_)))).any(|j| is_mark(j, "([{"));
+                let is_element = i > 0 && is_mark(i - 1, "]") && (i < 4 || !matches!(token(i - 4), Some(Token::Word(_))) || i < 5 || !matches!(token(i - 5), Some(Token::Word(_))));
+                if opens_array && !is_element {
+                    if array.as_ref().is_some_and(|array| array.start < statement) {
+                        return Err(unreadable(text, span, "starts a second array; give each array its own box"));
+                    }
+                    (array, groups) = (Some(statement..usize::MAX), Vec::new());
+                }
+            }
+            Token::Mark(';') | Token::LineEnd if open.is_empty() => {
+                statement = count;
+                array.iter_mut().filter(|array| count > array.start).for_each(|array| array.end = array.end.min(count));
+            }
+            Token::Mark('-' | '+') if follows_value => return Err(unreadable(text, span, "makes an expression; put its value in its place")),
+            Token::Mark('*') if open.is_empty() && count == statement => {}
+            Token::Mark(',' | ';' | ':' | '=' | '!' | '&' | '-' | '+' | '~' | '>' | '.' | '\\' | '|') | Token::LineEnd => {}
+            Token::Mark(_) => return Err(unreadable(text, span, "cannot be read here")),
+        }
+        i += 1;
+    }
+    // Statements around a declared array, such as `const int N = 8;`, are not part of it.
+    if let Some(array) = array {
+        numbers.values.truncate(array.end);
+        numbers.values.drain(..array.start);
+    }
+    let total = numbers.values.len();
+    let rows = groups.iter().filter(|group| group.1 < total).map(|group| group.0).min();
+    numbers.group_sizes = groups.into_iter().filter(|group| Some(group.0) == rows).map(|group| group.1).collect();
+    Ok(numbers)
+}
+
+impl Numbers {
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Numbers for each vertex: the size of the inner brackets where they agree, else 3.
+    pub fn likely_stride(&self) -> usize {
+        let agreed = self.group_sizes.first().filter(|&&size| size >= 2 && size * self.group_sizes.len() == self.len());
+        agreed.copied().unwrap_or(3)
+    }
+
+    /// The first three of every `stride` numbers; with a stride of 2, z is 0.
+    pub fn positions(&self, stride: usize) -> Result<Vec<Vec3>, String> {
+        if !self.len().is_multiple_of(stride) {
+            return Err(format!("{} numbers do not make whole vertices of {stride}.", self.len()));
+        }
+        let position = |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));
+        Ok(self.values.chunks(stride).map(position).collect())
+    }
+
+    pub fn likely_index_type(&self) -> IndexType {
+        let highest = self.values.iter().map(|number| number.0 as u32).max().unwrap_or(0);
+        self.declared.unwrap_or(IndexType::U16).holding(highest)
+    }
+
+    /// -1 is the type's largest value, as it is in code.
+    pub fn indices(&self, text: &str, index_type: IndexType) -> Result<IndexBuffer, Unreadable> {
+        let index = |(value, span): &(f64, Range<usize>)| match *value {
+            -1.0 => Ok(index_type.largest()),
+            value if value.fract() != 0.0 || value < 0.0 => Err(unreadable(text, span, "is not an index")),
+            value if value > index_type.largest().into() => Err(unreadable(text, span, &format!("does not fit {index_type}"))),
+            value => Ok(value as u32),
+        };
+        Ok(IndexBuffer { index_type, values: self.values.iter().map(index).collect::<Result<_, _>>()? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indices_read_as_they_stand_in_source_code() {
+        for text in [
+            "0 1 2 65535",
+            "\u{feff}Indices für Würfel:\r\n\r\n0;\t1;\t2;\t-1\r\n",
+            "#define N 4\nconst int rows = 9;\nstatic const WORD ix[4] = { 0, 1, /* 7 */ 2, (WORD)-1 }; // 8\nint n = 3;",
+            "WORD ix[N] =\n{\n0, 1,\n2, 0xFFFF,\n};",
+            "std::array<uint16_t, 4> ix{0, 1u, 2, UINT16_MAX};",
+            "let ix: [u16; 4] = [0, 1_u16, 2u16, u16::MAX];",
+            "const IX: &[u16] = &[0, 1, 2, 0xffffu16];",
+            "const ix = new Uint16Array([0, 1, 2, ~0]);",
+            "var ix = new ushort[4] { 0, 1, 2, ushort.MaxValue };",
+            "ix = np.array([[0, 1], [2, 65535]], dtype=np.uint16)  # 9",
+            "$1 = {0, 1 <repeats 1 times>, 2, 65535}",
+            "(uint16_t [4]) ix = ([0] = 0, [1] = 1, [2] = 2, [3] = 65535)",
+            "[0]\t0x0000\tunsigned short\n[1]\t0x0001\tunsigned short\n[2]\t2\tunsigned short\n[3]\t65535\tunsigned short",
+            "ix[0] = 0; ix[1] = 1;\nix[2] = 2; ix[3] = 65535;",
+        ] {
+            let numbers = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
+            let expected = IndexBuffer { index_type: IndexType::U16, values: vec![0, 1, 2, 0xFFFF] };
+            assert_eq!(numbers.indices(text, numbers.likely_index_type()), Ok(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn positions_find_their_stride() {
+        for text in [
+            "float v[] = {1.0f, -2.f, .5f,  4, 5e-1, +6};",
+            "Vertex v[2] = {{{1, -2, 0.5}, {0, 1}}, {{4, 0.5, 6}, {1, 1}}};",
+            "vec![Vec3::new(1.0, -2.0, 0.5_f32), Vec3::new(4.0, 0.5, 6.0)]",
+            "[0] = {x=1 y=-2 z=0.5}\n[1] = {x=4 y=0.5 z=6}",
+            "v[0] = D3DXVECTOR3(1, -2, .5);\nv[1] = D3DXVECTOR3(4, .5, 6);",
+            "1 -2 0.5\n4 0.5 6",
+        ] {
+            let numbers = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
+            let expected = vec![Vec3::new(1.0, -2.0, 0.5), Vec3::new(4.0, 0.5, 6.0)];
+            assert_eq!(numbers.positions(numbers.likely_stride()), Ok(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_pointed_at() {
+        for (text, token) in [("{0, 1,\n RESTART, 2}", "RESTART"), ("{0, 1+1}", "+"), ("{0, 4 - 1}", "-"), ("{2*3}", "*"), ("0 1x", "1x"), ("int a[] = {1};\nint b[] = {2};", "=")] {
+            assert_eq!(&text[read(text).unwrap_err().span], token, "{text}");
+        }
+        assert_eq!(read("0,\n1.5").unwrap().indices("0,\n1.5", IndexType::U16).unwrap_err().message, "Line 2: `1.5` is not an index.");
+    }
+
+    #[test]
+    fn any_text_is_read_or_refused() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        let pieces = ["[", "]", "{", "}", "=", ";", "\n", "1", "-", "x", "<", "repeats", " ", "'", "/*", "é", "0x", ".", "e", "::", "\""];
+        for _ in 0..20_000 {
+            let text: String = (0..rng.usize(..14)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+            match read(&text) {
+                Ok(numbers) => assert!(numbers.len() <= 1 << 17),
+                Err(error) => assert!(text.get(error.span).is_some()),
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Binary dumps of vertex and index data, read by the user's own description of them.
+
+pub mod described;
+
+use std::path::PathBuf;
+
+use glam::Vec3;
+
+use super::scan::{ByteOrder, Scalar};
+use super::{Problem, ReadError, file};
+use crate::mesh::{Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within};
+use crate::named::{Named, named_enum};
+use crate::shapes::param::pairs;
+use crate::words::{quoted, suggestion};
+
+named_enum! {
+    /// The type of each of a position's three numbers.
+    pub enum Component {
+        F32 = "f32", "f32";
+        F16 = "f16", "f16";
+        I16 = "i16", "i16";
+        U16 = "u16", "u16";
+    }
+}
+
+impl Component {
+    fn scalar(self) -> Scalar {
+        [Scalar::F32, Scalar::F16, Scalar::I16, Scalar::U16][self as usize]
+    }
+
+    pub fn packed_stride(self) -> usize {
+        3 * self.scalar().size()
+    }
+}
+
+/// How to read the index data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IndexReading {
+    pub index_type: IndexType,
+    pub byte_order: ByteOrder,
+    pub topology: Topology,
+    /// At the type's largest value.
+    pub restart: bool,
+    pub base_vertex: i32,
+}
+
+/// Its text form is `raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RawDump {
+    pub vertices: Option<PathBuf>,
+    pub offset: usize,
+    /// None is tightly packed.
+    pub stride: Option<usize>,
+    /// None is all that fit, up to the indices if they follow in the same file.
+    pub count: Option<usize>,
+    pub component: Component,
+    pub byte_order: ByteOrder,
+    pub indices: Option<PathBuf>,
+    pub index_offset: usize,
+    pub index_count: Option<usize>,
+    pub reading: IndexReading,
+}
+
+impl Default for RawDump {
+    fn default() -> Self {
+        let (index_type, byte_order, topology) = (IndexType::U16, ByteOrder::Little, Topology::List);
+        Self {
+            vertices: None,
+            offset: 0,
+            stride: None,
+            count: None,
+            component: Component::F32,
+            byte_order,
+            indices: None,
+            index_offset: 0,
+            index_count: None,
+            reading: IndexReading { index_type, byte_order, topology, restart: false, base_vertex: 0 },
+        }
+    }
+}
+
+const KEYS: [&str; 14] = [
+    "vertices", "offset", "stride", "count", "component", "byte_order", "indices", "index_offset", "index_count",
+    "index_type", "index_byte_order", "topology", "restart", "base_vertex",
+];
+
+pub fn choice<T: Named>(key: &str, text: &str) -> Result<T, String> {
+    T::from_name(text).ok_or_else(|| format!("{key} cannot be {}. {}", quoted(text), suggestion(text, &T::names())))
+}
+
+impl RawDump {
+    pub fn parse(settings: &str) -> Result<Self, String> {
+        let (mut dump, mut index_order) = (Self::default(), None);
+        for (key, text) in pairs(settings)? {
+            let not_a_number = |_| format!("{key} must be a whole number, not {}", quoted(&text));
+            let size = || text.strip_prefix("0x").map_or(text.parse(), |hex| usize::from_str_radix(hex, 16)).map_err(not_a_number);
+            match key.as_str() {
+                "vertices" => dump.vertices = Some(PathBuf::from(&text)),
+                "indices" => dump.indices = Some(PathBuf::from(&text)),
+                "offset" => dump.offset = size()?,
+                "stride" => dump.stride = Some(size()?),
+                "count" => dump.count = Some(size()?),
+                "index_offset" => dump.index_offset = size()?,
+                "index_count" => dump.index_count = Some(size()?),
+                "component" => dump.component = choice(&key, &text)?,
+                "byte_order" => dump.byte_order = choice(&key, &text)?,
+                "index_byte_order" => index_order = Some(choice(&key, &text)?),
+                "index_type" => dump.reading.index_type = choice(&key, &text)?,
+                "topology" => dump.reading.topology = choice(&key, &text)?,
+                "restart" if ["on", "off"].contains(&text.as_str()) => dump.reading.restart = text == "on",
+                "restart" => return Err(format!("restart must be on or off, not {}", quoted(&text))),
+                "base_vertex" => dump.reading.base_vertex = text.parse().map_err(not_a_number)?,
+                _ => return Err(format!("raw has no setting {}. {}", quoted(&key), suggestion(&key, &KEYS))),
+            }
+        }
+        dump.reading.byte_order = index_order.unwrap_or(dump.byte_order);
+        if dump.vertices.is_none() && dump.indices.is_none() { Err("raw needs vertices=FILE, indices=FILE or both".into()) } else { Ok(dump) }
+    }
+
+    pub fn read(&self) -> Result<Scene, ReadError> {
+        let (positions, index_bytes) = self.load()?;
+        let files = self.vertices.iter().chain(&self.indices).cloned().collect();
+        Ok(Scene { files, ..Scene::of(self.reading.mesh(positions.map(Vertices::at).map(Into::into), index_bytes.as_deref())) })
+    }
+
+    /// The positions, and the bytes of the indices.
+    #[allow(clippy::type_complexity, reason = "either file may be absent")]
+    pub fn load(&self) -> Result<(Option<Vec<Vec3>>, Option<Vec<u8>>), ReadError> {
+        fn from<T>(path: &Option<PathBuf>, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<Option<T>, ReadError> {
+            path.as_ref().map(|path| file::read(path).map_err(Problem::from).and_then(|bytes| read(&bytes)).map_err(|p| p.in_file(path))).transpose()
+        }
+        Ok((from(&self.vertices, |bytes| self.positions(bytes))?, from(&self.indices, |bytes| self.index_bytes(bytes))?))
+    }
+
+    /// The bytes from `start` to the end, or to `other` where the other data follows in the same file.
+    fn window<'a>(&self, bytes: &'a [u8], start: usize, other: usize) -> Result<&'a [u8], Problem> {
+        let end = if self.vertices == self.indices && other > start { other.min(bytes.len()) } else { bytes.len() };
+        bytes.get(start..end).ok_or_else(|| format!("the offset {start} is past the file's {} bytes", bytes.len()).into())
+    }
+
+    fn positions(&self, bytes: &[u8]) -> Result<Vec<Vec3>, Problem> {
+        let (scalar, size) = (self.component.scalar(), self.component.packed_stride());
+        let stride = self.stride.unwrap_or(size);
+        if stride < size {
+            return Err(format!("the stride of {stride} is less than a position's {size} bytes").into());
+        }
+        let bytes = self.window(bytes, self.offset, self.index_offset)?;
+        let count = fitting(self.count, bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1), MAX_VERTICES, "vertices")?;
+        let position = |row: &[u8]| Vec3::from([0, 1, 2].map(|i| scalar.read(&row[i * scalar.size()..], self.byte_order) as f32));
+        Ok(bytes.chunks(stride).take(count).map(position).collect())
+    }
+
+    fn index_bytes(&self, bytes: &[u8]) -> Result<Vec<u8>, Problem> {
+        let (bytes, width) = (self.window(bytes, self.index_offset, self.offset)?, self.reading.index_type.bytes());
+        let count = fitting(self.index_count, bytes.len() / width, MAX_SLOTS / 3, "indices")?;
+        Ok(if self.index_count.is_some() { bytes[..count * width].to_vec() } else { bytes.to_vec() })
+    }
+}
+
+fn fitting(asked: Option<usize>, room: usize, limit: usize, what: &'static str) -> Result<usize, Problem> {
+    match asked.unwrap_or(room) {
+        count if count > room => Err(format!("{count} {what} are asked for, but only {room} fit").into()),
+        count => Ok(within(count as u64, limit, what)?),
+    }
+}
+
+impl IndexReading {
+    pub fn buffer(&self, bytes: &[u8]) -> IndexBuffer {
+        let mut buffer = IndexBuffer::from_bytes(self.index_type, &bytes[..bytes.len() - bytes.len() % self.index_type.bytes()]);
+        if self.byte_order == ByteOrder::Big {
+            buffer.swap_bytes();
+        }
+        buffer
+    }
+
+    pub fn mesh(&self, vertices: Option<std::sync::Arc<Vertices>>, index_bytes: Option<&[u8]>) -> Mesh {
+        let buffer = index_bytes.map(|bytes| self.buffer(bytes));
+        let implied = || Vertices::implied_by(buffer.as_ref().map_or(&[], |buffer| &buffer.values), self.index_type).into();
+        let mut mesh = Mesh { name: "raw".into(), vertices: vertices.unwrap_or_else(implied), ..Mesh::default() };
+        let mut draw = Draw::new(self.topology);
+        if let Some(buffer) = buffer {
+            draw.buffer = Some(mesh.add_buffer(buffer.index_type, buffer.values));
+            (draw.restart, draw.base_vertex) = (self.restart.then(|| self.index_type.largest()), self.base_vertex);
+        }
+        Mesh { draws: vec![draw], ..mesh }
+    }
+}
+
+impl std::fmt::Display for RawDump {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let settings = |dump: &Self| {
+            let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+            let size = |size: Option<usize>| size.map(|size| size.to_string());
+            let IndexReading { index_type, byte_order, topology, restart, base_vertex } = dump.reading;
+            [
+                path(&dump.vertices),
+                size(Some(dump.offset)),
+                size(dump.stride),
+                size(dump.count),
+                Some(dump.component.to_string()),
+                Some(dump.byte_order.to_string()),
+                path(&dump.indices),
+                size(Some(dump.index_offset)),
+                size(dump.index_count),
+                Some(index_type.to_string()),
+                (byte_order != dump.byte_order).then(|| byte_order.to_string()),
+                Some(topology.to_string()),
+                restart.then(|| "on".into()),
+                Some(base_vertex.to_string()),
+            ]
+        };
+        let changed = KEYS.iter().zip(settings(self)).zip(settings(&Self::default())).filter(|((_, own), default)| own != default);
+        write!(f, "raw:{}", Vec::from_iter(changed.filter_map(|((key, own), _)| Some(format!("{key}={}", own?)))).join(","))
+    }
+}

@@ -1,0 +1,115 @@
+//! From vertex numbers in drawing order to typed index buffers, or to repeated vertices.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{LayoutError, LayoutOptions};
+use crate::mesh::{BufferId, Draw, Edit, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Rebuild, Topology, within};
+
+/// Stands for the restart value until the index type is known.
+pub const CUT: u32 = u32::MAX;
+/// Vertices that 16-bit indices can name and still keep their restart value.
+pub const MOST_16_BIT: usize = 0xFFFF;
+
+/// One future index buffer and its draws.
+pub struct Batch {
+    pub topology: Topology,
+    pub values: Vec<u32>,
+    pub has_cuts: bool,
+    /// The slots of each draw; None is one draw of everything.
+    pub draws: Option<Vec<Range<usize>>>,
+    pub base_vertex: i32,
+}
+
+impl Batch {
+    pub fn whole(topology: Topology, values: Vec<u32>) -> Self {
+        Self { topology, values, has_cuts: false, draws: None, base_vertex: 0 }
+    }
+
+    /// One draw with a restart between the pieces.
+    pub fn cut(topology: Topology, pieces: Vec<Vec<u32>>) -> Self {
+        Self { has_cuts: pieces.len() > 1, ..Self::whole(topology, pieces.join(&CUT)) }
+    }
+
+    /// A draw for each piece of `values` between cuts.
+    pub fn separate(topology: Topology, values: &[u32]) -> Self {
+        let (mut kept, mut draws) = (Vec::with_capacity(values.len()), Vec::new());
+        for piece in values.split(|&value| value == CUT).filter(|piece| !piece.is_empty()) {
+            draws.push(kept.len()..kept.len() + piece.len());
+            kept.extend_from_slice(piece);
+        }
+        Self { draws: Some(draws), ..Self::whole(topology, kept) }
+    }
+}
+
+pub fn finish(
+    batches: Vec<Batch>,
+    vertex_order: Option<Vec<u32>>,
+    vertex_count: usize,
+    options: &LayoutOptions,
+) -> Result<Rebuild, LayoutError> {
+    if options.unindexed {
+        return expanded(batches, vertex_order, vertex_count);
+    }
+    let mut rebuild = Rebuild { vertex_order, ..Rebuild::default() };
+    for mut batch in batches {
+        let highest = batch.values.iter().copied().filter(|&value| !(batch.has_cuts && value == CUT)).max().unwrap_or(0);
+        // The largest value of a type stays free: many APIs always restart at it.
+        let index_type = options.index_type.unwrap_or(IndexType::for_vertices(highest as usize + 1));
+        if highest >= index_type.largest() && index_type != IndexType::U32 {
+            return Err(LayoutError::TooNarrow(highest, index_type));
+        }
+        batch.values.iter_mut().for_each(|value| *value &= index_type.largest());
+        let draw = Draw {
+            buffer: Some(BufferId::new(rebuild.buffers.len())),
+            restart: batch.has_cuts.then(|| index_type.largest()),
+            base_vertex: batch.base_vertex,
+            ..Draw::new(batch.topology)
+        };
+        rebuild.buffers.push(Arc::new(IndexBuffer { index_type, values: batch.values }));
+        match batch.draws {
+            Some(ranges) => rebuild.draws.extend(ranges.into_iter().map(|slots| draw.over(slots))),
+            None => rebuild.draws.push(draw),
+        }
+    }
+    Ok(rebuild)
+}
+
+fn expanded(batches: Vec<Batch>, old_order: Option<Vec<u32>>, vertex_count: usize) -> Result<Rebuild, LayoutError> {
+    within(batches.iter().map(|batch| batch.values.len() as u64).sum(), MAX_VERTICES, "unindexed vertices")?;
+    let (mut order, mut draws) = (Vec::new(), Vec::new());
+    for batch in batches {
+        let batch = if batch.has_cuts { Batch::separate(batch.topology, &batch.values) } else { batch };
+        let (base, whole) = (order.len(), 0..batch.values.len());
+        let ranges = batch.draws.unwrap_or_else(|| Vec::from([whole]));
+        draws.extend(ranges.iter().map(|slots| Draw::new(batch.topology).over(base + slots.start..base + slots.end)));
+        order.extend(batch.values);
+    }
+    if order.iter().any(|&vertex| vertex as usize >= vertex_count) {
+        return Err(LayoutError::OutOfRange);
+    }
+    if let Some(old) = old_order {
+        order.iter_mut().for_each(|vertex| *vertex = old[*vertex as usize]);
+    }
+    if let [only] = &mut draws[..] {
+        only.count = None;
+    }
+    Ok(Rebuild { vertex_order: Some(order), draws, ..Rebuild::default() })
+}
+
+/// The mesh's own buffers in another index type, which must hold every value.
+pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, LayoutError> {
+    let mut mesh = mesh.clone();
+    let mut restarts = vec![None; mesh.buffers.len()];
+    mesh.draws.iter().filter_map(|draw| draw.buffer.zip(draw.restart)).for_each(|(id, r)| restarts[id.index()] = Some(r));
+    for (id, restart) in restarts.into_iter().enumerate() {
+        let (buffer, Some(index_type)) = (&mesh.buffers[id], index_type) else { break };
+        let is_cut = |value: u32| Some(value) == restart && value == buffer.index_type.largest();
+        let highest = buffer.values.iter().copied().filter(|&value| !is_cut(value)).max().unwrap_or(0);
+        if highest >= index_type.largest() && index_type < buffer.index_type {
+            return Err(LayoutError::TooNarrow(highest, index_type));
+        }
+        Edit::Convert { buffer: BufferId::new(id), index_type }.apply(&mut mesh).expect("the buffer exists");
+    }
+    Ok(Rebuild { buffers: mesh.buffers, draws: mesh.draws, ..Rebuild::default() })
+}

@@ -1,0 +1,272 @@
+//! The same triangles in other index layouts.
+//!
+//! Every layout draws the source's triangles with the source's winding. Only those that repeat an index are dropped.
+
+mod batch;
+pub mod compare;
+mod meshoptimizer;
+mod numbering;
+mod stripify;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use stripify::{Effort, Join, stripify};
+
+use crate::analysis::{Census, Kind};
+use crate::assembly::{pieces, repeats_index};
+use crate::mesh::{FACET_NORMALS, IndexType, Mesh, Rebuild, TooLarge, Topology};
+use crate::named::named_enum;
+use crate::progress::{Cancelled, Progress};
+use crate::shapes::Shape;
+use batch::{Batch, CUT};
+use numbering::Numbering;
+use stripify::Strips;
+
+named_enum! {
+    /// How triangles are put into index buffers and draws.
+    #[non_exhaustive]
+    pub enum Layout {
+        /// The buffers as built or read.
+        Native = "native", "As built";
+        /// Three indices a triangle, in the source's order.
+        List = "list", "List";
+        /// A list ordered for the vertex cache.
+        ListCached = "list-cached", "Cached list";
+        /// One strip, joined by degenerates.
+        Strip = "strip", "Strip";
+        /// One strip, cut by restart values.
+        StripRestart = "strip-restart", "Restart strip";
+        /// A draw for each strip, as fixed-function consoles take them.
+        Strips = "strips", "Separate strips";
+    }
+}
+
+impl Layout {
+    pub(crate) fn is_strip(self) -> bool {
+        matches!(self, Self::Strip | Self::StripRestart | Self::Strips)
+    }
+}
+
+/// A layout and its settings. Start from [`LayoutOptions::new`] or `default()` and set fields.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LayoutOptions {
+    /// Which layout.
+    pub layout: Layout,
+    /// Which stripifier makes the strip layouts.
+    pub effort: Effort,
+    /// Repeat vertices in place of indices.
+    pub unindexed: bool,
+    /// None keeps a native buffer's type, and gives a new one 16 bits where they suffice.
+    pub index_type: Option<IndexType>,
+    /// The most indices in one draw of [`Layout::Strips`]; at least 3.
+    pub max_strip: Option<u32>,
+    /// First merge vertices that are equal in every attribute.
+    pub weld: bool,
+    /// Split a large mesh into draws that fit 16-bit indices, each with its base vertex.
+    pub split: bool,
+    /// Drop triangles that have three indices and no area.
+    pub drop_zero_area: bool,
+}
+
+impl Default for LayoutOptions {
+    fn default() -> Self {
+        Self::new(Layout::Native)
+    }
+}
+
+impl LayoutOptions {
+    /// `layout`, indexed, with the fast stripifier.
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            effort: Effort::Fast,
+            unindexed: false,
+            index_type: None,
+            max_strip: None,
+            weld: false,
+            split: false,
+            drop_zero_area: false,
+        }
+    }
+
+    /// Whether the buffers stay exactly as they are.
+    pub(crate) fn is_identity(&self) -> bool {
+        *self == Self { effort: self.effort, max_strip: self.max_strip, ..Self::default() }
+    }
+
+    /// A native layout cannot lose triangles or be split, so those settings make it a list.
+    fn effective_layout(&self) -> Layout {
+        if self.layout == Layout::Native && (self.split || self.drop_zero_area) { Layout::List } else { self.layout }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LayoutError {
+    #[error("a restart strip needs indices, so it cannot be unindexed")]
+    UnindexedRestart,
+    #[error("index {0} does not fit {1}; choose a wider index type, or split the mesh into 16-bit draws")]
+    TooNarrow(u32, IndexType),
+    #[error("an index names no vertex, which this layout cannot hold; mend it first (--fix)")]
+    OutOfRange,
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// What is known about a mesh beyond its buffers.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// The shape that it is, unedited. Its zero-area triangles are by-products, and it may have obvious strips.
+    pub shape: Option<Shape>,
+}
+
+/// A mesh that is ready to be laid out in any number of ways.
+pub struct Subject<'a> {
+    pub mesh: &'a Mesh,
+    pub census: &'a Census,
+    pub hints: &'a Hints,
+}
+
+impl Subject<'_> {
+    pub fn laid_out(&self, options: &LayoutOptions, progress: &Progress) -> Result<Mesh, LayoutError> {
+        Ok(self.with(&self.rebuild(options, progress)?))
+    }
+
+    fn with(&self, rebuild: &Rebuild) -> Mesh {
+        let mut mesh = self.mesh.clone();
+        rebuild.apply(&mut mesh).expect("a layout fits the mesh it was made for");
+        mesh
+    }
+
+    pub fn rebuild(&self, options: &LayoutOptions, progress: &Progress) -> Result<Rebuild, LayoutError> {
+        let layout = options.effective_layout();
+        if layout == Layout::StripRestart && options.unindexed {
+            return Err(LayoutError::UnindexedRestart);
+        }
+        if layout == Layout::Native && !options.unindexed && !options.weld {
+            return batch::retyped(self.mesh, options.index_type);
+        }
+        let mut vertices = Numbering::new(self.mesh, options.weld);
+        let mut batches = self.kept_draws(&vertices, |topology| layout == Layout::Native || !topology.has_triangles());
+        if layout != Layout::Native {
+            let triangles = self.triangles(options, &vertices);
+            if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed {
+                batches = vertices.split(triangles, batches, layout, |part, count| {
+                    arrange(part, count, options, Vec::new(), progress)
+                })?;
+            } else if !triangles.is_empty() {
+                let known = if options.weld { Vec::new() } else { self.known_strips(options) };
+                let made = arrange(triangles, vertices.count, options, known, progress)?;
+                batches.insert(0, self.shorter_as_it_is(options, &made).unwrap_or(made));
+            }
+        }
+        let mut rebuild = batch::finish(batches, vertices.order, vertices.count, options)?;
+        rebuild.without.extend(options.weld.then(|| FACET_NORMALS.to_owned()));
+        Ok(rebuild)
+    }
+
+    fn drops_zero_area(&self, options: &LayoutOptions) -> bool {
+        options.drop_zero_area || self.hints.shape.is_some()
+    }
+
+    fn triangles(&self, options: &LayoutOptions, vertices: &Numbering) -> Vec<[u32; 3]> {
+        let drops = self.drops_zero_area(options);
+        let all = self.census.assembly.corners.iter().zip(&self.census.kinds);
+        let kept = all.filter(|(_, kind)| !(drops && matches!(kind, Kind::Coincident | Kind::Collinear)));
+        kept.map(|(corners, _)| corners.map(|vertex| vertices.of(vertex))).filter(|c| !repeats_index(*c)).collect()
+    }
+
+    /// The chosen draws as they are, over vertex numbers.
+    fn kept_draws(&self, vertices: &Numbering, wanted: impl Fn(Topology) -> bool) -> Vec<Batch> {
+        let batch = |draw: &crate::mesh::Draw| {
+            let stream = self.mesh.stream(draw);
+            let piece = |slots: std::ops::Range<usize>| slots.map(|slot| vertices.of(stream.vertex(slot))).collect();
+            Batch::cut(draw.topology, pieces(&stream).map(piece).collect())
+        };
+        self.mesh.draws.iter().filter(|draw| wanted(draw.topology)).map(batch).collect()
+    }
+
+    /// Whether the source's own strips may stand in for new ones.
+    fn may_keep_strips(&self, options: &LayoutOptions) -> bool {
+        let has_zero_area = self.census.totals.zero_area > 0;
+        options.layout.is_strip()
+            && options.effort != Effort::Cache
+            && !(options.weld || options.drop_zero_area && has_zero_area)
+            && self.census.totals.out_of_range == 0
+            && self.census.assembly.segments.iter().all(|segment| segment.topology == Topology::Strip)
+    }
+
+    /// Strips that exist already: the source's own runs, and a shape's obvious ones.
+    fn known_strips(&self, options: &LayoutOptions) -> Vec<Strips> {
+        let shape = self.hints.shape.iter().filter(|_| options.layout.is_strip() && options.effort != Effort::Cache);
+        let mut known = Vec::from_iter(shape.flat_map(Shape::obvious_strips).map(|strips| Strips::from_even_starts(&strips)));
+        if self.may_keep_strips(options) {
+            let mut strips = Strips::default();
+            for run in &self.census.runs {
+                let (first, last) = (run.triangles().start, run.triangles().end - 1);
+                let segment = self.census.assembly.segment_of(first);
+                let stream = self.mesh.stream(self.mesh.draw(run.draw));
+                let slots = segment.slots_of(first)[0]..=segment.slots_of(last)[2];
+                strips.push(slots.map(|slot| stream.vertex(slot)), segment.is_odd(first));
+            }
+            known.push(strips);
+        }
+        known
+    }
+
+    /// The source's one draw, where that is already a shorter strip of the kind asked for.
+    fn shorter_as_it_is(&self, options: &LayoutOptions, made: &Batch) -> Option<Batch> {
+        let numbering = Numbering::new(self.mesh, false);
+        let is_one_strip = self.may_keep_strips(options) && options.layout != Layout::Strips;
+        let mut draws = is_one_strip.then(|| self.kept_draws(&numbering, Topology::has_triangles))?;
+        let own = draws.pop().filter(|_| draws.is_empty())?;
+        let is_of_the_kind = match options.layout {
+            Layout::Strip => !own.has_cuts,
+            _ => self.census.count(Kind::Stitch) == 0,
+        };
+        (is_of_the_kind && own.values.len() <= made.values.len()).then_some(Batch { has_cuts: made.has_cuts, ..own })
+    }
+
+    /// meshoptimizer's own strip of this mesh, for comparison.
+    fn meshoptimizer_strip(&self, join: Join, options: &LayoutOptions) -> Result<Mesh, LayoutError> {
+        let vertices = Numbering::new(self.mesh, options.weld);
+        let values = meshoptimizer::best_strip(&self.triangles(options, &vertices), vertices.count, join);
+        let batch = Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values.ok_or(LayoutError::OutOfRange)?) };
+        Ok(self.with(&batch::finish(vec![batch], vertices.order, vertices.count, options)?))
+    }
+}
+
+fn arrange(
+    triangles: Vec<[u32; 3]>,
+    vertex_count: usize,
+    options: &LayoutOptions,
+    known: Vec<Strips>,
+    progress: &Progress,
+) -> Result<Batch, LayoutError> {
+    let join = match options.effective_layout() {
+        Layout::Native | Layout::List => return Ok(Batch::whole(Topology::List, triangles.into_flattened())),
+        Layout::ListCached => {
+            return Ok(Batch::whole(Topology::List, meshoptimizer::cache_order(triangles, vertex_count).into_flattened()));
+        }
+        Layout::Strip => Join::Stitch,
+        Layout::StripRestart | Layout::Strips => Join::Restart,
+    };
+    if join == Join::Restart && triangles.as_flattened().contains(&CUT) {
+        return Err(LayoutError::OutOfRange);
+    }
+    let longest = options.max_strip.filter(|_| options.layout == Layout::Strips).map(|most| most.max(3) as usize);
+    let mut candidates = stripify::candidates(&triangles, vertex_count, join, options.effort, progress)?;
+    candidates.extend(known);
+    let limited = candidates.into_iter().map(|strips| longest.map(|longest| strips.limited(longest)).unwrap_or(strips));
+    let values = stripify::shortest(limited, join, options.effort, vertex_count);
+    Ok(match options.layout {
+        Layout::Strips => Batch::separate(Topology::Strip, &values),
+        _ => Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values) },
+    })
+}
+

@@ -1,0 +1,206 @@
+//! Strips for a FIFO vertex cache. From free triangles on cached vertices it tries short strips,
+//! scores every prefix by its cost for each triangle, and commits the best.
+
+use super::anneal::tune;
+use super::graph::{Graph, Side};
+use super::links::Links;
+use super::strips::Strips;
+use crate::analysis::cache::CACHE_SIZE;
+use crate::progress::{Cancelled, Progress};
+
+const SIZE: usize = CACHE_SIZE as usize;
+const LONGEST: usize = 40;
+
+/// In indices.
+#[derive(Clone, Copy)]
+struct Weights {
+    miss: f32,
+    /// For pushing out a vertex that free triangles still need.
+    eviction: f32,
+    /// For each edge that the rim of the free surface grows by.
+    rim: f32,
+    /// For leaving a triangle with no free neighbour.
+    stranded: f32,
+    strip: f32,
+    /// For crossing an edge that the short cover does not.
+    detour: f32,
+    dead_end: f32,
+}
+
+/// How a trial strip chooses at a fork.
+#[derive(Clone, Copy, PartialEq)]
+enum Course {
+    /// Where the annealed cover goes.
+    Guided,
+    /// Along the rim, toward cached vertices.
+    Hugging,
+}
+
+struct Planner<'a> {
+    graph: &'a Graph<'a>,
+    guide: &'a Links<'a>,
+    weights: Weights,
+    is_taken: Vec<bool>,
+    /// Free triangles at each vertex.
+    live: Vec<u32>,
+    /// Every vertex that has entered the cache; the last `SIZE` are in it.
+    entered: Vec<u32>,
+    /// For each vertex, the length of `entered` after it last entered.
+    entered_at: Vec<u32>,
+    /// What a trial has to undo: its triangles, and the vertices it brought in with their old `entered_at`.
+    path: Vec<Side>,
+    displaced: Vec<(u32, u32)>,
+}
+
+pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Progress) -> Result<Strips, Cancelled> {
+    progress.begin("Ordering strips for the cache")?;
+    let mut strips = Strips::with_capacity(graph.len());
+    let corners = |triangle: usize| Side::of(triangle).map(|side| graph.start(side) as usize);
+    let mut planner = Planner {
+        graph,
+        guide,
+        weights: Weights { miss: tune("WM", 1.0), eviction: tune("WE", 1.0), rim: tune("WR", 0.5), stranded: tune("WS", 2.0), strip: tune("WT", 3.0), detour: tune("WD", 0.0), dead_end: tune("WN", 0.0) },
+        is_taken: (0..graph.len()).map(|t| corners(t).iter().any(|&vertex| vertex >= vertex_count)).collect(),
+        live: vec![0; vertex_count + 1],
+        entered: vec![vertex_count as u32; SIZE],
+        entered_at: vec![0; vertex_count],
+        path: Vec::new(),
+        displaced: Vec::new(),
+    };
+    let mut around = vec![Vec::new(); vertex_count + 1];
+    for triangle in 0..graph.len() {
+        if planner.is_taken[triangle] {
+            strips.push_path(graph, triangle, None, |_| None);
+            continue;
+        }
+        for vertex in corners(triangle) {
+            planner.live[vertex] += 1;
+            around[vertex].push(triangle as u32);
+        }
+    }
+
+    let (mut unseen, mut done) = (0, 0);
+    let mut starts: Vec<usize> = Vec::new();
+    let mut recent: Vec<u32> = Vec::new();
+    loop {
+        starts.clear();
+        let mut gather = |vertex: u32, starts: &mut Vec<usize>| {
+            let triangles = &mut around[vertex as usize];
+            // Looking at a few keeps the hub of a fan from going quadratic.
+            while triangles.pop_if(|&mut triangle| planner.is_taken[triangle as usize]).is_some() {}
+            starts.extend(triangles.iter().rev().take(12).map(|&t| t as usize).filter(|&t| !planner.is_taken[t]));
+        };
+        planner.entered[planner.entered.len() - SIZE..].iter().for_each(|&vertex| gather(vertex, &mut starts));
+        // With nothing free near the cache, go back to the latest place that has something.
+        while let Some(vertex) = recent.pop_if(|_| starts.is_empty()) {
+            gather(vertex, &mut starts);
+        }
+        if starts.is_empty() {
+            let Some(free) = planner.is_taken[unseen..].iter().position(|taken| !taken) else { return Ok(strips) };
+            unseen += free;
+            starts.push(unseen);
+        }
+        starts.sort_unstable();
+        starts.dedup();
+        let on_rim = |&triangle: &usize| planner.free_neighbours(triangle) < 3;
+        if starts.iter().any(on_rim) {
+            starts.retain(on_rim);
+        }
+
+        let mut best = (f32::INFINITY, Side::new(starts[0], 0), Course::Guided, 1);
+        for exit in starts.iter().flat_map(|&triangle| Side::of(triangle)) {
+            for course in [Course::Guided, Course::Hugging] {
+                let (cost, length) = planner.walk(exit, course, LONGEST);
+                planner.undo();
+                best = if cost < best.0 { (cost, exit, course, length) } else { best };
+            }
+        }
+        planner.walk(best.1, best.2, best.3);
+        let mut exits = planner.path[..best.3 - 1].iter().copied();
+        strips.push_path(graph, best.1.triangle(), exits.next(), |_| exits.next());
+        recent.extend(planner.displaced.drain(..).map(|(vertex, _)| vertex));
+        planner.path.clear();
+        done += best.3;
+        progress.advance(done as f32 / graph.len() as f32)?;
+    }
+}
+
+impl Planner<'_> {
+    fn free_twin(&self, side: Side) -> Option<Side> {
+        self.graph.twin(side).filter(|twin| !self.is_taken[twin.triangle()])
+    }
+
+    fn free_neighbours(&self, triangle: usize) -> usize {
+        Side::of(triangle).into_iter().filter(|&side| self.free_twin(side).is_some()).count()
+    }
+
+    fn is_cached(&self, vertex: u32) -> bool {
+        self.entered_at[vertex as usize] as usize + SIZE > self.entered.len()
+    }
+
+    /// Sends a vertex through the cache, and returns what that costs.
+    fn submit(&mut self, vertex: u32) -> f32 {
+        if self.is_cached(vertex) {
+            return 0.0;
+        }
+        let evicted = self.entered[self.entered.len() - SIZE];
+        self.entered.push(vertex);
+        self.displaced.push((vertex, std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32)));
+        self.weights.miss + if self.live[evicted as usize] > 0 { self.weights.eviction } else { 0.0 }
+    }
+
+    /// Takes a triangle, and returns what that does to the free surface.
+    fn take(&mut self, triangle: usize) -> f32 {
+        let worth = |free: usize| [self.weights.stranded, self.weights.dead_end, 0.0, 0.0][free];
+        let own = self.free_neighbours(triangle);
+        let mut cost = self.weights.rim * (2.0 * own as f32 - 3.0) - worth(own);
+        for twin in Side::of(triangle).into_iter().filter_map(|side| self.free_twin(side)) {
+            let before = self.free_neighbours(twin.triangle());
+            cost += worth(before - 1) - worth(before);
+        }
+        self.is_taken[triangle] = true;
+        Side::of(triangle).into_iter().for_each(|side| self.live[self.graph.start(side) as usize] -= 1);
+        cost
+    }
+
+    fn undo(&mut self) {
+        for triangle in self.path.drain(..).map(Side::triangle) {
+            self.is_taken[triangle] = false;
+            Side::of(triangle).into_iter().for_each(|side| self.live[self.graph.start(side) as usize] += 1);
+        }
+        for (vertex, entered_at) in self.displaced.drain(..).rev() {
+            self.entered.pop();
+            self.entered_at[vertex as usize] = entered_at;
+        }
+    }
+
+    /// Draws up to `most` triangles, and returns the cost for each triangle and the length of the best prefix.
+    fn walk(&mut self, mut exit: Side, course: Course, most: usize) -> (f32, usize) {
+        let mut cost = self.weights.strip + 1.0 + self.take(exit.triangle());
+        for vertex in [self.graph.apex(exit), self.graph.start(exit), self.graph.start(exit.next())] {
+            cost += self.submit(vertex);
+        }
+        self.path.push(exit);
+        let (mut best, mut went_next) = ((cost, 1), false);
+        while let Some(entry) = self.free_twin(exit).filter(|_| self.path.len() < most) {
+            cost += 1.0 + self.take(entry.triangle()) + self.submit(self.graph.apex(entry));
+            cost += if self.guide.crosses(entry) { 0.0 } else { self.weights.detour };
+            let each = cost / (self.path.len() + 1) as f32;
+            best = if each < best.0 { (each, self.path.len() + 1) } else { best };
+
+            let (straight, swapped) = if went_next { (entry.previous(), entry.next()) } else { (entry.next(), entry.previous()) };
+            let rank = |side: Side| {
+                let Some(twin) = self.free_twin(side) else { return usize::MAX };
+                match course {
+                    Course::Guided => usize::from(!self.guide.crosses(side)),
+                    Course::Hugging => self.free_neighbours(twin.triangle()),
+                }
+            };
+            exit = if rank(swapped) < rank(straight) { swapped } else { straight };
+            cost += f32::from(u8::from(exit == swapped));
+            went_next = exit == entry.next();
+            self.path.push(exit);
+        }
+        best
+    }
+}

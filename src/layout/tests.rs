@@ -1,0 +1,144 @@
+use super::compare::{Entry, Measures, Metric};
+use super::*;
+use crate::analysis::{Severity, cache, diagnose};
+use crate::mesh::Vertices;
+use crate::named::Named;
+use crate::shapes::ShapeKind;
+use crate::testing::{drawn, drawn_by_position, list_mesh, oriented, random_shape, shape, torus};
+
+fn lay_out(mesh: &Mesh, hints: &Hints, options: LayoutOptions) -> Result<Mesh, LayoutError> {
+    Subject { mesh, census: &Census::new(mesh), hints }.laid_out(&options, &Progress::default())
+}
+
+fn every_option() -> impl Iterator<Item = LayoutOptions> {
+    let with_efforts = |&layout: &Layout| {
+        let efforts = if layout.is_strip() { Effort::ALL } else { &[Effort::Fast] };
+        efforts.iter().map(move |&effort| LayoutOptions { effort, ..LayoutOptions::new(layout) })
+    };
+    Layout::ALL.iter().flat_map(with_efforts)
+}
+
+#[test]
+fn every_layout_is_lossless_on_random_and_broken_meshes() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for round in 0..120 {
+        // Few vertices make it non-manifold, inconsistently wound and full of duplicates. The last two do not exist.
+        let vertices = rng.u32(4..30);
+        let mut mesh = Mesh::new("", Vertices::unplaced(vertices as usize - 2 * (round % 2)));
+        for _ in 0..rng.u32(1..4) {
+            let indices = (0..rng.u32(0..90)).map(|_| if rng.u8(..30) == 0 { 255 } else { rng.u32(..vertices) }).collect();
+            let topology = if round % 3 == 0 { Topology::Strip } else { rng.choice(Topology::TRIANGLES).unwrap() };
+            mesh.add_indexed(topology, IndexType::U8, indices).restart = Some(255);
+        }
+        for options in every_option() {
+            let options = LayoutOptions { max_strip: rng.bool().then(|| rng.u32(3..9)), ..options };
+            let result = lay_out(&mesh, &Hints::default(), options).unwrap();
+            assert_eq!(drawn(&result), drawn(&mesh), "{options:?} of {mesh:?}");
+            let longest = result.draws.iter().map(|draw| result.stream(draw).slots.len() as u32).max();
+            assert!(options.layout != Layout::Strips || options.max_strip.is_none_or(|most| longest <= Some(most)));
+        }
+    }
+}
+
+#[test]
+fn every_shape_draws_the_same_in_every_layout_and_stays_sound() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for &kind in ShapeKind::ALL.iter().cycle().take(2 * ShapeKind::ALL.len()) {
+        let shape = random_shape(&mut rng, kind);
+        let (mesh, hints) = (shape.build(None).unwrap(), Hints { shape: Some(shape.clone()) });
+        for options in every_option() {
+            let unindexed = options.layout != Layout::StripRestart && rng.bool();
+            let result = lay_out(&mesh, &hints, LayoutOptions { unindexed, weld: rng.u8(..4) == 0, ..options }).unwrap();
+            assert_eq!(drawn_by_position(&result), drawn_by_position(&mesh), "{shape} as {options:?}");
+            assert_eq!(result.buffers.is_empty(), unindexed || options.layout == Layout::Native && result.buffers.is_empty());
+            let findings = diagnose(&result, &Census::new(&result), &[]).findings;
+            assert!(findings.iter().all(|f| f.code.severity() != Severity::Error), "{shape} as {options:?}: {findings:?}");
+        }
+    }
+}
+
+#[test]
+fn more_effort_is_never_longer_and_beats_meshoptimizer() {
+    let (vertices, triangles) = torus(&mut fastrand::Rng::with_seed(5), 40, 25);
+    for join in [Join::Restart, Join::Stitch] {
+        let [fast, smallest] = [Effort::Fast, Effort::Smallest].map(|effort| stripify(&triangles, vertices.len(), join, effort));
+        let theirs = meshoptimizer::best_strip(&triangles, vertices.len(), join).unwrap();
+        assert!(smallest.len() <= fast.len() && fast.len() < theirs.len());
+        let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        assert_eq!(one_core.install(|| stripify(&triangles, vertices.len(), join, Effort::Smallest)), smallest);
+    }
+}
+
+#[test]
+fn a_shorter_source_or_obvious_strip_is_kept() {
+    let strip = LayoutOptions::new(Layout::Strip);
+    assert_eq!(lay_out(&shape("pyramid"), &Hints::default(), strip).unwrap().buffers[0].values, [0, 1, 2, 3, 0, 4, 1, 3]);
+    let terrain = crate::shapes::Shape::parse(ShapeKind::Terrain, "rows=5,cols=40").unwrap();
+    let hints = Hints { shape: Some(terrain.clone()) };
+    assert!(lay_out(&terrain.build(None).unwrap(), &hints, strip).unwrap().index_count() <= 5 * 82 + 4 * 2 + 1);
+}
+
+#[test]
+fn cache_figures_agree_with_meshoptimizer_on_lists() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let (vertices, mut triangles) = torus(&mut rng, 20, 15);
+    rng.shuffle(&mut triangles[100..300]);
+    let mesh = list_mesh(vertices.clone(), &triangles);
+    let census = Census::new(&mesh);
+    for size in compare::CACHE_SIZES {
+        let theirs = meshopt::analyze_vertex_cache(triangles.as_flattened(), vertices.len(), size, 0, 0);
+        assert_eq!(cache::misses(&mesh, size), theirs.vertices_transformed as usize);
+        let by_triangle = cache::misses_by_triangle(&mesh, &census, size);
+        assert_eq!(by_triangle.iter().map(|&misses| u32::from(misses)).sum::<u32>(), theirs.vertices_transformed);
+        assert!((Measures::of(&mesh, size, false).get(Metric::Atvr) - f64::from(theirs.atvr)).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn unindexed_bytes_are_those_of_the_unindexed_layout() {
+    let (mesh, hints) = (shape("torus"), Hints::default());
+    let subject = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &hints };
+    let measure = |entry| Measures::of(&subject.build(entry, &Default::default(), &Progress::default()).unwrap(), 16, false);
+    for layout in [Layout::List, Layout::Strip, Layout::Strips] {
+        let unindexed = measure(Entry::Ours { layout, effort: Effort::Fast, unindexed: true });
+        assert_eq!(measure(Entry::plain(layout)).get(Metric::UnindexedBytes), unindexed.get(Metric::TotalBytes));
+    }
+}
+
+#[test]
+fn welding_indexes_a_soup() {
+    let welded = lay_out(&shape("cube:vertices=36"), &Hints::default(), LayoutOptions { weld: true, ..Default::default() });
+    assert_eq!(welded.map(|mesh| (mesh.vertices.len(), mesh.index_count())).unwrap(), (24, 36));
+}
+
+#[test]
+fn a_large_mesh_splits_into_16_bit_draws() {
+    let (mesh, hints) = (shape("terrain:rows=280,cols=280"), Hints::default());
+    let narrow = LayoutOptions { index_type: Some(IndexType::U16), ..LayoutOptions::new(Layout::StripRestart) };
+    assert!(matches!(lay_out(&mesh, &hints, narrow), Err(LayoutError::TooNarrow(78_960, IndexType::U16))));
+    let split = lay_out(&mesh, &hints, LayoutOptions { split: true, ..narrow }).unwrap();
+    assert_eq!(split.draws.len(), 2);
+    assert!(drawn_by_position(&split) == drawn_by_position(&mesh));
+}
+
+/// A quadratic step would not finish.
+#[test]
+fn a_huge_fan_and_a_soup_are_laid_out() {
+    let fan = Vec::from_iter((1..100_000).map(|i| [0, i, i + 1]));
+    let soup = Vec::from_iter((0..100_000).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]));
+    for triangles in [fan, soup] {
+        let mesh = list_mesh(Vertices::unplaced(300_000), &triangles);
+        for options in every_option().filter(|options| options.effort != Effort::Smallest && options.layout != Layout::Strips) {
+            assert!(drawn(&lay_out(&mesh, &Hints::default(), options).unwrap()) == oriented(triangles.iter().copied()));
+        }
+    }
+}
+
+#[test]
+fn long_work_stops_when_cancelled() {
+    let (mesh, progress) = (shape("torus"), Progress::default());
+    progress.cancel();
+    let options = LayoutOptions { effort: Effort::Smallest, ..LayoutOptions::new(Layout::Strip) };
+    let result = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints::default() }.laid_out(&options, &progress);
+    assert!(matches!(result, Err(LayoutError::Cancelled(_))));
+}

@@ -1,0 +1,242 @@
+//! Changes to a mesh's buffers. Repairs and the user's own edits are both made of these, and documents store them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BufferId, Draw, DrawId, IndexBuffer, IndexType, Mesh, Slot, VertexId};
+
+/// Replaces `remove` slots from `slot` on with `insert`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Splice {
+    pub slot: Slot,
+    pub remove: u32,
+    pub insert: Vec<u32>,
+}
+
+impl Splice {
+    pub fn new(slots: std::ops::Range<usize>, insert: Vec<u32>) -> Self {
+        Self { slot: Slot::new(slots.start), remove: slots.len() as u32, insert }
+    }
+
+    fn end(&self) -> usize {
+        self.slot.index() + self.remove as usize
+    }
+}
+
+/// New buffers and draws for a mesh.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rebuild {
+    /// The old vertex behind each new one; None keeps the vertices.
+    pub vertex_order: Option<Vec<u32>>,
+    /// Attributes that no longer hold once vertices are merged.
+    #[serde(default)]
+    pub without: Vec<String>,
+    pub buffers: Vec<Arc<IndexBuffer>>,
+    pub draws: Vec<Draw>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Edit {
+    /// Splices in rising order, all numbered by the slots before any of them. Draws keep their indices.
+    Splice { buffer: BufferId, splices: Vec<Splice> },
+    SetDraw { draw: DrawId, to: Draw },
+    /// Reads the same bytes as another type.
+    Reread { buffer: BufferId, index_type: IndexType },
+    /// Stores the same values as another type, wrapping those that do not fit.
+    Convert { buffer: BufferId, index_type: IndexType },
+    SwapBytes { buffer: BufferId },
+    /// Adds to every index but restart values, wrapping.
+    Shift { buffer: BufferId, by: i32 },
+    /// Gives an unindexed draw a new last buffer that draws the same.
+    AddIndices { draw: DrawId },
+    /// The value is text because JSON has no NaN.
+    SetVertex { vertex: VertexId, attribute: String, component: usize, value: String },
+    NegateNormals,
+    NormaliseNormals,
+    Rebuild(Rebuild),
+}
+
+/// The edit was made for other buffers than these.
+#[derive(Debug, thiserror::Error)]
+#[error("an edit does not fit the mesh's buffers")]
+pub struct Misfit;
+
+impl Edit {
+    /// Leaves `mesh` valid, though perhaps not unchanged, when it fails.
+    pub fn apply(&self, mesh: &mut Mesh) -> Result<(), Misfit> {
+        match self {
+            Self::Splice { buffer, splices } => splice(mesh, *buffer, splices)?,
+            Self::SetDraw { draw, to } => {
+                require(to.buffer.is_none_or(|buffer| buffer.index() < mesh.buffers.len()))?;
+                *mesh.draws.get_mut(draw.index()).ok_or(Misfit)? = *to;
+            }
+            Self::Reread { buffer, index_type } => reread(mesh, *buffer, *index_type)?,
+            Self::Convert { buffer, index_type } => convert(mesh, *buffer, *index_type)?,
+            Self::SwapBytes { buffer } => buffer_mut(mesh, *buffer)?.swap_bytes(),
+            Self::Shift { buffer, by } => {
+                let restart = draws_of(mesh, *buffer).find_map(|draw| draw.restart);
+                let buffer = buffer_mut(mesh, *buffer)?;
+                let mask = buffer.index_type.largest();
+                let indices = buffer.values.iter_mut().filter(|value| Some(**value) != restart);
+                indices.for_each(|value| *value = value.wrapping_add_signed(*by) & mask);
+            }
+            Self::AddIndices { draw } => {
+                let old = *mesh.draws.get(draw.index()).filter(|draw| draw.buffer.is_none()).ok_or(Misfit)?;
+                let values = mesh.stream(&old).slots.map(|slot| slot as u32).collect();
+                let buffer = Some(mesh.add_buffer(IndexType::for_vertices(mesh.vertices.len()), values));
+                mesh.draws[draw.index()] = Draw { buffer, base_vertex: old.base_vertex, ..Draw::new(old.topology) };
+            }
+            Self::SetVertex { vertex, attribute, component, value } => {
+                let (width, values) = Arc::make_mut(&mut mesh.vertices).attribute_mut(attribute).ok_or(Misfit)?;
+                let row = values.chunks_mut(width).nth(vertex.index()).ok_or(Misfit)?;
+                *row.get_mut(*component).ok_or(Misfit)? = value.parse().map_err(|_| Misfit)?;
+            }
+            Self::NegateNormals => normals_mut(mesh)?.iter_mut().for_each(|normal| *normal = -*normal),
+            Self::NormaliseNormals => {
+                normals_mut(mesh)?.iter_mut().for_each(|normal| *normal = normal.normalize_or(*normal));
+            }
+            Self::Rebuild(rebuild) => rebuild.apply(mesh)?,
+        }
+        Ok(())
+    }
+}
+
+impl Rebuild {
+    pub fn apply(&self, mesh: &mut Mesh) -> Result<(), Misfit> {
+        require(self.draws.iter().filter_map(|draw| draw.buffer).all(|id| id.index() < self.buffers.len()))?;
+        require(self.buffers.iter().all(|b| b.values.iter().all(|&value| value <= b.index_type.largest())))?;
+        if let Some(order) = &self.vertex_order {
+            require(order.iter().all(|&vertex| (vertex as usize) < mesh.vertices.len()))?;
+            let mut vertices = mesh.vertices.gather(order);
+            vertices.extras.retain(|extra| !self.without.contains(&extra.name));
+            mesh.vertices = Arc::new(vertices);
+        }
+        mesh.buffers = self.buffers.clone();
+        mesh.draws = self.draws.clone();
+        Ok(())
+    }
+}
+
+fn require(holds: bool) -> Result<(), Misfit> {
+    holds.then_some(()).ok_or(Misfit)
+}
+
+fn buffer_mut(mesh: &mut Mesh, id: BufferId) -> Result<&mut IndexBuffer, Misfit> {
+    mesh.buffers.get_mut(id.index()).map(Arc::make_mut).ok_or(Misfit)
+}
+
+fn normals_mut(mesh: &mut Mesh) -> Result<&mut Vec<glam::Vec3>, Misfit> {
+    Arc::make_mut(&mut mesh.vertices).normals.as_mut().ok_or(Misfit)
+}
+
+fn draws_of(mesh: &mut Mesh, id: BufferId) -> impl Iterator<Item = &mut Draw> {
+    mesh.draws.iter_mut().filter(move |draw| draw.buffer == Some(id))
+}
+
+fn splice(mesh: &mut Mesh, id: BufferId, splices: &[Splice]) -> Result<(), Misfit> {
+    let old = mesh.buffers.get(id.index()).ok_or(Misfit)?;
+    let mut values = Vec::with_capacity(old.values.len());
+    let mut read = 0;
+    // For each splice, where it ends in the new buffer.
+    let mut new_ends = Vec::with_capacity(splices.len());
+    for splice in splices {
+        require(splice.insert.iter().all(|&value| value <= old.index_type.largest()))?;
+        values.extend_from_slice(old.values.get(read..splice.slot.index()).ok_or(Misfit)?);
+        values.extend_from_slice(&splice.insert);
+        read = splice.end();
+        new_ends.push(values.len());
+    }
+    values.extend_from_slice(old.values.get(read..).ok_or(Misfit)?);
+    mesh.buffers[id.index()] = Arc::new(IndexBuffer { index_type: old.index_type, values });
+
+    // A pure insertion on the border between two draws joins the draw that ends there.
+    let moved = |border: usize| {
+        let before = |splice: &Splice| splice.slot.index() < border || (splice.end() == border && border > 0);
+        match splices.partition_point(before).checked_sub(1) {
+            Some(last) => new_ends[last] + border.saturating_sub(splices[last].end()),
+            None => border,
+        }
+    };
+    for draw in draws_of(mesh, id) {
+        let first = moved(draw.first as usize);
+        let count = |count: u32| moved(draw.first as usize + count as usize) - first;
+        draw.count = draw.count.map(|old| u32::try_from(count(old)).unwrap_or(u32::MAX));
+        draw.first = u32::try_from(first).unwrap_or(u32::MAX);
+    }
+    Ok(())
+}
+
+fn reread(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
+    let buffer = buffer_mut(mesh, id)?;
+    let from = buffer.index_type;
+    *buffer = buffer.reread(to);
+    let slots = buffer.values.len() as u64;
+    // Counts that already end with the buffer were written for the new type; others follow their bytes.
+    let ends = draws_of(mesh, id).filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
+    let counts_fit = ends.max().is_some_and(|end| end == slots || (to < from && end + 1 == slots));
+    let scale = |slots: u32| (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32;
+    for draw in draws_of(mesh, id) {
+        if !counts_fit {
+            (draw.first, draw.count) = (scale(draw.first), draw.count.map(scale));
+        }
+        draw.restart = draw.restart.map(|value| if value == from.largest() { to.largest() } else { value });
+    }
+    Ok(())
+}
+
+fn convert(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
+    let from = mesh.buffers.get(id.index()).ok_or(Misfit)?.index_type;
+    let mut restarts = false;
+    for draw in draws_of(mesh, id).filter(|draw| draw.restart == Some(from.largest())) {
+        draw.restart = Some(to.largest());
+        restarts = true;
+    }
+    let buffer = buffer_mut(mesh, id)?;
+    buffer.index_type = to;
+    for value in &mut buffer.values {
+        *value = if restarts && *value == from.largest() { to.largest() } else { *value & to.largest() };
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::{Topology, Vertices};
+
+    fn two_draws() -> Mesh {
+        let mut mesh = Mesh::new("", Vertices::unplaced(8));
+        let draw = *mesh.add_indexed(Topology::Strip, IndexType::U16, (0..8).collect());
+        mesh.draws = vec![draw.over(0..4), draw.over(4..8)];
+        mesh
+    }
+
+    #[test]
+    fn a_splice_moves_the_draws_that_share_its_buffer() {
+        let mut mesh = two_draws();
+        let splices = vec![Splice::new(1..1, vec![0]), Splice::new(4..6, vec![7])];
+        Edit::Splice { buffer: BufferId(0), splices }.apply(&mut mesh).unwrap();
+        assert_eq!(mesh.stream(&mesh.draws[0]).indices(), [0, 0, 1, 2, 3]);
+        assert_eq!(mesh.stream(&mesh.draws[1]).indices(), [7, 6, 7]);
+    }
+
+    #[test]
+    fn converting_keeps_restarts_and_rereading_keeps_bytes() {
+        let mut mesh = Mesh::new("", Vertices::unplaced(3));
+        mesh.add_indexed(Topology::Strip, IndexType::U16, vec![1, 0xFFFF]).restart = Some(0xFFFF);
+        Edit::Convert { buffer: BufferId(0), index_type: IndexType::U32 }.apply(&mut mesh).unwrap();
+        assert_eq!((&mesh.buffers[0].values[..], mesh.draws[0].restart), (&[1, u32::MAX][..], Some(u32::MAX)));
+        Edit::Reread { buffer: BufferId(0), index_type: IndexType::U16 }.apply(&mut mesh).unwrap();
+        assert_eq!(mesh.buffers[0].values, [1, 0, 0xFFFF, 0xFFFF]);
+    }
+
+    #[test]
+    fn edits_for_other_buffers_are_refused() {
+        let past_the_end = Edit::Splice { buffer: BufferId(0), splices: vec![Splice::new(7..9, vec![])] };
+        for edit in [past_the_end, Edit::SwapBytes { buffer: BufferId(1) }, Edit::NegateNormals] {
+            assert!(edit.apply(&mut two_draws()).is_err(), "{edit:?}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! An image as its file held it. It is decoded only when shown, so that a bad one never stops geometry.
+
+use std::sync::OnceLock;
+
+use image::RgbaImage;
+
+/// Larger images are scaled down to a size that every OpenGL 3.3 driver in use takes.
+const LARGEST_SIDE: u32 = 4096;
+
+#[derive(Debug)]
+pub struct Texture {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    decoded: OnceLock<Result<RgbaImage, String>>,
+}
+
+impl Texture {
+    pub fn new(name: String, bytes: Vec<u8>) -> Self {
+        Self { name, bytes, decoded: OnceLock::new() }
+    }
+
+    pub fn from_pixels(name: &str, pixels: RgbaImage) -> Self {
+        let mut png = std::io::Cursor::new(Vec::new());
+        pixels.write_to(&mut png, image::ImageFormat::Png).expect("a vector takes any write");
+        Self { name: name.into(), bytes: png.into_inner(), decoded: OnceLock::from(Ok(pixels)) }
+    }
+
+    pub fn pixels(&self) -> Result<&RgbaImage, &String> {
+        let decode = || {
+            let image = image::load_from_memory(&self.bytes).map_err(|error| format!("{} cannot be shown: {error}", self.name))?;
+            let is_large = image.width().max(image.height()) > LARGEST_SIDE;
+            Ok(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8())
+        };
+        self.decoded.get_or_init(decode).as_ref()
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}

@@ -1,0 +1,164 @@
+//! Triangles, lit or as the driver's own outlines.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DMat3, DMat4, DVec3};
+use three_d::context::{self as gl, HasContext};
+use three_d::{Context, Cull, DepthTest, Interpolation, Mipmap, Program, RenderStates, Texture2D, Wrapping};
+
+use super::geometry::Geometry;
+use super::lines::overlaid;
+use super::palette::Rgb;
+use super::{Colouring, Frame, Item, colour, matrix};
+use crate::analysis::spatial::{CHUNK, HUGE};
+use crate::document::Pattern;
+use crate::mesh::{Bounds, Texture};
+
+#[derive(Clone, Copy)]
+pub enum Faces {
+    Lit,
+    Outlined(Rgb, f32),
+}
+
+#[derive(Default)]
+pub struct FacePass {
+    /// By the switches that each was compiled with.
+    programs: HashMap<Vec<&'static str>, Program>,
+    images: Vec<(Arc<Texture>, Texture2D)>,
+    checker: Option<Arc<Texture>>,
+}
+
+impl FacePass {
+    pub fn forget_unused_images(&mut self) {
+        self.images.retain(|(source, _)| Arc::strong_count(source) > 1);
+    }
+
+    /// The place in `images` of the image that this item shows, if any.
+    fn image(&mut self, context: &Context, colouring: Colouring, item: &Item) -> Option<usize> {
+        let source = match colouring {
+            Colouring::Checker => self.checker.get_or_insert_with(|| Arc::new(Pattern::Checker.texture())),
+            Colouring::Surface => item.texture.as_ref()?,
+            _ => return None,
+        };
+        self.images.iter().position(|image| Arc::ptr_eq(&image.0, source)).or_else(|| {
+            let (pixels, filter, wrap) = (source.pixels().ok()?, Interpolation::Linear, Wrapping::Repeat);
+            let mipmap = Some(Mipmap::default());
+            let texture = Texture2D::new_empty::<[u8; 4]>(context, pixels.width(), pixels.height(), filter, filter, mipmap, wrap, wrap);
+            texture.fill(pixels.as_chunks::<4>().0);
+            self.images.push((source.clone(), texture));
+            Some(self.images.len() - 1)
+        })
+    }
+
+    pub fn draw(&mut self, context: &Context, frame: &Frame, item: &Item, geometry: &Geometry, faces: Faces) -> Result<(), String> {
+        let (style, is_lit) = (&frame.shot.style, matches!(faces, Faces::Lit));
+        let view_from_mesh = frame.lens.view_from_world * item.world_from_mesh;
+        let mut ranges = visible(item, frame.lens.clip_from_view * view_from_mesh);
+        let is_heavy = frame.shot.draft && ranges.iter().map(Range::len).sum::<usize>() > HUGE;
+        let stand_in = geometry.stand_in.as_ref().filter(|_| is_heavy && frame.shot.step.is_none());
+        if let Some(stand_in) = stand_in {
+            ranges = Vec::from_iter(std::iter::once(0..stand_in.triangle_count() as usize));
+        }
+        if ranges.is_empty() {
+            return Ok(());
+        }
+
+        let normals = geometry.vertex_normals.as_ref().filter(|_| is_lit && !style.flat);
+        let textured = geometry.uvs.as_ref().filter(|_| is_lit).and_then(|uvs| Some((uvs, self.image(context, style.colouring, item)?)));
+        let shows_colours = matches!(style.colouring, Colouring::Surface | Colouring::VertexColours) && textured.is_none();
+        let colours = geometry.colours.as_ref().filter(|_| is_lit && shows_colours);
+        let tints = geometry.tints.as_ref().filter(|_| is_lit && style.colouring.is_by_triangle() && stand_in.is_none());
+        let switches = [
+            ("PLAIN", !is_lit),
+            ("NORMALS", normals.is_some()),
+            ("TEXTURED", textured.is_some()),
+            ("COLORED", colours.is_some()),
+            ("TINTED", tints.is_some()),
+            ("NORMALS_AS_COLORS", style.colouring == Colouring::Normals),
+        ];
+        let program = match self.programs.entry(switches.iter().filter(|switch| switch.1).map(|switch| switch.0).collect()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let defines = String::from_iter(place.key().iter().map(|name| format!("#define {name}\n")));
+                let vertex = defines.clone() + include_str!("../../assets/shaders/faces.vert");
+                let fragment = defines + include_str!("../../assets/shaders/faces.frag");
+                place.insert(Program::from_source(context, &vertex, &fragment).map_err(|error| error.to_string())?)
+            }
+        };
+        set_uniforms(program, frame, view_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3()), faces);
+        textured.into_iter().filter(|_| program.requires_uniform("image")).for_each(|(_, at)| program.use_texture("image", &self.images[at].1));
+        tints.into_iter().for_each(|tints| program.use_texture("tints", &tints.1));
+
+        let cull = if style.cull { Cull::Back } else { Cull::None };
+        let states = RenderStates { cull, ..if is_lit { RenderStates::default() } else { overlaid(DepthTest::LessOrEqual) } };
+        // A mirroring transform turns the winding around, as in glTF.
+        let is_clockwise = style.clockwise != (item.world_from_mesh.determinant() < 0.0);
+        // SAFETY: plain state, put back below.
+        unsafe {
+            context.front_face(if is_clockwise { gl::CW } else { gl::CCW });
+            context.polygon_mode(gl::FRONT_AND_BACK, if is_lit { gl::FILL } else { gl::LINE });
+            // Faces step back by their own slope, so that lines on them never fight.
+            context.enable(gl::POLYGON_OFFSET_FILL);
+            context.polygon_offset(2.0 * frame.shot.scale, 4.0);
+        }
+        for range in ranges {
+            program.use_uniform_if_required("first_triangle", range.start as i32);
+            program.use_vertex_attribute("position", &geometry.positions);
+            for (name, buffer) in [("normal", normals), ("color", colours)].into_iter().filter(|(name, _)| program.requires_attribute(name)) {
+                buffer.into_iter().for_each(|buffer| program.use_vertex_attribute(name, buffer));
+            }
+            textured.into_iter().for_each(|(uvs, _)| program.use_vertex_attribute("uv", uvs));
+            // SAFETY: the range lies within the element buffer, whose indices all name uploaded vertices.
+            let submit = || unsafe { context.draw_elements(gl::TRIANGLES, 3 * range.len() as i32, gl::UNSIGNED_INT, 12 * range.start as i32) };
+            program.draw_elements_with(states, frame.viewport, stand_in.unwrap_or(&geometry.triangles), submit);
+        }
+        // SAFETY: plain state.
+        unsafe {
+            context.front_face(gl::CCW);
+            context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL);
+            context.disable(gl::POLYGON_OFFSET_FILL);
+        }
+        Ok(())
+    }
+}
+
+fn set_uniforms(program: &Program, frame: &Frame, view_from_mesh: DMat4, faces: Faces) {
+    let linear = |matrix: DMat4| {
+        let matrix = DMat3::from_mat4(matrix);
+        matrix / matrix.x_axis.length().max(matrix.y_axis.length()).max(matrix.z_axis.length())
+    };
+    let edge = |matrix: DMat3| three_d::Mat3::from(matrix.as_mat3().to_cols_array_2d());
+    let (sun, view_from_world) = (frame.shot.style.sun, linear(frame.lens.view_from_world));
+    let light = sun.map_or(DVec3::new(-0.35, 0.55, 0.75), |sun| view_from_world * sun).normalize_or(DVec3::Z);
+    let front = if let Faces::Outlined(rgb, opacity) = faces { colour(rgb, opacity) } else { colour(frame.palette.face, 1.0) };
+    program.use_uniform("view_from_mesh", matrix(view_from_mesh));
+    program.use_uniform("clip_from_view", matrix(frame.lens.clip_from_view));
+    program.use_uniform_if_required("view_from_normal", edge(linear(view_from_mesh).inverse().transpose()));
+    program.use_uniform_if_required("world_from_view", edge(view_from_world.transpose()));
+    program.use_uniform_if_required("front_color", front);
+    program.use_uniform_if_required("back_color", colour(frame.palette.back_face, 1.0).truncate());
+    program.use_uniform_if_required("light", light.as_vec3().to_array());
+    program.use_uniform_if_required("ambient", if sun.is_some() { 0.1f32 } else { 0.24 });
+}
+
+/// The stretches of triangles that may be in the picture.
+fn visible(item: &Item, clip_from_mesh: DMat4) -> Vec<Range<usize>> {
+    let is_seen = |bounds: Bounds| {
+        let corners = bounds.corners().map(|corner| clip_from_mesh * corner.as_dvec3().extend(1.0));
+        let is_outside = |axis: usize, sign: f64| corners.iter().all(|corner| sign * corner[axis] > corner.w);
+        !(0..3).any(|axis| is_outside(axis, 1.0) || is_outside(axis, -1.0))
+    };
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for start in (0..item.triangles).step_by(CHUNK) {
+        let end = item.triangles.min(start + CHUNK);
+        match ranges.last_mut() {
+            _ if item.view.spatial().is_some_and(|spatial| !is_seen(spatial.chunks[start / CHUNK])) => {}
+            Some(last) if last.end == start => last.end = end,
+            _ => ranges.push(start..end),
+        }
+    }
+    ranges
+}

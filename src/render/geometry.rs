@@ -1,0 +1,178 @@
+//! One mesh on the GPU. Each buffer is made when a picture first needs it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use bytemuck::cast_slice;
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+use three_d::{Context, ElementBuffer, Interpolation, Texture2D, VertexBuffer, Wrapping};
+
+use super::lines::{Line, Lines};
+use super::palette::{MISSES, Rgb, SERIES, ramp};
+use super::{Colouring, Frame, Item};
+use crate::analysis::cache::{CACHE_SIZE, misses_by_triangle};
+use crate::analysis::{Class, Kind};
+use crate::assembly::lines;
+use crate::document::{MeshView, Mode};
+use crate::mesh::Topology;
+
+/// Past this many triangles in a picture, edges are the driver's own lines, which need no buffers.
+const MOST_FOR_SMOOTH_EDGES: usize = 60_000;
+/// Marks and normals past this many are thinned out evenly; lines and points are drawn up to ten times as many.
+const MOST_LINES: usize = 100_000;
+
+pub struct Geometry {
+    pub view: Arc<MeshView>,
+    /// Taken off the positions of a far-off mesh, so that the shaders keep their precision.
+    pub origin: Vec3,
+    pub positions: VertexBuffer<[f32; 3]>,
+    /// Every triangle, so that numbers match; those with a lost corner are collapsed.
+    pub triangles: ElementBuffer<u32>,
+    pub stand_in: Option<ElementBuffer<u32>>,
+    pub vertex_normals: Option<VertexBuffer<[f32; 3]>>,
+    pub uvs: Option<VertexBuffer<[f32; 2]>>,
+    pub colours: Option<VertexBuffer<[f32; 3]>>,
+    pub tints: Option<(Colouring, Texture2D)>,
+    pub edges: Option<Lines>,
+    pub normals: Option<Lines>,
+    pub strokes: Option<Lines>,
+    pub points: Option<Lines>,
+    pub marks: Vec<(Class, Lines)>,
+    typical_edge: f64,
+}
+
+/// The numbers with zero for any that is not finite.
+fn finite(values: &[f32]) -> Cow<'_, [f32]> {
+    if values.iter().all(|value| value.is_finite()) {
+        return values.into();
+    }
+    values.iter().map(|&value| if value.is_finite() { value } else { 0.0 }).collect()
+}
+
+fn thinned<T>(items: Vec<T>, most: usize) -> impl Iterator<Item = T> {
+    let step = items.len().div_ceil(most).max(1);
+    items.into_iter().step_by(step)
+}
+
+impl Geometry {
+    pub fn new(context: &Context, view: &Arc<MeshView>) -> Self {
+        let (mesh, census) = (&view.mesh, &view.census);
+        let centre = census.bounds.centre();
+        let origin = if f64::from(centre.abs().max_element()) > 8.0 * census.bounds.diagonal() { centre } else { Vec3::ZERO };
+        let mut positions = Cow::from(&mesh.vertices.positions);
+        if origin != Vec3::ZERO {
+            positions.to_mut().iter_mut().for_each(|position| *position -= origin);
+        }
+        let mut corners = Cow::from(&census.assembly.corners);
+        census.triangles_where(|kind| !kind.is_placed()).into_iter().for_each(|triangle| corners.to_mut()[triangle] = [0; 3]);
+
+        let sample = (0..corners.len()).step_by(corners.len() / 500 | 1).filter(|&t| census.kinds[t] == Kind::Real);
+        let sizes = sample.filter_map(|t| mesh.vertices.triangle(corners[t])).map(|[a, b, c]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length().sqrt());
+        let sizes = Vec::from_iter(sizes);
+        let mut geometry = Self {
+            view: view.clone(),
+            origin,
+            positions: VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(&positions)))),
+            triangles: ElementBuffer::new_with_data(context, corners.as_flattened()),
+            stand_in: None,
+            vertex_normals: None,
+            uvs: None,
+            colours: None,
+            tints: None,
+            edges: None,
+            normals: None,
+            strokes: None,
+            points: None,
+            marks: Vec::new(),
+            typical_edge: if sizes.is_empty() { census.bounds.diagonal() / 10.0 } else { sizes.iter().sum::<f64>() / sizes.len() as f64 },
+        };
+        geometry.marks = [Class::ZeroArea, Class::RepeatedIndex, Class::OutOfRange].map(|class| (class, geometry.marks_of(context, class))).into();
+        [geometry.strokes, geometry.points] = [false, true].map(|points| {
+            let draws = mesh.draws.iter().filter(|draw| !draw.topology.has_triangles() && (draw.topology == Topology::Points) == points);
+            let all = Vec::from_iter(draws.flat_map(|draw| lines(&mesh.stream(draw), draw.topology)));
+            (!all.is_empty()).then(|| Lines::new(context, thinned(all, 10 * MOST_LINES).filter_map(|ends| geometry.line(0, ends)).collect()))
+        });
+        geometry
+    }
+
+    fn place(&self, vertex: u32) -> Option<Vec3> {
+        self.view.mesh.vertices.positions.get(vertex as usize).filter(|position| position.is_finite()).map(|&position| position - self.origin)
+    }
+
+    fn line(&self, triangle: usize, [a, b]: [u32; 2]) -> Option<Line> {
+        Some((triangle as u32, [self.place(a)?, self.place(b)?], [255; 4]))
+    }
+
+    /// A triangle with no area is marked by the line or dot that it collapses to, and a lost one by what is left of it.
+    fn marks_of(&self, context: &Context, class: Class) -> Lines {
+        let census = &self.view.census;
+        let mark = |triangle: usize| {
+            let placed = Vec::from_iter(census.assembly.corners[triangle].into_iter().filter_map(|vertex| self.place(vertex)));
+            let pairs = placed.iter().flat_map(|&a| placed.iter().map(move |&b| [a, b]));
+            let length = |[a, b]: &[Vec3; 2]| a.as_dvec3().distance(b.as_dvec3());
+            Some((triangle as u32, pairs.max_by(|a, b| length(a).total_cmp(&length(b)))?, [255; 4]))
+        };
+        Lines::new(context, thinned(census.triangles_where(|kind| kind.class() == class), MOST_LINES).filter_map(mark).collect())
+    }
+
+    /// About how many pixels a triangle is across, where the camera looks.
+    pub fn edge_pixels(&self, frame: &Frame, item: &Item) -> f64 {
+        let scale = (frame.lens.view_from_world * item.world_from_mesh).determinant().abs().cbrt();
+        self.typical_edge * scale * frame.lens.clip_from_view.y_axis.y * f64::from(frame.shot.size[1]) / 2.0 / f64::from(frame.shot.scale)
+    }
+
+    /// Makes the buffers that this picture needs. `in_picture` counts the triangles of all meshes.
+    pub fn prepare(&mut self, context: &Context, frame: &Frame, item: &Item, in_picture: usize) {
+        let (view, style) = (self.view.clone(), &frame.shot.style);
+        let vertices = &view.mesh.vertices;
+        if let (None, Some(normals)) = (&self.vertex_normals, &vertices.normals) {
+            self.vertex_normals = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(normals)))));
+        }
+        if let (None, Some(uvs), true) = (&self.uvs, &vertices.uvs, item.texture.is_some() || style.colouring == Colouring::Checker) {
+            self.uvs = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(uvs)))));
+        }
+        if let (None, Some(colours)) = (&self.colours, vertices.colors()) {
+            let rgb = Vec::from_iter(finite(&colours.values).chunks(colours.width).map(|c| [c[0], c[1], c[2]]));
+            self.colours = Some(VertexBuffer::new_with_data(context, &rgb));
+        }
+        if let (None, Some(spatial), true) = (&self.stand_in, view.spatial().filter(|s| !s.stand_in.is_empty()), frame.shot.draft) {
+            self.stand_in = Some(ElementBuffer::new_with_data(context, spatial.stand_in.as_flattened()));
+        }
+        if style.colouring.is_by_triangle() && self.tints.as_ref().is_none_or(|tints| tints.0 != style.colouring) {
+            self.tints = Some((style.colouring, self.tint_texture(context, style.colouring, item.first_colour)));
+        }
+        if self.edges.is_none() && style.mode != Mode::Solid && in_picture.max(view.census.kinds.len()) <= MOST_FOR_SMOOTH_EDGES {
+            let mut seen = FxHashSet::default();
+            let real = view.census.assembly.corners.iter().enumerate().filter(|(t, _)| view.census.kinds[*t] == Kind::Real);
+            let sides = real.flat_map(|(t, &[a, b, c])| [[a, b], [b, c], [c, a]].map(|ends| (t, ends)));
+            let distinct = sides.filter(|&(_, [a, b])| seen.insert((a.min(b), a.max(b))));
+            self.edges = Some(Lines::new(context, distinct.filter_map(|(t, ends)| self.line(t, ends)).collect()));
+        }
+        if let (None, Some(normals), true) = (&self.normals, &vertices.normals, style.normals) {
+            let length = (0.4 * self.typical_edge).min(0.08 * view.census.bounds.diagonal()) as f32;
+            let line = |vertex: usize| self.place(vertex as u32).map(|start| (0, [start, start + normals[vertex] * length], [255; 4]));
+            let all = (0..normals.len()).step_by(normals.len().div_ceil(MOST_LINES).max(1)).filter(|&v| normals[v].is_finite());
+            self.normals = Some(Lines::new(context, all.filter_map(line).collect()));
+        }
+    }
+
+    fn tint_texture(&self, context: &Context, colouring: Colouring, first_colour: usize) -> Texture2D {
+        let (mesh, census) = (&self.view.mesh, &self.view.census);
+        let count = census.kinds.len();
+        let opaque = |[r, g, b]: Rgb| [r, g, b, 255];
+        let series = |nth: usize| opaque(SERIES[(first_colour + nth) % SERIES.len()]);
+        let width = count.isqrt() + 1;
+        let mut tints = vec![[0; 4]; width * width];
+        match colouring {
+            Colouring::Draw => mesh.numbered_draws().for_each(|(id, _)| tints[census.assembly.triangles_of(id)].fill(series(id.index()))),
+            Colouring::Run => census.runs.iter().enumerate().for_each(|(nth, run)| tints[run.triangles()].fill(series(nth))),
+            Colouring::Order => (0..count).for_each(|t| tints[t] = opaque(ramp(t as f32 / (count - 1).max(1) as f32))),
+            _ => tints.iter_mut().zip(misses_by_triangle(mesh, census, CACHE_SIZE)).for_each(|(tint, n)| *tint = opaque(MISSES[usize::from(n)])),
+        }
+        let (side, filter, wrap) = (width as u32, Interpolation::Nearest, Wrapping::ClampToEdge);
+        let texture = Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);
+        texture.fill(&tints);
+        texture
+    }
+}

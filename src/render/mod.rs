@@ -1,0 +1,223 @@
+//! Pictures of an inspection, for the viewport and for `render`. The only importer of three-d.
+//!
+//! The GPU gets our own assembly of each mesh, so no bad index or NaN ever reaches it.
+
+mod faces;
+mod geometry;
+pub mod headless;
+mod lines;
+pub mod palette;
+mod style;
+mod target;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DMat4, DVec3};
+use three_d::context::{self as gl, HasContext};
+use three_d::{Context, Viewport};
+
+pub use style::{Colouring, Style};
+
+use crate::document::camera::{Camera, Lens};
+use crate::document::{Inspection, MeshView, Mode};
+use crate::mesh::{Bounds, Texture};
+use faces::{FacePass, Faces};
+use geometry::Geometry;
+use lines::{LinePass, Lines, Stroke};
+use palette::{AXES, Palette};
+use target::Target;
+
+/// Everything that decides one picture.
+#[derive(Clone)]
+pub struct Shot {
+    pub inspection: Arc<Inspection>,
+    pub camera: Camera,
+    pub style: Style,
+    pub seconds: f64,
+    /// Of this part and mesh, draw only this many triangles, and nothing of the others.
+    pub step: Option<(usize, usize, usize)>,
+    pub size: [u32; 2],
+    /// Pixels a point, for line widths.
+    pub scale: f32,
+    /// The camera is moving, and a huge mesh may be drawn coarsely.
+    pub draft: bool,
+}
+
+impl PartialEq for Shot {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |shot: &Self| (shot.camera, shot.style, shot.seconds, shot.step, shot.size, shot.scale, shot.draft);
+        Arc::ptr_eq(&self.inspection, &other.inspection) && settings(self) == settings(other)
+    }
+}
+
+/// One placement of one mesh.
+struct Item<'a> {
+    view: &'a Arc<MeshView>,
+    texture: Option<Arc<Texture>>,
+    world_from_mesh: DMat4,
+    triangles: usize,
+    /// Draws and runs before it, so that neighbouring meshes get different colours.
+    first_colour: usize,
+}
+
+/// What all passes of one picture share.
+struct Frame<'a> {
+    shot: &'a Shot,
+    lens: Lens,
+    palette: &'static Palette,
+    viewport: Viewport,
+}
+
+pub struct Renderer {
+    context: Context,
+    target: Target,
+    faces: FacePass,
+    lines: LinePass,
+    /// By the address of the view that each keeps alive.
+    geometries: HashMap<*const MeshView, Geometry>,
+}
+
+const OUT_OF_MEMORY: &str = "The graphics driver is out of memory for this picture. The tables and findings still work.";
+
+impl Renderer {
+    pub fn new(gl: Arc<gl::Context>) -> Result<Self, String> {
+        let version = gl.version();
+        if version.is_embedded || (version.major, version.minor) < (3, 3) {
+            return Err(format!("the viewport needs OpenGL 3.3, and this driver has {}.{}", version.major, version.minor));
+        }
+        let context = Context::from_gl_context(gl).map_err(|error| error.to_string())?;
+        let (target, lines) = (Target::new(&context)?, LinePass::new(&context)?);
+        Ok(Self { context, target, faces: FacePass::default(), lines, geometries: HashMap::new() })
+    }
+
+    /// The texture that holds the last picture, bottom row first.
+    pub fn texture(&self) -> gl::Texture {
+        self.target.texture
+    }
+
+    pub fn pixels(&self) -> image::RgbaImage {
+        self.target.read(&self.context)
+    }
+
+    /// Returns when the picture is finished, so that the caller can tell how slow the driver is.
+    pub fn draw(&mut self, shot: &Shot) -> Result<(), String> {
+        let bounds = shot.inspection.bounds();
+        let [width, height] = shot.size;
+        let lens = shot.camera.lens(f64::from(width) / f64::from(height), shot.style.left_handed, bounds);
+        let frame = Frame { shot, lens, palette: Palette::of(shot.style.dark), viewport: Viewport::new_at_origo(width, height) };
+        let items = items(shot);
+        let is_wanted = |view: &Arc<MeshView>| Arc::strong_count(view) > 1;
+        self.geometries.retain(|_, geometry| is_wanted(&geometry.view));
+        self.faces.forget_unused_images();
+
+        let triangles: usize = items.iter().map(|item| item.triangles).sum();
+        // Samples cost a software driver most where they help least: on triangles smaller than a pixel.
+        self.target.begin(&self.context, shot.size, triangles < crate::analysis::spatial::HUGE, frame.palette.backdrop)?;
+        let drawn = self.draw_items(&frame, &items, bounds, triangles);
+        self.target.end(&self.context);
+        let drawn = drawn.and_then(|()| check_memory(&self.context));
+        drawn.inspect_err(|_| self.geometries.clear())
+    }
+
+    fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), String> {
+        let (style, palette, context) = (&frame.shot.style, frame.palette, &self.context);
+        for item in items {
+            let geometry = self.geometries.entry(Arc::as_ptr(item.view)).or_insert_with(|| Geometry::new(context, item.view));
+            geometry.prepare(context, frame, item, triangles);
+            check_memory(context)?;
+        }
+        if style.grid && !items.is_empty() {
+            let (grid, world_from_grid) = grid(context, bounds, palette);
+            self.lines.draw(frame, &grid, world_from_grid, Stroke::behind(1.0, [255; 3], 1.0));
+        }
+        let geometries = || items.iter().map(|item| (item, &self.geometries[&Arc::as_ptr(item.view)]));
+        for (item, geometry) in geometries().filter(|_| style.mode != Mode::Wireframe) {
+            self.faces.draw(context, frame, item, geometry, Faces::Lit)?;
+        }
+        for (item, geometry) in geometries() {
+            let world_from_local = item.world_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3());
+            let draw = |lines: Option<&Lines>, stroke| lines.into_iter().for_each(|lines| self.lines.draw(frame, lines, world_from_local, stroke));
+            if style.mode != Mode::Solid {
+                // Where triangles are a few pixels across, full-strength edges would be all there is to see.
+                let presence = (geometry.edge_pixels(frame, item) as f32 / 12.0).min(1.0);
+                let (colour, opacity) = match style.mode {
+                    Mode::Both => (palette.edge, if presence < 0.2 { 0.0 } else { 0.8 * presence }),
+                    _ => (palette.wire, 0.25 + 0.7 * presence),
+                };
+                match geometry.edges.as_ref().filter(|_| !style.cull) {
+                    _ if opacity == 0.0 => {}
+                    Some(edges) => draw(Some(edges), Stroke { until: item.triangles, ..Stroke::tested(1.1, colour, opacity) }),
+                    None => self.faces.draw(context, frame, item, geometry, Faces::Outlined(colour, opacity))?,
+                }
+            }
+            draw(geometry.strokes.as_ref(), Stroke::tested(1.5, palette.wire, 1.0));
+            draw(geometry.points.as_ref(), Stroke::tested(4.0, palette.wire, 1.0));
+            draw(geometry.normals.as_ref().filter(|_| style.normals), Stroke::tested(1.2, palette.restart, 1.0));
+            for (class, marks) in geometry.marks.iter().filter(|_| style.degenerates) {
+                let (colour, width) = (palette.class(*class), (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5));
+                draw(Some(marks), Stroke { until: item.triangles, ..Stroke::behind(width * 0.6, colour, 0.22) });
+                draw(Some(marks), Stroke { until: item.triangles, ..Stroke::tested(width, colour, 1.0) });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_memory(context: &Context) -> Result<(), String> {
+    // SAFETY: takes no arguments, on the current context.
+    match unsafe { context.get_error() } {
+        gl::NO_ERROR => Ok(()),
+        gl::OUT_OF_MEMORY => Err(OUT_OF_MEMORY.into()),
+        code => Err(format!("The graphics driver reported error {code:#X}.")),
+    }
+}
+
+fn items(shot: &Shot) -> Vec<Item<'_>> {
+    let (inspection, mut items, mut colours) = (&*shot.inspection, Vec::new(), 0);
+    for (part, built) in inspection.parts.iter().enumerate().filter(|(i, _)| inspection.document.parts[*i].visible) {
+        let views = match shot.step {
+            Some((stepped, mesh, _)) => built.meshes.get(mesh..=mesh).filter(|_| stepped == part).unwrap_or_default(),
+            None => built.batches(),
+        };
+        for view in views.iter().filter(|view| !view.mesh.vertices.unplaced && !view.census.bounds.is_empty()) {
+            let triangles = view.census.kinds.len().min(shot.step.map_or(usize::MAX, |step| step.2));
+            let placements = inspection.placements(part, &view.mesh, shot.seconds).filter(|matrix| matrix.determinant().is_normal());
+            let texture = inspection.texture(part, &view.mesh);
+            items.extend(placements.map(|world_from_mesh| Item { view, texture: texture.clone(), world_from_mesh, triangles, first_colour: colours }));
+            colours += view.mesh.draws.len();
+        }
+    }
+    items
+}
+
+/// Lines a round number apart under the scene, fading outward, with the x and z axes in their colours.
+fn grid(context: &Context, bounds: Bounds, palette: &Palette) -> (Lines, DMat4) {
+    const REACH: i32 = 12;
+    let wanted = Some(bounds.diagonal() / 9.0).filter(|&step| step > 0.0).unwrap_or(1.0);
+    let decade = 10f64.powf(wanted.log10().floor());
+    let step = [1.0, 2.0, 5.0].into_iter().map(|times| times * decade).rfind(|&step| step <= wanted * 1.5).unwrap_or(decade);
+    let middle = (bounds.centre().as_dvec3() / step).round();
+    let mut lines = Vec::new();
+    for (across, along) in (-REACH..=REACH).flat_map(|across| (-REACH..REACH).map(move |along| (across as f32, along as f32))) {
+        let fade = (1.0 - across.hypot(along + 0.5) / REACH as f32).max(0.0);
+        for (axis, turn) in [(0, [1, 2, 0]), (2, [0, 2, 1])] {
+            let is_axis = middle[2 - axis] + f64::from(across) == 0.0;
+            let ([r, g, b], strength) = if is_axis { (AXES[axis], 230.0) } else { (palette.grid, 110.0) };
+            let ends = [along, along + 1.0].map(|along| glam::Vec3::from(turn.map(|i| [across, along, 0.0][i])));
+            lines.push((0, ends, [r, g, b, (strength * fade) as u8]));
+        }
+    }
+    let floor = DVec3::new(middle.x * step, bounds.min.y.into(), middle.z * step);
+    (Lines::new(context, lines), DMat4::from_translation(floor) * DMat4::from_scale(DVec3::splat(step)))
+}
+
+fn matrix(matrix: DMat4) -> three_d::Mat4 {
+    matrix.as_mat4().to_cols_array_2d().into()
+}
+
+fn colour([r, g, b]: palette::Rgb, opacity: f32) -> three_d::Vec4 {
+    three_d::vec4(r.into(), g.into(), b.into(), 255.0 * opacity) / 255.0
+}

@@ -1,0 +1,92 @@
+//! How a picture should look.
+
+use glam::DVec3;
+
+use crate::assembly::Api;
+use crate::document::{Mode, View};
+use crate::named::named_enum;
+
+named_enum! {
+    pub enum Colouring {
+        /// The part's texture, else its vertex colours, else plain.
+        Surface = "surface", "Surface";
+        /// One colour.
+        Plain = "plain", "Plain";
+        /// A numbered checker over the uvs.
+        Checker = "checker", "Uv checker";
+        /// The colour attribute.
+        VertexColours = "vertex-colours", "Vertex colours";
+        /// x, y and z of the normal as red, green and blue.
+        Normals = "normals", "Normals";
+        /// A colour for each draw call.
+        Draw = "draw", "Draw";
+        /// A colour for each stretch between joins or restarts.
+        Run = "run", "Run";
+        /// From dark blue, drawn first, to yellow, drawn last.
+        Order = "order", "Draw order";
+        /// Vertices transformed for each triangle: blue none, pale one, yellow two, orange three.
+        CacheMiss = "cache-miss", "Cache misses";
+    }
+}
+
+impl Colouring {
+    pub fn is_by_triangle(self) -> bool {
+        self >= Self::Draw
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub mode: Mode,
+    pub colouring: Colouring,
+    /// Light each triangle by its own facing, not by the normals.
+    pub flat: bool,
+    /// Hide back faces, where otherwise they show in the warning colour.
+    pub cull: bool,
+    pub clockwise: bool,
+    pub left_handed: bool,
+    pub normals: bool,
+    pub degenerates: bool,
+    pub grid: bool,
+    pub sun: Option<DVec3>,
+    pub dark: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Both,
+            colouring: Colouring::Surface,
+            flat: false,
+            cull: false,
+            clockwise: false,
+            left_handed: false,
+            normals: false,
+            degenerates: true,
+            grid: true,
+            sun: None,
+            dark: true,
+        }
+    }
+}
+
+impl Style {
+    /// Takes on what a document has stored. A lit scene in solid is there to be looked at, so it goes without aids.
+    pub fn adopt(&mut self, view: &View) {
+        let is_scenery = view.sun.is_some() && view.mode == Some(Mode::Solid);
+        (self.mode, self.sun, self.flat) = (view.mode.unwrap_or(Mode::Both), view.sun, view.flat);
+        (self.grid, self.degenerates) = (!is_scenery, !is_scenery);
+        self.follow(view.api);
+    }
+
+    /// An API's front face goes with its customary view, so that a sound mesh stays sound.
+    pub fn follow(&mut self, api: Option<Api>) {
+        self.clockwise = api.is_some_and(Api::is_clockwise);
+        self.left_handed = self.clockwise;
+    }
+
+    /// Whether the side that a triangle faces is taken for its back.
+    pub fn is_mismatched(&self) -> bool {
+        self.clockwise != self.left_handed
+    }
+}

@@ -1,0 +1,130 @@
+//! A shape parameter, declared once for sliders, parsing, validation and help.
+
+use std::path::PathBuf;
+
+use crate::words::{grouped, quoted};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub range: Range,
+}
+
+/// `slider` is where dragging ends; typed values may go on to the limit.
+#[derive(Clone, Copy, Debug)]
+pub enum Range {
+    Count { min: u32, slider: u32, max: u32, default: u32 },
+    /// Above zero, or from zero on.
+    Length { zero: bool, slider: f32, default: f32 },
+    /// The first is the default.
+    Choice(&'static [&'static str]),
+    File,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Count(u32),
+    Length(f32),
+    Choice(&'static str),
+    File(Option<PathBuf>),
+}
+
+/// Lengths stay where their cubes are ordinary numbers in f64 and their sums in f32.
+pub const LENGTHS: std::ops::RangeInclusive<f32> = 1e-20..=1e20;
+
+impl Param {
+    pub const fn count(name: &'static str, label: &'static str, help: &'static str, min: u32, default: u32) -> Self {
+        Self { name, label, help, range: Range::Count { min, slider: 128, max: 10_000_000, default } }
+    }
+
+    pub const fn length(name: &'static str, label: &'static str, help: &'static str, default: f32) -> Self {
+        Self { name, label, help, range: Range::Length { zero: false, slider: 4.0 * default, default } }
+    }
+
+    pub const fn with(self, range: Range) -> Self {
+        Self { range, ..self }
+    }
+
+    pub fn default(&self) -> Value {
+        match self.range {
+            Range::Count { default, .. } => Value::Count(default),
+            Range::Length { default, .. } => Value::Length(default),
+            Range::Choice(choices) => Value::Choice(choices[0]),
+            Range::File => Value::File(None),
+        }
+    }
+
+    pub fn expected(&self) -> String {
+        match self.range {
+            Range::Count { min, max, .. } => format!("a whole number from {min} to {}", grouped(max)),
+            Range::Length { zero, .. } => {
+                format!("{}a number from {:e} to {:e}", if zero { "0 or " } else { "" }, LENGTHS.start(), LENGTHS.end())
+            }
+            Range::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Range::File => "a file".into(),
+        }
+    }
+
+    pub fn parse(&self, text: &str) -> Result<Value, String> {
+        let text = text.trim();
+        let value = match self.range {
+            Range::Count { min, max, .. } => text.parse().ok().filter(|n| (min..=max).contains(n)).map(Value::Count),
+            Range::Length { zero, .. } => {
+                text.parse().ok().filter(|x| LENGTHS.contains(x) || zero && *x == 0.0).map(Value::Length)
+            }
+            Range::Choice(choices) => choices.iter().find(|c| c.eq_ignore_ascii_case(text)).map(|c| Value::Choice(c)),
+            Range::File => Some(Value::File((!text.is_empty()).then(|| text.into()))),
+        };
+        value.ok_or_else(|| format!("{} must be {}, not {}", self.name, self.expected(), quoted(text)))
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(f),
+            Self::Length(length) => length.fmt(f),
+            Self::Choice(choice) => choice.fmt(f),
+            Self::File(path) => path.as_ref().map_or(Ok(()), |path| path.display().fmt(f)),
+        }
+    }
+}
+
+/// Splits `a=1,b=x,y.png` into names and values. A comma starts a new pair only before `name=`.
+pub fn pairs(text: &str) -> Result<Vec<(String, String)>, String> {
+    let is_name = |name: &str| name.trim().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for piece in text.split(',').filter(|piece| !piece.trim().is_empty()) {
+        match (piece.split_once('=').filter(|(name, _)| is_name(name)), pairs.last_mut()) {
+            (Some((name, value)), _) => pairs.push((name.trim().to_lowercase().replace('-', "_"), value.trim().into())),
+            (None, Some((_, value))) => *value = format!("{value},{piece}"),
+            (None, None) => return Err(format!("expected name=value, not {}", quoted(piece))),
+        }
+    }
+    Ok(pairs)
+}
+
+pub const RADIUS: Param = Param::length("radius", "Radius", "Distance from the axis or centre", 1.0);
+pub const HEIGHT: Param = Param::length("height", "Height", "Extent along y", 2.0);
+pub const SLICES: Param = Param::count("slices", "Slices", "Columns around the y axis", 3, 16);
+pub const LAYERS: Param = Param::count("layers", "Layers", "Bands from top to bottom", 2, 8);
+pub const SEAM: Param = Param {
+    name: "seam",
+    label: "Seam",
+    help: "Whether the last column reuses the first one's vertices, or has copies at u = 1",
+    range: Range::Choice(&["shared", "split"]),
+};
+pub const SHADING: Param = Param {
+    name: "shading",
+    label: "Shading",
+    help: "Flat gives each side face its own vertices and normal",
+    range: Range::Choice(&["smooth", "flat"]),
+};
+pub const FLAT: Param = SHADING.with(Range::Choice(&["flat", "smooth"]));
+
+/// The slices of a preset that is meant to show its corners.
+pub const fn sides(default: u32) -> Param {
+    SLICES.with(Range::Count { min: 3, slider: 128, max: 10_000_000, default })
+}

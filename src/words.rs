@@ -1,0 +1,74 @@
+//! Numbers and users' text as they appear in messages.
+
+use std::fmt::Display;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (i, digit) in digits.chars().enumerate() {
+        if i > 0 && (digits.len() - i).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 vertex`, `2 vertices`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let plural = match noun {
+        _ if count == 1 => noun.to_owned(),
+        "mesh" => "meshes".to_owned(),
+        _ => noun.strip_suffix("ex").map_or_else(|| format!("{noun}s"), |stem| format!("{stem}ices")),
+    };
+    format!("{} {plural}", grouped(count))
+}
+
+/// The form of a verb that agrees with `count`.
+pub fn agreeing<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
+}
+
+/// Text that cannot move a terminal's cursor or reorder what is around it.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// A token from a file, short and safe enough to stand in a message.
+pub fn quoted(token: impl AsRef<[u8]>) -> String {
+    let token = token.as_ref();
+    let shown = &token[..token.len().min(40)];
+    let ellipsis = if shown.len() < token.len() { "…" } else { "" };
+    format!("`{}{ellipsis}`", printable(&String::from_utf8_lossy(shown)))
+}
+
+/// The choice that `typed` was probably meant to be.
+pub fn closest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let scored = choices.iter().map(|choice| (strsim::jaro(&typed.to_lowercase(), choice), *choice));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}
+
+/// "Did you mean …? The choices are …" for a name that is not one of `choices`.
+pub fn suggestion(typed: &str, choices: &[&str]) -> String {
+    let guess = closest(typed, choices).map(|choice| format!("Did you mean `{choice}`? ")).unwrap_or_default();
+    format!("{guess}The choices are: {}", choices.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_as_english() {
+        assert_eq!(counted(1, "index"), "1 index");
+        assert_eq!(counted(1_234_567, "unused vertex"), "1,234,567 unused vertices");
+        assert_eq!(counted(100, "draw"), "100 draws");
+    }
+
+    #[test]
+    fn escape_sequences_stay_text() {
+        assert_eq!(printable("é\u{1b}[2J\n"), "é\\u{1b}[2J\\n");
+    }
+}
