@@ -63,7 +63,14 @@ fn timed(work: impl Fn() -> Vec<u32>) -> (Vec<u32>, f64) {
 fn for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
     let mut ordered = vec![0; indices.len()];
     // SAFETY: both slices hold the same number of indices, and `measure` has checked that they are in range.
-    unsafe { meshopt::ffi::meshopt_optimizeVertexCacheStrip(ordered.as_mut_ptr(), indices.as_ptr(), indices.len(), vertex_count) };
+    unsafe {
+        meshopt::ffi::meshopt_optimizeVertexCacheStrip(
+            ordered.as_mut_ptr(),
+            indices.as_ptr(),
+            indices.len(),
+            vertex_count,
+        )
+    };
     ordered
 }
 
@@ -71,14 +78,25 @@ fn for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
 fn measure(subject: &Subject) -> [[f64; 4]; 4] {
     let Subject { vertex_count, triangles, .. } = subject;
     let indices = triangles.as_flattened();
-    assert!(indices.iter().all(|&index| (index as usize) < *vertex_count), "{} has an index out of range", subject.name);
+    assert!(
+        indices.iter().all(|&index| (index as usize) < *vertex_count),
+        "{} has an index out of range",
+        subject.name
+    );
     let strip = |order: &[u32], restart| meshopt::stripify(order, *vertex_count, restart).expect("a strip");
-    let orders = [for_strips(indices, *vertex_count), meshopt::optimize_vertex_cache(indices, *vertex_count), indices.to_vec()];
-    let best = [u32::MAX, 0].map(|restart| orders.iter().map(|order| strip(order, restart).len()).min().unwrap_or(0) as f64);
+    let orders =
+        [for_strips(indices, *vertex_count), meshopt::optimize_vertex_cache(indices, *vertex_count), indices.to_vec()];
+    let best =
+        [u32::MAX, 0].map(|restart| orders.iter().map(|order| strip(order, restart).len()).min().unwrap_or(0) as f64);
     let (theirs, their_time) = timed(|| strip(&for_strips(indices, *vertex_count), u32::MAX));
 
     let row = |restarted: &[u32], stitched: usize, time: f64| {
-        [restarted.len() as f64 / best[0], stitched as f64 / best[1], acmr(restarted, triangles.len()), time / their_time]
+        [
+            restarted.len() as f64 / best[0],
+            stitched as f64 / best[1],
+            acmr(restarted, triangles.len()),
+            time / their_time,
+        ]
     };
     let [fast, smallest, cache] = [Effort::Fast, Effort::Smallest, Effort::Cache].map(|effort| {
         let (restarted, time) = timed(|| stripify(triangles, *vertex_count, Join::Restart, effort));
@@ -89,15 +107,23 @@ fn measure(subject: &Subject) -> [[f64; 4]; 4] {
 
 fn print(name: &str, rows: [[f64; 4]; 4]) {
     println!("{name}");
-    for (method, [restart, stitched, acmr, time]) in ["meshoptimizer", "fast", "smallest", "cache"].into_iter().zip(rows) {
+    for (method, [restart, stitched, acmr, time]) in
+        ["meshoptimizer", "fast", "smallest", "cache"].into_iter().zip(rows)
+    {
         println!("  {method:14} size {restart:.3}  stitched {stitched:.3}  ACMR {acmr:.3}  time {time:.2}");
     }
 }
 
 fn main() {
-    let mut subjects = Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with("--")).map(|file| opened(&file)));
+    let mut subjects =
+        Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with("--")).map(|file| opened(&file)));
     if subjects.is_empty() {
-        subjects = vec![irregular(60, 40, 0.1), irregular(200, 100, 0.5), opened("icosphere:divisions=24"), opened("terrain:rows=100,cols=100")];
+        subjects = vec![
+            irregular(60, 40, 0.1),
+            irregular(200, 100, 0.5),
+            opened("icosphere:divisions=24"),
+            opened("terrain:rows=100,cols=100"),
+        ];
     }
     let mut logs = [[0.0; 4]; 4];
     for subject in &subjects {

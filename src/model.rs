@@ -6,9 +6,10 @@ use crate::analysis::{Code, Totals};
 use crate::assembly::{Api, repeats_index};
 use crate::document::report::{Finding, Report};
 use crate::document::{self, Builder, Inspection, Opened};
-use crate::formats::export::{Export, ExportOptions};
+use crate::formats::export::{Export, ExportOptions, Refusal};
 use crate::formats::{Format, extension};
 use crate::layout::LayoutOptions;
+use crate::mesh::{MeshId, PartId};
 use crate::named::Named;
 use crate::progress::Progress;
 use crate::words::printable;
@@ -66,7 +67,10 @@ impl Model {
     /// For each mesh, its vertex count and its triangles that have three different indices.
     pub fn triangles(&self) -> Vec<(usize, Vec<[u32; 3]>)> {
         let of = |view: &std::sync::Arc<document::MeshView>| {
-            (view.mesh.vertices.len(), view.census.assembly.corners.iter().copied().filter(|&c| !repeats_index(c)).collect())
+            (
+                view.mesh.vertices.len(),
+                view.census.assembly.corners.iter().copied().filter(|&c| !repeats_index(c)).collect(),
+            )
         };
         self.inspection.meshes().map(of).collect()
     }
@@ -80,7 +84,8 @@ impl Model {
         progress.begin("Diagnosing").map_err(Error::from)?;
         let (mut done, mut before) = (Vec::new(), 0);
         for (part, shown) in self.opened.document.parts.iter_mut().zip(&self.inspection.parts) {
-            let describe = |(mesh, code, summary): (crate::mesh::MeshId, _, _)| format!("mesh {}, {code}: {summary}", before + mesh.index());
+            let describe =
+                |(mesh, code, summary): (MeshId, _, _)| format!("mesh {}, {code}: {summary}", before + mesh.index());
             done.extend(part.mend(shown, off).into_iter().map(describe));
             before += shown.meshes.len();
         }
@@ -104,7 +109,8 @@ impl Model {
     }
 
     fn rebuild(&mut self, progress: &Progress) -> Result<(), Error> {
-        self.inspection = self.builder.build(&self.opened.document, self.opened.view.api, progress).map_err(Error::from)?;
+        self.inspection =
+            self.builder.build(&self.opened.document, self.opened.view.api, progress).map_err(Error::from)?;
         Ok(())
     }
 
@@ -116,27 +122,47 @@ impl Model {
     }
 
     pub(crate) fn guard_sources(&self, path: &Path) -> Result<(), Error> {
-        let is_document = self.opened.path.as_ref().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
+        let is_document =
+            self.opened.path.as_ref().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
         match is_document || self.inspection.reads(path) {
             true => Err(Error::at(path, "this is the source itself; choose another name, or pass --force")),
             false => Ok(()),
         }
     }
 
-    pub(crate) fn export_with(&self, path: &Path, part: Option<usize>, options: ExportOptions) -> Result<Vec<String>, Error> {
+    pub(crate) fn export_with(
+        &self,
+        path: &Path,
+        part: Option<PartId>,
+        options: ExportOptions,
+    ) -> Result<Vec<String>, Error> {
         if extension(path) == document::EXTENSION {
-            return self.opened.document.save(&self.opened.view, path).map(|()| Vec::new()).map_err(|e| Error::at(path, e));
+            return self
+                .opened
+                .document
+                .save(&self.opened.view, path)
+                .map(|()| Vec::new())
+                .map_err(|e| Error::at(path, e));
         }
-        let format = output_format(path)?;
-        let wants_strips = self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
-        let export = Export::plan(&self.inspection.scene(part), format, &ExportOptions { wants_strips, ..options });
-        let export = export.map_err(|refusal| Error::at(path, refusal))?;
+        let export =
+            self.plan_export(part, output_format(path)?, options).map_err(|refusal| Error::at(path, refusal))?;
         export.write(path).map_err(Error::from)?;
         Ok(Vec::from_iter(export.losses))
+    }
+
+    pub(crate) fn plan_export(
+        &self,
+        part: Option<PartId>,
+        format: Format,
+        options: ExportOptions,
+    ) -> Result<Export, Refusal> {
+        let wants_strips = self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
+        Export::plan(&self.inspection.scene(part), format, &ExportOptions { wants_strips, ..options })
     }
 }
 
 pub(crate) fn output_format(path: &Path) -> Result<Format, Error> {
     let known = || format!(".{}, .{}", Format::names().join(", ."), document::EXTENSION);
-    Format::of(path).ok_or_else(|| Error::at(path, format!("the extension names no format. These are written: {}", known())))
+    Format::of(path)
+        .ok_or_else(|| Error::at(path, format!("the extension names no format. These are written: {}", known())))
 }

@@ -86,7 +86,12 @@ pub fn terrain(rng: &mut Rng, rows: u32, cols: u32, irregularity: f32) -> (Verti
         let mut jitter = || irregularity * (rng.f32() - 0.5);
         positions.push(Vec3::new(c as f32 + jitter(), 0.0, r as f32 + jitter()).with_y(0.6 * rng.f32()));
         let a = r * (cols + 1) + c;
-        triangles.extend((r < rows && c < cols).then(|| quad(rng, [a, a + cols + 1, a + cols + 2, a + 1], irregularity)).into_iter().flatten());
+        triangles.extend(
+            (r < rows && c < cols)
+                .then(|| quad(rng, [a, a + cols + 1, a + cols + 2, a + 1], irregularity))
+                .into_iter()
+                .flatten(),
+        );
     }
     (Vertices::at(positions), triangles)
 }

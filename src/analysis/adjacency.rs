@@ -35,7 +35,11 @@ impl Adjacency {
     /// Triangles that repeat a vertex or name one past `vertex_count` are left out.
     pub fn new(corners: &[[u32; 3]], vertex_count: usize) -> Self {
         let mut next = Vec::new();
-        (0..3 * corners.len()).into_par_iter().with_min_len(1 << 16).map(|_| AtomicU32::new(LEFT_OUT)).collect_into_vec(&mut next);
+        (0..3 * corners.len())
+            .into_par_iter()
+            .with_min_len(1 << 16)
+            .map(|_| AtomicU32::new(LEFT_OUT))
+            .collect_into_vec(&mut next);
         let shares = shares(corners.len());
         let share = |i: usize| (vertex_count * i / shares) as u32;
         let parts: Vec<Self> =
@@ -79,7 +83,8 @@ impl Adjacency {
         let untidy = self.open.iter().chain(&self.clashing).chain(&self.crowded);
         let mut changes = Vec::new();
         for &half in untidy {
-            let (along, against): (Vec<u32>, Vec<u32>) = self.ring(half).partition(|&h| ends(corners, h) == ends(corners, half));
+            let (along, against): (Vec<u32>, Vec<u32>) =
+                self.ring(half).partition(|&h| ends(corners, h) == ends(corners, half));
             changes.extend(along.iter().enumerate().map(|(i, &h)| (h, against.get(i).copied())));
             changes.extend(against.iter().enumerate().map(|(i, &h)| (h, along.get(i).copied())));
         }
@@ -132,10 +137,19 @@ fn link(corners: &[[u32; 3]], vertex_count: usize, mine: std::ops::Range<u32>, n
 }
 
 #[inline]
-fn for_each_half(corners: &[[u32; 3]], vertex_count: usize, mine: &std::ops::Range<u32>, mut visit: impl FnMut(usize, u32)) {
+fn for_each_half(
+    corners: &[[u32; 3]],
+    vertex_count: usize,
+    mine: &std::ops::Range<u32>,
+    mut visit: impl FnMut(usize, u32),
+) {
     for (triangle, &[a, b, c]) in corners.iter().enumerate() {
         let highest = a.max(b).max(c);
-        if highest < mine.start || a.min(b).min(c) >= mine.end || highest as usize >= vertex_count || repeats_index([a, b, c]) {
+        if highest < mine.start
+            || a.min(b).min(c) >= mine.end
+            || highest as usize >= vertex_count
+            || repeats_index([a, b, c])
+        {
             continue;
         }
         for (k, lower) in [a.min(b), b.min(c), c.min(a)].into_iter().enumerate() {

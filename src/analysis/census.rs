@@ -153,7 +153,8 @@ fn count_uses(mesh: &Mesh) -> Vec<u32> {
     let mut uses = vec![0; mesh.vertices.len()];
     for draw in &mesh.draws {
         let stream = mesh.stream(draw);
-        for value in stream.slots.clone().map(|slot| stream.value(slot)).filter(|value| Some(*value) != stream.restart) {
+        for value in stream.slots.clone().map(|slot| stream.value(slot)).filter(|value| Some(*value) != stream.restart)
+        {
             if let Some(count) = uses.get_mut(stream.vertex_of(value) as usize) {
                 *count += 1;
             }

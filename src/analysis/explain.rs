@@ -29,7 +29,8 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
         Kind::Stray => format!("Index {repeated} is repeated, but that joins and turns nothing: it only costs slots."),
         Kind::Coincident => {
             let gap = |&(p, q): &(u32, u32)| position(p).as_dvec3().distance(position(q).as_dvec3());
-            let (p, q) = [(a, b), (b, c), (a, c)].into_iter().min_by(|x, y| gap(x).total_cmp(&gap(y))).unwrap_or((a, b));
+            let (p, q) =
+                [(a, b), (b, c), (a, c)].into_iter().min_by(|x, y| gap(x).total_cmp(&gap(y))).unwrap_or((a, b));
             format!("Vertices {p} and {q} stand at one position, as at a pole, so three indices enclose no area.")
         }
         Kind::Collinear => format!("Vertices {a}, {b} and {c} lie in one line, so it has no area until one moves."),

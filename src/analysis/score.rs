@@ -135,7 +135,9 @@ pub fn rate_mesh(mesh: &Mesh) -> f64 {
     // Only the sample's vertices are welded, so that a guess costs the same on any mesh.
     let mut first_at = rustc_hash::FxHashMap::default();
     let mut weld = |vertex: u32| match mesh.vertices.positions.get(vertex as usize) {
-        Some(position) if !mesh.vertices.unplaced => *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(vertex),
+        Some(position) if !mesh.vertices.unplaced => {
+            *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(vertex)
+        }
         _ => vertex,
     };
     reading.triangles.iter_mut().for_each(|corners| *corners = corners.map(&mut weld));

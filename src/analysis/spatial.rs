@@ -26,7 +26,9 @@ pub struct Spatial {
 
 /// Ten bits, each followed by two zeros.
 fn spread(bits: u32) -> u32 {
-    [(16, 0x0300_00FF), (8, 0x0300_F00F), (4, 0x030C_30C3), (2, 0x0924_9249)].iter().fold(bits, |x, (by, mask)| (x | x << by) & mask)
+    [(16, 0x0300_00FF), (8, 0x0300_F00F), (4, 0x030C_30C3), (2, 0x0924_9249)]
+        .iter()
+        .fold(bits, |x, (by, mask)| (x | x << by) & mask)
 }
 
 impl Spatial {
@@ -36,7 +38,8 @@ impl Spatial {
         let (origin, size) = (census.bounds.min, (census.bounds.max - census.bounds.min).max_element());
         let cell = |point: Vec3, cells: f32| ((point - origin) / size * (cells - 1.0)).as_uvec3();
 
-        let real = (0..corners.len()).into_par_iter().filter(|&t| census.kinds[t] == Kind::Real && !mesh.vertices.unplaced);
+        let real =
+            (0..corners.len()).into_par_iter().filter(|&t| census.kinds[t] == Kind::Real && !mesh.vertices.unplaced);
         let key = |triangle: usize| {
             let [x, y, z] = cell(points(triangle).map(|point| point / 3.0).sum(), 1024.0).to_array().map(spread);
             u64::from(x | y << 1 | z << 2) << 32 | triangle as u64
@@ -49,7 +52,9 @@ impl Spatial {
         let leaf = |triangles: &[u32]| Bounds::around(triangles.iter().flat_map(|&t| points(t as usize)));
         let mut levels: Vec<Vec<Bounds>> = vec![order.par_chunks(FAN_OUT).map(leaf).collect()];
         while let Some(below) = levels.last().filter(|level| level.len() > 1) {
-            levels.push(below.chunks(FAN_OUT).map(|boxes| boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union)).collect());
+            levels.push(
+                below.chunks(FAN_OUT).map(|boxes| boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union)).collect(),
+            );
         }
         let chunk = |i: usize| Bounds::around((i * CHUNK..corners.len().min((i + 1) * CHUNK)).flat_map(points));
         let chunks = (0..corners.len().div_ceil(CHUNK)).into_par_iter().map(chunk).collect();
@@ -65,7 +70,13 @@ impl Spatial {
     }
 
     /// The nearest `wanted` triangle along a ray, and how many `direction`s away it is.
-    pub fn hit(&self, mesh: &Mesh, census: &Census, ray: (DVec3, DVec3), wanted: impl Fn(usize, bool) -> bool) -> Option<(TriangleId, f64)> {
+    pub fn hit(
+        &self,
+        mesh: &Mesh,
+        census: &Census,
+        ray: (DVec3, DVec3),
+        wanted: impl Fn(usize, bool) -> bool,
+    ) -> Option<(TriangleId, f64)> {
         let mut nearest: Option<(TriangleId, f64)> = None;
         let mut pending = vec![(self.levels.len() - 1, 0)];
         while let Some((level, node)) = pending.pop() {
@@ -79,7 +90,8 @@ impl Spatial {
                 continue;
             }
             for triangle in children.filter_map(|child| self.order.get(child)).map(|&triangle| triangle as usize) {
-                let hit = mesh.vertices.triangle(census.assembly.corners[triangle]).and_then(|points| crossing(points, ray));
+                let hit =
+                    mesh.vertices.triangle(census.assembly.corners[triangle]).and_then(|points| crossing(points, ray));
                 if let Some((distance, is_front)) = hit
                     && nearest.is_none_or(|hit| distance < hit.1)
                     && wanted(triangle, is_front)
@@ -95,7 +107,8 @@ impl Spatial {
 fn meets(bounds: Bounds, (origin, direction): (DVec3, DVec3), limit: f64) -> bool {
     // The margin keeps a flat box, and a ray along one of its faces, from being missed.
     let margin = 1e-6 * bounds.diagonal();
-    let [a, b] = [bounds.min.as_dvec3() - margin, bounds.max.as_dvec3() + margin].map(|corner| (corner - origin) / direction);
+    let [a, b] =
+        [bounds.min.as_dvec3() - margin, bounds.max.as_dvec3() + margin].map(|corner| (corner - origin) / direction);
     a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(limit)
 }
 

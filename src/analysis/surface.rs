@@ -25,7 +25,8 @@ impl<'a> Surface<'a> {
         let mut corners = Cow::from(&census.assembly.corners);
         if weld.iter().enumerate().any(|(vertex, &first)| first as usize != vertex) {
             let welded = |vertex: u32| weld.get(vertex as usize).copied().unwrap_or(vertex);
-            corners = corners.par_iter().with_min_len(4096).map(|corners| corners.map(welded)).collect::<Vec<_>>().into();
+            corners =
+                corners.par_iter().with_min_len(4096).map(|corners| corners.map(welded)).collect::<Vec<_>>().into();
         }
         let adjacency = Adjacency::new(&corners, weld.len());
         Self { mesh, census, weld, corners, adjacency }
@@ -69,7 +70,8 @@ impl<'a> Surface<'a> {
 
     /// Six times the volume that a triangle spans with the middle of the mesh.
     pub fn volume(&self, triangle: usize) -> f64 {
-        let points = self.mesh.vertices.triangle(self.corners[triangle]).filter(|_| self.census.kinds[triangle] == Kind::Real);
+        let points =
+            self.mesh.vertices.triangle(self.corners[triangle]).filter(|_| self.census.kinds[triangle] == Kind::Real);
         let centre = self.census.bounds.centre().as_dvec3();
         points.map(|points| points.map(|p| p.as_dvec3() - centre)).map_or(0.0, |[a, b, c]| a.dot(b.cross(c)))
     }

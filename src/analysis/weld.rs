@@ -65,7 +65,11 @@ pub fn by_all_attributes(vertices: &Vertices) -> Vec<u32> {
     if vertices.unplaced {
         return (0..vertices.len() as u32).collect();
     }
-    let attributes: Vec<(usize, &[u32])> = vertices.attributes().filter(|(name, ..)| *name != FACET_NORMALS).map(|(_, w, v)| (w, bytemuck::cast_slice(v))).collect();
+    let attributes: Vec<(usize, &[u32])> = vertices
+        .attributes()
+        .filter(|(name, ..)| *name != FACET_NORMALS)
+        .map(|(_, w, v)| (w, bytemuck::cast_slice(v)))
+        .collect();
     first_equal(vertices.len(), |vertex| Row { attributes: &attributes, vertex })
 }
 

@@ -36,6 +36,14 @@ pub struct Verdict {
     pub why: String,
 }
 
+const UNREMARKABLE: &str = "Nothing here depends on the API.";
+
+impl Verdict {
+    pub fn is_unremarkable(&self) -> bool {
+        self.why == UNREMARKABLE
+    }
+}
+
 /// The corner whose attributes a flat-shaded triangle takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Provoking {
@@ -103,7 +111,7 @@ impl Api {
         }
         let outcome = reasons.iter().map(|reason| reason.0).max().unwrap_or(Outcome::Same);
         let why: Vec<String> = reasons.into_iter().filter(|r| r.0 == outcome).map(|r| r.1).collect();
-        Verdict { outcome, why: if why.is_empty() { "Nothing here depends on the API.".into() } else { why.join(" ") } }
+        Verdict { outcome, why: if why.is_empty() { UNREMARKABLE.into() } else { why.join(" ") } }
     }
 
     fn judge_topology(self, topology: Topology) -> Option<(Outcome, String)> {

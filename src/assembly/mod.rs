@@ -8,7 +8,7 @@ pub mod rewrite;
 
 use std::ops::Range;
 
-pub use api::{Api, Outcome, Provoking, Verdict};
+pub use api::{Api, Outcome, Verdict};
 pub use call::draw_call;
 
 use crate::mesh::{DrawId, Mesh, Slot, Stream, Topology, TriangleId};
@@ -47,6 +47,11 @@ impl Segment {
     /// Whether the GPU exchanges two corners of this triangle to keep a strip's winding.
     pub fn is_odd(&self, triangle: usize) -> bool {
         self.topology == Topology::Strip && (triangle - self.first_triangle as usize) % 2 == 1
+    }
+
+    /// The word for a strip triangle's parity. Lists and fans have none.
+    pub fn parity(&self, triangle: usize) -> Option<&'static str> {
+        (self.topology == Topology::Strip).then(|| if self.is_odd(triangle) { "odd" } else { "even" })
     }
 }
 

@@ -100,7 +100,8 @@ mod tests {
             let without = applied(&mesh, &drop_triangles(&mesh, &assembly, &dropped));
             assert_eq!(drawn(&without), oriented(kept.iter().map(|&t| assembly.corners[t])), "{mesh:?} {dropped:?}");
 
-            let reversals = assembly.segments.iter().map(|s| (s.draw, reverse_segment(&mesh.stream(mesh.draw(s.draw)), s)));
+            let reversals =
+                assembly.segments.iter().map(|s| (s.draw, reverse_segment(&mesh.stream(mesh.draw(s.draw)), s)));
             let reversed = applied(&mesh, &splice_edits(&mesh, reversals));
             assert_eq!(drawn(&reversed), oriented(assembly.corners.iter().map(|&[a, b, c]| [a, c, b])));
         }

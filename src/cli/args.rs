@@ -26,7 +26,8 @@ Exit status: 0 done; 1 `check` found an error; 2 bad arguments or unreadable inp
 
 /// A parser for one of our named enums, with each choice's help.
 pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
-    let value = |choice: &T| PossibleValue::new(choice.name()).help(Some(choice.help()).filter(|help| !help.is_empty()));
+    let value =
+        |choice: &T| PossibleValue::new(choice.name()).help(Some(choice.help()).filter(|help| !help.is_empty()));
     PossibleValuesParser::new(T::ALL.iter().map(value)).map(|name| T::from_name(&name).expect("clap checked it"))
 }
 
@@ -212,7 +213,16 @@ impl LayoutArgs {
         if max_strip.is_some() && layout != Some(Layout::Strips) {
             return Err("--max-strip goes with --layout strips");
         }
-        let options = LayoutOptions { layout: layout.unwrap_or(Layout::Native), effort, unindexed, index_type, max_strip, weld, split, drop_zero_area };
+        let options = LayoutOptions {
+            layout: layout.unwrap_or(Layout::Native),
+            effort,
+            unindexed,
+            index_type,
+            max_strip,
+            weld,
+            split,
+            drop_zero_area,
+        };
         Ok((layout.is_some() || !options.is_identity()).then_some(options))
     }
 }

@@ -33,7 +33,13 @@ pub fn run(args: &Check) -> Result<Status, Error> {
         let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
         counts = [counts[0] + errors, counts[1] + warnings];
         let has_found = errors > 0 || args.strict && warnings > 0;
-        let status = if !is_whole { Status::Failed } else if has_found { Status::Found } else { Status::Done };
+        let status = if !is_whole {
+            Status::Failed
+        } else if has_found {
+            Status::Found
+        } else {
+            Status::Done
+        };
         worst = worst.max(status);
         results.push(json!({"source": name, "passed": status == Status::Done, "totals": report.totals, "findings": report.findings}));
         if !args.json {
@@ -43,10 +49,18 @@ pub fn run(args: &Check) -> Result<Status, Error> {
     let failed = results.iter().filter(|result| result["passed"] == false).count();
     let [errors, warnings] = counts;
     print(|out| match args.json {
-        true => json::write(out, &json!({"version": 1, "passed": failed == 0, "errors": errors, "warnings": warnings, "sources": results})),
+        true => json::write(
+            out,
+            &json!({"version": 1, "passed": failed == 0, "errors": errors, "warnings": warnings, "sources": results}),
+        ),
         false => {
             let sources = counted(results.len(), "source");
-            writeln!(out, "{}, {}; {failed} of {sources} failed", counted(errors, "error"), counted(warnings, "warning"))
+            writeln!(
+                out,
+                "{}, {}; {failed} of {sources} failed",
+                counted(errors, "error"),
+                counted(warnings, "warning")
+            )
         }
     })?;
     Ok(worst)

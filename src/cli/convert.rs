@@ -7,7 +7,7 @@ use crate::document::tables::{Table, TableKind};
 use crate::document::{self};
 use crate::formats::export::ExportOptions;
 use crate::formats::{Format, extension, file};
-use crate::mesh::DrawId;
+use crate::mesh::{DrawId, PartId};
 use crate::model::{Error, Model, output_format};
 use crate::words::{printable, quoted, suggestion};
 
@@ -25,7 +25,12 @@ pub fn run(args: &Convert) -> Result<(), Error> {
         let (part, options) = (chosen_part(&model, args.part.as_deref())?, export_options(&model, args)?);
         let repairs = if args.fix { model.mend_except(&args.ignore, progress)? } else { Vec::new() };
         layout.into_iter().try_for_each(|layout| model.lay_out_watched(layout, progress))?;
-        model.inspection.parts.iter().flat_map(|part| &part.notes).for_each(|note| say(format_args!("note: {}", printable(note))));
+        model
+            .inspection
+            .parts
+            .iter()
+            .flat_map(|part| &part.notes)
+            .for_each(|note| say(format_args!("note: {}", printable(note))));
         progress.begin("Writing").map_err(Error::from)?;
         let losses = match args.table {
             Some(kind) => write_table(&model, kind, args).map(|()| Vec::new())?,
@@ -40,27 +45,34 @@ pub fn run(args: &Convert) -> Result<(), Error> {
     })
 }
 
-fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<usize>, Error> {
+fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<PartId>, Error> {
     let names = Vec::from_iter(model.opened.document.parts.iter().map(|part| part.name.as_str()));
     let find = |name: &str| {
         let unknown = || Error(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names))));
-        names.iter().position(|own| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+        names.iter().position(|own| own.eq_ignore_ascii_case(name)).map(PartId::new).ok_or_else(unknown)
     };
     name.map(find).transpose()
 }
 
 fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error> {
     let mut names = vec!["normals", "uvs", "colors"];
-    names.extend(model.inspection.meshes().flat_map(|view| view.mesh.vertices.extras.iter().map(|extra| extra.name.as_str())));
+    names.extend(
+        model.inspection.meshes().flat_map(|view| view.mesh.vertices.extras.iter().map(|extra| extra.name.as_str())),
+    );
     if let Some(name) = args.without.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(Error(format!("--without cannot leave out {}. {}", quoted(name), printable(&suggestion(name, &names)))));
+        return Err(Error(format!(
+            "--without cannot leave out {}. {}",
+            quoted(name),
+            printable(&suggestion(name, &names))
+        )));
     }
     let Convert { up, handedness, api, .. } = *args;
     Ok(ExportOptions { without: args.without.iter().cloned().collect(), up, handedness, api, wants_strips: false })
 }
 
 fn write_table(model: &Model, kind: TableKind, args: &Convert) -> Result<(), Error> {
-    let view = model.inspection.meshes().nth(args.mesh).ok_or_else(|| Error(format!("there is no mesh {}", args.mesh)))?;
+    let view =
+        model.inspection.meshes().nth(args.mesh).ok_or_else(|| Error(format!("there is no mesh {}", args.mesh)))?;
     if args.draw > 0 && args.draw as usize >= view.mesh.draws.len() {
         return Err(Error(format!("mesh {} has no draw {}", args.mesh, args.draw)));
     }

@@ -15,7 +15,12 @@ pub fn write(out: &mut dyn Write) -> io::Result<()> {
             Range::File => format!("{}=FILE", param.name),
             _ => format!("{}={}", param.name, Shape::new(kind).get(param)),
         };
-        writeln!(out, "  {kind}:{}\n      {}", Vec::from_iter(kind.params().iter().map(setting)).join(","), kind.help())?;
+        writeln!(
+            out,
+            "  {kind}:{}\n      {}",
+            Vec::from_iter(kind.params().iter().map(setting)).join(","),
+            kind.help()
+        )?;
     }
     for (title, examples) in examples::GROUPS {
         writeln!(out, "\nExamples: {}", title.to_lowercase())?;

@@ -41,7 +41,8 @@ pub fn run() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    let outcome = crate::progress::contained(|| dispatch(cli)).map_err(|cause| Error(format!("internal error: {cause}")));
+    let outcome =
+        crate::progress::contained(|| dispatch(cli)).map_err(|cause| Error(format!("internal error: {cause}")));
     let status = outcome.flatten().unwrap_or_else(|error| {
         say(format_args!("error: {error}"));
         Status::Failed
@@ -62,7 +63,13 @@ fn dispatch(cli: Cli) -> Result<Status, Error> {
                 std::mem::forget(model);
                 Ok(report)
             })?;
-            print(|out| if args.json { json::write(out, &report) } else { report.write_text(out, &args.source.to_string_lossy()) })?;
+            print(|out| {
+                if args.json {
+                    json::write(out, &report)
+                } else {
+                    report.write_text(out, &args.source.to_string_lossy())
+                }
+            })?;
         }
         Some(Command::Compare(args)) => compare::run(&args)?,
         Some(Command::Convert(args)) => convert::run(&args)?,
@@ -80,7 +87,12 @@ fn dispatch(cli: Cli) -> Result<Status, Error> {
 
 fn open(source: &Path, api: Option<Api>, progress: &Progress) -> Result<Model, Error> {
     let model = Model::build(Opened::parse(source).map_err(Error::from)?, api, progress)?;
-    model.opened.warnings.iter().chain(model.inspection.problems()).for_each(|problem| say(format_args!("warning: {problem}")));
+    model
+        .opened
+        .warnings
+        .iter()
+        .chain(model.inspection.problems())
+        .for_each(|problem| say(format_args!("warning: {problem}")));
     Ok(model)
 }
 
@@ -104,7 +116,8 @@ fn window(source: Option<&Path>) -> Result<Status, Error> {
             say(format_args!("{cause}. Here is the report instead; `stripscope --help` lists the commands.\n"));
             let source = source.unwrap_or(Path::new(FIRST_SOURCE));
             let report = watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
-            print(|out: &mut dyn Write| -> io::Result<()> { report.write_text(out, &source.to_string_lossy()) }).map(|()| Status::Done)
+            print(|out: &mut dyn Write| -> io::Result<()> { report.write_text(out, &source.to_string_lossy()) })
+                .map(|()| Status::Done)
         }
     }
 }

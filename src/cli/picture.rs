@@ -100,12 +100,22 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         camera.look_from(viewpoint);
         camera.fit(bounds, aspect);
     }
-    let mut style = Style { colouring: args.colour, cull: args.cull, normals: args.normals, dark: !args.light, ..Style::default() };
+    let mut style =
+        Style { colouring: args.colour, cull: args.cull, normals: args.normals, dark: !args.light, ..Style::default() };
     style.adopt(&view);
     style.mode = args.mode.unwrap_or(style.mode);
     style.flat |= args.flat;
     style.grid &= !args.bare;
     style.degenerates &= !args.bare;
     let scale = (args.size[1] as f32 / 900.0).max(1.0);
-    Ok(Shot { inspection: Arc::new(model.inspection), camera, style, seconds: 0.0, step: None, size: args.size, scale, draft: false })
+    Ok(Shot {
+        inspection: Arc::new(model.inspection),
+        camera,
+        style,
+        seconds: 0.0,
+        step: None,
+        size: args.size,
+        scale,
+        draft: false,
+    })
 }

@@ -109,9 +109,19 @@ impl Camera {
             DMat4::from_cols(x, y, DVec4::Z * -2.0 / (far - near), DVec4::W - DVec4::Z * (far + near) / (far - near))
         } else {
             let near = 0.02;
-            DMat4::from_cols(x, y, -DVec4::W - DVec4::Z * (far + near) / (far - near), DVec4::Z * -2.0 * far * near / (far - near))
+            DMat4::from_cols(
+                x,
+                y,
+                -DVec4::W - DVec4::Z * (far + near) / (far - near),
+                DVec4::Z * -2.0 * far * near / (far - near),
+            )
         };
-        Lens { view_from_world, clip_from_view, orthographic: self.orthographic, half_view: DVec2::new(aspect, 1.0) * HALF_VIEW }
+        Lens {
+            view_from_world,
+            clip_from_view,
+            orthographic: self.orthographic,
+            half_view: DVec2::new(aspect, 1.0) * HALF_VIEW,
+        }
     }
 }
 
@@ -135,7 +145,8 @@ impl Lens {
     pub fn ray(&self, place: DVec2) -> (DVec3, DVec3) {
         let aside = (place * self.half_view).extend(0.0);
         let nearest = (self.clip_from_view.w_axis.z + 1.0) / -self.clip_from_view.z_axis.z;
-        let (origin, direction) = if self.orthographic { (aside.with_z(nearest), -DVec3::Z) } else { (DVec3::ZERO, aside - DVec3::Z) };
+        let (origin, direction) =
+            if self.orthographic { (aside.with_z(nearest), -DVec3::Z) } else { (DVec3::ZERO, aside - DVec3::Z) };
         let world_from_view = self.view_from_world.inverse();
         (world_from_view.transform_point3(origin), world_from_view.transform_vector3(direction))
     }

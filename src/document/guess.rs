@@ -32,11 +32,17 @@ pub fn rank_readings(vertices: Option<Arc<Vertices>>, index_bytes: &[u8]) -> Vec
         let restarts = if values.contains(&index_type.largest()) { &[true, false][..] } else { &[false] };
         let bases = if lowest > 0 && vertices.is_some() { vec![0, -lowest] } else { vec![0] };
         let implied = vertices.clone().unwrap_or_else(|| Vertices::implied_by(&values, index_type).into());
-        for (&restart, &base_vertex) in restarts.iter().flat_map(|restart| bases.iter().map(move |base| (restart, base))) {
+        for (&restart, &base_vertex) in
+            restarts.iter().flat_map(|restart| bases.iter().map(move |base| (restart, base)))
+        {
             for topology in Topology::TRIANGLES {
                 let reading = IndexReading { topology, restart, base_vertex, ..plain };
                 // Without positions, a wrong reading shows in how many vertices it needs for so few indices.
-                let sparseness = if vertices.is_none() { (implied.len() as f64 / values.len().max(1) as f64).max(1.0).log10() } else { 0.0 };
+                let sparseness = if vertices.is_none() {
+                    (implied.len() as f64 / values.len().max(1) as f64).max(1.0).log10()
+                } else {
+                    0.0
+                };
                 ranked.push((reading, rate_mesh(&reading.mesh(Some(implied.clone()), Some(sample))) + sparseness));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use glam::DMat4;
 use rayon::prelude::*;
@@ -15,7 +15,7 @@ use crate::assembly::{Api, Outcome};
 use crate::formats::export::bake::{baked, merged};
 use crate::layout::compare::{Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
-use crate::mesh::{Bounds, Draw, Mesh, Rebuild, Scene, Texture};
+use crate::mesh::{Bounds, Draw, Mesh, MeshId, PartId, Rebuild, Scene, Texture};
 use crate::named::Named;
 use crate::progress::{Cancelled, Progress};
 use crate::words::printable;
@@ -37,7 +37,15 @@ impl MeshView {
     pub fn new(mut mesh: Mesh, api: Option<Api>, can_split_seam: bool) -> Self {
         let stated = mesh.draws.clone();
         api.into_iter().for_each(|api| api.impose(&mut mesh));
-        Self { census: Census::new(&mesh), mesh, stated, api, can_split_seam, diagnosis: OnceLock::new(), spatial: OnceLock::new() }
+        Self {
+            census: Census::new(&mesh),
+            mesh,
+            stated,
+            api,
+            can_split_seam,
+            diagnosis: OnceLock::new(),
+            spatial: OnceLock::new(),
+        }
     }
 
     /// Made when first asked for, so that the mesh can show before it.
@@ -49,7 +57,8 @@ impl MeshView {
         let mut diagnosis = diagnose(&self.mesh, &self.census, &[]);
         diagnosis.findings.extend(self.api.into_iter().flat_map(|api| self.api_findings(api)));
         diagnosis.findings.sort_by_key(|finding| finding.code.severity());
-        for seam in diagnosis.findings.iter_mut().filter(|finding| finding.code == Code::UvSeam && self.can_split_seam) {
+        for seam in diagnosis.findings.iter_mut().filter(|finding| finding.code == Code::UvSeam && self.can_split_seam)
+        {
             seam.repair = Some(crate::analysis::Repair { summary: "Set seam=split.".into(), edits: Vec::new() });
         }
         self.diagnosis.get_or_init(|| diagnosis)
@@ -73,16 +82,23 @@ impl MeshView {
     fn api_findings(&self, api: Api) -> impl Iterator<Item = Finding> {
         let verdicts = Vec::from_iter(self.stated.iter().map(|draw| api.judge(&self.mesh, draw)));
         let finding = move |code: Code, outcomes: &[Outcome]| {
-            let draws = self.mesh.numbered_draws().zip(&verdicts).filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
+            let draws =
+                self.mesh.numbered_draws().zip(&verdicts).filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
             let each = draws.map(|((id, draw), verdict)| {
-                let message = format!("{}, draw {id}: {}. {}", api.label(), verdict.outcome.label().to_lowercase(), verdict.why);
-                Finding::new(code, 1, message).at(id, draw.first as usize).showing(self.census.assembly.triangles_of(id))
+                let message =
+                    format!("{}, draw {id}: {}. {}", api.label(), verdict.outcome.label().to_lowercase(), verdict.why);
+                Finding::new(code, 1, message)
+                    .at(id, draw.first as usize)
+                    .showing(self.census.assembly.triangles_of(id))
             });
             Finding::merged(each, "draw")
         };
-        [finding(Code::ApiRejects, &[Outcome::Rejected]), finding(Code::ApiDiffers, &[Outcome::Different, Outcome::Unknown])]
-            .into_iter()
-            .flatten()
+        [
+            finding(Code::ApiRejects, &[Outcome::Rejected]),
+            finding(Code::ApiDiffers, &[Outcome::Different, Outcome::Unknown]),
+        ]
+        .into_iter()
+        .flatten()
     }
 }
 
@@ -96,17 +112,25 @@ pub struct PartView {
     pub rebuilds: Vec<Rebuild>,
     pub hints: Hints,
     pub notes: Vec<String>,
+    pub columns: Vec<String>,
     /// Why the edits or the layout could not be applied. The meshes show without them.
     pub setback: Option<String>,
     /// Why there are no meshes.
     pub failure: Option<String>,
     pub files: Vec<PathBuf>,
+    /// What `base` was made from.
+    origin: (Weak<Loaded>, Vec<Shared<Change>>),
     batches: OnceLock<Vec<Arc<MeshView>>>,
 }
 
 impl PartView {
     pub fn totals(&self) -> Totals {
         self.meshes.iter().map(|view| view.census.totals).sum()
+    }
+
+    /// Whether the two differ at most in their layout.
+    pub fn has_base_of(&self, other: &Self) -> bool {
+        self.origin.0.ptr_eq(&other.origin.0) && self.origin.1 == other.origin.1
     }
 
     /// The same picture in few meshes: thousands of small ones would cost a draw call each.
@@ -129,7 +153,12 @@ impl PartView {
             };
             room = left;
             let vertices = &mesh.vertices;
-            let looks = (mesh.texture.as_ref().map(Arc::as_ptr), vertices.normals.is_some(), vertices.uvs.is_some(), vertices.colors().map(|c| c.width));
+            let looks = (
+                mesh.texture.as_ref().map(Arc::as_ptr),
+                vertices.normals.is_some(),
+                vertices.uvs.is_some(),
+                vertices.colors().map(|c| c.width),
+            );
             groups.entry(looks).or_default().extend(mesh.placements().iter().map(|&transform| baked(mesh, transform)));
         }
         let batch = |meshes: Vec<Mesh>| Mesh { texture: meshes[0].texture.clone(), ..merged(meshes) };
@@ -138,10 +167,17 @@ impl PartView {
     }
 
     /// Measures one row of the comparison over all meshes.
-    pub fn measure(&self, entry: Entry, shared: &LayoutOptions, cache_size: u32, progress: &Progress) -> Result<Row, LayoutError> {
+    pub fn measure(
+        &self,
+        entry: Entry,
+        shared: &LayoutOptions,
+        cache_size: u32,
+        progress: &Progress,
+    ) -> Result<Row, LayoutError> {
         let mut measures = Measures::default();
         for mesh in &self.base {
-            let built = Subject { mesh, census: &Census::new(mesh), hints: &self.hints }.build(entry, shared, progress)?;
+            let built =
+                Subject { mesh, census: &Census::new(mesh), hints: &self.hints }.build(entry, shared, progress)?;
             measures.add(&Measures::of(&built, cache_size, true));
         }
         Ok(Row { entry, measures })
@@ -177,10 +213,14 @@ impl Inspection {
         of_parts.chain(self.skins.iter().filter_map(|skin| skin.as_ref().err()))
     }
 
-    pub fn texture(&self, part: usize, mesh: &Mesh) -> Option<Arc<Texture>> {
-        match self.document.parts[part].skin {
+    pub fn mesh(&self, part: PartId, mesh: MeshId) -> Option<&Arc<MeshView>> {
+        self.parts.get(part.index())?.meshes.get(mesh.index())
+    }
+
+    pub fn texture(&self, part: PartId, mesh: &Mesh) -> Option<Arc<Texture>> {
+        match self.document.part(part).skin {
             Skin::Own => mesh.texture.clone(),
-            _ => self.skins[part].clone().ok().flatten(),
+            _ => self.skins[part.index()].clone().ok().flatten(),
         }
     }
 
@@ -190,35 +230,44 @@ impl Inspection {
     }
 
     /// Each `world_from_mesh` of one mesh of a part.
-    pub fn placements<'a>(&self, part: usize, mesh: &'a Mesh, seconds: f64) -> impl Iterator<Item = DMat4> + use<'a> {
-        let world_from_part = self.document.parts[part].placement.world_from_part(seconds);
+    pub fn placements<'a>(&self, part: PartId, mesh: &'a Mesh, seconds: f64) -> impl Iterator<Item = DMat4> + use<'a> {
+        let world_from_part = self.document.part(part).placement.world_from_part(seconds);
         mesh.placements().iter().map(move |part_from_mesh| world_from_part * part_from_mesh.as_dmat4())
     }
 
-    /// The meshes of the visible parts, each with its part's number.
-    pub fn visible(&self) -> impl Iterator<Item = (usize, usize, &Arc<MeshView>)> {
-        let parts = self.parts.iter().enumerate().filter(|(i, _)| self.document.parts[*i].visible);
-        parts.flat_map(|(i, part)| part.meshes.iter().enumerate().map(move |(j, view)| (i, j, view)))
+    pub fn numbered_parts(&self) -> impl Iterator<Item = (PartId, &Part, &Arc<PartView>)> {
+        self.document.parts.iter().zip(&self.parts).enumerate().map(|(i, (part, view))| (PartId::new(i), part, view))
+    }
+
+    /// The meshes of the visible parts.
+    pub fn visible(&self) -> impl Iterator<Item = (PartId, MeshId, &Arc<MeshView>)> {
+        let parts = self.numbered_parts().filter(|(_, part, _)| part.visible);
+        parts.flat_map(|(id, _, part)| part.meshes.iter().enumerate().map(move |(i, view)| (id, MeshId::new(i), view)))
     }
 
     /// The box around what is visible, wide enough for whole orbits.
     pub fn bounds(&self) -> Bounds {
         let boxes = self.visible().flat_map(|(part, _, view)| {
-            let orbit = self.document.parts[part].placement.orbit;
-            let times = (0..if orbit == 0.0 { 1 } else { 4 }).map(move |i| if i == 0 { 0.0 } else { f64::from(i) * 90.0 / orbit });
-            times.flat_map(move |t| self.placements(part, &view.mesh, t)).map(|m| view.census.bounds.transformed(m.as_mat4()))
+            let orbit = self.document.part(part).placement.orbit;
+            let times = (0..if orbit == 0.0 { 1 } else { 4 })
+                .map(move |i| if i == 0 { 0.0 } else { f64::from(i) * 90.0 / orbit });
+            times
+                .flat_map(move |t| self.placements(part, &view.mesh, t))
+                .map(|m| view.census.bounds.transformed(m.as_mat4()))
         });
         boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// One part, or all visible ones, placed and skinned for export.
-    pub fn scene(&self, only: Option<usize>) -> Scene {
+    pub fn scene(&self, only: Option<PartId>) -> Scene {
         let mut scene = Scene::default();
-        for (i, (part, view)) in self.document.parts.iter().zip(&self.parts).enumerate() {
+        for (i, part, view) in self.numbered_parts() {
             for shown in view.meshes.iter().filter(|_| only.map_or(part.visible, |only| only == i)) {
-                let mut mesh = Mesh { draws: shown.stated.clone(), texture: self.texture(i, &shown.mesh), ..shown.mesh.clone() };
+                let mut mesh =
+                    Mesh { draws: shown.stated.clone(), texture: self.texture(i, &shown.mesh), ..shown.mesh.clone() };
                 if part.placement.world_from_part(0.0) != DMat4::IDENTITY {
-                    mesh.transforms = self.placements(i, &shown.mesh, 0.0).map(|transform| transform.as_mat4()).collect();
+                    mesh.transforms =
+                        self.placements(i, &shown.mesh, 0.0).map(|transform| transform.as_mat4()).collect();
                 }
                 if self.parts.len() > 1 && view.meshes.len() == 1 {
                     mesh.name = part.name.clone();
@@ -254,7 +303,12 @@ impl Builder {
         self.skins.retain(|(skin, _)| *skin != Skin::File(path.into()));
     }
 
-    pub fn build(&mut self, document: &Document, api: Option<Api>, progress: &Progress) -> Result<Inspection, Cancelled> {
+    pub fn build(
+        &mut self,
+        document: &Document,
+        api: Option<Api>,
+        progress: &Progress,
+    ) -> Result<Inspection, Cancelled> {
         let mut inspection = Inspection { document: document.clone(), api, ..Inspection::default() };
         for part in &document.parts {
             let recipe = (part.source.clone(), part.changes.clone(), part.layout, api);
@@ -304,8 +358,12 @@ impl Builder {
             let mesh = scene.meshes.get_mut(change.0.mesh.index()).ok_or("an edit names no mesh".to_owned())?;
             change.0.edits.iter().try_for_each(|edit| edit.apply(mesh)).map_err(|misfit| misfit.to_string())
         };
-        let edited = part.changes.iter().try_for_each(apply).and_then(|()| scene.check_limits().map_err(|e| e.to_string()));
-        let mut view = PartView { hints: if part.changes.is_empty() { loaded.hints.clone() } else { Hints::default() }, ..PartView::default() };
+        let edited =
+            part.changes.iter().try_for_each(apply).and_then(|()| scene.check_limits().map_err(|e| e.to_string()));
+        let mut view = PartView {
+            hints: if part.changes.is_empty() { loaded.hints.clone() } else { Hints::default() },
+            ..PartView::default()
+        };
         if let Err(cause) = edited {
             view.setback = Some(format!("{name} shows without its edits: {cause}"));
             scene = loaded.scene.clone();
@@ -313,15 +371,27 @@ impl Builder {
 
         let mut meshes = scene.meshes.clone();
         if !part.layout.is_identity() {
-            let rebuild = |mesh: &Mesh| Subject { mesh, census: &Census::new(mesh), hints: &view.hints }.rebuild(&part.layout, progress);
+            let rebuild = |mesh: &Mesh| {
+                Subject { mesh, census: &Census::new(mesh), hints: &view.hints }.rebuild(&part.layout, progress)
+            };
             match scene.meshes.par_iter().map(rebuild).collect() {
                 Ok(rebuilds) => view.rebuilds = rebuilds,
                 Err(error) => view.setback = Some(format!("{name} cannot have this layout: {error}")),
             }
-            meshes.iter_mut().zip(&view.rebuilds).for_each(|(mesh, rebuild)| rebuild.apply(mesh).expect("made for this mesh"));
+            meshes
+                .iter_mut()
+                .zip(&view.rebuilds)
+                .for_each(|(mesh, rebuild)| rebuild.apply(mesh).expect("made for this mesh"));
         }
         let can_split_seam = view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
         view.meshes = meshes.into_par_iter().map(|mesh| Arc::new(MeshView::new(mesh, api, can_split_seam))).collect();
-        PartView { base: scene.meshes, notes: scene.notes, files: scene.files, ..view }
+        PartView {
+            base: scene.meshes,
+            notes: scene.notes,
+            columns: scene.columns,
+            files: scene.files,
+            origin: (Arc::downgrade(&loaded), part.changes.clone()),
+            ..view
+        }
     }
 }

@@ -6,9 +6,11 @@ pub mod camera;
 pub mod examples;
 mod guess;
 mod inspection;
+pub mod pasted;
 pub mod report;
 mod source;
 mod stored;
+pub mod sweep;
 pub mod tables;
 #[cfg(test)]
 mod tests;
@@ -29,7 +31,7 @@ use crate::analysis::{Code, Severity};
 use crate::assembly::Api;
 use crate::formats::{ReadError, extension};
 use crate::layout::LayoutOptions;
-use crate::mesh::{Edit, MeshId};
+use crate::mesh::{Edit, MeshId, PartId};
 use crate::named::named_enum;
 use camera::Camera;
 
@@ -56,10 +58,6 @@ impl<T> PartialEq for Shared<T> {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
-
-/// A part of a document.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PartId(pub usize);
 
 /// One thing that the user did to one mesh of a part.
 #[derive(Debug, Serialize, Deserialize)]
@@ -91,7 +89,8 @@ impl Default for Placement {
 impl Placement {
     pub fn world_from_part(&self, seconds: f64) -> DMat4 {
         let [x, y, z] = self.rotation.to_array().map(f64::to_radians);
-        let rotation = DQuat::from_euler(EulerRot::ZYX, z, y, x) * DQuat::from_rotation_y((self.spin * seconds).to_radians());
+        let rotation =
+            DQuat::from_euler(EulerRot::ZYX, z, y, x) * DQuat::from_rotation_y((self.spin * seconds).to_radians());
         let orbit = DMat4::from_rotation_y((self.orbit * seconds).to_radians());
         orbit * DMat4::from_scale_rotation_translation(self.scale, rotation, self.translation)
     }
@@ -131,12 +130,33 @@ impl Part {
     pub fn edit(&mut self, shown: &PartView, mesh: MeshId, label: &str, edits: Vec<Edit>) {
         if !self.layout.is_identity() {
             for (i, rebuild) in shown.rebuilds.iter().enumerate() {
-                let (label, edits) = (format!("Lay out as {}", self.layout.layout), vec![Edit::Rebuild(rebuild.clone())]);
+                let (label, edits) =
+                    (format!("Lay out as {}", self.layout.layout), vec![Edit::Rebuild(rebuild.clone())]);
                 self.changes.push(Shared::new(Change { label, mesh: MeshId::new(i), edits }));
             }
             self.layout = LayoutOptions::default();
         }
+        // Dragging a draw's count would otherwise leave a change for every value passed.
+        let sets_draw = |edits: &[Edit]| if let [Edit::SetDraw { draw, .. }] = edits { Some(*draw) } else { None };
+        self.changes.pop_if(|last| {
+            last.0.mesh == mesh && sets_draw(&edits).is_some() && sets_draw(&last.0.edits) == sets_draw(&edits)
+        });
         self.changes.push(Shared::new(Change { label: label.into(), mesh, edits }));
+    }
+
+    /// Applies the repair of a mesh's `nth` finding, after those of the errors that it waits for.
+    pub fn repair(&mut self, shown: &PartView, mesh: MeshId, nth: usize) {
+        let findings = &shown.meshes[mesh.index()].diagnosis().findings;
+        if let (Code::UvSeam, Source::Shape(shape)) = (findings[nth].code, &mut self.source) {
+            *shape = shape.with_split_seam().unwrap_or_else(|| shape.clone());
+            return;
+        }
+        let awaited = findings[..nth]
+            .iter()
+            .filter(|earlier| findings[nth].deferred && earlier.code.severity() == Severity::Error);
+        for repair in awaited.chain([&findings[nth]]).filter_map(|finding| finding.repair.as_ref()) {
+            self.edit(shown, mesh, &repair.summary, repair.edits.clone());
+        }
     }
 
     /// Applies the repair of every error, root cause first, and returns what was done.
@@ -207,7 +227,11 @@ pub struct Opened {
 
 impl Opened {
     pub fn of(source: Source) -> Self {
-        Self { title: source.title(), document: Document { parts: vec![Part::new(source)], about: None }, ..Self::default() }
+        Self {
+            title: source.title(),
+            document: Document { parts: vec![Part::new(source)], about: None },
+            ..Self::default()
+        }
     }
 
     /// Understands a SOURCE argument. Mesh files are read later, by a [`Builder`].
@@ -222,6 +246,10 @@ impl Opened {
 }
 
 impl Document {
+    pub fn part(&self, id: PartId) -> &Part {
+        &self.parts[id.index()]
+    }
+
     pub fn save(&self, view: &View, path: &Path) -> std::io::Result<()> {
         stored::write(self, view, path)
     }

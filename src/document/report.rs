@@ -128,8 +128,10 @@ impl Report {
         }
         findings.sort_by_key(|finding| finding.severity);
         let parts = inspection.parts.iter().zip(&inspection.document.parts);
-        let meshes = parts.flat_map(|(view, part)| view.meshes.iter().map(|mesh| mesh_report(mesh, &part.name, inspection.api)));
-        let notes = inspection.parts.iter().flat_map(|part| &part.notes).chain(inspection.problems()).cloned().collect();
+        let meshes =
+            parts.flat_map(|(view, part)| view.meshes.iter().map(|mesh| mesh_report(mesh, &part.name, inspection.api)));
+        let notes =
+            inspection.parts.iter().flat_map(|part| &part.notes).chain(inspection.problems()).cloned().collect();
         Self { version: 1, api: inspection.api, totals: inspection.totals(), findings, meshes: meshes.collect(), notes }
     }
 
@@ -139,15 +141,28 @@ impl Report {
 
     pub fn write_text(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
         let t = &self.totals;
-        let sizes = [counted(self.meshes.len(), "mesh"), counted(t.draws, "draw"), counted(t.vertices, "vertex"), counted(t.indices, "index")];
+        let sizes = [
+            counted(self.meshes.len(), "mesh"),
+            counted(t.draws, "draw"),
+            counted(t.vertices, "vertex"),
+            counted(t.indices, "index"),
+        ];
         writeln!(out, "{}: {}", printable(title), sizes.join(", "))?;
         let [real, repeated, flat, lost] = [t.real, t.repeated_index, t.zero_area, t.out_of_range].map(grouped);
         let triangles = counted(t.triangles, "triangle");
-        writeln!(out, "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, {lost} out of range")?;
+        writeln!(
+            out,
+            "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, {lost} out of range"
+        )?;
         self.notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))?;
         for (i, mesh) in self.meshes.iter().enumerate().take(MOST_LINES) {
             let vertices = counted(mesh.totals.vertices, "vertex");
-            writeln!(out, "\nmesh {i}, {}: {vertices} with {}", printable(&mesh.name), printable(&mesh.attributes.join(", ")))?;
+            writeln!(
+                out,
+                "\nmesh {i}, {}: {vertices} with {}",
+                printable(&mesh.name),
+                printable(&mesh.attributes.join(", "))
+            )?;
             mesh.draws.iter().enumerate().take(MOST_LINES).try_for_each(|(i, draw)| draw.write_text(out, i))?;
             write_rest(out, mesh.draws.len(), "more draw")?;
             let kinds = mesh.kinds.iter().map(|(kind, count)| format!("{} {}", grouped(count), kind.label()));
@@ -164,7 +179,9 @@ impl Report {
     pub fn write_findings(&self, out: &mut dyn Write, prefix: &str, least: Severity) -> io::Result<()> {
         for finding in self.findings.iter().filter(|finding| finding.severity <= least) {
             let mut place = Vec::from_iter((self.meshes.len() > 1).then(|| format!("mesh {}", finding.mesh)));
-            place.extend(finding.draw.filter(|_| self.meshes[finding.mesh].draws.len() > 1).map(|draw| format!("draw {draw}")));
+            place.extend(
+                finding.draw.filter(|_| self.meshes[finding.mesh].draws.len() > 1).map(|draw| format!("draw {draw}")),
+            );
             place.extend(finding.deferred.then(|| "once mended".to_owned()));
             let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
             writeln!(out, "{prefix}{} {}{place}: {}", finding.severity, finding.code, finding.message)?;
@@ -175,7 +192,11 @@ impl Report {
 }
 
 fn write_rest(out: &mut dyn Write, total: usize, noun: &str) -> io::Result<()> {
-    if total > MOST_LINES { writeln!(out, "  and {}; --json lists all", counted(total - MOST_LINES, noun)) } else { Ok(()) }
+    if total > MOST_LINES {
+        writeln!(out, "  and {}; --json lists all", counted(total - MOST_LINES, noun))
+    } else {
+        Ok(())
+    }
 }
 
 impl DrawReport {
@@ -186,7 +207,9 @@ impl DrawReport {
         parts.push(format!("count {}", self.count));
         parts.extend((self.base_vertex != 0).then(|| format!("base vertex {}", self.base_vertex)));
         writeln!(out, "  draw {number}: {}: {}", parts.join(", "), counted(self.triangles, "triangle"))?;
-        self.verdict.iter().try_for_each(|verdict| writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why))?;
+        self.verdict
+            .iter()
+            .try_for_each(|verdict| writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why))?;
         self.call.iter().flat_map(|call| call.lines()).try_for_each(|line| writeln!(out, "    {line}"))
     }
 }

@@ -53,14 +53,20 @@ impl Source {
         if let Some(kind) = ShapeKind::from_name(head) {
             return Shape::parse(kind, settings).map(Self::Shape).map_err(in_context);
         }
-        if let Some((path, settings)) = text.rsplit_once(':').filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv)) {
+        if let Some((path, settings)) =
+            text.rsplit_once(':').filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv))
+        {
             return Self::csv(path.into(), settings).map_err(in_context);
         }
         if head.contains(['.', '/', '\\']) || argument.exists() || argument.is_absolute() {
             return Self::file(argument);
         }
-        let guess = closest(head, &ShapeKind::names()).map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
-        Err(in_context(format!("there is no such file or shape.{guess} The shapes are: {}", ShapeKind::names().join(", "))))
+        let guess =
+            closest(head, &ShapeKind::names()).map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
+        Err(in_context(format!(
+            "there is no such file or shape.{guess} The shapes are: {}",
+            ShapeKind::names().join(", ")
+        )))
     }
 
     fn csv(path: PathBuf, settings: &str) -> Result<Self, String> {
@@ -69,7 +75,13 @@ impl Source {
             match key.as_str() {
                 "topology" => file.topology = Some(choice(&key, &text)?),
                 "position" => file.position = Some(text),
-                _ => return Err(format!("a CSV has no setting {}. {}", quoted(&key), suggestion(&key, &["topology", "position"]))),
+                _ => {
+                    return Err(format!(
+                        "a CSV has no setting {}. {}",
+                        quoted(&key),
+                        suggestion(&key, &["topology", "position"])
+                    ));
+                }
             }
         }
         Ok(Self::File(file))
@@ -111,7 +123,9 @@ impl Source {
     pub fn with_paths(&self, map: impl Fn(&Path) -> PathBuf) -> Self {
         let mut source = self.clone();
         match &mut source {
-            Self::Shape(shape) => shape.heightmap_file().map(&map).into_iter().for_each(|path| shape.set_heightmap_file(path)),
+            Self::Shape(shape) => {
+                shape.heightmap_file().map(&map).into_iter().for_each(|path| shape.set_heightmap_file(path))
+            }
             Self::File(file) => file.path = map(&file.path),
             Self::Raw(dump) => dump.vertices.iter_mut().chain(&mut dump.indices).for_each(|path| *path = map(path)),
             Self::Buffers(_) => {}
@@ -131,7 +145,8 @@ impl Source {
                 Scene { files: self.paths().into_iter().map(PathBuf::from).collect(), ..Scene::of(mesh) }
             }
             Self::File(file) => {
-                let mut scene = formats::read(&file.path, file.position.as_deref(), progress).map_err(|e| e.to_string())?;
+                let mut scene =
+                    formats::read(&file.path, file.position.as_deref(), progress).map_err(|e| e.to_string())?;
                 if Format::of(&file.path) == Some(Format::Csv) {
                     let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));
                     scene.meshes[0].draws[0].topology = topology;

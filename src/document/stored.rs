@@ -82,7 +82,9 @@ pub fn write(document: &Document, view: &View, path: &Path) -> io::Result<()> {
     let relative = |target: &Path| {
         let target = real_folder(target).join(target.file_name().unwrap_or_default());
         // Forward slashes open on every platform.
-        let portable = |path: PathBuf| path.to_str().map_or(path.clone(), |text| text.replace(std::path::MAIN_SEPARATOR, "/").into());
+        let portable = |path: PathBuf| {
+            path.to_str().map_or(path.clone(), |text| text.replace(std::path::MAIN_SEPARATOR, "/").into())
+        };
         pathdiff::diff_paths(&target, &folder).filter(|path| path.is_relative()).map_or(target, portable)
     };
     let part = |part: &Part| StoredPart {
@@ -100,7 +102,12 @@ pub fn write(document: &Document, view: &View, path: &Path) -> io::Result<()> {
         texture: part.skin.with_path(relative),
         hidden: !part.visible,
     };
-    let stored = StoredDocument { version: VERSION, about: document.about.clone(), parts: document.parts.iter().map(part).collect(), view: *view };
+    let stored = StoredDocument {
+        version: VERSION,
+        about: document.about.clone(),
+        parts: document.parts.iter().map(part).collect(),
+        view: *view,
+    };
     file::replace(path, |out| json::write(out, &stored))
 }
 
@@ -138,7 +145,10 @@ fn source(stored: StoredSource) -> Result<Source, String> {
     Ok(match stored {
         StoredSource::Shape(text) => {
             let (name, settings) = text.split_once(':').unwrap_or((&text, ""));
-            Source::Shape(Shape::parse(ShapeKind::from_name(name).ok_or_else(|| format!("{} is no shape", quoted(name)))?, settings)?)
+            Source::Shape(Shape::parse(
+                ShapeKind::from_name(name).ok_or_else(|| format!("{} is no shape", quoted(name)))?,
+                settings,
+            )?)
         }
         StoredSource::File(file) => Source::File(file),
         StoredSource::Raw(text) => Source::Raw(RawDump::parse(text.trim_start_matches("raw:"))?),

@@ -77,7 +77,11 @@ impl Table<'_> {
         match self.kind {
             TableKind::Vertices => {
                 let origin = self.view.mesh.vertices.origins.as_ref().map(|origins| origins.heading.to_owned());
-                named(&["vertex", "uses"]).into_iter().chain(origin).chain(self.vertex_columns().map(|column| column.0)).collect()
+                named(&["vertex", "uses"])
+                    .into_iter()
+                    .chain(origin)
+                    .chain(self.vertex_columns().map(|column| column.0))
+                    .collect()
             }
             TableKind::Indices => named(&["slot", "index", "triangle", "kind"]),
             TableKind::Triangles => named(&["triangle", "draw", "slots", "corners", "parity", "kind"]),
@@ -89,7 +93,11 @@ impl Table<'_> {
         let mesh = &self.view.mesh;
         let chosen = mesh.draws.get(self.draw.index())?;
         let mut draws = std::iter::once((self.draw, chosen)).chain(mesh.numbered_draws());
-        draws.find(|(_, draw)| draw.buffer == chosen.buffer && draw.first as usize <= slot && mesh.stream(draw).slots.contains(&slot)).map(|d| d.0)
+        draws
+            .find(|(_, draw)| {
+                draw.buffer == chosen.buffer && draw.first as usize <= slot && mesh.stream(draw).slots.contains(&slot)
+            })
+            .map(|d| d.0)
     }
 
     pub fn role(&self, slot: usize) -> SlotRole {
@@ -124,9 +132,16 @@ impl Table<'_> {
             TableKind::Triangles => {
                 let segment = census.assembly.segment_of(row);
                 let ([a, b, c], [first, middle, last]) = (census.assembly.corners[row], segment.slots_of(row));
-                let slots = if middle == first + 1 { format!("{first}..{last}") } else { format!("{first} {middle}..{last}") };
-                let parity = if segment.topology != crate::mesh::Topology::Strip { "" } else { ["even", "odd"][usize::from(segment.is_odd(row))] };
-                cells.extend([segment.draw.to_string(), slots, format!("{a} {b} {c}"), parity.into(), census.kinds[row].label().into()]);
+                let slots =
+                    if middle == first + 1 { format!("{first}..{last}") } else { format!("{first} {middle}..{last}") };
+                let parity = segment.parity(row).unwrap_or_default();
+                cells.extend([
+                    segment.draw.to_string(),
+                    slots,
+                    format!("{a} {b} {c}"),
+                    parity.into(),
+                    census.kinds[row].label().into(),
+                ]);
             }
         }
         cells

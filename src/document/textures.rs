@@ -67,7 +67,10 @@ impl Pattern {
             Rgba(paint(uv).extend(1.0).to_array().map(|part| (part * 255.0) as u8)).0
         };
         let pixels: Vec<[u8; 4]> = (0..width * height).into_par_iter().map(pixel).collect();
-        Texture::from_pixels(self.name(), RgbaImage::from_raw(width, height, pixels.into_flattened()).expect("sized to fit"))
+        Texture::from_pixels(
+            self.name(),
+            RgbaImage::from_raw(width, height, pixels.into_flattened()).expect("sized to fit"),
+        )
     }
 }
 
@@ -81,7 +84,10 @@ fn checker(uv: Vec2) -> Vec3 {
     let is_light = (cell.x + cell.y) % 2.0 == 0.0;
     let dot = (within * 13.0 - Vec2::new(3.0, 4.0)).floor().as_ivec2();
     let digit = DIGITS[if dot.x < 4 { cell.y } else { cell.x } as usize];
-    let is_ink = (0..7).contains(&dot.x) && dot.x != 3 && (0..5).contains(&dot.y) && digit >> (14 - 3 * dot.y - dot.x % 4) & 1 == 1;
+    let is_ink = (0..7).contains(&dot.x)
+        && dot.x != 3
+        && (0..5).contains(&dot.y)
+        && digit >> (14 - 3 * dot.y - dot.x % 4) & 1 == 1;
     match (is_ink, is_light) {
         (true, true) => Vec3::splat(0.12),
         (true, false) => Vec3::ONE,
@@ -121,10 +127,13 @@ fn sand(uv: Vec2) -> Vec3 {
 fn stone(uv: Vec2) -> Vec3 {
     let from_centre = uv - 0.5;
     let course = from_centre.abs().max_element() * 36.0;
-    let along = if from_centre.x.abs() > from_centre.y.abs() { from_centre.y } else { from_centre.x } * 20.0 + course.floor() * 0.5;
+    let along = if from_centre.x.abs() > from_centre.y.abs() { from_centre.y } else { from_centre.x } * 20.0
+        + course.floor() * 0.5;
     let is_joint = course.fract() < 0.13 || along.rem_euclid(1.0) < 0.06;
     let block = hash(IVec3::new(course as i32, along.floor() as i32, 0));
-    vec3(0.88, 0.72, 0.5) * (0.8 + 0.12 * block + 0.12 * noise(uv.extend(2.0) * 40.0, 3)) * if is_joint { 0.72 } else { 1.0 }
+    vec3(0.88, 0.72, 0.5)
+        * (0.8 + 0.12 * block + 0.12 * noise(uv.extend(2.0) * 40.0, 3))
+        * if is_joint { 0.72 } else { 1.0 }
 }
 
 fn on_sphere(uv: Vec2) -> Vec3 {
@@ -136,8 +145,10 @@ fn earth(uv: Vec2) -> Vec3 {
     let p = on_sphere(uv);
     let height = noise(p * 1.9 + 5.0, 6);
     let sea = vec3(0.04, 0.16, 0.42).lerp(vec3(0.1, 0.42, 0.66), step(0.42, 0.53, height));
-    let land = vec3(0.2, 0.48, 0.2).lerp(vec3(0.76, 0.66, 0.42), step(0.5, 0.7, noise(p * 3.0 + 40.0, 3) + 0.15 - 0.3 * p.y.abs()));
-    let ground = sea.lerp(land, step(0.525, 0.53, height)).lerp(Vec3::splat(0.96), step(1.02, 1.04, p.y.abs() + 0.22 * height));
+    let land = vec3(0.2, 0.48, 0.2)
+        .lerp(vec3(0.76, 0.66, 0.42), step(0.5, 0.7, noise(p * 3.0 + 40.0, 3) + 0.15 - 0.3 * p.y.abs()));
+    let ground =
+        sea.lerp(land, step(0.525, 0.53, height)).lerp(Vec3::splat(0.96), step(1.02, 1.04, p.y.abs() + 0.22 * height));
     ground.lerp(Vec3::ONE, 0.8 * step(0.56, 0.74, noise(p * vec3(3.0, 7.0, 3.0) + 80.0, 5)))
 }
 

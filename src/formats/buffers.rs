@@ -85,7 +85,9 @@ impl MeshIn {
     fn into_mesh(self) -> Result<Mesh, String> {
         let mut vertices = match (self.positions, self.vertex_count) {
             (Some(rows), _) => Vertices::at(rows.into_vectors("positions", None)?),
-            (None, Some(count)) => Vertices::unplaced(within(count, MAX_VERTICES, "vertices").map_err(|e| e.to_string())?),
+            (None, Some(count)) => {
+                Vertices::unplaced(within(count, MAX_VERTICES, "vertices").map_err(|e| e.to_string())?)
+            }
             (None, None) => return Err("it has no `positions`".into()),
         };
         let count = Some(vertices.len());
@@ -138,7 +140,9 @@ impl Rows {
             return Err(format!("each entry of {} must have {width} numbers", quoted(name)));
         }
         match count.filter(|&count| count * width != self.values.len()) {
-            Some(count) => Err(format!("{} has {} entries for {count} vertices", quoted(name), self.values.len() / width)),
+            Some(count) => {
+                Err(format!("{} has {} entries for {count} vertices", quoted(name), self.values.len() / width))
+            }
             None => Ok(self.values),
         }
     }
@@ -206,7 +210,10 @@ impl<'de> Visitor<'de> for Level<'_> {
             self.rows.width = width;
         }
         if self.depth == 1 && (width != self.rows.width || width == 0) {
-            return Err(de::Error::custom(format!("this entry has {width} numbers where the first has {}", self.rows.width)));
+            return Err(de::Error::custom(format!(
+                "this entry has {width} numbers where the first has {}",
+                self.rows.width
+            )));
         }
         Ok(())
     }

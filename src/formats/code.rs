@@ -41,7 +41,14 @@ impl Writer<'_> {
         }
     }
 
-    fn array(&mut self, name: &str, item: Item, count: usize, per_line: usize, values: impl Iterator<Item = String>) -> io::Result<()> {
+    fn array(
+        &mut self,
+        name: &str,
+        item: Item,
+        count: usize,
+        per_line: usize,
+        values: impl Iterator<Item = String>,
+    ) -> io::Result<()> {
         let (c, rust, javascript) = match item {
             Item::Float => ("float".into(), "f32", "Float32".into()),
             Item::Int => ("int32_t".into(), "i32", "Int32".into()),
@@ -63,14 +70,16 @@ impl Writer<'_> {
 
     fn indices(&mut self, name: &str, buffer: &IndexBuffer) -> io::Result<()> {
         let largest = buffer.index_type.largest();
-        let value = |&value: &u32| if value == largest && value > 0xFF { format!("{value:#X}") } else { value.to_string() };
+        let value =
+            |&value: &u32| if value == largest && value > 0xFF { format!("{value:#X}") } else { value.to_string() };
         self.array(name, Item::Index(buffer.index_type), buffer.values.len(), 16, buffer.values.iter().map(value))
     }
 
     fn mesh(&mut self, name: &str, mesh: &Mesh, api: Api) -> io::Result<()> {
         let (vertices, language) = (&mesh.vertices, self.language);
         let floats = vertices.stride() / 4;
-        let parts = Vec::from_iter(vertices.attributes().map(|(name, width, _)| format!("{} ({width})", identifier(name))));
+        let parts =
+            Vec::from_iter(vertices.attributes().map(|(name, width, _)| format!("{} ({width})", identifier(name))));
         self.constant(&format!("{name}_vertex_count"), vertices.len())?;
         if floats > 0 {
             self.constant(&format!("{name}_vertex_stride"), vertices.stride())?;
@@ -90,21 +99,31 @@ impl Writer<'_> {
             writeln!(self.out, "// Each draw: index array (-1 for none), first, count, base vertex.")?;
             let rows = mesh.draws.iter().flat_map(|draw| {
                 let (slots, buffer) = (mesh.stream(draw).slots, draw.buffer.map_or(-1, |id| id.0.into()));
-                [buffer, slots.start as i64, slots.len() as i64, draw.base_vertex.into()].map(|number| number.to_string())
+                [buffer, slots.start as i64, slots.len() as i64, draw.base_vertex.into()]
+                    .map(|number| number.to_string())
             });
             self.array(&format!("{name}_draws"), Item::Int, 4 * mesh.draws.len(), 4, rows)?;
         }
 
         writeln!(self.out, "\n// To draw it with {}:", api.label())?;
         if api == Api::D3d9 && floats > 0 {
-            let flags = [(true, "D3DFVF_XYZ"), (vertices.normals.is_some(), "D3DFVF_NORMAL"), (vertices.uvs.is_some(), "D3DFVF_TEX1")];
-            writeln!(self.out, "//   device->SetFVF({});", Vec::from_iter(flags.iter().filter(|f| f.0).map(|f| f.1)).join(" | "))?;
+            let flags = [
+                (true, "D3DFVF_XYZ"),
+                (vertices.normals.is_some(), "D3DFVF_NORMAL"),
+                (vertices.uvs.is_some(), "D3DFVF_TEX1"),
+            ];
+            writeln!(
+                self.out,
+                "//   device->SetFVF({});",
+                Vec::from_iter(flags.iter().filter(|f| f.0).map(|f| f.1)).join(" | ")
+            )?;
         }
         for draw in mesh.draws.iter().take(MOST_CALLS) {
             if let Some(id) = draw.buffer.filter(|_| mesh.buffers.len() > 1) {
                 writeln!(self.out, "//   with {name}_indices{id}:")?;
             }
-            let call = draw_call(api, mesh, draw).unwrap_or_else(|| format!("no such call. {}", api.judge(mesh, draw).why));
+            let call =
+                draw_call(api, mesh, draw).unwrap_or_else(|| format!("no such call. {}", api.judge(mesh, draw).why));
             call.lines().try_for_each(|line| writeln!(self.out, "//   {line}"))?;
         }
         if mesh.draws.len() > MOST_CALLS {

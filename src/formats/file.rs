@@ -36,7 +36,8 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Created as any new file is, where tempfile's own default would be private to its owner.
-    let mut temporary = tempfile::Builder::new().prefix(".stripscope-").make_in(folder, |path| File::create_new(path))?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(".stripscope-").make_in(folder, |path| File::create_new(path))?;
     let mut out = BufWriter::with_capacity(1 << 18, temporary.as_file_mut());
     write(&mut out)?;
     out.into_inner()?.sync_all()?;

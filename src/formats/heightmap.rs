@@ -8,7 +8,9 @@ use crate::shapes::{Heightmap, Heights};
 
 pub fn read(path: &Path) -> Result<Heightmap, ReadError> {
     let bytes = file::read(path).map_err(Problem::from);
-    bytes.and_then(|bytes| if extension(path) == "r16" { r16(&bytes) } else { png(&bytes) }).map_err(|p| p.in_file(path))
+    bytes
+        .and_then(|bytes| if extension(path) == "r16" { r16(&bytes) } else { png(&bytes) })
+        .map_err(|p| p.in_file(path))
 }
 
 fn r16(bytes: &[u8]) -> Result<Heightmap, Problem> {
@@ -29,7 +31,11 @@ fn png(bytes: &[u8]) -> Result<Heightmap, Problem> {
     let unit = if in_metres { Heights::Metres } else { Heights::Shares };
     let value = |pixel: &image::Rgb<u16>| {
         let [r, g, b] = pixel.0.map(|part| f64::from(part >> 8));
-        if in_metres { (-10_000.0 + 0.1 * (65_536.0 * r + 256.0 * g + b)) as f32 } else { f32::from(pixel[0]) / 65_535.0 }
+        if in_metres {
+            (-10_000.0 + 0.1 * (65_536.0 * r + 256.0 * g + b)) as f32
+        } else {
+            f32::from(pixel[0]) / 65_535.0
+        }
     };
     Ok(Heightmap { width: width as usize, height: height as usize, values: image.pixels().map(value).collect(), unit })
 }

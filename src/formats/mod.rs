@@ -49,7 +49,8 @@ named_enum! {
 }
 
 /// Every extension that opens, documents and heightmaps included.
-pub const OPENS: [&str; 12] = ["glb", "gltf", "obj", "ply", "stl", "vtk", "json", "csv", "bin", "png", "r16", "stripscope"];
+pub const OPENS: [&str; 12] =
+    ["glb", "gltf", "obj", "ply", "stl", "vtk", "json", "csv", "bin", "png", "r16", "stripscope"];
 
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

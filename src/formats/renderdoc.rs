@@ -25,7 +25,8 @@ enum Entry {
 /// `position` names the attribute that holds positions; None takes the likeliest.
 pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
     let bytes = decoded(bytes);
-    let (skipped_lines, delimiter, text) = find_header(&bytes).ok_or("no row has the IDX column of RenderDoc's mesh CSV")?;
+    let (skipped_lines, delimiter, text) =
+        find_header(&bytes).ok_or("no row has the IDX column of RenderDoc's mesh CSV")?;
     let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text);
     let mut records = reader.byte_records().map(|record| record.map_err(|error| error.to_string()));
     let header = records.next().transpose()?.unwrap_or_default();
@@ -54,18 +55,24 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
             continue;
         }
         if record.iter().skip(header.len()).any(|cell| !cleaned(cell).is_empty()) {
-            return Err(problem("this row has more cells than the header; a decimal comma needs semicolons or quotes".into()));
+            return Err(problem(
+                "this row has more cells than the header; a decimal comma needs semicolons or quotes".into(),
+            ));
         }
         let number = |column: usize| {
             let pointed = Vec::from_iter(cell(column).iter().map(|&byte| if byte == b',' { b'.' } else { byte }));
             let heading = || quoted(header[column].trim_ascii());
-            parse_number::<f64>(&pointed).map_err(|_| problem(format!("{} under {} is not a number", quoted(cell(column)), heading())))
+            parse_number::<f64>(&pointed)
+                .map_err(|_| problem(format!("{} under {} is not a number", quoted(cell(column)), heading())))
         };
         let index = || {
             let digits = String::from_utf8_lossy(cell(index_column));
             // `1.000` could be one or a thousand, but `1.0` is a spreadsheet's one.
-            let digits = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| digits.strip_suffix(zeros)).unwrap_or(&digits);
-            digits.parse().map_err(|_| problem(format!("{} under `IDX` is not an index in plain digits", quoted(digits))))
+            let digits =
+                [".0", ",0", ".00", ",00"].iter().find_map(|zeros| digits.strip_suffix(zeros)).unwrap_or(&digits);
+            digits
+                .parse()
+                .map_err(|_| problem(format!("{} under `IDX` is not an index in plain digits", quoted(digits))))
         };
         let columns = || groups.iter().flat_map(|group| group.columns.iter().copied());
         entries.push(match cell(index_column) {
@@ -87,12 +94,14 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
     let mut notes = Vec::new();
     let vertices = vertices(&groups, &rows, position, &mut notes)?;
     let mesh = mesh(vertices, &entries, Vec::from_iter(rows.into_keys()), &mut notes);
-    Ok(Scene { notes, ..Scene::of(mesh) })
+    let columns = groups.into_iter().filter(|group| group.columns.len() >= 2).map(|group| group.name).collect();
+    Ok(Scene { notes, columns, ..Scene::of(mesh) })
 }
 
 /// A cell without the spaces, quotes and apostrophe that spreadsheets leave around it.
 fn cleaned(cell: &[u8]) -> &[u8] {
-    let text = std::str::from_utf8(cell).map(|text| text.trim_matches(|c: char| c.is_whitespace() || "\"'".contains(c)));
+    let text =
+        std::str::from_utf8(cell).map(|text| text.trim_matches(|c: char| c.is_whitespace() || "\"'".contains(c)));
     text.map_or(cell, str::as_bytes)
 }
 
@@ -100,7 +109,9 @@ fn cleaned(cell: &[u8]) -> &[u8] {
 fn find_header(bytes: &[u8]) -> Option<(usize, u8, &[u8])> {
     let mut start = 0;
     bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r').find_map(|line| {
-        let has_index = |delimiter: &u8| line.split(|byte| byte == delimiter).any(|cell| cleaned(cell).eq_ignore_ascii_case(b"IDX"));
+        let has_index = |delimiter: &u8| {
+            line.split(|byte| byte == delimiter).any(|cell| cleaned(cell).eq_ignore_ascii_case(b"IDX"))
+        };
         let found = b",;\t|".iter().copied().filter(|delimiter| line.contains(delimiter)).find(has_index);
         let (before, rest) = bytes.split_at(start);
         start += line.len();
@@ -108,14 +119,28 @@ fn find_header(bytes: &[u8]) -> Option<(usize, u8, &[u8])> {
     })
 }
 
-fn vertices(groups: &[Group], rows: &BTreeMap<u32, Vec<f32>>, position: Option<&str>, notes: &mut Vec<String>) -> Result<Vertices, Problem> {
+fn vertices(
+    groups: &[Group],
+    rows: &BTreeMap<u32, Vec<f32>>,
+    position: Option<&str>,
+    notes: &mut Vec<String>,
+) -> Result<Vertices, Problem> {
     let named = |words: &[&str], least: usize| {
-        groups.iter().position(|g| g.columns.len() >= least && words.iter().any(|word| g.name.to_lowercase().contains(word)))
+        groups
+            .iter()
+            .position(|g| g.columns.len() >= least && words.iter().any(|word| g.name.to_lowercase().contains(word)))
     };
     let chosen = match position {
-        None => named(&["pos"], 2).or(named(&[""], 3)).or(named(&[""], 2)).ok_or("no attribute has two or more columns to be the position")?,
+        None => named(&["pos"], 2)
+            .or(named(&[""], 3))
+            .or(named(&[""], 2))
+            .ok_or("no attribute has two or more columns to be the position")?,
         Some(name) => groups.iter().position(|group| group.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            format!("no attribute is called {}. {}", quoted(name), suggestion(name, &Vec::from_iter(groups.iter().map(|g| &*g.name))))
+            format!(
+                "no attribute is called {}. {}",
+                quoted(name),
+                suggestion(name, &Vec::from_iter(groups.iter().map(|g| &*g.name)))
+            )
         })?,
     };
     notes.push(format!("Positions are the columns of {}.", quoted(&groups[chosen].name)));
@@ -124,7 +149,10 @@ fn vertices(groups: &[Group], rows: &BTreeMap<u32, Vec<f32>>, position: Option<&
     for (i, group) in groups.iter().enumerate() {
         let width = group.columns.len();
         let take = |parts: std::ops::Range<usize>| {
-            Vec::from_iter(rows.values().flat_map(|row| parts.clone().map(|part| if part < width { row[offset + part] } else { 0.0 })))
+            Vec::from_iter(
+                rows.values()
+                    .flat_map(|row| parts.clone().map(|part| if part < width { row[offset + part] } else { 0.0 })),
+            )
         };
         match Some(i) {
             _ if i == chosen => {
@@ -132,7 +160,9 @@ fn vertices(groups: &[Group], rows: &BTreeMap<u32, Vec<f32>>, position: Option<&
                 (width > 3).then(|| vertices.add_extra(&format!("{}.w", group.name), 1, take(3..4)));
             }
             this if this == named(&["normal", "nrm"], 3) => vertices.normals = Some(Vertices::vectors(take(0..3))),
-            this if this == named(&["texcoord", "uv"], 2) && width == 2 => vertices.uvs = Some(Vertices::vectors(take(0..2))),
+            this if this == named(&["texcoord", "uv"], 2) && width == 2 => {
+                vertices.uvs = Some(Vertices::vectors(take(0..2)))
+            }
             this if this == named(&["color", "colour"], 3) => vertices.add_extra(COLORS, width, take(0..width)),
             _ => vertices.add_extra(&group.name, width, take(0..width)),
         }
@@ -155,7 +185,9 @@ fn mesh(mut vertices: Vertices, entries: &[Entry], numbers: Vec<u32>, notes: &mu
     let index_type = IndexType::U16.holding(entries.iter().filter_map(value).max().unwrap_or(0).saturating_add(1));
     let values = entries.iter().map(|entry| value(entry).unwrap_or(index_type.largest())).collect();
     if !is_dense {
-        notes.push("IDX has gaps, so vertices are numbered from 0 in its order; the vertex table shows each one's IDX.".into());
+        notes.push(
+            "IDX has gaps, so vertices are numbered from 0 in its order; the vertex table shows each one's IDX.".into(),
+        );
     }
     vertices.origins = (!is_dense || lowest > 0).then_some(Origins { heading: "IDX", numbers });
     let mut mesh = Mesh::new("", vertices);
@@ -176,14 +208,18 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     let header = Vec::from_iter(["VTX".into(), "IDX".into()].into_iter().chain(attributes.iter().flat_map(heading)));
     let mut slots = Vec::new();
     for stream in mesh.draws.iter().map(|draw| mesh.stream(draw)) {
-        pieces(&stream).for_each(|piece| slots.extend(piece.map(|slot| Some(stream.vertex(slot) as usize)).chain([None])));
+        pieces(&stream)
+            .for_each(|piece| slots.extend(piece.map(|slot| Some(stream.vertex(slot) as usize)).chain([None])));
     }
     slots.pop();
     let row = |(slot, vertex): (usize, Option<usize>)| {
         let cells = attributes.iter().flat_map(|&(_, width, values)| {
-            (0..width).map(move |part| vertex.map_or("Restart".into(), |vertex| values[vertex * width + part].to_string()))
+            (0..width)
+                .map(move |part| vertex.map_or("Restart".into(), |vertex| values[vertex * width + part].to_string()))
         });
-        Vec::from_iter([slot.to_string(), vertex.map_or("--".into(), |vertex| vertex.to_string())].into_iter().chain(cells))
+        Vec::from_iter(
+            [slot.to_string(), vertex.map_or("--".into(), |vertex| vertex.to_string())].into_iter().chain(cells),
+        )
     };
     table::write(out, std::iter::once(header).chain(slots.into_iter().enumerate().map(row)))
 }

@@ -19,9 +19,11 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     // Many binary files start with `solid` too, so the size decides.
     if let Some(count) = declared.filter(|&count| size(count) == bytes.len() as u64) {
         within(3 * count, MAX_VERTICES, "vertices")?;
-        let facets = bytes[HEADER..].as_chunks::<FACET>().0.iter().map(|facet| {
-            std::array::from_fn(|i| Scalar::F32.read(&facet[4 * i..], ByteOrder::Little) as f32)
-        });
+        let facets = bytes[HEADER..]
+            .as_chunks::<FACET>()
+            .0
+            .iter()
+            .map(|facet| std::array::from_fn(|i| Scalar::F32.read(&facet[4 * i..], ByteOrder::Little) as f32));
         return Ok(Scene::of(solid(String::new(), facets)));
     }
     let text = decoded(bytes);

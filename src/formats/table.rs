@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 /// A spreadsheet runs a cell that starts with `=`, `+`, `-` or `@`, so such text gets an apostrophe.
-fn inert(cell: String) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() && cell != "--";
+pub fn inert(cell: String) -> String {
+    let is_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() && cell != "--";
     if is_formula { format!("'{cell}") } else { cell }
 }
 

@@ -53,7 +53,8 @@ pub fn finish(
     }
     let mut rebuild = Rebuild { vertex_order, ..Rebuild::default() };
     for mut batch in batches {
-        let highest = batch.values.iter().copied().filter(|&value| !(batch.has_cuts && value == CUT)).max().unwrap_or(0);
+        let highest =
+            batch.values.iter().copied().filter(|&value| !(batch.has_cuts && value == CUT)).max().unwrap_or(0);
         // The largest value of a type stays free: many APIs always restart at it.
         let index_type = options.index_type.unwrap_or(IndexType::for_vertices(highest as usize + 1));
         if highest >= index_type.largest() && index_type != IndexType::U32 {
@@ -101,7 +102,10 @@ fn expanded(batches: Vec<Batch>, old_order: Option<Vec<u32>>, vertex_count: usiz
 pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, LayoutError> {
     let mut mesh = mesh.clone();
     let mut restarts = vec![None; mesh.buffers.len()];
-    mesh.draws.iter().filter_map(|draw| draw.buffer.zip(draw.restart)).for_each(|(id, r)| restarts[id.index()] = Some(r));
+    mesh.draws
+        .iter()
+        .filter_map(|draw| draw.buffer.zip(draw.restart))
+        .for_each(|(id, r)| restarts[id.index()] = Some(r));
     for (id, restart) in restarts.into_iter().enumerate() {
         let (buffer, Some(index_type)) = (&mesh.buffers[id], index_type) else { break };
         let is_cut = |value: u32| Some(value) == restart && value == buffer.index_type.largest();

@@ -195,17 +195,26 @@ impl Subject<'_> {
     }
 }
 
+fn least<'a>(rows: impl IntoIterator<Item = &'a Row>, metrics: [Metric; 3]) -> Option<&'a Row> {
+    let key = |row: &Row| metrics.map(|metric| row.measures.get(metric));
+    // Separate strips save their restart values only by spending a draw call on each.
+    let practical = rows.into_iter().filter(|row| row.entry != Entry::plain(Layout::Strips));
+    practical.reduce(|best, row| if key(row) < key(best) { row } else { best })
+}
+
+pub fn smallest<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
+    least(rows, [Metric::TotalBytes, Metric::Draws, Metric::Acmr])
+}
+
+/// The row that transforms the fewest vertices.
+pub fn leanest<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
+    least(rows, [Metric::Acmr, Metric::Draws, Metric::TotalBytes])
+}
+
 /// Which layout is smallest and which transforms the fewest vertices, in plain words.
 pub fn verdict(rows: &[Row]) -> Option<String> {
-    let least = |metrics: [Metric; 3]| {
-        let key = |row: &Row| metrics.map(|metric| row.measures.get(metric));
-        // Separate strips save their restart values only by spending a draw call on each.
-        let practical = rows.iter().filter(|row| row.entry != Entry::plain(Layout::Strips));
-        practical.reduce(|best, row| if key(row) < key(best) { row } else { best })
-    };
     let list = rows.iter().find(|row| row.entry == Entry::plain(Layout::List) && row.measures.real > 0)?;
-    let smallest = least([Metric::TotalBytes, Metric::Draws, Metric::Acmr])?;
-    let leanest = least([Metric::Acmr, Metric::Draws, Metric::TotalBytes])?;
+    let (smallest, leanest) = (smallest(rows)?, leanest(rows)?);
     let saving = 100.0 * (1.0 - smallest.measures.total_bytes as f64 / list.measures.total_bytes.max(1) as f64);
     let size = format!(
         "Smallest: {}, at {} bytes, {saving:.0}% less than a list.",
@@ -217,13 +226,19 @@ pub fn verdict(rows: &[Row]) -> Option<String> {
         format!("{size} It also transforms the fewest vertices, {own:.2} a triangle.")
     } else {
         let advice = if own > 1.1 * best { ", so on a modern GPU it will usually draw faster" } else { "" };
-        format!("{size} Fewest vertices transformed: {}, at {best:.2} a triangle against {own:.2}{advice}.", leanest.entry.name())
+        format!(
+            "{size} Fewest vertices transformed: {}, at {best:.2} a triangle against {own:.2}{advice}.",
+            leanest.entry.name()
+        )
     })
 }
 
 /// The comparison as plain cells, headings first.
 pub fn csv_rows(rows: &[Row]) -> impl Iterator<Item = Vec<String>> {
-    let line = |name: String, cell: &dyn Fn(Metric) -> String| Vec::from_iter([name].into_iter().chain(Metric::ALL.iter().map(|&m| cell(m))));
-    let cells = move |row: &Row| line(row.entry.name(), &|metric| metric.format(row.measures.get(metric)).replace(',', ""));
+    let line = |name: String, cell: &dyn Fn(Metric) -> String| {
+        Vec::from_iter([name].into_iter().chain(Metric::ALL.iter().map(|&m| cell(m))))
+    };
+    let cells =
+        move |row: &Row| line(row.entry.name(), &|metric| metric.format(row.measures.get(metric)).replace(',', ""));
     std::iter::once(line("layout".into(), &|metric| metric.name().into())).chain(rows.iter().map(cells))
 }

@@ -20,7 +20,8 @@ fn is_ordinary(triangles: &[[u32; 3]], vertex_count: usize) -> impl Fn(&[u32; 3]
 
 /// Optimises the ordinary triangles. The rest follow in their own order, which for a fan is the best there is.
 fn reordered(triangles: &[[u32; 3]], vertex_count: usize, optimise: fn(&[u32], usize) -> Vec<u32>) -> Vec<[u32; 3]> {
-    let (ordinary, rest): (Vec<[u32; 3]>, Vec<[u32; 3]>) = triangles.iter().copied().partition(is_ordinary(triangles, vertex_count));
+    let (ordinary, rest): (Vec<[u32; 3]>, Vec<[u32; 3]>) =
+        triangles.iter().copied().partition(is_ordinary(triangles, vertex_count));
     [optimise(ordinary.as_flattened(), vertex_count).as_chunks().0, &rest].concat()
 }
 
@@ -31,7 +32,14 @@ pub fn cache_order(triangles: Vec<[u32; 3]>, vertex_count: usize) -> Vec<[u32; 3
 fn optimize_for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
     let mut ordered = vec![0; indices.len()];
     // SAFETY: both slices hold `indices.len()` values, a multiple of 3, and `reordered` passes only indices in range.
-    unsafe { meshopt::ffi::meshopt_optimizeVertexCacheStrip(ordered.as_mut_ptr(), indices.as_ptr(), indices.len(), vertex_count) };
+    unsafe {
+        meshopt::ffi::meshopt_optimizeVertexCacheStrip(
+            ordered.as_mut_ptr(),
+            indices.as_ptr(),
+            indices.len(),
+            vertex_count,
+        )
+    };
     ordered
 }
 
@@ -41,7 +49,10 @@ pub fn best_strip(triangles: &[[u32; 3]], vertex_count: usize, join: Join) -> Op
         return None;
     }
     let restart = if join == Join::Restart { CUT } else { 0 };
-    let orders: [fn(&[u32], usize) -> Vec<u32>; 3] = [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
-    let strip = |optimise| meshopt::stripify(reordered(triangles, vertex_count, optimise).as_flattened(), vertex_count, restart).ok();
+    let orders: [fn(&[u32], usize) -> Vec<u32>; 3] =
+        [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
+    let strip = |optimise| {
+        meshopt::stripify(reordered(triangles, vertex_count, optimise).as_flattened(), vertex_count, restart).ok()
+    };
     orders.into_iter().filter_map(strip).min_by_key(Vec::len)
 }

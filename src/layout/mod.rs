@@ -204,7 +204,8 @@ impl Subject<'_> {
     /// Strips that exist already: the source's own runs, and a shape's obvious ones.
     fn known_strips(&self, options: &LayoutOptions) -> Vec<Strips> {
         let shape = self.hints.shape.iter().filter(|_| options.layout.is_strip() && options.effort != Effort::Cache);
-        let mut known = Vec::from_iter(shape.flat_map(Shape::obvious_strips).map(|strips| Strips::from_even_starts(&strips)));
+        let mut known =
+            Vec::from_iter(shape.flat_map(Shape::obvious_strips).map(|strips| Strips::from_even_starts(&strips)));
         if self.may_keep_strips(options) {
             let mut strips = Strips::default();
             for run in &self.census.runs {
@@ -236,7 +237,10 @@ impl Subject<'_> {
     fn meshoptimizer_strip(&self, join: Join, options: &LayoutOptions) -> Result<Mesh, LayoutError> {
         let vertices = Numbering::new(self.mesh, options.weld);
         let values = meshoptimizer::best_strip(&self.triangles(options, &vertices), vertices.count, join);
-        let batch = Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values.ok_or(LayoutError::OutOfRange)?) };
+        let batch = Batch {
+            has_cuts: join == Join::Restart,
+            ..Batch::whole(Topology::Strip, values.ok_or(LayoutError::OutOfRange)?)
+        };
         Ok(self.with(&batch::finish(vec![batch], vertices.order, vertices.count, options)?))
     }
 }
@@ -251,7 +255,10 @@ fn arrange(
     let join = match options.effective_layout() {
         Layout::Native | Layout::List => return Ok(Batch::whole(Topology::List, triangles.into_flattened())),
         Layout::ListCached => {
-            return Ok(Batch::whole(Topology::List, meshoptimizer::cache_order(triangles, vertex_count).into_flattened()));
+            return Ok(Batch::whole(
+                Topology::List,
+                meshoptimizer::cache_order(triangles, vertex_count).into_flattened(),
+            ));
         }
         Layout::Strip => Join::Stitch,
         Layout::StripRestart | Layout::Strips => Join::Restart,
@@ -269,4 +276,3 @@ fn arrange(
         _ => Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values) },
     })
 }
-

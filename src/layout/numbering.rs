@@ -55,7 +55,9 @@ impl Numbering {
         while !rest.is_empty() {
             let base = order.len();
             let mut part = Vec::new();
-            while let Some((corners, later)) = rest.split_first().filter(|_| order.len() - base + 3 <= batch::MOST_16_BIT) {
+            while let Some((corners, later)) =
+                rest.split_first().filter(|_| order.len() - base + 3 <= batch::MOST_16_BIT)
+            {
                 part.push(corners.map(|vertex| {
                     if !(base..order.len()).contains(&latest[vertex as usize]) {
                         latest[vertex as usize] = order.len();

@@ -26,7 +26,8 @@ fn every_layout_is_lossless_on_random_and_broken_meshes() {
         let vertices = rng.u32(4..30);
         let mut mesh = Mesh::new("", Vertices::unplaced(vertices as usize - 2 * (round % 2)));
         for _ in 0..rng.u32(1..4) {
-            let indices = (0..rng.u32(0..90)).map(|_| if rng.u8(..30) == 0 { 255 } else { rng.u32(..vertices) }).collect();
+            let indices =
+                (0..rng.u32(0..90)).map(|_| if rng.u8(..30) == 0 { 255 } else { rng.u32(..vertices) }).collect();
             let topology = if round % 3 == 0 { Topology::Strip } else { rng.choice(Topology::TRIANGLES).unwrap() };
             mesh.add_indexed(topology, IndexType::U8, indices).restart = Some(255);
         }
@@ -48,11 +49,18 @@ fn every_shape_draws_the_same_in_every_layout_and_stays_sound() {
         let (mesh, hints) = (shape.build(None).unwrap(), Hints { shape: Some(shape.clone()) });
         for options in every_option() {
             let unindexed = options.layout != Layout::StripRestart && rng.bool();
-            let result = lay_out(&mesh, &hints, LayoutOptions { unindexed, weld: rng.u8(..4) == 0, ..options }).unwrap();
+            let result =
+                lay_out(&mesh, &hints, LayoutOptions { unindexed, weld: rng.u8(..4) == 0, ..options }).unwrap();
             assert_eq!(drawn_by_position(&result), drawn_by_position(&mesh), "{shape} as {options:?}");
-            assert_eq!(result.buffers.is_empty(), unindexed || options.layout == Layout::Native && result.buffers.is_empty());
+            assert_eq!(
+                result.buffers.is_empty(),
+                unindexed || options.layout == Layout::Native && result.buffers.is_empty()
+            );
             let findings = diagnose(&result, &Census::new(&result), &[]).findings;
-            assert!(findings.iter().all(|f| f.code.severity() != Severity::Error), "{shape} as {options:?}: {findings:?}");
+            assert!(
+                findings.iter().all(|f| f.code.severity() != Severity::Error),
+                "{shape} as {options:?}: {findings:?}"
+            );
         }
     }
 }
@@ -61,7 +69,8 @@ fn every_shape_draws_the_same_in_every_layout_and_stays_sound() {
 fn more_effort_is_never_longer_and_beats_meshoptimizer() {
     let (vertices, triangles) = torus(&mut fastrand::Rng::with_seed(5), 40, 25);
     for join in [Join::Restart, Join::Stitch] {
-        let [fast, smallest] = [Effort::Fast, Effort::Smallest].map(|effort| stripify(&triangles, vertices.len(), join, effort));
+        let [fast, smallest] =
+            [Effort::Fast, Effort::Smallest].map(|effort| stripify(&triangles, vertices.len(), join, effort));
         let theirs = meshoptimizer::best_strip(&triangles, vertices.len(), join).unwrap();
         assert!(smallest.len() <= fast.len() && fast.len() < theirs.len());
         let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
@@ -72,7 +81,10 @@ fn more_effort_is_never_longer_and_beats_meshoptimizer() {
 #[test]
 fn a_shorter_source_or_obvious_strip_is_kept() {
     let strip = LayoutOptions::new(Layout::Strip);
-    assert_eq!(lay_out(&shape("pyramid"), &Hints::default(), strip).unwrap().buffers[0].values, [0, 1, 2, 3, 0, 4, 1, 3]);
+    assert_eq!(
+        lay_out(&shape("pyramid"), &Hints::default(), strip).unwrap().buffers[0].values,
+        [0, 1, 2, 3, 0, 4, 1, 3]
+    );
     let terrain = crate::shapes::Shape::parse(ShapeKind::Terrain, "rows=5,cols=40").unwrap();
     let hints = Hints { shape: Some(terrain.clone()) };
     assert!(lay_out(&terrain.build(None).unwrap(), &hints, strip).unwrap().index_count() <= 5 * 82 + 4 * 2 + 1);
@@ -98,7 +110,8 @@ fn cache_figures_agree_with_meshoptimizer_on_lists() {
 fn unindexed_bytes_are_those_of_the_unindexed_layout() {
     let (mesh, hints) = (shape("torus"), Hints::default());
     let subject = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &hints };
-    let measure = |entry| Measures::of(&subject.build(entry, &Default::default(), &Progress::default()).unwrap(), 16, false);
+    let measure =
+        |entry| Measures::of(&subject.build(entry, &Default::default(), &Progress::default()).unwrap(), 16, false);
     for layout in [Layout::List, Layout::Strip, Layout::Strips] {
         let unindexed = measure(Entry::Ours { layout, effort: Effort::Fast, unindexed: true });
         assert_eq!(measure(Entry::plain(layout)).get(Metric::UnindexedBytes), unindexed.get(Metric::TotalBytes));
@@ -107,7 +120,8 @@ fn unindexed_bytes_are_those_of_the_unindexed_layout() {
 
 #[test]
 fn welding_indexes_a_soup() {
-    let welded = lay_out(&shape("cube:vertices=36"), &Hints::default(), LayoutOptions { weld: true, ..Default::default() });
+    let welded =
+        lay_out(&shape("cube:vertices=36"), &Hints::default(), LayoutOptions { weld: true, ..Default::default() });
     assert_eq!(welded.map(|mesh| (mesh.vertices.len(), mesh.index_count())).unwrap(), (24, 36));
 }
 
@@ -128,7 +142,9 @@ fn a_huge_fan_and_a_soup_are_laid_out() {
     let soup = Vec::from_iter((0..100_000).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]));
     for triangles in [fan, soup] {
         let mesh = list_mesh(Vertices::unplaced(300_000), &triangles);
-        for options in every_option().filter(|options| options.effort != Effort::Smallest && options.layout != Layout::Strips) {
+        for options in
+            every_option().filter(|options| options.effort != Effort::Smallest && options.layout != Layout::Strips)
+        {
             assert!(drawn(&lay_out(&mesh, &Hints::default(), options).unwrap()) == oriented(triangles.iter().copied()));
         }
     }
@@ -139,6 +155,7 @@ fn long_work_stops_when_cancelled() {
     let (mesh, progress) = (shape("torus"), Progress::default());
     progress.cancel();
     let options = LayoutOptions { effort: Effort::Smallest, ..LayoutOptions::new(Layout::Strip) };
-    let result = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints::default() }.laid_out(&options, &progress);
+    let result =
+        Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints::default() }.laid_out(&options, &progress);
     assert!(matches!(result, Err(LayoutError::Cancelled(_))));
 }

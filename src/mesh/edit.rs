@@ -40,19 +40,43 @@ pub struct Rebuild {
 #[serde(rename_all = "kebab-case")]
 pub enum Edit {
     /// Splices in rising order, all numbered by the slots before any of them. Draws keep their indices.
-    Splice { buffer: BufferId, splices: Vec<Splice> },
-    SetDraw { draw: DrawId, to: Draw },
+    Splice {
+        buffer: BufferId,
+        splices: Vec<Splice>,
+    },
+    SetDraw {
+        draw: DrawId,
+        to: Draw,
+    },
     /// Reads the same bytes as another type.
-    Reread { buffer: BufferId, index_type: IndexType },
+    Reread {
+        buffer: BufferId,
+        index_type: IndexType,
+    },
     /// Stores the same values as another type, wrapping those that do not fit.
-    Convert { buffer: BufferId, index_type: IndexType },
-    SwapBytes { buffer: BufferId },
+    Convert {
+        buffer: BufferId,
+        index_type: IndexType,
+    },
+    SwapBytes {
+        buffer: BufferId,
+    },
     /// Adds to every index but restart values, wrapping.
-    Shift { buffer: BufferId, by: i32 },
+    Shift {
+        buffer: BufferId,
+        by: i32,
+    },
     /// Gives an unindexed draw a new last buffer that draws the same.
-    AddIndices { draw: DrawId },
+    AddIndices {
+        draw: DrawId,
+    },
     /// The value is text because JSON has no NaN.
-    SetVertex { vertex: VertexId, attribute: String, component: usize, value: String },
+    SetVertex {
+        vertex: VertexId,
+        attribute: String,
+        component: usize,
+        value: String,
+    },
     NegateNormals,
     NormaliseNormals,
     Rebuild(Rebuild),
@@ -100,6 +124,25 @@ impl Edit {
             Self::Rebuild(rebuild) => rebuild.apply(mesh)?,
         }
         Ok(())
+    }
+}
+
+impl Mesh {
+    /// The edits that put `values` in place of one slot. An unindexed draw first gets indices, and a narrow buffer widens.
+    pub fn replacing(&self, id: DrawId, slot: Slot, values: Vec<u32>) -> Vec<Edit> {
+        let draw = self.draw(id);
+        let (mut edits, buffer, index_type, slot) = match draw.buffer {
+            Some(buffer) => (Vec::new(), buffer, self.buffers[buffer.index()].index_type, slot.index()),
+            None => {
+                let (buffer, index_type) =
+                    (BufferId::new(self.buffers.len()), IndexType::for_vertices(self.vertices.len()));
+                (vec![Edit::AddIndices { draw: id }], buffer, index_type, slot.index() - draw.first as usize)
+            }
+        };
+        let needed = index_type.holding(values.iter().copied().max().unwrap_or(0));
+        edits.extend((needed != index_type).then_some(Edit::Convert { buffer, index_type: needed }));
+        edits.push(Edit::Splice { buffer, splices: vec![Splice::new(slot..slot + 1, values)] });
+        edits
     }
 }
 

@@ -26,7 +26,9 @@ macro_rules! ids {
 }
 
 ids! {
-    /// A mesh of a scene.
+    /// A part of a document.
+    PartId,
+    /// A mesh of a scene or a part.
     MeshId,
     /// A draw of a mesh.
     DrawId,

@@ -16,7 +16,7 @@ use glam::Mat4;
 pub use bounds::Bounds;
 pub use draw::{Draw, IndexBuffer, IndexType, Stream, Topology};
 pub use edit::{Edit, Rebuild, Splice};
-pub use ids::{BufferId, DrawId, MeshId, Slot, TriangleId, VertexId};
+pub use ids::{BufferId, DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
 pub use texture::Texture;
 pub use vertices::{Attribute, COLORS, FACET_NORMALS, Origins, Vertices};
 
@@ -44,6 +44,8 @@ pub struct Scene {
     pub meshes: Vec<Mesh>,
     /// What the reader had to assume or leave out, in words for the user.
     pub notes: Vec<String>,
+    /// For a table of vertices, the attributes that could be the position.
+    pub columns: Vec<String>,
     /// Every file that went into it.
     pub files: Vec<std::path::PathBuf>,
 }

@@ -27,7 +27,8 @@ impl Texture {
 
     pub fn pixels(&self) -> Result<&RgbaImage, &String> {
         let decode = || {
-            let image = image::load_from_memory(&self.bytes).map_err(|error| format!("{} cannot be shown: {error}", self.name))?;
+            let image = image::load_from_memory(&self.bytes)
+                .map_err(|error| format!("{} cannot be shown: {error}", self.name))?;
             let is_large = image.width().max(image.height()) > LARGEST_SIDE;
             Ok(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8())
         };

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DMat3, DMat4, DVec3};
+use glam::{DMat3, DMat4};
 use three_d::context::{self as gl, HasContext};
 use three_d::{Context, Cull, DepthTest, Interpolation, Mipmap, Program, RenderStates, Texture2D, Wrapping};
 
@@ -46,14 +46,30 @@ impl FacePass {
         self.images.iter().position(|image| Arc::ptr_eq(&image.0, source)).or_else(|| {
             let (pixels, filter, wrap) = (source.pixels().ok()?, Interpolation::Linear, Wrapping::Repeat);
             let mipmap = Some(Mipmap::default());
-            let texture = Texture2D::new_empty::<[u8; 4]>(context, pixels.width(), pixels.height(), filter, filter, mipmap, wrap, wrap);
+            let texture = Texture2D::new_empty::<[u8; 4]>(
+                context,
+                pixels.width(),
+                pixels.height(),
+                filter,
+                filter,
+                mipmap,
+                wrap,
+                wrap,
+            );
             texture.fill(pixels.as_chunks::<4>().0);
             self.images.push((source.clone(), texture));
             Some(self.images.len() - 1)
         })
     }
 
-    pub fn draw(&mut self, context: &Context, frame: &Frame, item: &Item, geometry: &Geometry, faces: Faces) -> Result<(), String> {
+    pub fn draw(
+        &mut self,
+        context: &Context,
+        frame: &Frame,
+        item: &Item,
+        geometry: &Geometry,
+        faces: Faces,
+    ) -> Result<(), String> {
         let (style, is_lit) = (&frame.shot.style, matches!(faces, Faces::Lit));
         let view_from_mesh = frame.lens.view_from_world * item.world_from_mesh;
         let mut ranges = visible(item, frame.lens.clip_from_view * view_from_mesh);
@@ -67,10 +83,16 @@ impl FacePass {
         }
 
         let normals = geometry.vertex_normals.as_ref().filter(|_| is_lit && !style.flat);
-        let textured = geometry.uvs.as_ref().filter(|_| is_lit).and_then(|uvs| Some((uvs, self.image(context, style.colouring, item)?)));
-        let shows_colours = matches!(style.colouring, Colouring::Surface | Colouring::VertexColours) && textured.is_none();
+        let textured = geometry
+            .uvs
+            .as_ref()
+            .filter(|_| is_lit)
+            .and_then(|uvs| Some((uvs, self.image(context, style.colouring, item)?)));
+        let shows_colours =
+            matches!(style.colouring, Colouring::Surface | Colouring::VertexColours) && textured.is_none();
         let colours = geometry.colours.as_ref().filter(|_| is_lit && shows_colours);
-        let tints = geometry.tints.as_ref().filter(|_| is_lit && style.colouring.is_by_triangle() && stand_in.is_none());
+        let tints =
+            geometry.tints.as_ref().filter(|_| is_lit && style.colouring.is_by_triangle() && stand_in.is_none());
         let switches = [
             ("PLAIN", !is_lit),
             ("NORMALS", normals.is_some()),
@@ -79,21 +101,26 @@ impl FacePass {
             ("TINTED", tints.is_some()),
             ("NORMALS_AS_COLORS", style.colouring == Colouring::Normals),
         ];
-        let program = match self.programs.entry(switches.iter().filter(|switch| switch.1).map(|switch| switch.0).collect()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                let defines = String::from_iter(place.key().iter().map(|name| format!("#define {name}\n")));
-                let vertex = defines.clone() + include_str!("../../assets/shaders/faces.vert");
-                let fragment = defines + include_str!("../../assets/shaders/faces.frag");
-                place.insert(Program::from_source(context, &vertex, &fragment).map_err(|error| error.to_string())?)
-            }
-        };
+        let program =
+            match self.programs.entry(switches.iter().filter(|switch| switch.1).map(|switch| switch.0).collect()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    let defines = String::from_iter(place.key().iter().map(|name| format!("#define {name}\n")));
+                    let vertex = defines.clone() + include_str!("../../assets/shaders/faces.vert");
+                    let fragment = defines + include_str!("../../assets/shaders/faces.frag");
+                    place.insert(Program::from_source(context, &vertex, &fragment).map_err(|error| error.to_string())?)
+                }
+            };
         set_uniforms(program, frame, view_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3()), faces);
-        textured.into_iter().filter(|_| program.requires_uniform("image")).for_each(|(_, at)| program.use_texture("image", &self.images[at].1));
+        textured
+            .into_iter()
+            .filter(|_| program.requires_uniform("image"))
+            .for_each(|(_, at)| program.use_texture("image", &self.images[at].1));
         tints.into_iter().for_each(|tints| program.use_texture("tints", &tints.1));
 
         let cull = if style.cull { Cull::Back } else { Cull::None };
-        let states = RenderStates { cull, ..if is_lit { RenderStates::default() } else { overlaid(DepthTest::LessOrEqual) } };
+        let states =
+            RenderStates { cull, ..if is_lit { RenderStates::default() } else { overlaid(DepthTest::LessOrEqual) } };
         // A mirroring transform turns the winding around, as in glTF.
         let is_clockwise = style.clockwise != (item.world_from_mesh.determinant() < 0.0);
         // SAFETY: plain state, put back below.
@@ -107,12 +134,17 @@ impl FacePass {
         for range in ranges {
             program.use_uniform_if_required("first_triangle", range.start as i32);
             program.use_vertex_attribute("position", &geometry.positions);
-            for (name, buffer) in [("normal", normals), ("color", colours)].into_iter().filter(|(name, _)| program.requires_attribute(name)) {
+            for (name, buffer) in [("normal", normals), ("color", colours)]
+                .into_iter()
+                .filter(|(name, _)| program.requires_attribute(name))
+            {
                 buffer.into_iter().for_each(|buffer| program.use_vertex_attribute(name, buffer));
             }
             textured.into_iter().for_each(|(uvs, _)| program.use_vertex_attribute("uv", uvs));
             // SAFETY: the range lies within the element buffer, whose indices all name uploaded vertices.
-            let submit = || unsafe { context.draw_elements(gl::TRIANGLES, 3 * range.len() as i32, gl::UNSIGNED_INT, 12 * range.start as i32) };
+            let submit = || unsafe {
+                context.draw_elements(gl::TRIANGLES, 3 * range.len() as i32, gl::UNSIGNED_INT, 12 * range.start as i32)
+            };
             program.draw_elements_with(states, frame.viewport, stand_in.unwrap_or(&geometry.triangles), submit);
         }
         // SAFETY: plain state.
@@ -132,15 +164,16 @@ fn set_uniforms(program: &Program, frame: &Frame, view_from_mesh: DMat4, faces: 
     };
     let edge = |matrix: DMat3| three_d::Mat3::from(matrix.as_mat3().to_cols_array_2d());
     let (sun, view_from_world) = (frame.shot.style.sun, linear(frame.lens.view_from_world));
-    let light = sun.map_or(DVec3::new(-0.35, 0.55, 0.75), |sun| view_from_world * sun).normalize_or(DVec3::Z);
-    let front = if let Faces::Outlined(rgb, opacity) = faces { colour(rgb, opacity) } else { colour(frame.palette.face, 1.0) };
+    let light = view_from_world * frame.shot.style.light(&frame.shot.camera);
+    let front =
+        if let Faces::Outlined(rgb, opacity) = faces { colour(rgb, opacity) } else { colour(frame.palette.face, 1.0) };
     program.use_uniform("view_from_mesh", matrix(view_from_mesh));
     program.use_uniform("clip_from_view", matrix(frame.lens.clip_from_view));
     program.use_uniform_if_required("view_from_normal", edge(linear(view_from_mesh).inverse().transpose()));
     program.use_uniform_if_required("world_from_view", edge(view_from_world.transpose()));
     program.use_uniform_if_required("front_color", front);
     program.use_uniform_if_required("back_color", colour(frame.palette.back_face, 1.0).truncate());
-    program.use_uniform_if_required("light", light.as_vec3().to_array());
+    program.use_uniform_if_required("light", three_d::Vec3::from(light.as_vec3().to_array()));
     program.use_uniform_if_required("ambient", if sun.is_some() { 0.1f32 } else { 0.24 });
 }
 

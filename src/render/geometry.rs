@@ -59,16 +59,22 @@ impl Geometry {
     pub fn new(context: &Context, view: &Arc<MeshView>) -> Self {
         let (mesh, census) = (&view.mesh, &view.census);
         let centre = census.bounds.centre();
-        let origin = if f64::from(centre.abs().max_element()) > 8.0 * census.bounds.diagonal() { centre } else { Vec3::ZERO };
+        let origin =
+            if f64::from(centre.abs().max_element()) > 8.0 * census.bounds.diagonal() { centre } else { Vec3::ZERO };
         let mut positions = Cow::from(&mesh.vertices.positions);
         if origin != Vec3::ZERO {
             positions.to_mut().iter_mut().for_each(|position| *position -= origin);
         }
         let mut corners = Cow::from(&census.assembly.corners);
-        census.triangles_where(|kind| !kind.is_placed()).into_iter().for_each(|triangle| corners.to_mut()[triangle] = [0; 3]);
+        census
+            .triangles_where(|kind| !kind.is_placed())
+            .into_iter()
+            .for_each(|triangle| corners.to_mut()[triangle] = [0; 3]);
 
         let sample = (0..corners.len()).step_by(corners.len() / 500 | 1).filter(|&t| census.kinds[t] == Kind::Real);
-        let sizes = sample.filter_map(|t| mesh.vertices.triangle(corners[t])).map(|[a, b, c]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length().sqrt());
+        let sizes = sample
+            .filter_map(|t| mesh.vertices.triangle(corners[t]))
+            .map(|[a, b, c]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length().sqrt());
         let sizes = Vec::from_iter(sizes);
         let mut geometry = Self {
             view: view.clone(),
@@ -85,19 +91,36 @@ impl Geometry {
             strokes: None,
             points: None,
             marks: Vec::new(),
-            typical_edge: if sizes.is_empty() { census.bounds.diagonal() / 10.0 } else { sizes.iter().sum::<f64>() / sizes.len() as f64 },
+            typical_edge: if sizes.is_empty() {
+                census.bounds.diagonal() / 10.0
+            } else {
+                sizes.iter().sum::<f64>() / sizes.len() as f64
+            },
         };
-        geometry.marks = [Class::ZeroArea, Class::RepeatedIndex, Class::OutOfRange].map(|class| (class, geometry.marks_of(context, class))).into();
+        geometry.marks = [Class::ZeroArea, Class::RepeatedIndex, Class::OutOfRange]
+            .map(|class| (class, geometry.marks_of(context, class)))
+            .into();
         [geometry.strokes, geometry.points] = [false, true].map(|points| {
-            let draws = mesh.draws.iter().filter(|draw| !draw.topology.has_triangles() && (draw.topology == Topology::Points) == points);
+            let draws = mesh
+                .draws
+                .iter()
+                .filter(|draw| !draw.topology.has_triangles() && (draw.topology == Topology::Points) == points);
             let all = Vec::from_iter(draws.flat_map(|draw| lines(&mesh.stream(draw), draw.topology)));
-            (!all.is_empty()).then(|| Lines::new(context, thinned(all, 10 * MOST_LINES).filter_map(|ends| geometry.line(0, ends)).collect()))
+            (!all.is_empty()).then(|| {
+                Lines::new(context, thinned(all, 10 * MOST_LINES).filter_map(|ends| geometry.line(0, ends)).collect())
+            })
         });
         geometry
     }
 
     fn place(&self, vertex: u32) -> Option<Vec3> {
-        self.view.mesh.vertices.positions.get(vertex as usize).filter(|position| position.is_finite()).map(|&position| position - self.origin)
+        self.view
+            .mesh
+            .vertices
+            .positions
+            .get(vertex as usize)
+            .filter(|position| position.is_finite())
+            .map(|&position| position - self.origin)
     }
 
     fn line(&self, triangle: usize, [a, b]: [u32; 2]) -> Option<Line> {
@@ -108,18 +131,24 @@ impl Geometry {
     fn marks_of(&self, context: &Context, class: Class) -> Lines {
         let census = &self.view.census;
         let mark = |triangle: usize| {
-            let placed = Vec::from_iter(census.assembly.corners[triangle].into_iter().filter_map(|vertex| self.place(vertex)));
+            let placed =
+                Vec::from_iter(census.assembly.corners[triangle].into_iter().filter_map(|vertex| self.place(vertex)));
             let pairs = placed.iter().flat_map(|&a| placed.iter().map(move |&b| [a, b]));
             let length = |[a, b]: &[Vec3; 2]| a.as_dvec3().distance(b.as_dvec3());
             Some((triangle as u32, pairs.max_by(|a, b| length(a).total_cmp(&length(b)))?, [255; 4]))
         };
-        Lines::new(context, thinned(census.triangles_where(|kind| kind.class() == class), MOST_LINES).filter_map(mark).collect())
+        Lines::new(
+            context,
+            thinned(census.triangles_where(|kind| kind.class() == class), MOST_LINES).filter_map(mark).collect(),
+        )
     }
 
     /// About how many pixels a triangle is across, where the camera looks.
     pub fn edge_pixels(&self, frame: &Frame, item: &Item) -> f64 {
         let scale = (frame.lens.view_from_world * item.world_from_mesh).determinant().abs().cbrt();
-        self.typical_edge * scale * frame.lens.clip_from_view.y_axis.y * f64::from(frame.shot.size[1]) / 2.0 / f64::from(frame.shot.scale)
+        self.typical_edge * scale * frame.lens.clip_from_view.y_axis.y * f64::from(frame.shot.size[1])
+            / 2.0
+            / f64::from(frame.shot.scale)
     }
 
     /// Makes the buffers that this picture needs. `in_picture` counts the triangles of all meshes.
@@ -129,30 +158,42 @@ impl Geometry {
         if let (None, Some(normals)) = (&self.vertex_normals, &vertices.normals) {
             self.vertex_normals = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(normals)))));
         }
-        if let (None, Some(uvs), true) = (&self.uvs, &vertices.uvs, item.texture.is_some() || style.colouring == Colouring::Checker) {
+        if let (None, Some(uvs), true) =
+            (&self.uvs, &vertices.uvs, item.texture.is_some() || style.colouring == Colouring::Checker)
+        {
             self.uvs = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(uvs)))));
         }
         if let (None, Some(colours)) = (&self.colours, vertices.colors()) {
             let rgb = Vec::from_iter(finite(&colours.values).chunks(colours.width).map(|c| [c[0], c[1], c[2]]));
             self.colours = Some(VertexBuffer::new_with_data(context, &rgb));
         }
-        if let (None, Some(spatial), true) = (&self.stand_in, view.spatial().filter(|s| !s.stand_in.is_empty()), frame.shot.draft) {
+        if let (None, Some(spatial), true) =
+            (&self.stand_in, view.spatial().filter(|s| !s.stand_in.is_empty()), frame.shot.draft)
+        {
             self.stand_in = Some(ElementBuffer::new_with_data(context, spatial.stand_in.as_flattened()));
         }
         if style.colouring.is_by_triangle() && self.tints.as_ref().is_none_or(|tints| tints.0 != style.colouring) {
             self.tints = Some((style.colouring, self.tint_texture(context, style.colouring, item.first_colour)));
         }
-        if self.edges.is_none() && style.mode != Mode::Solid && in_picture.max(view.census.kinds.len()) <= MOST_FOR_SMOOTH_EDGES {
+        if self.edges.is_none()
+            && style.mode != Mode::Solid
+            && in_picture.max(view.census.kinds.len()) <= MOST_FOR_SMOOTH_EDGES
+        {
             let mut seen = FxHashSet::default();
-            let real = view.census.assembly.corners.iter().enumerate().filter(|(t, _)| view.census.kinds[*t] == Kind::Real);
+            let real =
+                view.census.assembly.corners.iter().enumerate().filter(|(t, _)| view.census.kinds[*t] == Kind::Real);
             let sides = real.flat_map(|(t, &[a, b, c])| [[a, b], [b, c], [c, a]].map(|ends| (t, ends)));
             let distinct = sides.filter(|&(_, [a, b])| seen.insert((a.min(b), a.max(b))));
             self.edges = Some(Lines::new(context, distinct.filter_map(|(t, ends)| self.line(t, ends)).collect()));
         }
         if let (None, Some(normals), true) = (&self.normals, &vertices.normals, style.normals) {
             let length = (0.4 * self.typical_edge).min(0.08 * view.census.bounds.diagonal()) as f32;
-            let line = |vertex: usize| self.place(vertex as u32).map(|start| (0, [start, start + normals[vertex] * length], [255; 4]));
-            let all = (0..normals.len()).step_by(normals.len().div_ceil(MOST_LINES).max(1)).filter(|&v| normals[v].is_finite());
+            let line = |vertex: usize| {
+                self.place(vertex as u32).map(|start| (0, [start, start + normals[vertex] * length], [255; 4]))
+            };
+            let all = (0..normals.len())
+                .step_by(normals.len().div_ceil(MOST_LINES).max(1))
+                .filter(|&v| normals[v].is_finite());
             self.normals = Some(Lines::new(context, all.filter_map(line).collect()));
         }
     }
@@ -165,10 +206,17 @@ impl Geometry {
         let width = count.isqrt() + 1;
         let mut tints = vec![[0; 4]; width * width];
         match colouring {
-            Colouring::Draw => mesh.numbered_draws().for_each(|(id, _)| tints[census.assembly.triangles_of(id)].fill(series(id.index()))),
-            Colouring::Run => census.runs.iter().enumerate().for_each(|(nth, run)| tints[run.triangles()].fill(series(nth))),
+            Colouring::Draw => mesh
+                .numbered_draws()
+                .for_each(|(id, _)| tints[census.assembly.triangles_of(id)].fill(series(id.index()))),
+            Colouring::Run => {
+                census.runs.iter().enumerate().for_each(|(nth, run)| tints[run.triangles()].fill(series(nth)))
+            }
             Colouring::Order => (0..count).for_each(|t| tints[t] = opaque(ramp(t as f32 / (count - 1).max(1) as f32))),
-            _ => tints.iter_mut().zip(misses_by_triangle(mesh, census, CACHE_SIZE)).for_each(|(tint, n)| *tint = opaque(MISSES[usize::from(n)])),
+            _ => tints
+                .iter_mut()
+                .zip(misses_by_triangle(mesh, census, CACHE_SIZE))
+                .for_each(|(tint, n)| *tint = opaque(MISSES[usize::from(n)])),
         }
         let (side, filter, wrap) = (width as u32, Interpolation::Nearest, Wrapping::ClampToEdge);
         let texture = Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);

@@ -34,7 +34,8 @@ fn egl_device() -> Result<(glutin::api::egl::context::PossiblyCurrentContext, Ar
 
     let open = |device: Device| -> Result<_, Box<dyn std::error::Error>> {
         let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
-        let attributes = ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).build(None);
+        let attributes =
+            ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).build(None);
         // SAFETY: no native handles are passed, and the functions are loaded while the context is current.
         unsafe {
             let display = Display::with_device(&device, None)?;
@@ -56,6 +57,8 @@ fn hidden_window<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, Strin
         result = creation.gl.clone().map(work);
         Err("no context".into())
     });
-    let ended = contained(|| eframe::run_native("stripscope-render", options, instead_of_app).map_err(|error| error.to_string()));
+    let ended = contained(|| {
+        eframe::run_native("stripscope-render", options, instead_of_app).map_err(|error| error.to_string())
+    });
     result.ok_or_else(|| ended.flatten().err().unwrap_or_default())
 }

@@ -21,7 +21,8 @@ impl Lines {
     pub fn new(context: &Context, lines: Vec<Line>) -> Self {
         let end = |i: usize| Vec::from_iter(lines.iter().flat_map(|line| [line.1[i].to_array(); 4]));
         let colours = Vec::from_iter(lines.iter().flat_map(|line| [line.2.map(|part| f32::from(part) / 255.0); 4]));
-        let quads = Vec::from_iter((0..lines.len() as u32).flat_map(|i| [0, 1, 2, 2, 1, 3].map(|corner| 4 * i + corner)));
+        let quads =
+            Vec::from_iter((0..lines.len() as u32).flat_map(|i| [0, 1, 2, 2, 1, 3].map(|corner| 4 * i + corner)));
         Self {
             ends: [0, 1].map(|i| VertexBuffer::new_with_data(context, &end(i))),
             colours: VertexBuffer::new_with_data(context, &colours),
@@ -64,7 +65,8 @@ pub fn overlaid(depth_test: DepthTest) -> RenderStates {
 
 impl LinePass {
     pub fn new(context: &Context) -> Result<Self, String> {
-        let (vertex, fragment) = (include_str!("../../assets/shaders/lines.vert"), include_str!("../../assets/shaders/lines.frag"));
+        let (vertex, fragment) =
+            (include_str!("../../assets/shaders/lines.vert"), include_str!("../../assets/shaders/lines.frag"));
         Program::from_source(context, vertex, fragment).map(Self).map_err(|error| error.to_string())
     }
 
@@ -74,8 +76,11 @@ impl LinePass {
             return;
         }
         let program = &self.0;
-        program.use_uniform("clip_from_mesh", matrix(frame.lens.clip_from_view * frame.lens.view_from_world * world_from_mesh));
-        program.use_uniform("half_size", frame.shot.size.map(|side| side as f32 / 2.0));
+        program.use_uniform(
+            "clip_from_mesh",
+            matrix(frame.lens.clip_from_view * frame.lens.view_from_world * world_from_mesh),
+        );
+        program.use_uniform("half_size", three_d::Vec2::from(frame.shot.size.map(|side| side as f32 / 2.0)));
         program.use_uniform("width", stroke.width * frame.shot.scale);
         program.use_uniform("tint", colour(stroke.colour, stroke.opacity));
         program.use_vertex_attribute("start", &lines.ends[0]);

@@ -23,12 +23,20 @@ pub use style::{Colouring, Style};
 
 use crate::document::camera::{Camera, Lens};
 use crate::document::{Inspection, MeshView, Mode};
-use crate::mesh::{Bounds, Texture};
+use crate::mesh::{Bounds, MeshId, PartId, Texture, TriangleId};
 use faces::{FacePass, Faces};
 use geometry::Geometry;
 use lines::{LinePass, Lines, Stroke};
 use palette::{AXES, Palette};
 use target::Target;
+
+/// One mesh alone, up to and with one of its triangles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    pub part: PartId,
+    pub mesh: MeshId,
+    pub last: TriangleId,
+}
 
 /// Everything that decides one picture.
 #[derive(Clone)]
@@ -37,8 +45,7 @@ pub struct Shot {
     pub camera: Camera,
     pub style: Style,
     pub seconds: f64,
-    /// Of this part and mesh, draw only this many triangles, and nothing of the others.
-    pub step: Option<(usize, usize, usize)>,
+    pub step: Option<Step>,
     pub size: [u32; 2],
     /// Pixels a point, for line widths.
     pub scale: f32,
@@ -48,7 +55,8 @@ pub struct Shot {
 
 impl PartialEq for Shot {
     fn eq(&self, other: &Self) -> bool {
-        let settings = |shot: &Self| (shot.camera, shot.style, shot.seconds, shot.step, shot.size, shot.scale, shot.draft);
+        let settings =
+            |shot: &Self| (shot.camera, shot.style, shot.seconds, shot.step, shot.size, shot.scale, shot.draft);
         Arc::ptr_eq(&self.inspection, &other.inspection) && settings(self) == settings(other)
     }
 }
@@ -80,13 +88,17 @@ pub struct Renderer {
     geometries: HashMap<*const MeshView, Geometry>,
 }
 
-const OUT_OF_MEMORY: &str = "The graphics driver is out of memory for this picture. The tables and findings still work.";
+const OUT_OF_MEMORY: &str =
+    "The graphics driver is out of memory for this picture. The tables and findings still work.";
 
 impl Renderer {
     pub fn new(gl: Arc<gl::Context>) -> Result<Self, String> {
         let version = gl.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
-            return Err(format!("the viewport needs OpenGL 3.3, and this driver has {}.{}", version.major, version.minor));
+            return Err(format!(
+                "the viewport needs OpenGL 3.3, and this driver has {}.{}",
+                version.major, version.minor
+            ));
         }
         let context = Context::from_gl_context(gl).map_err(|error| error.to_string())?;
         let (target, lines) = (Target::new(&context)?, LinePass::new(&context)?);
@@ -98,6 +110,11 @@ impl Renderer {
         self.target.texture
     }
 
+    /// Frees every mesh's buffers.
+    pub fn forget(&mut self) {
+        self.geometries.clear();
+    }
+
     pub fn pixels(&self) -> image::RgbaImage {
         self.target.read(&self.context)
     }
@@ -107,7 +124,12 @@ impl Renderer {
         let bounds = shot.inspection.bounds();
         let [width, height] = shot.size;
         let lens = shot.camera.lens(f64::from(width) / f64::from(height), shot.style.left_handed, bounds);
-        let frame = Frame { shot, lens, palette: Palette::of(shot.style.dark), viewport: Viewport::new_at_origo(width, height) };
+        let frame = Frame {
+            shot,
+            lens,
+            palette: Palette::of(shot.style.dark),
+            viewport: Viewport::new_at_origo(width, height),
+        };
         let items = items(shot);
         let is_wanted = |view: &Arc<MeshView>| Arc::strong_count(view) > 1;
         self.geometries.retain(|_, geometry| is_wanted(&geometry.view));
@@ -115,7 +137,12 @@ impl Renderer {
 
         let triangles: usize = items.iter().map(|item| item.triangles).sum();
         // Samples cost a software driver most where they help least: on triangles smaller than a pixel.
-        self.target.begin(&self.context, shot.size, triangles < crate::analysis::spatial::HUGE, frame.palette.backdrop)?;
+        self.target.begin(
+            &self.context,
+            shot.size,
+            triangles < crate::analysis::spatial::HUGE,
+            frame.palette.backdrop,
+        )?;
         let drawn = self.draw_items(&frame, &items, bounds, triangles);
         self.target.end(&self.context);
         let drawn = drawn.and_then(|()| check_memory(&self.context));
@@ -125,7 +152,8 @@ impl Renderer {
     fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), String> {
         let (style, palette, context) = (&frame.shot.style, frame.palette, &self.context);
         for item in items {
-            let geometry = self.geometries.entry(Arc::as_ptr(item.view)).or_insert_with(|| Geometry::new(context, item.view));
+            let geometry =
+                self.geometries.entry(Arc::as_ptr(item.view)).or_insert_with(|| Geometry::new(context, item.view));
             geometry.prepare(context, frame, item, triangles);
             check_memory(context)?;
         }
@@ -139,7 +167,9 @@ impl Renderer {
         }
         for (item, geometry) in geometries() {
             let world_from_local = item.world_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3());
-            let draw = |lines: Option<&Lines>, stroke| lines.into_iter().for_each(|lines| self.lines.draw(frame, lines, world_from_local, stroke));
+            let draw = |lines: Option<&Lines>, stroke| {
+                lines.into_iter().for_each(|lines| self.lines.draw(frame, lines, world_from_local, stroke))
+            };
             if style.mode != Mode::Solid {
                 // Where triangles are a few pixels across, full-strength edges would be all there is to see.
                 let presence = (geometry.edge_pixels(frame, item) as f32 / 12.0).min(1.0);
@@ -149,7 +179,9 @@ impl Renderer {
                 };
                 match geometry.edges.as_ref().filter(|_| !style.cull) {
                     _ if opacity == 0.0 => {}
-                    Some(edges) => draw(Some(edges), Stroke { until: item.triangles, ..Stroke::tested(1.1, colour, opacity) }),
+                    Some(edges) => {
+                        draw(Some(edges), Stroke { until: item.triangles, ..Stroke::tested(1.1, colour, opacity) })
+                    }
                     None => self.faces.draw(context, frame, item, geometry, Faces::Outlined(colour, opacity))?,
                 }
             }
@@ -157,7 +189,8 @@ impl Renderer {
             draw(geometry.points.as_ref(), Stroke::tested(4.0, palette.wire, 1.0));
             draw(geometry.normals.as_ref().filter(|_| style.normals), Stroke::tested(1.2, palette.restart, 1.0));
             for (class, marks) in geometry.marks.iter().filter(|_| style.degenerates) {
-                let (colour, width) = (palette.class(*class), (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5));
+                let (colour, width) =
+                    (palette.class(*class), (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5));
                 draw(Some(marks), Stroke { until: item.triangles, ..Stroke::behind(width * 0.6, colour, 0.22) });
                 draw(Some(marks), Stroke { until: item.triangles, ..Stroke::tested(width, colour, 1.0) });
             }
@@ -177,16 +210,25 @@ fn check_memory(context: &Context) -> Result<(), String> {
 
 fn items(shot: &Shot) -> Vec<Item<'_>> {
     let (inspection, mut items, mut colours) = (&*shot.inspection, Vec::new(), 0);
-    for (part, built) in inspection.parts.iter().enumerate().filter(|(i, _)| inspection.document.parts[*i].visible) {
+    for (part, _, built) in inspection.numbered_parts().filter(|(_, part, _)| part.visible) {
         let views = match shot.step {
-            Some((stepped, mesh, _)) => built.meshes.get(mesh..=mesh).filter(|_| stepped == part).unwrap_or_default(),
+            Some(step) => {
+                built.meshes.get(step.mesh.index()).filter(|_| step.part == part).map_or(&[][..], std::slice::from_ref)
+            }
             None => built.batches(),
         };
         for view in views.iter().filter(|view| !view.mesh.vertices.unplaced && !view.census.bounds.is_empty()) {
-            let triangles = view.census.kinds.len().min(shot.step.map_or(usize::MAX, |step| step.2));
-            let placements = inspection.placements(part, &view.mesh, shot.seconds).filter(|matrix| matrix.determinant().is_normal());
+            let triangles = view.census.kinds.len().min(shot.step.map_or(usize::MAX, |step| step.last.index() + 1));
+            let placements =
+                inspection.placements(part, &view.mesh, shot.seconds).filter(|matrix| matrix.determinant().is_normal());
             let texture = inspection.texture(part, &view.mesh);
-            items.extend(placements.map(|world_from_mesh| Item { view, texture: texture.clone(), world_from_mesh, triangles, first_colour: colours }));
+            items.extend(placements.map(|world_from_mesh| Item {
+                view,
+                texture: texture.clone(),
+                world_from_mesh,
+                triangles,
+                first_colour: colours,
+            }));
             colours += view.mesh.draws.len();
         }
     }
@@ -198,10 +240,13 @@ fn grid(context: &Context, bounds: Bounds, palette: &Palette) -> (Lines, DMat4) 
     const REACH: i32 = 12;
     let wanted = Some(bounds.diagonal() / 9.0).filter(|&step| step > 0.0).unwrap_or(1.0);
     let decade = 10f64.powf(wanted.log10().floor());
-    let step = [1.0, 2.0, 5.0].into_iter().map(|times| times * decade).rfind(|&step| step <= wanted * 1.5).unwrap_or(decade);
+    let step =
+        [1.0, 2.0, 5.0].into_iter().map(|times| times * decade).rfind(|&step| step <= wanted * 1.5).unwrap_or(decade);
     let middle = (bounds.centre().as_dvec3() / step).round();
     let mut lines = Vec::new();
-    for (across, along) in (-REACH..=REACH).flat_map(|across| (-REACH..REACH).map(move |along| (across as f32, along as f32))) {
+    for (across, along) in
+        (-REACH..=REACH).flat_map(|across| (-REACH..REACH).map(move |along| (across as f32, along as f32)))
+    {
         let fade = (1.0 - across.hypot(along + 0.5) / REACH as f32).max(0.0);
         for (axis, turn) in [(0, [1, 2, 0]), (2, [0, 2, 1])] {
             let is_axis = middle[2 - axis] + f64::from(across) == 0.0;

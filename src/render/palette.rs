@@ -18,6 +18,8 @@ pub struct Palette {
     pub zero_area: Rgb,
     pub out_of_range: Rgb,
     pub restart: Rgb,
+    /// The line through a strip's triangles.
+    pub path: Rgb,
 }
 
 pub const DARK: Palette = Palette {
@@ -32,6 +34,7 @@ pub const DARK: Palette = Palette {
     zero_area: [226, 124, 196],
     out_of_range: [255, 104, 88],
     restart: [40, 196, 150],
+    path: [0, 112, 224],
 };
 
 pub const LIGHT: Palette = Palette {

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use crate::assembly::Api;
+use crate::document::camera::Camera;
 use crate::document::{Mode, View};
 use crate::named::named_enum;
 
@@ -83,6 +84,11 @@ impl Style {
     pub fn follow(&mut self, api: Option<Api>) {
         self.clockwise = api.is_some_and(Api::is_clockwise);
         self.left_handed = self.clockwise;
+    }
+
+    /// The unit vector toward the light, in the world. Unless it is fixed, it stands above and left of the camera.
+    pub fn light(&self, camera: &Camera) -> DVec3 {
+        self.sun.unwrap_or_else(|| camera.orientation() * DVec3::new(-0.35, 0.55, 0.75)).normalize_or(DVec3::Y)
     }
 
     /// Whether the side that a triangle faces is taken for its back.

@@ -38,7 +38,17 @@ impl Target {
             }
             gl.bind_texture(gl::TEXTURE_2D, Some(self.texture));
             let no_data = gl::PixelUnpackData::Slice(None);
-            gl.tex_image_2d(gl::TEXTURE_2D, 0, gl::RGBA8 as i32, width, height, 0, gl::RGBA, gl::UNSIGNED_BYTE, no_data);
+            gl.tex_image_2d(
+                gl::TEXTURE_2D,
+                0,
+                gl::RGBA8 as i32,
+                width,
+                height,
+                0,
+                gl::RGBA,
+                gl::UNSIGNED_BYTE,
+                no_data,
+            );
             for filter in [gl::TEXTURE_MIN_FILTER, gl::TEXTURE_MAG_FILTER] {
                 gl.tex_parameter_i32(gl::TEXTURE_2D, filter, gl::NEAREST as i32);
             }
@@ -98,7 +108,15 @@ impl Target {
         // SAFETY: the picture has four bytes for each pixel that is read.
         unsafe {
             gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffers[0]));
-            gl.read_pixels(0, 0, width, height, gl::RGBA, gl::UNSIGNED_BYTE, gl::PixelPackData::Slice(Some(&mut picture)));
+            gl.read_pixels(
+                0,
+                0,
+                width,
+                height,
+                gl::RGBA,
+                gl::UNSIGNED_BYTE,
+                gl::PixelPackData::Slice(Some(&mut picture)),
+            );
             gl.bind_framebuffer(gl::FRAMEBUFFER, None);
         }
         image::imageops::flip_vertical_in_place(&mut picture);

@@ -4,7 +4,8 @@ use crate::mesh::{Draw, IndexType, Mesh, Topology, Vertices};
 use crate::model::Model;
 use crate::named::Named;
 
-const VERTEX_IDS: &str = "#version 330 core\nflat out int id;\nvoid main() { id = gl_VertexID; gl_Position = vec4(0.0); }";
+const VERTEX_IDS: &str =
+    "#version 330 core\nflat out int id;\nvoid main() { id = gl_VertexID; gl_Position = vec4(0.0); }";
 
 /// The driver's own assembly of a mesh's one draw, by transform feedback of `gl_VertexID`.
 fn driver_assembly(gl: &gl::Context, mesh: &Mesh) -> Vec<[u32; 3]> {
@@ -13,10 +14,15 @@ fn driver_assembly(gl: &gl::Context, mesh: &Mesh) -> Vec<[u32; 3]> {
     let mut captured = vec![[0u32; 3]; slots.len() + 1];
     // SAFETY: the draw stays within its index buffer, reads no attributes, and has room for all that it captures.
     unsafe {
-        let (feedback, elements, query) = (gl.create_buffer().unwrap(), gl.create_buffer().unwrap(), gl.create_query().unwrap());
+        let (feedback, elements, query) =
+            (gl.create_buffer().unwrap(), gl.create_buffer().unwrap(), gl.create_query().unwrap());
         gl.bind_buffer_base(gl::TRANSFORM_FEEDBACK_BUFFER, 0, Some(feedback));
         gl.buffer_data_size(gl::TRANSFORM_FEEDBACK_BUFFER, size_of_val(&captured[..]) as i32, gl::STREAM_READ);
-        if draw.restart.is_some() { gl.enable(gl::PRIMITIVE_RESTART_FIXED_INDEX) } else { gl.disable(gl::PRIMITIVE_RESTART_FIXED_INDEX) }
+        if draw.restart.is_some() {
+            gl.enable(gl::PRIMITIVE_RESTART_FIXED_INDEX)
+        } else {
+            gl.disable(gl::PRIMITIVE_RESTART_FIXED_INDEX)
+        }
         gl.begin_query(gl::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, query);
         gl.begin_transform_feedback(gl::TRIANGLES);
         if let Some(buffer) = mesh.buffer_of(draw) {
@@ -62,8 +68,10 @@ fn assembly_agrees_with_the_driver() {
             let (topology, index_type) = (rng.choice(Topology::TRIANGLES).unwrap(), IndexType::ALL[rng.usize(..3)]);
             let restart = rng.bool().then(|| index_type.largest());
             let values = Vec::from_iter((0..60).map(|_| restart.filter(|_| rng.u8(..7) == 0).unwrap_or(rng.u32(..12))));
-            let indexed = Draw { restart, base_vertex: rng.i32(0..9), ..*mesh.add_indexed(topology, index_type, values) };
-            mesh.draws[0] = if rng.u8(..5) == 0 { Draw::new(topology) } else { indexed }.over(rng.usize(..10)..rng.usize(10..60));
+            let indexed =
+                Draw { restart, base_vertex: rng.i32(0..9), ..*mesh.add_indexed(topology, index_type, values) };
+            mesh.draws[0] =
+                if rng.u8(..5) == 0 { Draw::new(topology) } else { indexed }.over(rng.usize(..10)..rng.usize(10..60));
             let ours = Vec::from_iter(Assembly::new(&mesh).corners.into_iter().map(rotated));
             assert_eq!(ours, Vec::from_iter(driver_assembly(&gl, &mesh).into_iter().map(rotated)), "{mesh:?}");
             compared += ours.len();
@@ -76,7 +84,9 @@ fn assembly_agrees_with_the_driver() {
 fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaImage {
     let inspection = Arc::new(Model::open(source).unwrap().inspection);
     let camera = Camera::framing(inspection.bounds(), 1.0);
-    renderer.draw(&Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false }).unwrap();
+    renderer
+        .draw(&Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false })
+        .unwrap();
     renderer.pixels()
 }
 
@@ -96,7 +106,8 @@ fn pictures_show_what_the_buffers_draw() {
         for source in ["sphere:radius=1e-15", "sphere:radius=1e15"] {
             assert!((share(&picture(renderer, source, solid), is_lit) - unit).abs() < 0.01, "{source}");
         }
-        let wire = share(&picture(renderer, "sphere:slices=5,layers=3", Style { mode: Mode::Wireframe, ..solid }), is_lit);
+        let wire =
+            share(&picture(renderer, "sphere:slices=5,layers=3", Style { mode: Mode::Wireframe, ..solid }), is_lit);
         assert!(wire > 0.01 && wire < unit / 2.0);
 
         let direct3d = Style { clockwise: true, left_handed: true, ..solid };
@@ -106,8 +117,14 @@ fn pictures_show_what_the_buffers_draw() {
         assert_eq!(share(&picture(renderer, "example:winding-flip", Style { cull: true, ..solid }), is_red), 0.0);
 
         for example in crate::document::examples::all().filter(|example| example.name != "terrain-16-bit") {
-            for &colouring in Colouring::ALL.iter().filter(|&&c| c == Colouring::Surface || example.name == "three-cubes") {
-                let shown = picture(renderer, &format!("example:{}", example.name), Style { colouring, normals: true, ..Style::default() });
+            for &colouring in
+                Colouring::ALL.iter().filter(|&&c| c == Colouring::Surface || example.name == "three-cubes")
+            {
+                let shown = picture(
+                    renderer,
+                    &format!("example:{}", example.name),
+                    Style { colouring, normals: true, ..Style::default() },
+                );
                 assert!(shown.pixels().all(|pixel| pixel[3] == 255), "{}", example.name);
             }
         }

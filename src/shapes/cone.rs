@@ -25,7 +25,9 @@ fn build(shape: &Shape) -> Mesh {
         for j in 0..slices {
             let (normal, column) = (lathe::face_normal(normal, j, slices), f64::from(j));
             side.push(builder.push(apex, normal, [u(column + 0.5), 0.0]));
-            side.extend([column, column + 1.0].map(|c| builder.push(turned(rim, turn(c, slices)), normal, [u(c), 1.0])));
+            side.extend(
+                [column, column + 1.0].map(|c| builder.push(turned(rim, turn(c, slices)), normal, [u(c), 1.0])),
+            );
         }
     } else {
         let columns = lathe::columns(shape);

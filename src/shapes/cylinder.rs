@@ -36,7 +36,8 @@ fn build(shape: &Shape) -> Mesh {
     let top = DVec2::new(shape.length(&TOP_RADIUS), height / 2.0);
     let bottom = DVec2::new(shape.length(&RADIUS), -height / 2.0);
     let normal = DVec2::new(height, bottom.x - top.x);
-    let rings = Vec::from_iter((0..=layers).map(|i| Ring { point: top.lerp(bottom, i as f64 / layers as f64), normal }));
+    let rings =
+        Vec::from_iter((0..=layers).map(|i| Ring { point: top.lerp(bottom, i as f64 / layers as f64), normal }));
 
     let mut builder = Builder::default();
     let side = match shape.is(&SHADING, "flat") {

@@ -15,9 +15,18 @@ pub struct Param {
 /// `slider` is where dragging ends; typed values may go on to the limit.
 #[derive(Clone, Copy, Debug)]
 pub enum Range {
-    Count { min: u32, slider: u32, max: u32, default: u32 },
+    Count {
+        min: u32,
+        slider: u32,
+        max: u32,
+        default: u32,
+    },
     /// Above zero, or from zero on.
-    Length { zero: bool, slider: f32, default: f32 },
+    Length {
+        zero: bool,
+        slider: f32,
+        default: f32,
+    },
     /// The first is the default.
     Choice(&'static [&'static str]),
     File,

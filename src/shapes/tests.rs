@@ -22,7 +22,10 @@ fn counts_follow_their_formulas() {
         let cylinder = [s * (l + 1) + 2 * (s + 2), slots, slots - 2 + 2 * s, 2 * s * (l + 1), 2 * (l - 1), 0];
         assert_eq!(counts(&format!("cylinder:{size}")), cylinder);
         assert_eq!(counts(&format!("cone:slices={s}")), [3 * s + 2, 3 * s, 2 * s, 2 * s, 0, 0]);
-        assert_eq!(counts(&format!("terrain:rows={s},cols={l}"))[..4], [(s + 1) * (l + 1), 6 * s * l, 2 * s * l, 2 * s * l]);
+        assert_eq!(
+            counts(&format!("terrain:rows={s},cols={l}"))[..4],
+            [(s + 1) * (l + 1), 6 * s * l, 2 * s * l, 2 * s * l]
+        );
         assert_eq!(counts(&format!("torus:slices={s},layers={}", l + 1))[3], 2 * s * (l + 1));
         assert_eq!(counts(&format!("icosphere:divisions={l}"))[..4].iter().step_by(3).sum::<usize>(), 30 * l * l + 2);
     }

@@ -45,7 +45,8 @@ fn too_long(surface: &Surface, id: DrawId, share: &Stream) -> Option<Finding> {
         _ => "",
     };
     let (from, held_text) = (draw.first, counted(held, noun));
-    let message = format!("The count is {}, but from slot {from} on there are only {held_text}{cause}.", grouped(count));
+    let message =
+        format!("The count is {}, but from slot {from} on there are only {held_text}{cause}.", grouped(count));
     Some(report(surface, id, held, count - left, message))
 }
 

@@ -44,7 +44,9 @@ pub fn faces_outward(surface: &Surface) -> Vec<Option<bool>> {
     let outward = |draw: usize| {
         let (root, turned) = orientation.find(draw);
         let group = &groups[root];
-        (!group.is_open && group.contradictions == 0).then(|| sign(surface, group.volume))?.map(|outward| outward ^ turned)
+        (!group.is_open && group.contradictions == 0)
+            .then(|| sign(surface, group.volume))?
+            .map(|outward| outward ^ turned)
     };
     (0..draws).map(outward).collect()
 }
@@ -69,12 +71,14 @@ pub fn reversed(surface: &Surface) -> Option<Finding> {
             let corners = surface.triangles_of(draw).filter_map(|t| surface.mesh.vertices.triangle(surface.corners[t]));
             Bounds::around(corners.flatten())
         };
-        let with = |wanted: bool| Vec::from_iter((0..outward.len()).filter(|&d| outward[d] == Some(wanted)).map(DrawId::new));
+        let with =
+            |wanted: bool| Vec::from_iter((0..outward.len()).filter(|&d| outward[d] == Some(wanted)).map(DrawId::new));
         let solid = with(true).into_iter().map(bounds).fold(Bounds::EMPTY, Bounds::union);
         // A shell that faces inward within a solid, without touching it, is the wall of a cavity.
         let is_cavity = |draw: &DrawId| solid.contains(bounds(*draw)) && !touches_other_draws(surface, *draw);
         draws = with(false);
-        let all_cavities = surface.adjacency.clashing.is_empty() && draws.iter().all(|&draw| solid.contains(bounds(draw)));
+        let all_cavities =
+            surface.adjacency.clashing.is_empty() && draws.iter().all(|&draw| solid.contains(bounds(draw)));
         draws.retain(|draw| !all_cavities && !is_cavity(draw));
     }
     draws.retain(|&draw| !surface.triangles_of(draw).is_empty());

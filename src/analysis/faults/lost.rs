@@ -36,13 +36,18 @@ pub fn lines_and_points(surface: &Surface) -> Option<Finding> {
     let mut splices = Vec::new();
     for (id, draw) in surface.mesh.numbered_draws().filter(|(_, draw)| !draw.topology.has_triangles()) {
         let stream = surface.stream(id);
-        let is_lost = |slot: usize| Some(stream.value(slot)) != stream.restart && stream.vertex(slot) as usize >= surface.weld.len();
+        let is_lost = |slot: usize| {
+            Some(stream.value(slot)) != stream.restart && stream.vertex(slot) as usize >= surface.weld.len()
+        };
         let step = if draw.topology == Topology::Lines { 2 } else { 1 };
         let primitives = stream.slots.clone().step_by(step).map(|slot| slot..stream.slots.end.min(slot + step));
-        splices.extend(primitives.filter(|slots| slots.clone().any(is_lost)).map(|slots| (id, Splice::new(slots, vec![]))));
+        splices.extend(
+            primitives.filter(|slots| slots.clone().any(is_lost)).map(|slots| (id, Splice::new(slots, vec![]))),
+        );
     }
     let (draw, slot) = splices.first().map(|(draw, splice)| (*draw, splice.slot.index()))?;
-    let message = format!("The line or point at slot {slot} names none of the {}.", counted(surface.weld.len(), "vertex"));
+    let message =
+        format!("The line or point at slot {slot} names none of the {}.", counted(surface.weld.len(), "vertex"));
     let finding = Finding::new(Code::IndexOutOfRange, splices.len(), message).at(draw, slot);
     let places = splices.len();
     Some(finding.mended_by("Drop it.", splice_edits(surface.mesh, splices)).in_all(places, "place"))

@@ -34,7 +34,8 @@ fn unwrap(surface: &Surface, id: BufferId, draws: &[DrawId], modulus: u32) -> Op
         reading.score(&surface.mesh.vertices, surface.weld)
     };
     let present = score(&buffer.values, draw.restart);
-    let guesses = [by_number(surface, &buffer.values, draw, modulus), by_distance(surface, &buffer.values, draw, modulus)];
+    let guesses =
+        [by_number(surface, &buffer.values, draw, modulus), by_distance(surface, &buffer.values, draw, modulus)];
     let scored = guesses.into_iter().flatten().map(|mut values| {
         values.iter_mut().for_each(|value| *value &= to.largest());
         (score(&values, restart), values)
@@ -102,7 +103,8 @@ fn by_distance(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> 
         let weight = if is_leap { 1e-3 } else { 1.0 };
         let earlier = costs;
         for lap in 0..laps {
-            let via = |from: usize| earlier[from] + weight * surface.distance(candidate(before, from), candidate(value, lap));
+            let via =
+                |from: usize| earlier[from] + weight * surface.distance(candidate(before, from), candidate(value, lap));
             let from = (0..laps).min_by(|&a, &b| via(a).total_cmp(&via(b)))?;
             came_from[slot][lap] = from as u8;
             let exists = lap == 0 || (candidate(value, lap) as usize) < vertex_count;

@@ -51,7 +51,8 @@ fn flat_facing(surface: &Surface) -> Option<Vec3> {
     let points = surface.census.real_triangles().filter_map(|corners| surface.mesh.vertices.triangle(corners));
     let mut heights = points.map(|points| f64::from(points[0].dot(first)));
     let (level, slack) = (heights.next()?, 1e-5 * surface.census.bounds.diagonal());
-    (facings.all(|facing| facing.dot(first).abs() > 0.999) && heights.all(|h| (h - level).abs() <= slack)).then_some(first)
+    (facings.all(|facing| facing.dot(first).abs() > 0.999) && heights.all(|h| (h - level).abs() <= slack))
+        .then_some(first)
 }
 
 /// For each run, whether it faces away. Only runs of strips can.
@@ -60,7 +61,8 @@ fn backward_runs(surface: &Surface, starts: &[Start]) -> Vec<bool> {
     let mut run_of = vec![0u32; census.kinds.len()];
     runs.iter().enumerate().for_each(|(nth, run)| run_of[run.triangles()].fill(nth as u32));
     let flat = surface.mesh.vertices.normals.is_none().then(|| flat_facing(surface)).flatten();
-    let agreement = |t: usize| flat.map_or_else(|| surface.agreement(t), |flat| surface.facing(t).dot(flat).round() as i8);
+    let agreement =
+        |t: usize| flat.map_or_else(|| surface.agreement(t), |flat| surface.facing(t).dot(flat).round() as i8);
     let (mut orientation, groups) = Orientation::spread(surface, runs.len(), |t| run_of[t] as usize, agreement);
     let found = Vec::from_iter((0..runs.len()).map(|run| orientation.find(run)));
 

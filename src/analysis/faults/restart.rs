@@ -30,7 +30,8 @@ fn belongs(surface: &Surface, stream: &Stream, topology: Topology, slot: usize) 
     }
     let distance = |a: usize, b: usize| surface.distance(stream.vertex(a), stream.vertex(b));
     let sides = [slot.saturating_sub(4)..slot, slot + 1..slot + 5].map(|side| Vec::from_iter(side.filter(is_other)));
-    let scale = sides.iter().flat_map(|side| side.windows(2)).map(|pair| distance(pair[0], pair[1])).fold(0.0, f64::max);
+    let scale =
+        sides.iter().flat_map(|side| side.windows(2)).map(|pair| distance(pair[0], pair[1])).fold(0.0, f64::max);
     let nearest = [sides[0].last(), sides[1].first()].into_iter().flatten();
     let mut near = nearest.map(|&other| distance(slot, other) <= 3.0 * scale);
     if topology == Topology::List { near.any(|near| near) } else { near.all(|near| near) }
@@ -45,7 +46,8 @@ fn cuts_cleanly(surface: &Surface, cuts: &[(DrawId, usize)]) -> bool {
 }
 
 pub fn mismatch(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
-    suspects.each_buffer(|_, draws| MARKERS.into_iter().rev().find_map(|marker| unheeded(surface, suspects, draws, marker)))
+    suspects
+        .each_buffer(|_, draws| MARKERS.into_iter().rev().find_map(|marker| unheeded(surface, suspects, draws, marker)))
 }
 
 fn unheeded(surface: &Surface, suspects: &Suspects, draws: &[DrawId], marker: u32) -> Option<Finding> {
@@ -61,10 +63,16 @@ fn unheeded(surface: &Surface, suspects: &Suspects, draws: &[DrawId], marker: u3
     let &(first, slot) = cuts.first()?;
     let has_other_cuts = draw.restart.is_some_and(|restart| !places(surface, &deaf, restart).is_empty());
     let is_vertex = |&(draw, slot): &(DrawId, usize)| belongs(surface, &surface.stream(draw), Topology::Strip, slot);
-    let is_one_past = stream.vertex_of(marker) as usize == surface.mesh.vertices.len() && !stream.indices().contains(&0);
+    let is_one_past =
+        stream.vertex_of(marker) as usize == surface.mesh.vertices.len() && !stream.indices().contains(&0);
     let spoils_list = draw.topology == Topology::List && !suspects.includes(first) && !cuts_cleanly(surface, &cuts);
     let lone_in_list = draw.topology == Topology::List && stream.slots.len().is_multiple_of(3) && cuts.len() == 1;
-    if has_other_cuts || is_one_past || spoils_list || lone_in_list || 2 * cuts.iter().filter(|c| is_vertex(c)).count() >= cuts.len() {
+    if has_other_cuts
+        || is_one_past
+        || spoils_list
+        || lone_in_list
+        || 2 * cuts.iter().filter(|c| is_vertex(c)).count() >= cuts.len()
+    {
         return None;
     }
 
@@ -118,7 +126,8 @@ fn taken_for_cut(surface: &Surface, buffer: BufferId, draws: &[DrawId]) -> Optio
     let mut splices = Vec::from_iter(all.iter().map(|&(_, slot)| Splice::new(slot..slot + 1, vec![value(slot)])));
     splices.sort_by_key(|splice| splice.slot);
     splices.dedup();
-    let set = |&draw: &DrawId| Edit::SetDraw { draw, to: Draw { restart: Some(to.largest()), ..*surface.mesh.draw(draw) } };
+    let set =
+        |&draw: &DrawId| Edit::SetDraw { draw, to: Draw { restart: Some(to.largest()), ..*surface.mesh.draw(draw) } };
     let edits = [Edit::Convert { buffer, index_type: to }, Edit::Splice { buffer, splices }];
     let message = format!(
         "Vertex {vertex} is needed, but {restart} is also the restart value, so {} {} the draw, first slot {slot}.",
@@ -131,5 +140,9 @@ fn taken_for_cut(surface: &Surface, buffer: BufferId, draws: &[DrawId]) -> Optio
     });
     let finding = Finding::new(Code::RestartCollision, needed.len(), message).at(draw, slot).showing(before);
     let summary = format!("{widen}Restart at {:#X}.", to.largest());
-    Some(finding.showing_vertices([vertex as usize]).mended_by(summary, edits.into_iter().chain(draws.iter().map(set)).collect()))
+    Some(
+        finding
+            .showing_vertices([vertex as usize])
+            .mended_by(summary, edits.into_iter().chain(draws.iter().map(set)).collect()),
+    )
 }

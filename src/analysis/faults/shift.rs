@@ -29,7 +29,8 @@ fn search(suspects: &Suspects, check: impl Fn(&[Users]) -> Option<Finding>) -> O
 fn indices<'a>(surface: &'a Surface, buffers: &'a [Users]) -> impl Iterator<Item = (DrawId, usize, u32, i64)> + 'a {
     buffers.iter().flat_map(|(_, draws)| draws).flat_map(|&draw| {
         let stream = surface.stream(draw);
-        let slots = stream.slots.clone().zip(stream.indices()).filter(move |(_, value)| Some(**value) != stream.restart);
+        let slots =
+            stream.slots.clone().zip(stream.indices()).filter(move |(_, value)| Some(**value) != stream.restart);
         slots.map(move |(slot, &value)| (draw, slot, value, i64::from(value) + i64::from(stream.base_vertex)))
     })
 }
@@ -50,7 +51,9 @@ fn score(surface: &Surface, buffers: &[Users], shift: i32) -> Score {
         reading.score(&surface.mesh.vertices, surface.weld)
     };
     let others = Topology::TRIANGLES.map(|topology| under(Some(topology)));
-    others.into_iter().fold(under(None), |best, next| if next.beside(&best) + 0.3 < best.beside(&next) { next } else { best })
+    others
+        .into_iter()
+        .fold(under(None), |best, next| if next.beside(&best) + 0.3 < best.beside(&next) { next } else { best })
 }
 
 fn too_high(surface: &Surface, buffers: &[Users]) -> Option<Finding> {

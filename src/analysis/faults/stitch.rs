@@ -42,12 +42,15 @@ pub fn missing(surface: &Surface) -> Option<Finding> {
     let census = Census::new(&trial);
     let starts = Vec::from_iter(bridges.iter().enumerate().map(|(nth, bridge)| bridge + 2 * nth));
     let toggled = parity::toggles(&Surface::new(&trial, &census, surface.weld)).into_iter().filter_map(|run| {
-        let gap = run.checked_sub(1).map_or(0, |before| census.runs[before].triangles().end)..census.runs[run].triangles().start;
-        Some(starts.partition_point(|&start| start < gap.start)).filter(|&nth| starts.get(nth).is_some_and(|start| gap.contains(start)))
+        let gap = run.checked_sub(1).map_or(0, |before| census.runs[before].triangles().end)
+            ..census.runs[run].triangles().start;
+        Some(starts.partition_point(|&start| start < gap.start))
+            .filter(|&nth| starts.get(nth).is_some_and(|start| gap.contains(start)))
     });
     let joins = joins(&toggled.collect());
 
-    let strays = Vec::from_iter(bridges.iter().flat_map(|&t| [t, t + 1]).filter(|&t| !surface.census.kinds[t].repeats()));
+    let strays =
+        Vec::from_iter(bridges.iter().flat_map(|&t| [t, t + 1]).filter(|&t| !surface.census.kinds[t].repeats()));
     let here = strays.iter().take_while(|&&triangle| triangle <= first + 1).count();
     let (draw, slot) = place(first);
     let message = format!(
@@ -105,12 +108,14 @@ impl<'a> Search<'a> {
         if !surface.mesh.draws.iter().any(|draw| draw.topology == Topology::Strip) {
             return Vec::new();
         }
-        self.counts = adjacency.crowded.iter().map(|&half| (self.edge(half), adjacency.ring(half).count() as i32)).collect();
+        self.counts =
+            adjacency.crowded.iter().map(|&half| (self.edge(half), adjacency.ring(half).count() as i32)).collect();
         self.valence = vec![0; surface.weld.len()];
         for triangle in (0..surface.corners.len()).filter(|&triangle| adjacency.includes(triangle)) {
             surface.corners[triangle].iter().for_each(|&vertex| self.valence[vertex as usize] += 1);
         }
-        let unsound = adjacency.crowded.iter().flat_map(|&half| adjacency.ring(half)).chain(adjacency.open.iter().copied());
+        let unsound =
+            adjacency.crowded.iter().flat_map(|&half| adjacency.ring(half)).chain(adjacency.open.iter().copied());
         let mut candidates = Vec::from_iter(unsound.flat_map(|half| [(half / 3).saturating_sub(1), half / 3]));
         candidates.sort_unstable();
         candidates.dedup();
@@ -119,7 +124,8 @@ impl<'a> Search<'a> {
         // Bridges can hide each other's evidence, so a few rounds pick up what the one before uncovered.
         for _ in 0..4 {
             let before = found.len();
-            let rated = candidates.iter().filter_map(|&t| Some((self.rate(t as usize)?.0, std::cmp::Reverse(t as usize))));
+            let rated =
+                candidates.iter().filter_map(|&t| Some((self.rate(t as usize)?.0, std::cmp::Reverse(t as usize))));
             let mut queue: BinaryHeap<_> = rated.collect();
             while let Some((expected, std::cmp::Reverse(bridge))) = queue.pop() {
                 match self.rate(bridge) {
@@ -137,7 +143,8 @@ impl<'a> Search<'a> {
         }
         // In a mesh that stays untidy anyway, crowded edges alone prove nothing.
         let is_tidy = self.counts.values().all(|&count| count <= 2);
-        let mut bridges = Vec::from_iter(found.iter().filter(|(_, is_plain)| is_tidy || *is_plain).map(|found| found.0));
+        let mut bridges =
+            Vec::from_iter(found.iter().filter(|(_, is_plain)| is_tidy || *is_plain).map(|found| found.0));
         bridges.sort_unstable();
         bridges
     }
@@ -180,7 +187,8 @@ impl<'a> Search<'a> {
 
     /// The triangle of a run next to a bridge, past a swap if there is one.
     fn beside(&self, segment: &Segment, mut triangles: impl Iterator<Item = Option<usize>>) -> Option<usize> {
-        let within = |triangle: Option<usize>| triangle.filter(|t| segment.triangles().contains(t) && !self.removed.contains(t));
+        let within =
+            |triangle: Option<usize>| triangle.filter(|t| segment.triangles().contains(t) && !self.removed.contains(t));
         let nearest = within(triangles.next()?)?;
         let repeats = |triangle: usize| self.surface.census.kinds[triangle].repeats();
         let is_turn = |t: usize| matches!(segment.slots_of(t).map(|s| self.surface.stream(segment.draw).value(s)), [a, b, c] if a == c && a != b);
@@ -193,32 +201,44 @@ impl<'a> Search<'a> {
     /// How surely triangles `bridge` and `bridge + 1` are a bridge, and whether more than edge counts say so.
     fn rate(&self, bridge: usize) -> Option<(i32, bool)> {
         let segment = self.surface.census.assembly.segment_of(bridge);
-        if segment.topology != Topology::Strip || self.removed.contains(&bridge) || self.removed.contains(&(bridge + 1)) {
+        if segment.topology != Topology::Strip || self.removed.contains(&bridge) || self.removed.contains(&(bridge + 1))
+        {
             return None;
         }
         let before = self.beside(segment, (1..3).map(|back| bridge.checked_sub(back)))?;
         let after = self.beside(segment, (2..4).map(|on| Some(bridge + on)))?;
         let effect = self.effect(bridge);
-        if effect.gain < 0 || self.halves(bridge).next().is_none() || self.only_repeats_triangles(bridge) {
+        // A bridge can land on triangles that exist. One copy alone is only a duplicate, though.
+        let is_copy = self.only_repeats_triangles(bridge);
+        if effect.gain < 0 || self.halves(bridge).next().is_none() || is_copy && self.halves(bridge).count() < 6 {
             return None;
         }
         let shape = self.shape(segment, before, bridge, after);
         let looks_wrong = shape.is_long || shape.sharpest < -0.8;
         let holds = match (effect.relieved, effect.opened) {
             (1.., 0) => effect.gain > 0,
-            (1.., 1) => effect.erased > 0 && (looks_wrong || shape.sharpest < 0.0 && shape.is_embedded || effect.erased > 2 && shape.is_embedded),
+            (1.., 1) => {
+                effect.erased > 0
+                    && (looks_wrong
+                        || shape.sharpest < 0.0 && shape.is_embedded
+                        || effect.erased > 2 && shape.is_embedded)
+            }
             (0, 1..=2) if effect.erased > 0 => {
-                shape.is_long && (shape.sharpest < -0.1 || shape.twist < 0.8 || shape.is_embedded && shape.sharpest < 0.7)
+                shape.is_long
+                    && (shape.sharpest < -0.1 || shape.twist < 0.8 || shape.is_embedded && shape.sharpest < 0.7)
                     || shape.is_embedded && shape.sharpest < -0.8
             }
             _ => false,
         };
         // Among overlapping candidates that relieve as much, the longer and more folded one is the bridge.
         let oddity = (4.0 * (1.0 - shape.sharpest) + shape.stretch.min(4.0) * 8.0) as i32;
-        holds.then_some((100 * effect.gain + oddity, shape.is_long || effect.erased > 2 && effect.relieved > 1))
+        holds.then_some((
+            100 * effect.gain + oddity,
+            !is_copy && (shape.is_long || effect.erased > 2 && effect.relieved > 1),
+        ))
     }
 
-    /// Copies of triangles with the same winding change nothing in the picture; they are only duplicates.
+    /// Whether it only draws again, with the same winding, what other slots draw.
     fn only_repeats_triangles(&self, bridge: usize) -> bool {
         let corners = &self.surface.census.assembly.corners;
         (bridge..bridge + 2).filter(|&t| self.surface.adjacency.includes(t)).all(|t| {
@@ -239,12 +259,14 @@ impl<'a> Search<'a> {
         let span = surface.distance(a1, b0).max(surface.distance(a2, b0)).max(surface.distance(a2, b1));
         let stretch = span / longest(before).max(longest(after)).max(f64::MIN_POSITIVE);
         let hinge = |a: usize, b: usize| {
-            let is_real = |triangle: usize| surface.census.kinds[triangle] == Kind::Real && !surface.mesh.vertices.unplaced;
+            let is_real =
+                |triangle: usize| surface.census.kinds[triangle] == Kind::Real && !surface.mesh.vertices.unplaced;
             if is_real(a) && is_real(b) { f64::from(surface.facing(a).dot(surface.facing(b))) } else { 1.0 }
         };
         let twist = hinge(bridge, bridge + 1);
         // In a plain ribbon a vertex has three triangles. More mean that other runs lie alongside.
-        let is_shared = |vertex: u32| surface.weld.get(vertex as usize).is_some_and(|&first| self.valence[first as usize] > 3);
+        let is_shared =
+            |vertex: u32| surface.weld.get(vertex as usize).is_some_and(|&first| self.valence[first as usize] > 3);
         BridgeShape {
             stretch,
             is_long: stretch > 3.0,

@@ -23,7 +23,8 @@ fn search(surface: &Surface, id: DrawId, draw: &Draw) -> Option<Finding> {
     let present = score(draw.topology);
     let others = Topology::TRIANGLES.into_iter().filter(|&topology| topology != draw.topology);
     let better = others.map(|topology| (topology, score(topology)));
-    let better = better.filter(|(topology, other)| is_clearly_better(surface, &stream, (draw.topology, &present), (*topology, other)));
+    let better = better
+        .filter(|(topology, other)| is_clearly_better(surface, &stream, (draw.topology, &present), (*topology, other)));
     let (topology, _) = better.min_by(|a, b| a.1.disorder.total_cmp(&b.1.disorder))?;
 
     let slots = stream.slots.len();
@@ -38,7 +39,10 @@ fn search(surface: &Surface, id: DrawId, draw: &Draw) -> Option<Finding> {
     );
     let recount = if overruns { format!(", with a count of {slots}") } else { String::new() };
     let finding = throughout(surface, Code::WrongTopology, &[id], message);
-    Some(finding.mended_by(format!("Draw them as a triangle {topology}{recount}."), vec![Edit::SetDraw { draw: id, to }]))
+    Some(
+        finding
+            .mended_by(format!("Draw them as a triangle {topology}{recount}."), vec![Edit::SetDraw { draw: id, to }]),
+    )
 }
 
 fn is_clearly_better(surface: &Surface, stream: &Stream, from: (Topology, &Score), to: (Topology, &Score)) -> bool {
@@ -49,9 +53,13 @@ fn is_clearly_better(surface: &Surface, stream: &Stream, from: (Topology, &Score
     }
     match (from.0, to.0) {
         // Any list connects when read as a strip. Without positions only reused vertices can tell.
-        (Topology::List, _) if surface.mesh.vertices.unplaced => other.disorder < 0.3 || !stream.slots.len().is_multiple_of(3),
+        (Topology::List, _) if surface.mesh.vertices.unplaced => {
+            other.disorder < 0.3 || !stream.slots.len().is_multiple_of(3)
+        }
         (Topology::List, _) => stretch < 1.5 && other.disorder < 1.2,
-        (_, Topology::List) => other.disorder < 0.75 || other.disorder < 1.2 && (stretch < 0.7 || present.disorder > 1.9),
+        (_, Topology::List) => {
+            other.disorder < 0.75 || other.disorder < 1.2 && (stretch < 0.7 || present.disorder > 1.9)
+        }
         _ => other.disorder < 0.75,
     }
 }

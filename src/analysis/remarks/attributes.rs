@@ -66,8 +66,11 @@ pub fn uv_seam(surface: &Surface) -> Option<Finding> {
             && area(mapped(triangle)) * area(mapped(other)) < 0.0
     };
     let wraps = |&triangle: &usize| {
-        let mut neighbours = (3 * triangle as u32..3 * triangle as u32 + 3).filter_map(|half| surface.adjacency.partner(half));
-        census.kinds[triangle] == Kind::Real && is_wide(mapped(triangle)) && neighbours.any(|half| mirrors(triangle, half as usize / 3))
+        let mut neighbours =
+            (3 * triangle as u32..3 * triangle as u32 + 3).filter_map(|half| surface.adjacency.partner(half));
+        census.kinds[triangle] == Kind::Real
+            && is_wide(mapped(triangle))
+            && neighbours.any(|half| mirrors(triangle, half as usize / 3))
     };
     let triangles: Vec<usize> = (0..corners.len()).into_par_iter().with_min_len(4096).filter(wraps).collect();
     let count = Some(triangles.len()).filter(|&count| count > 0)?;

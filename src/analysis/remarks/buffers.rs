@@ -68,7 +68,8 @@ pub fn wider_than_needed(surface: &Surface) -> Option<Finding> {
         buffer.index_type == IndexType::U32 && !buffer.values.is_empty() && buffer.values.iter().all(fits)
     }));
     let count = Some(wide.iter().map(|&id| mesh.buffers[id].values.len()).sum()).filter(|&count| count > 0)?;
-    let message = format!("{} of 32 bits would fit 16, which saves {}.", counted(count, "index"), counted(2 * count, "byte"));
+    let message =
+        format!("{} of 32 bits would fit 16, which saves {}.", counted(count, "index"), counted(2 * count, "byte"));
     let edits = wide.iter().map(|&id| Edit::Convert { buffer: BufferId::new(id), index_type: IndexType::U16 });
     Some(Finding::new(Code::WiderThanNeeded, count, message).mended_by("Store them as u16.", edits.collect()))
 }

@@ -35,7 +35,8 @@ pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
     });
     let &first = joins.first()?;
     let [a, b, c] = surface.census.assembly.corners[first];
-    let message = format!("Triangle {first} turns the strip, and hides only while vertices {a}, {b} and {c} stay in line.");
+    let message =
+        format!("Triangle {first} turns the strip, and hides only while vertices {a}, {b} and {c} stay in line.");
     let count = joins.len();
     let finding = Finding::new(Code::CollinearJoin, count, message);
     Some(droppable(surface, finding, "Replace it with a true stitch.", joins).in_all(count, "triangle"))
@@ -46,7 +47,8 @@ pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
     let on_crowded = adjacency.crowded.iter().flat_map(|&half| adjacency.ring(half)).map(|half| half as usize / 3);
     let is_stray = |&triangle: &usize| {
-        halves(triangle).all(|half| adjacency.partner(half).is_none()) && halves(triangle).any(|half| adjacency.is_open(half))
+        halves(triangle).all(|half| adjacency.partner(half).is_none())
+            && halves(triangle).any(|half| adjacency.is_open(half))
     };
     let strays = sorted(on_crowded.filter(is_stray));
     let count = strays.len();
@@ -70,7 +72,9 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
         let (root, turned) = orientation.find(triangle);
         let group = &groups[root];
         let minority = || 2 * group.turned_triangles > group.triangles;
-        group.turned_triangles > 0 && group.contradictions == 0 && turned != group.turned_is_right().unwrap_or_else(minority)
+        group.turned_triangles > 0
+            && group.contradictions == 0
+            && turned != group.turned_is_right().unwrap_or_else(minority)
     }));
     let message = format!(
         "On {}, first between vertices {a} and {b}, the two triangles are wound opposite ways.",

@@ -9,7 +9,13 @@ use super::{Example, Opened, RESTARTED, STITCHED, built, from_mesh, grid, strip}
 use crate::analysis::Code;
 use crate::mesh::{BufferId, Edit, IndexType, Mesh, Topology};
 
-const fn broken(shows: Code, name: &'static str, title: &'static str, about: &'static str, build: fn() -> Opened) -> Example {
+const fn broken(
+    shows: Code,
+    name: &'static str,
+    title: &'static str,
+    about: &'static str,
+    build: fn() -> Opened,
+) -> Example {
     Example { name, title, about, shows: Some(shows), build }
 }
 
@@ -127,7 +133,8 @@ pub const ALL: &[Example] = &[
                 vertices.positions[17..].reverse();
                 vertices.uvs.iter_mut().for_each(|uvs| uvs[17..].reverse());
             });
-            opened.view.camera = Some(crate::document::camera::Camera { pitch: -25.0, distance: 5.5, ..Default::default() });
+            opened.view.camera =
+                Some(crate::document::camera::Camera { pitch: -25.0, distance: 5.5, ..Default::default() });
             opened
         },
     ),

@@ -33,7 +33,8 @@ pub fn all() -> impl Iterator<Item = &'static Example> {
 pub fn open(name: &str) -> Result<Opened, String> {
     let names = || Vec::from_iter(all().map(|example| example.name));
     let example = all().find(|example| example.name.eq_ignore_ascii_case(name));
-    let example = example.ok_or_else(|| format!("there is no example {}. {}", quoted(name), suggestion(name, &names())))?;
+    let example =
+        example.ok_or_else(|| format!("there is no example {}. {}", quoted(name), suggestion(name, &names())))?;
     let mut opened = Opened { title: example.title.into(), ..(example.build)() };
     opened.document.about = Some(example.about.into());
     if let [only] = &mut opened.document.parts[..]

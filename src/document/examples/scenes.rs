@@ -51,7 +51,8 @@ fn scene(parts: Vec<Part>, camera: Camera, sun: Option<DVec3>) -> Opened {
 
 fn three_cubes() -> Opened {
     let cube = |(vertices, x): (u32, f64)| {
-        let mut cube = part(&format!("{vertices} vertices"), &format!("cube:vertices={vertices}"), Pattern::Checker, DVec3::X * x);
+        let mut cube =
+            part(&format!("{vertices} vertices"), &format!("cube:vertices={vertices}"), Pattern::Checker, DVec3::X * x);
         cube.placement.rotation.y = -55.0;
         cube
     };
@@ -60,7 +61,9 @@ fn three_cubes() -> Opened {
 }
 
 fn two_seams() -> Opened {
-    let sphere = |(seam, x): (&str, f64)| part(&format!("Seam {seam}"), &format!("sphere:seam={seam}"), Pattern::Checker, DVec3::X * x);
+    let sphere = |(seam, x): (&str, f64)| {
+        part(&format!("Seam {seam}"), &format!("sphere:seam={seam}"), Pattern::Checker, DVec3::X * x)
+    };
     let camera = Camera { distance: 6.0, yaw: 0.0, pitch: 10.0, ..Camera::default() };
     scene([("shared", -1.15), ("split", 1.15)].map(sphere).into(), camera, None)
 }
@@ -68,9 +71,19 @@ fn two_seams() -> Opened {
 fn pyramid_field() -> Opened {
     let dunes = "terrain:rows=40,cols=40,cell=2,max_height=4,heights=noise,seed=11";
     let mut parts = vec![part("Sand", dunes, Pattern::Sand, dvec3(-40.0, 0.0, -40.0))];
-    let pyramids = [("Great", 30, 20, -12.0, -10.0), ("Middle", 20, 14, 17.0, -8.0), ("Small", 13, 9, 9.0, 17.0), ("Tiny", 8, 6, -13.0, 20.0)];
+    let pyramids = [
+        ("Great", 30, 20, -12.0, -10.0),
+        ("Middle", 20, 14, 17.0, -8.0),
+        ("Small", 13, 9, 9.0, 17.0),
+        ("Tiny", 8, 6, -13.0, 20.0),
+    ];
     for (name, width, height, x, z) in pyramids {
-        parts.push(part(&format!("{name} pyramid"), &format!("pyramid:width={width},height={height}"), Pattern::Stone, dvec3(x, 0.6, z)));
+        parts.push(part(
+            &format!("{name} pyramid"),
+            &format!("pyramid:width={width},height={height}"),
+            Pattern::Stone,
+            dvec3(x, 0.6, z),
+        ));
     }
     let camera = Camera { target: dvec3(0.0, 2.0, 0.0), distance: 128.0, yaw: 22.0, pitch: 22.0, orthographic: false };
     let mut opened = scene(parts, camera, Some(dvec3(-0.65, 0.6, 0.5)));
@@ -90,7 +103,8 @@ fn earth_moon() -> Opened {
     earth.placement.spin = 24.0;
     let axis = tilted(part("Axis", "cylinder:slices=10,radius=0.02,height=2.7", Pattern::Brass, DVec3::ZERO));
     let tip = tilted(part("Axis tip", "cone:slices=12,radius=0.07,height=0.2", Pattern::Brass, DVec3::Y * 1.45));
-    let mut moon = part("Moon", "sphere:slices=24,layers=12,radius=0.27,seam=split", Pattern::Moon, dvec3(-2.0, 0.0, 0.9));
+    let mut moon =
+        part("Moon", "sphere:slices=24,layers=12,radius=0.27,seam=split", Pattern::Moon, dvec3(-2.0, 0.0, 0.9));
     moon.placement.orbit = 12.0;
     let camera = Camera { distance: 6.6, yaw: 0.0, pitch: 14.0, ..Camera::default() };
     scene(vec![earth, axis, tip, moon], camera, Some(dvec3(0.85, 0.2, 0.55)))

@@ -22,7 +22,9 @@ pub fn baked(mesh: &Mesh, transform: Mat4) -> Mesh {
     }
     if transform.as_dmat4().determinant() < 0.0 {
         let segments = Assembly::new(&mesh).segments;
-        let reversals = segments.iter().map(|segment| (segment.draw, reverse_segment(&mesh.stream(mesh.draw(segment.draw)), segment)));
+        let reversals = segments
+            .iter()
+            .map(|segment| (segment.draw, reverse_segment(&mesh.stream(mesh.draw(segment.draw)), segment)));
         splice_edits(&mesh, reversals).iter().for_each(|edit| edit.apply(&mut mesh).expect("made for this mesh"));
     }
     mesh
@@ -34,13 +36,17 @@ pub fn merged(mut meshes: Vec<Mesh>) -> Mesh {
         return meshes.pop().unwrap_or_default();
     }
     let column = |name: &str, width: usize| {
-        let parts = meshes.iter().map(|mesh| mesh.vertices.attributes().find(|a| (a.0, a.1) == (name, width)).map(|a| a.2));
+        let parts =
+            meshes.iter().map(|mesh| mesh.vertices.attributes().find(|a| (a.0, a.1) == (name, width)).map(|a| a.2));
         parts.collect::<Option<Vec<&[f32]>>>().map(|parts| parts.concat())
     };
     let mut vertices = Vertices::at(Vertices::vectors(column("positions", 3).unwrap_or_default()));
-    (vertices.normals, vertices.uvs) = (column("normals", 3).map(Vertices::vectors), column("uvs", 2).map(Vertices::vectors));
+    (vertices.normals, vertices.uvs) =
+        (column("normals", 3).map(Vertices::vectors), column("uvs", 2).map(Vertices::vectors));
     for extra in &meshes[0].vertices.extras {
-        column(&extra.name, extra.width).into_iter().for_each(|values| vertices.add_extra(&extra.name, extra.width, values));
+        column(&extra.name, extra.width)
+            .into_iter()
+            .for_each(|values| vertices.add_extra(&extra.name, extra.width, values));
     }
 
     let (mut whole, mut base) = (Mesh::new("", vertices), 0);

@@ -50,7 +50,13 @@ pub struct ExportOptions {
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        Self { without: BTreeSet::new(), up: UpAxis::Y, handedness: Handedness::Right, api: Api::OpenGl, wants_strips: false }
+        Self {
+            without: BTreeSet::new(),
+            up: UpAxis::Y,
+            handedness: Handedness::Right,
+            api: Api::OpenGl,
+            wants_strips: false,
+        }
     }
 }
 
@@ -77,9 +83,14 @@ impl Export {
     pub fn plan(scene: &Scene, format: Format, options: &ExportOptions) -> Result<Self, Refusal> {
         let mut export = Self { format, meshes: Vec::new(), options: options.clone(), losses: BTreeSet::new() };
         let is_gltf = matches!(format, Format::Glb | Format::Gltf);
-        let keeps_transforms = |mesh: &Mesh| format == Format::Buffers || is_gltf && mesh.transforms.iter().all(|t| gltf::holds(*t));
+        let keeps_transforms =
+            |mesh: &Mesh| format == Format::Buffers || is_gltf && mesh.transforms.iter().all(|t| gltf::holds(*t));
         let copies = |mesh: &Mesh| if keeps_transforms(mesh) { 1 } else { mesh.placements().len() as u64 };
-        within(scene.meshes.iter().map(|mesh| copies(mesh) * mesh.vertices.len().max(1) as u64).sum(), MAX_VERTICES, "vertices")?;
+        within(
+            scene.meshes.iter().map(|mesh| copies(mesh) * mesh.vertices.len().max(1) as u64).sum(),
+            MAX_VERTICES,
+            "vertices",
+        )?;
 
         let axes = options.axes();
         for mesh in &scene.meshes {
@@ -88,15 +99,23 @@ impl Export {
             export.choose_attributes(&mut mesh);
             export.note_draws(&mesh);
             if keeps_transforms(&mesh) {
-                let turned = |&transform: &Mat4| if axes == Mat4::IDENTITY { transform } else { axes * transform * axes.transpose() };
-                export.meshes.push(Mesh { transforms: mesh.transforms.iter().map(turned).collect(), ..bake::baked(&mesh, axes) });
+                let turned = |&transform: &Mat4| {
+                    if axes == Mat4::IDENTITY { transform } else { axes * transform * axes.transpose() }
+                };
+                export.meshes.push(Mesh {
+                    transforms: mesh.transforms.iter().map(turned).collect(),
+                    ..bake::baked(&mesh, axes)
+                });
             } else {
                 export.lose(!mesh.transforms.is_empty(), "Transforms are baked into the vertices.");
                 export.meshes.extend(mesh.placements().iter().map(|&transform| bake::baked(&mesh, axes * transform)));
             }
             export.lose(mesh.texture.is_some() && !is_gltf, "Textures are left out.");
         }
-        export.lose(is_gltf && axes != Mat4::IDENTITY, "glTF is Y up and right-handed; other readers will show these axes as they are.");
+        export.lose(
+            is_gltf && axes != Mat4::IDENTITY,
+            "glTF is Y up and right-handed; other readers will show these axes as they are.",
+        );
         if matches!(format, Format::Ply | Format::Stl | Format::Vtk | Format::Csv) {
             export.lose(export.meshes.len() > 1, "The meshes become one, with the attributes that all of them have.");
             export.meshes = vec![bake::merged(std::mem::take(&mut export.meshes))];
@@ -123,26 +142,41 @@ impl Export {
         let forbid = |what: String| Err(Refusal::Forbidden(self.format, what));
         for (id, draw) in mesh.numbered_draws() {
             let stream = mesh.stream(draw);
-            if let Some(slot) = pieces(&stream).flatten().find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len()) {
-                return forbid(format!("the index {} in slot {slot} of draw {id}, which names no vertex", stream.value(slot)));
+            if let Some(slot) =
+                pieces(&stream).flatten().find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len())
+            {
+                return forbid(format!(
+                    "the index {} in slot {slot} of draw {id}, which names no vertex",
+                    stream.value(slot)
+                ));
             }
         }
         if let Some(vertex) = mesh.vertices.positions.iter().position(|position| !position.is_finite()) {
-            return forbid(format!("vertex {vertex}, which is not at a finite position (edit it if no triangle needs it)"));
+            return forbid(format!(
+                "vertex {vertex}, which is not at a finite position (edit it if no triangle needs it)"
+            ));
         }
-        if mesh.transforms.iter().all(Mat4::is_finite) { Ok(()) } else { forbid("a transform that is not finite".into()) }
+        if mesh.transforms.iter().all(Mat4::is_finite) {
+            Ok(())
+        } else {
+            forbid("a transform that is not finite".into())
+        }
     }
 
     fn choose_attributes(&mut self, mesh: &mut Mesh) {
         let is_gltf = matches!(self.format, Format::Glb | Format::Gltf);
         let mut dropped = self.options.without.clone();
-        for (name, width, values) in mesh.vertices.attributes().filter(|a| a.0 != "positions" && !self.options.without.contains(a.0)) {
+        for (name, width, values) in
+            mesh.vertices.attributes().filter(|a| a.0 != "positions" && !self.options.without.contains(a.0))
+        {
             let is_color = name == crate::mesh::COLORS && mesh.vertices.colors().is_some();
             let has_zero = || values.as_chunks().0.iter().any(|normal| Vec3::from(*normal).try_normalize().is_none());
             let reason = match self.format {
                 Format::Stl if name != FACET_NORMALS => "STL has positions only",
                 Format::Obj if !(is_color || ["normals", "uvs"].contains(&name)) => "OBJ has no such attribute",
-                _ if is_gltf && (width > 4 || !values.iter().all(|value| value.is_finite())) => "glTF forbids its values",
+                _ if is_gltf && (width > 4 || !values.iter().all(|value| value.is_finite())) => {
+                    "glTF forbids its values"
+                }
                 _ if is_gltf && name == "normals" && has_zero() => "glTF forbids normals of no length",
                 _ => continue,
             };
@@ -157,7 +191,11 @@ impl Export {
         }
         if is_gltf && !mesh.vertices.normals.iter().flatten().all(|normal| normal.is_normalized()) {
             self.lose(true, "Normals are made unit length, as glTF requires.");
-            Arc::make_mut(&mut mesh.vertices).normals.iter_mut().flatten().for_each(|normal| *normal = normal.normalize());
+            Arc::make_mut(&mut mesh.vertices)
+                .normals
+                .iter_mut()
+                .flatten()
+                .for_each(|normal| *normal = normal.normalize());
         }
     }
 
@@ -166,21 +204,33 @@ impl Export {
         for draw in &mesh.draws {
             let stream = mesh.stream(draw);
             let is_cut_off = draw.count.is_some_and(|count| count as usize > stream.slots.len());
-            self.lose(is_cut_off && format != Format::Buffers && format != Format::Raw, "A count that passes its buffer's end is cut off there.");
+            self.lose(
+                is_cut_off && format != Format::Buffers && format != Format::Raw,
+                "A count that passes its buffer's end is cut off there.",
+            );
             self.losses.extend(match (format, draw.topology) {
                 (Format::C | Format::Rust | Format::JavaScript, _) => {
-                    let verdict = Some(self.options.api.judge(mesh, draw)).filter(|verdict| verdict.outcome != Outcome::Same);
-                    verdict.map(|verdict| format!("{} will not draw this as shown. {}", self.options.api.label(), verdict.why))
+                    let verdict =
+                        Some(self.options.api.judge(mesh, draw)).filter(|verdict| verdict.outcome != Outcome::Same);
+                    verdict.map(|verdict| {
+                        format!("{} will not draw this as shown. {}", self.options.api.label(), verdict.why)
+                    })
                 }
                 _ if self.is_literal() => None,
                 (Format::Glb | Format::Gltf, _) => gltf_loss(mesh, draw).map(String::from),
-                (Format::Csv, _) => Some("A CSV has one row for each slot, and does not record topology or draws.".into()),
+                (Format::Csv, _) => {
+                    Some("A CSV has one row for each slot, and does not record topology or draws.".into())
+                }
                 (Format::Ply, Topology::Strip) if !self.options.wants_strips => {
                     Some("Strips are written as a list; choose a strip layout to get tristrips.".into())
                 }
-                (Format::Obj | Format::Stl, Topology::Strip) => Some(format!("{label} has no strips: they are written as a list.")),
+                (Format::Obj | Format::Stl, Topology::Strip) => {
+                    Some(format!("{label} has no strips: they are written as a list."))
+                }
                 (_, Topology::Fan) => Some(format!("{label} has no fans: they are written as a list.")),
-                (Format::Stl, Topology::List) => draw.buffer.map(|_| "STL has no indices: vertices are repeated.".into()),
+                (Format::Stl, Topology::List) => {
+                    draw.buffer.map(|_| "STL has no indices: vertices are repeated.".into())
+                }
                 (Format::Stl, _) => Some("Lines and points are left out.".into()),
                 (Format::Ply, Topology::Points) => Some("PLY has no point draws: only their vertices are kept.".into()),
                 _ => None,
@@ -198,7 +248,9 @@ impl Export {
             Format::Buffers => buffers::write(out, &self.meshes),
             Format::Raw => raw::described::write_data(out, &self.meshes),
             Format::Csv => renderdoc::write(out, &self.meshes[0]),
-            Format::C | Format::Rust | Format::JavaScript => code::write(out, &self.meshes, self.format, self.options.api),
+            Format::C | Format::Rust | Format::JavaScript => {
+                code::write(out, &self.meshes, self.format, self.options.api)
+            }
         }
     }
 
@@ -208,9 +260,15 @@ impl Export {
         let written = file::replace(path, |out| {
             self.write_to(out)?;
             // Inside, so that data that cannot be described does not replace the old data either.
-            if self.format == Format::Raw { out.flush().and_then(|()| file::replace(&raw::described::beside(path), describe)) } else { Ok(()) }
+            if self.format == Format::Raw {
+                out.flush().and_then(|()| file::replace(&raw::described::beside(path), describe))
+            } else {
+                Ok(())
+            }
         });
-        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", printable(&path.display().to_string()))))
+        written.map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {error}", printable(&path.display().to_string())))
+        })
     }
 }
 
@@ -220,7 +278,8 @@ fn gltf_loss(mesh: &Mesh, draw: &Draw) -> Option<&'static str> {
         Some("glTF cannot draw part of its vertices unindexed, so such draws get indices.")
     } else if draw.base_vertex != 0 {
         Some("glTF has no base vertex, so it is added to the indices.")
-    } else if draw.restart.is_some_and(|restart| stream.indices().contains(&restart)) && draw.topology != Topology::List {
+    } else if draw.restart.is_some_and(|restart| stream.indices().contains(&restart)) && draw.topology != Topology::List
+    {
         Some("Restarts use EXT_mesh_primitive_restart; readers without it see a primitive for each strip.")
     } else {
         None
@@ -229,8 +288,13 @@ fn gltf_loss(mesh: &Mesh, draw: &Draw) -> Option<&'static str> {
 
 impl ExportOptions {
     fn axes(&self) -> Mat4 {
-        let mirror = if self.handedness == Handedness::Left { Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0)) } else { Mat4::IDENTITY };
-        let upright = if self.up == UpAxis::Z { Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W) } else { Mat4::IDENTITY };
+        let mirror = if self.handedness == Handedness::Left {
+            Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0))
+        } else {
+            Mat4::IDENTITY
+        };
+        let upright =
+            if self.up == UpAxis::Z { Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W) } else { Mat4::IDENTITY };
         upright * mirror
     }
 }

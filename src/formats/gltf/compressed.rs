@@ -16,7 +16,9 @@ pub fn meshopt(view: &View, packed: &[u8]) -> Result<Vec<u8>, String> {
         ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) => ffi::meshopt_decodeVertexBuffer,
         ("TRIANGLES", 2 | 4) if count.is_multiple_of(3) => ffi::meshopt_decodeIndexBuffer,
         ("INDICES", 2 | 4) => ffi::meshopt_decodeIndexSequence,
-        (mode, _) => return Err(format!("meshopt mode {} cannot have {count} elements of {stride} bytes", quoted(mode))),
+        (mode, _) => {
+            return Err(format!("meshopt mode {} cannot have {count} elements of {stride} bytes", quoted(mode)));
+        }
     };
     let filter: Option<Filter> = match (view.filter.as_deref().unwrap_or("NONE"), stride) {
         ("NONE", _) => None,
@@ -58,7 +60,8 @@ impl Draco {
     }
 
     pub fn numbers(&self, id: u32, width: usize) -> Result<Vec<f32>, String> {
-        let attribute = self.0.attribute_by_unique_id(id).ok_or_else(|| format!("its Draco data has no attribute {id}"))?;
+        let attribute =
+            self.0.attribute_by_unique_id(id).ok_or_else(|| format!("its Draco data has no attribute {id}"))?;
         Ok(attribute.read_f32s(self.vertex_count(), width))
     }
 }

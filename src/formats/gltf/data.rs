@@ -71,7 +71,8 @@ impl<'a> Data<'a> {
     }
 
     pub fn spend(&self, bytes: usize) -> Result<(), String> {
-        let left = self.allowance.get().checked_sub(bytes).ok_or("it unpacks to more than 256 times the file's data")?;
+        let left =
+            self.allowance.get().checked_sub(bytes).ok_or("it unpacks to more than 256 times the file's data")?;
         self.allowance.set(left);
         Ok(())
     }
@@ -80,7 +81,9 @@ impl<'a> Data<'a> {
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
         if let Some((_, payload)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
             let engine = base64::engine::general_purpose::STANDARD_NO_PAD;
-            return engine.decode(payload.trim_end_matches('=')).map_err(|error| format!("its data URI is not base64: {error}"));
+            return engine
+                .decode(payload.trim_end_matches('='))
+                .map_err(|error| format!("its data URI is not base64: {error}"));
         }
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         if name.contains("://") || name.starts_with("//") || name.starts_with("data:") {
@@ -130,32 +133,46 @@ impl<'a> Data<'a> {
         let span = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let bytes = bytes.get(offset..).and_then(|rest| rest.get(..span));
         let bytes = bytes.ok_or_else(|| format!("its {count} elements pass the end of buffer view {view}"))?;
-        Ok(if stride == size { bytes.into() } else { bytes.chunks(stride).flat_map(|element| &element[..size]).copied().collect() })
+        Ok(if stride == size {
+            bytes.into()
+        } else {
+            bytes.chunks(stride).flat_map(|element| &element[..size]).copied().collect()
+        })
     }
 
     fn elements(&self, accessor: &Accessor) -> Result<Elements<'_>, String> {
         let (scalar, width) = (scalar(accessor.component_type)?, width(accessor)?);
         let limit = if accessor.buffer_view.is_some() { MAX_SLOTS } else { MOST_UNBACKED };
-        let (count, size) = (within(accessor.count, limit, "elements").map_err(|e| e.to_string())?, scalar.size() * width);
+        let (count, size) =
+            (within(accessor.count, limit, "elements").map_err(|e| e.to_string())?, scalar.size() * width);
         let view = accessor.buffer_view.map(|view| self.packed(view, accessor.byte_offset, count, size)).transpose()?;
         self.spend(4 * count * width)?;
         let mut bytes = view.unwrap_or_else(|| vec![0; count * size].into());
         if let Some(sparse) = &accessor.sparse {
             let index = self::scalar(sparse.indices.component_type)?;
-            let places = self.packed(sparse.indices.buffer_view, sparse.indices.byte_offset, sparse.count, index.size())?;
+            let places =
+                self.packed(sparse.indices.buffer_view, sparse.indices.byte_offset, sparse.count, index.size())?;
             let values = self.packed(sparse.values.buffer_view, sparse.values.byte_offset, sparse.count, size)?;
             for (place, value) in places.chunks(index.size()).zip(values.chunks(size)) {
                 let place = index.read(place, ByteOrder::Little) as usize;
                 let element = bytes.to_mut().chunks_mut(size).nth(place);
-                element.ok_or_else(|| format!("its sparse index {place} is past its {count} elements"))?.copy_from_slice(value);
+                element
+                    .ok_or_else(|| format!("its sparse index {place} is past its {count} elements"))?
+                    .copy_from_slice(value);
             }
         }
         Ok(Elements { bytes, scalar, width })
     }
 
-    fn accessor<T>(&self, index: usize, read: impl FnOnce(&Accessor, Elements) -> Result<T, String>) -> Result<T, String> {
+    fn accessor<T>(
+        &self,
+        index: usize,
+        read: impl FnOnce(&Accessor, Elements) -> Result<T, String>,
+    ) -> Result<T, String> {
         let accessor = entry(&self.root.accessors, index, "accessor")?;
-        self.elements(accessor).and_then(|elements| read(accessor, elements)).map_err(|cause| format!("accessor {index}: {cause}"))
+        self.elements(accessor)
+            .and_then(|elements| read(accessor, elements))
+            .map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
     /// An accessor's width and numbers.

@@ -20,8 +20,15 @@ use data::Data;
 use schema::{GltfMesh, Primitive, Root, entry};
 
 /// By mode number.
-const MODES: [Topology; 7] =
-    [Topology::Points, Topology::Lines, Topology::LineLoop, Topology::LineStrip, Topology::List, Topology::Strip, Topology::Fan];
+const MODES: [Topology; 7] = [
+    Topology::Points,
+    Topology::Lines,
+    Topology::LineLoop,
+    Topology::LineStrip,
+    Topology::List,
+    Topology::Strip,
+    Topology::Fan,
+];
 /// By width.
 const SHAPES: [&str; 4] = ["SCALAR", "VEC2", "VEC3", "VEC4"];
 
@@ -32,7 +39,12 @@ pub fn read(bytes: &[u8], folder: &Path) -> Result<Scene, Problem> {
     if !root.asset.version.starts_with('2') {
         return Err(format!("this is glTF {}, and only version 2 opens", quoted(&root.asset.version)).into());
     }
-    let mut reader = Reader { root: &root, data: Data::new(&root, folder, binary_chunk), notes: BTreeSet::new(), textures: HashMap::new() };
+    let mut reader = Reader {
+        root: &root,
+        data: Data::new(&root, folder, binary_chunk),
+        notes: BTreeSet::new(),
+        textures: HashMap::new(),
+    };
     let mut meshes = Vec::new();
     for (i, transforms) in nodes::placements(&root, &reader.data)?.into_iter().enumerate() {
         let transforms = if transforms == [glam::Mat4::IDENTITY] { Vec::new() } else { transforms };
@@ -41,13 +53,19 @@ pub fn read(bytes: &[u8], folder: &Path) -> Result<Scene, Problem> {
             meshes.push(Mesh { transforms: transforms.clone(), ..mesh });
         }
     }
-    Ok(Scene { meshes, notes: Vec::from_iter(reader.notes), files: reader.data.files.take() })
+    Ok(Scene { meshes, notes: Vec::from_iter(reader.notes), files: reader.data.files.take(), ..Scene::default() })
 }
 
 /// A GLB's JSON chunk and its binary chunk.
 fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Problem> {
-    let cut_short = |at: usize| Problem::at(Place::Byte(at), format!("the file ends too early, after {} bytes", bytes.len()));
-    let word = |at: usize| bytes.get(at..at + 4).map(|word| Scalar::U32.read(word, ByteOrder::Little) as usize).ok_or_else(|| cut_short(at));
+    let cut_short =
+        |at: usize| Problem::at(Place::Byte(at), format!("the file ends too early, after {} bytes", bytes.len()));
+    let word = |at: usize| {
+        bytes
+            .get(at..at + 4)
+            .map(|word| Scalar::U32.read(word, ByteOrder::Little) as usize)
+            .ok_or_else(|| cut_short(at))
+    };
     if word(4)? != 2 {
         return Err(Problem::at(Place::Byte(4), format!("this is GLB version {}, and only version 2 opens", word(4)?)));
     }
@@ -72,8 +90,9 @@ impl Reader<'_> {
         let restarts_anywhere = self.root.extensions_used.iter().any(|name| name == "KHR_mesh_primitive_restart");
         // A restart group stands in for its primitives, at the place of the first.
         let groups = source.extensions.restart.iter().flat_map(|restart| &restart.primitive_groups);
-        let grouped: HashMap<usize, Option<usize>> =
-            groups.flat_map(|g| g.primitives.iter().enumerate().map(|(i, &p)| (p, (i == 0).then_some(g.indices)))).collect();
+        let grouped: HashMap<usize, Option<usize>> = groups
+            .flat_map(|g| g.primitives.iter().enumerate().map(|(i, &p)| (p, (i == 0).then_some(g.indices))))
+            .collect();
 
         let mut meshes: Vec<Mesh> = Vec::new();
         let mut by_attributes = BTreeMap::new();
@@ -106,7 +125,8 @@ impl Reader<'_> {
                 }
                 let is_list = matches!(draw.topology, Topology::List | Topology::Lines | Topology::Points);
                 let restarts = group.is_some() || restarts_anywhere && !is_list;
-                (draw.buffer, draw.restart) = (Some(id), restarts.then(|| mesh.buffers[id.index()].index_type.largest()));
+                (draw.buffer, draw.restart) =
+                    (Some(id), restarts.then(|| mesh.buffers[id.index()].index_type.largest()));
             }
             mesh.draws.push(draw);
         }
@@ -134,7 +154,11 @@ impl Reader<'_> {
                 }
             };
             if values.len() != count * width {
-                return Err(format!("accessor {index}: {} has {} elements for {count} positions", quoted(name), values.len() / width));
+                return Err(format!(
+                    "accessor {index}: {} has {} elements for {count} positions",
+                    quoted(name),
+                    values.len() / width
+                ));
             }
             match (name.as_str(), width) {
                 ("POSITION", 3) => vertices.positions = Vertices::vectors(values),
@@ -147,7 +171,8 @@ impl Reader<'_> {
         }
         let mut mesh = Mesh::new("", vertices);
         if let Some(draco) = draco {
-            self.notes.insert("Draco reorders: vertices and triangles are in the decoder's order, not the author's.".into());
+            self.notes
+                .insert("Draco reorders: vertices and triangles are in the decoder's order, not the author's.".into());
             mesh.add_buffer(IndexType::for_vertices(count), draco.indices());
         }
         Ok(mesh)
@@ -156,13 +181,16 @@ impl Reader<'_> {
     /// The base-colour image. One that cannot be had is a note.
     fn texture(&mut self, primitive: &Primitive) -> Option<Arc<Texture>> {
         let looks = &self.root.looks;
-        let texture = looks["materials"][primitive.material?]["pbrMetallicRoughness"]["baseColorTexture"]["index"].as_u64()?;
+        let texture =
+            looks["materials"][primitive.material?]["pbrMetallicRoughness"]["baseColorTexture"]["index"].as_u64()?;
         let index = looks["textures"][texture as usize]["source"].as_u64()?;
         let load = || {
             let image = &looks["images"][index as usize];
             let bytes = match (image["uri"].as_str(), image["bufferView"].as_u64()) {
                 (Some(uri), _) => self.data.fetch(uri),
-                (None, Some(view)) => self.data.view(view as usize).and_then(|b| self.data.spend(b.len()).map(|()| b.to_vec())),
+                (None, Some(view)) => {
+                    self.data.view(view as usize).and_then(|b| self.data.spend(b.len()).map(|()| b.to_vec()))
+                }
                 (None, None) => Err("it has no data".into()),
             };
             let bytes = bytes.inspect_err(|cause| _ = self.notes.insert(format!("Image {index} is missing: {cause}.")));

@@ -10,7 +10,8 @@ pub fn placements(root: &Root, data: &Data) -> Result<Vec<Vec<Mat4>>, String> {
     let roots = match root.scenes.get(root.scene.unwrap_or(0)) {
         Some(scene) => scene.nodes.clone(),
         None => {
-            let children: std::collections::HashSet<&usize> = root.nodes.iter().flat_map(|node| &node.children).collect();
+            let children: std::collections::HashSet<&usize> =
+                root.nodes.iter().flat_map(|node| &node.children).collect();
             (0..root.nodes.len()).filter(|node| !children.contains(node)).collect()
         }
     };
@@ -26,7 +27,8 @@ pub fn placements(root: &Root, data: &Data) -> Result<Vec<Vec<Mat4>>, String> {
         pending.extend(node.children.iter().rev().map(|&child| (child, world_from_node)));
         let Some(mesh) = node.mesh else { continue };
         entry(&root.meshes, mesh, "mesh")?;
-        let instances = node.extensions.instancing.as_ref().map(|instancing| instances(instancing, data)).transpose()?;
+        let instances =
+            node.extensions.instancing.as_ref().map(|instancing| instances(instancing, data)).transpose()?;
         let instances = instances.unwrap_or_else(|| vec![DMat4::IDENTITY]);
         placements[mesh].extend(instances.into_iter().map(|instance| (world_from_node * instance).as_mat4()));
     }
@@ -35,13 +37,16 @@ pub fn placements(root: &Root, data: &Data) -> Result<Vec<Vec<Mat4>>, String> {
 
 fn local(node: &Node) -> DMat4 {
     let rotation = node.rotation.map_or(DQuat::IDENTITY, DQuat::from_array);
-    let parts = || DMat4::from_scale_rotation_translation(node.scale.unwrap_or([1.0; 3]).into(), rotation, node.translation.into());
+    let parts = || {
+        DMat4::from_scale_rotation_translation(node.scale.unwrap_or([1.0; 3]).into(), rotation, node.translation.into())
+    };
     node.matrix.as_ref().map_or_else(parts, DMat4::from_cols_array)
 }
 
 fn instances(instancing: &Instancing, data: &Data) -> Result<Vec<DMat4>, String> {
     fn part<const N: usize>(instancing: &Instancing, data: &Data, name: &str) -> Result<Vec<[f64; N]>, String> {
-        let (_, values) = instancing.attributes.get(name).map(|&index| data.numbers(index)).transpose()?.unwrap_or_default();
+        let (_, values) =
+            instancing.attributes.get(name).map(|&index| data.numbers(index)).transpose()?.unwrap_or_default();
         Ok(values.as_chunks().0.iter().map(|numbers: &[f32; N]| numbers.map(f64::from)).collect())
     }
     let (moves, turns) = (part(instancing, data, "TRANSLATION")?, part(instancing, data, "ROTATION")?);

@@ -52,7 +52,9 @@ pub fn write(out: &mut dyn Write, meshes: &[Mesh], binary: bool) -> io::Result<(
     let length = u32::try_from(12 + chunks.iter().map(|chunk| 8 + chunk.1.len()).sum::<usize>());
     out.write_all(b"glTF\x02\0\0\0")?;
     out.write_all(&length.map_err(|_| io::Error::other("a GLB cannot be larger than 4 GiB"))?.to_le_bytes())?;
-    chunks.iter().try_for_each(|(kind, bytes)| [&(bytes.len() as u32).to_le_bytes(), *kind, &bytes[..]].iter().try_for_each(|part| out.write_all(part)))
+    chunks.iter().try_for_each(|(kind, bytes)| {
+        [&(bytes.len() as u32).to_le_bytes(), *kind, &bytes[..]].iter().try_for_each(|part| out.write_all(part))
+    })
 }
 
 #[derive(Default)]
@@ -81,12 +83,15 @@ impl Writer {
     }
 
     fn mesh(&mut self, mesh: &Mesh) {
-        let draws = Vec::from_iter(mesh.draws.iter().map(|draw| (draw, whole_pieces(mesh, draw))).filter(|d| !d.1.is_empty()));
+        let draws =
+            Vec::from_iter(mesh.draws.iter().map(|draw| (draw, whole_pieces(mesh, draw))).filter(|d| !d.1.is_empty()));
         if draws.is_empty() {
             return;
         }
         let mut shared = json!({"attributes": self.attributes(mesh)});
-        if let Some(material) = mesh.texture.as_ref().filter(|_| mesh.vertices.uvs.is_some()).and_then(|t| self.material(t)) {
+        if let Some(material) =
+            mesh.texture.as_ref().filter(|_| mesh.vertices.uvs.is_some()).and_then(|t| self.material(t))
+        {
             shared["material"] = material.into();
         }
         let (mut primitives, mut groups) = (Vec::new(), Vec::new());
@@ -126,7 +131,8 @@ impl Writer {
             let mut node = json!({"name": mesh.name, "mesh": index});
             if transform != Mat4::IDENTITY {
                 let (scale, rotation, translation) = transform.to_scale_rotation_translation();
-                (node["scale"], node["rotation"], node["translation"]) = (json!(scale), json!(rotation.normalize()), json!(translation));
+                (node["scale"], node["rotation"], node["translation"]) =
+                    (json!(scale), json!(rotation.normalize()), json!(translation));
             }
             self.add("nodes", node);
         }
@@ -144,7 +150,8 @@ impl Writer {
                 _ if is_color => "COLOR_0".into(),
                 _ => format!("_{}", identifier(name).to_uppercase()),
             };
-            let bytes = values.iter().flat_map(|&value| if is_color { value.clamp(0.0, 1.0) } else { value }.to_le_bytes());
+            let bytes =
+                values.iter().flat_map(|&value| if is_color { value.clamp(0.0, 1.0) } else { value }.to_le_bytes());
             let view = self.view(bytes, Some(VERTICES));
             let mut accessor = json!({"bufferView": view, "componentType": 5126, "count": mesh.vertices.len(), "type": SHAPES[width - 1]});
             if name == "POSITION" {
@@ -165,7 +172,10 @@ impl Writer {
         let image = self.add("images", json!({"bufferView": view, "mimeType": format.to_mime_type()}));
         let index = self.add("textures", json!({"source": image}));
         self.materials.push(texture.clone());
-        Some(self.add("materials", json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": index}, "metallicFactor": 0}})))
+        Some(self.add(
+            "materials",
+            json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": index}, "metallicFactor": 0}}),
+        ))
     }
 }
 

@@ -145,12 +145,21 @@ impl Builder {
         let mut vertices = Vertices::at(self.positions);
         if !self.colors.is_empty() {
             self.colors.resize(count, Vec3::ONE);
-            vertices.extras.push(Attribute { name: COLORS.into(), width: 3, values: bytemuck::pod_collect_to_vec(&self.colors) });
+            vertices.extras.push(Attribute {
+                name: COLORS.into(),
+                width: 3,
+                values: bytemuck::pod_collect_to_vec(&self.colors),
+            });
         }
         if order.len() > count {
             let copies = counted(order.len() - count, "vertex");
-            notes.push(format!("Added {copies} from number {count} on, for positions that have several uvs or normals."));
-            vertices = Vertices { origins: Some(Origins { heading: "position", numbers: order.clone() }), ..vertices.gather(&order) };
+            notes.push(format!(
+                "Added {copies} from number {count} on, for positions that have several uvs or normals."
+            ));
+            vertices = Vertices {
+                origins: Some(Origins { heading: "position", numbers: order.clone() }),
+                ..vertices.gather(&order)
+            };
         }
         let pairs = &self.pairs[usize::from(!counts_from_zero)..][..vertices.len()];
         vertices.uvs = gather(pairs.iter().map(|pair| pair[0]), &self.uvs, "uv", &mut notes);
@@ -165,9 +174,12 @@ impl Builder {
         self.draw_starts.push(indices.len());
         self.draw_starts.dedup();
         let mut mesh = Mesh::new("", vertices);
-        for (topology, values) in [(Topology::List, indices), (Topology::Lines, self.lines), (Topology::Points, self.points)] {
+        for (topology, values) in
+            [(Topology::List, indices), (Topology::Lines, self.lines), (Topology::Points, self.points)]
+        {
             let Some(&highest) = values.iter().max() else { continue };
-            let draw = *mesh.add_indexed(topology, IndexType::for_vertices(mesh.vertices.len()).holding(highest), values);
+            let draw =
+                *mesh.add_indexed(topology, IndexType::for_vertices(mesh.vertices.len()).holding(highest), values);
             if topology == Topology::List && self.draw_starts.len() > 2 {
                 mesh.draws = self.draw_starts.windows(2).map(|ends| draw.over(ends[0]..ends[1])).collect();
             }
@@ -187,7 +199,9 @@ fn gather<T: Copy + Default>(
     let named = || numbers.clone().filter(|&number| number < UNPAIRED[0]);
     let base = named().min()?.min(1);
     let lost = named().filter(|&number| (number - base) as usize >= values.len()).count();
-    notes.extend((lost > 0).then(|| format!("For {} the file lacks the {what} that it names.", counted(lost, "vertex"))));
+    notes.extend(
+        (lost > 0).then(|| format!("For {} the file lacks the {what} that it names.", counted(lost, "vertex"))),
+    );
     let value = |number: u32| values.get((number - base) as usize).copied().unwrap_or_default();
     (!values.is_empty()).then(|| numbers.clone().map(value).collect())
 }

@@ -111,7 +111,8 @@ impl<'a> Words<'a> {
             let start = self.at;
             let (number, length) = fast_float2::parse_partial(&self.text[start..]).unwrap_or((0.0, 0));
             self.at += length;
-            numbers[count] = if length > 0 && self.is_at_word_end() { number } else { parse_number(self.word_from(start))? };
+            numbers[count] =
+                if length > 0 && self.is_at_word_end() { number } else { parse_number(self.word_from(start))? };
             count += 1;
         }
         if count < least { Err(format!("expected {least} numbers, found {count}")) } else { Ok((numbers, count)) }
@@ -176,7 +177,8 @@ impl Chunk {
             let (start, mut corner) = (words.at, [ABSENT; 3]);
             for part in 0..3 {
                 if part == 0 || !(words.peek() == b'/' || words.is_at_word_end()) {
-                    let number = words.integer().ok_or_else(|| format!("{} is not an index", quoted(words.word_from(start))))?;
+                    let number =
+                        words.integer().ok_or_else(|| format!("{} is not an index", quoted(words.word_from(start))))?;
                     self.relative.extend((number < 0).then_some((self.corners.len(), part)));
                     corner[part] = if number < 0 { number + 1 + counts[part] as i64 } else { number } as u32;
                 }

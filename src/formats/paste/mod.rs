@@ -72,10 +72,18 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     while let Some((current, span)) = tokens.get(i) {
         let count = numbers.values.len();
         let follows_word = i > 0 && matches!(token(i - 1), Some(Token::Word(_)));
-        let follows_value = i > 0 && matches!(token(i - 1), Some(Token::Number(_))) && (tokens[i - 1].1.end == span.start || tokens.get(i + 1).is_some_and(|next| next.1.start > span.end));
+        let follows_value = i > 0
+            && matches!(token(i - 1), Some(Token::Number(_)))
+            && (tokens[i - 1].1.end == span.start || tokens.get(i + 1).is_some_and(|next| next.1.start > span.end));
         let mut push = |value: f64| {
             let is_negated = i > 0 && is_mark(i - 1, "-");
-            let value = if i > 0 && is_mark(i - 1, "~") { -value - 1.0 } else if is_negated { -value } else { value };
+            let value = if i > 0 && is_mark(i - 1, "~") {
+                -value - 1.0
+            } else if is_negated {
+                -value
+            } else {
+                value
+            };
             numbers.values.push((value, span.clone()));
         };
         match *current {
@@ -85,19 +93,29 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
             }
             Token::Word(word) => match (constant(word), index_type_named(word)) {
                 (Some(value), _) => push(value),
-                (None, Some(named)) => numbers.declared = numbers.declared.filter(|&known| known < named).or(Some(named)),
+                (None, Some(named)) => {
+                    numbers.declared = numbers.declared.filter(|&known| known < named).or(Some(named))
+                }
                 // A type, a constructor or a field; anything else among the numbers is a value that we cannot know.
-                _ if open.is_empty() && count == statement || is_mark(i + 1, "([{<=:!") || matches!(token(i + 1), Some(Token::Word(_))) => {}
+                _ if open.is_empty() && count == statement
+                    || is_mark(i + 1, "([{<=:!")
+                    || matches!(token(i + 1), Some(Token::Word(_))) => {}
                 _ if ["float", "double", "f32", "f64"].iter().any(|name| word.to_ascii_lowercase().contains(name)) => {}
                 _ => return Err(unreadable(text, span, "is a name; put its value in its place")),
             },
             // An array's size, as in `ix[8]`, or a debugger's label, as in `[3] = 7`.
-            Token::Mark('[') if matches!(token(i + 1), Some(Token::Number(_) | Token::Word(_))) && is_mark(i + 2, "]")
-                && (follows_word || is_mark(i + 3, "={:") || matches!(token(i + 3), Some(Token::Number(_)))) => i += 2,
+            Token::Mark('[')
+                if matches!(token(i + 1), Some(Token::Number(_) | Token::Word(_)))
+                    && is_mark(i + 2, "]")
+                    && (follows_word || is_mark(i + 3, "={:") || matches!(token(i + 3), Some(Token::Number(_)))) =>
+            {
+                i += 2
+            }
             Token::Mark('<') if token(i + 1) == Some(Token::Word("repeats")) => {
                 let times = if let Some(Token::Number(digits)) = token(i + 2) { digits.parse().ok() } else { None };
                 let repeated = times.filter(|times| (1..=1 << 16).contains(times)).zip(numbers.values.last().cloned());
-                let (times, last): (usize, _) = repeated.ok_or_else(|| unreadable(text, span, "repeats nothing, or too often"))?;
+                let (times, last): (usize, _) =
+                    repeated.ok_or_else(|| unreadable(text, span, "repeats nothing, or too often"))?;
                 numbers.values.resize(count + times - 1, last);
                 i += 4;
             }
@@ -115,8 +133,15 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
             Token::Mark('=') if open.is_empty() => {
                 // `[u16; 8]` and the like belong to the declaration.
                 numbers.values.truncate(statement);
-                let opens_array = (i + 1..tokens.len()).take_while(|&j| !matches!(token(j), Some(Token::Number(_)))).any(|j| is_mark(j, "([{"));
-                let is_element = i > 0 && is_mark(i - 1, "]") && (i < 4 || !matches!(token(i - 4), Some(Token::Word(_))) || i < 5 || !matches!(token(i - 5), Some(Token::Word(_))));
+                let opens_array = (i + 1..tokens.len())
+                    .take_while(|&j| !matches!(token(j), Some(Token::Number(_))))
+                    .any(|j| is_mark(j, "([{"));
+                let is_element = i > 0
+                    && is_mark(i - 1, "]")
+                    && (i < 4
+                        || !matches!(token(i - 4), Some(Token::Word(_)))
+                        || i < 5
+                        || !matches!(token(i - 5), Some(Token::Word(_))));
                 if opens_array && !is_element {
                     if array.as_ref().is_some_and(|array| array.start < statement) {
                         return Err(unreadable(text, span, "starts a second array; give each array its own box"));
@@ -128,9 +153,12 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
                 statement = count;
                 array.iter_mut().filter(|array| count > array.start).for_each(|array| array.end = array.end.min(count));
             }
-            Token::Mark('-' | '+') if follows_value => return Err(unreadable(text, span, "makes an expression; put its value in its place")),
+            Token::Mark('-' | '+') if follows_value => {
+                return Err(unreadable(text, span, "makes an expression; put its value in its place"));
+            }
             Token::Mark('*') if open.is_empty() && count == statement => {}
-            Token::Mark(',' | ';' | ':' | '=' | '!' | '&' | '-' | '+' | '~' | '>' | '.' | '\\' | '|') | Token::LineEnd => {}
+            Token::Mark(',' | ';' | ':' | '=' | '!' | '&' | '-' | '+' | '~' | '>' | '.' | '\\' | '|')
+            | Token::LineEnd => {}
             Token::Mark(_) => return Err(unreadable(text, span, "cannot be read here")),
         }
         i += 1;
@@ -157,12 +185,28 @@ impl Numbers {
         agreed.copied().unwrap_or(3)
     }
 
+    /// Whether the text declares or writes its numbers as floats.
+    pub fn looks_like_positions(&self, text: &str) -> bool {
+        let declaration = text[..self.values.first().map_or(0, |first| first.1.start)]
+            .rsplit(';')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let is_declared = self.declared.is_none()
+            && ["float", "f32", "double", "vec3", "vector3"].iter().any(|word| declaration.contains(word));
+        is_declared
+            || self.values.iter().any(|(_, span)| {
+                text[span.clone()].contains('.') && text[span.clone()].starts_with(|c: char| !c.is_alphabetic())
+            })
+    }
+
     /// The first three of every `stride` numbers; with a stride of 2, z is 0.
     pub fn positions(&self, stride: usize) -> Result<Vec<Vec3>, String> {
         if !self.len().is_multiple_of(stride) {
             return Err(format!("{} numbers do not make whole vertices of {stride}.", self.len()));
         }
-        let position = |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));
+        let position =
+            |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));
         Ok(self.values.chunks(stride).map(position).collect())
     }
 
@@ -176,7 +220,9 @@ impl Numbers {
         let index = |(value, span): &(f64, Range<usize>)| match *value {
             -1.0 => Ok(index_type.largest()),
             value if value.fract() != 0.0 || value < 0.0 => Err(unreadable(text, span, "is not an index")),
-            value if value > index_type.largest().into() => Err(unreadable(text, span, &format!("does not fit {index_type}"))),
+            value if value > index_type.largest().into() => {
+                Err(unreadable(text, span, &format!("does not fit {index_type}")))
+            }
             value => Ok(value as u32),
         };
         Ok(IndexBuffer { index_type, values: self.values.iter().map(index).collect::<Result<_, _>>()? })
@@ -229,16 +275,29 @@ mod tests {
 
     #[test]
     fn what_cannot_be_read_is_pointed_at() {
-        for (text, token) in [("{0, 1,\n RESTART, 2}", "RESTART"), ("{0, 1+1}", "+"), ("{0, 4 - 1}", "-"), ("{2*3}", "*"), ("0 1x", "1x"), ("int a[] = {1};\nint b[] = {2};", "=")] {
+        for (text, token) in [
+            ("{0, 1,\n RESTART, 2}", "RESTART"),
+            ("{0, 1+1}", "+"),
+            ("{0, 4 - 1}", "-"),
+            ("{2*3}", "*"),
+            ("0 1x", "1x"),
+            ("int a[] = {1};\nint b[] = {2};", "="),
+        ] {
             assert_eq!(&text[read(text).unwrap_err().span], token, "{text}");
         }
-        assert_eq!(read("0,\n1.5").unwrap().indices("0,\n1.5", IndexType::U16).unwrap_err().message, "Line 2: `1.5` is not an index.");
+        assert_eq!(
+            read("0,\n1.5").unwrap().indices("0,\n1.5", IndexType::U16).unwrap_err().message,
+            "Line 2: `1.5` is not an index."
+        );
     }
 
     #[test]
     fn any_text_is_read_or_refused() {
         let mut rng = fastrand::Rng::with_seed(7);
-        let pieces = ["[", "]", "{", "}", "=", ";", "\n", "1", "-", "x", "<", "repeats", " ", "'", "/*", "é", "0x", ".", "e", "::", "\""];
+        let pieces = [
+            "[", "]", "{", "}", "=", ";", "\n", "1", "-", "x", "<", "repeats", " ", "'", "/*", "é", "0x", ".", "e",
+            "::", "\"",
+        ];
         for _ in 0..20_000 {
             let text: String = (0..rng.usize(..14)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
             match read(&text) {

@@ -35,7 +35,10 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
             }
             _ if c.is_alphabetic() || c == '_' || c == '$' => {
                 let is_inside = |i: usize, c: char| {
-                    c.is_alphanumeric() || "_$.".contains(c) || rest[i..].starts_with("::") || c == ':' && rest[..i].ends_with(':')
+                    c.is_alphanumeric()
+                        || "_$.".contains(c)
+                        || rest[i..].starts_with("::")
+                        || c == ':' && rest[..i].ends_with(':')
                 };
                 let length = rest.char_indices().find(|&(i, c)| !is_inside(i, c)).map_or(rest.len(), |(i, _)| i);
                 (Some(Token::Word(&rest[..length])), length)
@@ -60,10 +63,14 @@ fn number_length(text: &str) -> usize {
 
 /// The value of a literal with any suffix of C, C#, Rust or JavaScript.
 pub fn literal(text: &str) -> Option<f64> {
-    const SUFFIXES: [&str; 18] =
-        ["usize", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "ull", "ul", "u", "l", "f", "d", "n"];
+    const SUFFIXES: [&str; 18] = [
+        "usize", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "ull", "ul", "u", "l", "f", "d",
+        "n",
+    ];
     let text = text.replace(['_', '\''], "").to_ascii_lowercase();
-    let radix = [("0x", 16), ("0b", 2), ("0o", 8)].into_iter().find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)));
+    let radix = [("0x", 16), ("0b", 2), ("0o", 8)]
+        .into_iter()
+        .find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)));
     let (digits, radix) = radix.unwrap_or((&text, 10));
     let is_suffix = |suffix: &&&str| radix != 16 || !suffix.starts_with(['f', 'd']);
     let digits = SUFFIXES.iter().filter(is_suffix).find_map(|suffix| digits.strip_suffix(suffix)).unwrap_or(digits);

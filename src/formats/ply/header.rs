@@ -37,7 +37,8 @@ pub fn read(scanner: &mut Scanner) -> Result<Vec<Element>, Problem> {
         let line = String::from_utf8_lossy(line);
         let lowered = line.to_ascii_lowercase();
         let property = |scalar_name: &str, count: Option<&str>| -> Result<Property, Problem> {
-            let known = |name: &str| scalar(name).ok_or_else(|| scanner.problem(format!("{} is no PLY type", quoted(name))));
+            let known =
+                |name: &str| scalar(name).ok_or_else(|| scanner.problem(format!("{} is no PLY type", quoted(name))));
             let name = line.split_whitespace().last().unwrap_or_default().to_owned();
             Ok(Property { name, scalar: known(scalar_name)?, count: count.map(known).transpose()? })
         };

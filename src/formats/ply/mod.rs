@@ -10,7 +10,9 @@ pub use write::write;
 use super::Problem;
 use super::faces::Faces;
 use super::scan::{ByteOrder, Scalar, Scanner, decoded};
-use crate::mesh::{Attribute, COLORS, Draw, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within};
+use crate::mesh::{
+    Attribute, COLORS, Draw, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within,
+};
 use crate::words::quoted;
 use header::{Element, Property};
 
@@ -64,12 +66,18 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let mut mesh = Mesh::new("", vertices.ok_or("the header declares no `vertex` element")?);
     notes.extend(faces.note());
     let faces = faces.finish(&mesh.vertices.positions);
-    let draws = [(Topology::List, types[0], faces), (Topology::Strip, types[1], strips), (Topology::Lines, IndexType::U32, edges)];
+    let draws = [
+        (Topology::List, types[0], faces),
+        (Topology::Strip, types[1], strips),
+        (Topology::Lines, IndexType::U32, edges),
+    ];
     for (topology, index_type, mut values) in draws.into_iter().filter(|draw| !draw.2.is_empty()) {
         let is_strip = topology == Topology::Strip;
         let index_type = match index_type {
             IndexType::U32 => index_type,
-            _ => index_type.holding(values.iter().copied().filter(|&v| !(is_strip && v == u32::MAX)).max().unwrap_or(0)),
+            _ => {
+                index_type.holding(values.iter().copied().filter(|&v| !(is_strip && v == u32::MAX)).max().unwrap_or(0))
+            }
         };
         values.iter_mut().filter(|_| is_strip).for_each(|value| *value &= index_type.largest());
         mesh.add_indexed(topology, index_type, values).restart = is_strip.then(|| index_type.largest());
@@ -102,7 +110,8 @@ fn read_rows(
             }
         }
         if scanner.binary.is_none() && scanner.line().is_some_and(|rest| !rest.is_empty()) {
-            return Err(scanner.problem(format!("this row does not match what the header declares for {}", quoted(&element.name))));
+            return Err(scanner
+                .problem(format!("this row does not match what the header declares for {}", quoted(&element.name))));
         }
         visit(&row, &list)?;
     }
@@ -110,12 +119,21 @@ fn read_rows(
 }
 
 /// Takes the leading rows that are plain binary triangles, which is nearly always all of them.
-fn read_triangles(scanner: &mut Scanner, element: &Element, count: usize, out: &mut Vec<u32>) -> Result<usize, Problem> {
-    let is_plain = matches!(element.properties[..], [Property { count: Some(Scalar::U8), scalar: Scalar::I32 | Scalar::U32, .. }]);
-    let rows = if is_plain && scanner.binary == Some(ByteOrder::Little) { scanner.rest().as_chunks::<13>().0 } else { &[] };
+fn read_triangles(
+    scanner: &mut Scanner,
+    element: &Element,
+    count: usize,
+    out: &mut Vec<u32>,
+) -> Result<usize, Problem> {
+    let is_plain =
+        matches!(element.properties[..], [Property { count: Some(Scalar::U8), scalar: Scalar::I32 | Scalar::U32, .. }]);
+    let rows =
+        if is_plain && scanner.binary == Some(ByteOrder::Little) { scanner.rest().as_chunks::<13>().0 } else { &[] };
     let plain = rows.iter().take(count).take_while(|row| row[0] == 3).count();
     out.reserve(within(3 * plain as u64, MAX_SLOTS, "indices")?);
-    rows[..plain].iter().for_each(|row| out.extend(row[1..].as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes))));
+    rows[..plain]
+        .iter()
+        .for_each(|row| out.extend(row[1..].as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes))));
     scanner.take(13 * plain).map(|_| plain)
 }
 
@@ -129,7 +147,9 @@ fn read_vertices(scanner: &mut Scanner, element: &Element, count: usize) -> Resu
     let colors = find(&["red", "green", "blue", "alpha"]).or(find(&["red", "green", "blue"])).unwrap_or_default();
     let mut groups = vec![positions, normals, uvs, colors];
     let known = groups.concat();
-    groups.extend((0..properties.len()).filter(|i| !known.contains(i) && properties[*i].count.is_none()).map(|i| vec![i]));
+    groups.extend(
+        (0..properties.len()).filter(|i| !known.contains(i) && properties[*i].count.is_none()).map(|i| vec![i]),
+    );
 
     let mut columns: Vec<Vec<f32>> = vec![Vec::new(); groups.len()];
     if let Some(order) = scanner.binary.filter(|_| properties.iter().all(|property| property.count.is_none())) {
@@ -148,13 +168,18 @@ fn read_vertices(scanner: &mut Scanner, element: &Element, count: usize) -> Resu
         });
     } else {
         read_rows(scanner, element, count, None, |row, _| {
-            columns.iter_mut().zip(&groups).for_each(|(column, group)| column.extend(group.iter().map(|&i| row[i] as f32)));
+            columns
+                .iter_mut()
+                .zip(&groups)
+                .for_each(|(column, group)| column.extend(group.iter().map(|&i| row[i] as f32)));
             Ok(())
         })?;
     }
 
     let mut vertices = Vertices::default();
-    for (nth, (mut values, group)) in columns.into_iter().zip(groups).enumerate().filter(|(_, (_, group))| !group.is_empty()) {
+    for (nth, (mut values, group)) in
+        columns.into_iter().zip(groups).enumerate().filter(|(_, (_, group))| !group.is_empty())
+    {
         match nth {
             0 => vertices.positions = Vertices::vectors(values),
             1 => vertices.normals = Some(Vertices::vectors(values)),

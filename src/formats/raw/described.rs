@@ -65,7 +65,11 @@ pub fn write_description(out: &mut dyn Write, meshes: &[Mesh]) -> io::Result<()>
     let mut end = 0;
     let layout = |mesh: &Mesh| {
         let mut within = 0;
-        let attribute = |(name, floats, _): (&str, usize, _)| AttributeLayout { name: name.into(), offset: advance(&mut within, 4 * floats), floats };
+        let attribute = |(name, floats, _): (&str, usize, _)| AttributeLayout {
+            name: name.into(),
+            offset: advance(&mut within, 4 * floats),
+            floats,
+        };
         MeshLayout {
             name: mesh.name.clone(),
             vertex_offset: advance(&mut end, mesh.vertices.len() * mesh.vertices.stride()),
@@ -80,7 +84,10 @@ pub fn write_description(out: &mut dyn Write, meshes: &[Mesh]) -> io::Result<()>
             draws: mesh.draws.clone(),
         }
     };
-    json::write(out, &Description { version: VERSION, byte_order: "little".into(), meshes: meshes.iter().map(layout).collect() })
+    json::write(
+        out,
+        &Description { version: VERSION, byte_order: "little".into(), meshes: meshes.iter().map(layout).collect() },
+    )
 }
 
 pub fn read(path: &Path) -> Result<Scene, Problem> {
@@ -102,7 +109,8 @@ pub fn read(path: &Path) -> Result<Scene, Problem> {
     let mut meshes = Vec::new();
     for layout in description.meshes {
         let rows = part(layout.vertex_offset, layout.vertex_count, layout.stride)?;
-        let mut vertices = Vertices::unplaced(crate::mesh::within(layout.vertex_count as u64, crate::mesh::MAX_VERTICES, "vertices")?);
+        let mut vertices =
+            Vertices::unplaced(crate::mesh::within(layout.vertex_count as u64, crate::mesh::MAX_VERTICES, "vertices")?);
         let mut next = 0;
         for AttributeLayout { name, offset, floats } in layout.attributes {
             let end = offset.saturating_add(floats.saturating_mul(4));
@@ -118,9 +126,18 @@ pub fn read(path: &Path) -> Result<Scene, Problem> {
                 _ => vertices.add_extra(&name, floats, values),
             }
         }
-        let buffer = |b: &BufferLayout| part(b.offset, b.count, b.index_type.bytes()).map(|bytes| IndexBuffer::from_bytes(b.index_type, bytes).into());
-        let rebuild = Rebuild { buffers: layout.buffers.iter().map(buffer).collect::<Result<_, _>>()?, draws: layout.draws, ..Rebuild::default() };
-        rebuild.apply(meshes.push_mut(Mesh::new(layout.name, vertices))).map_err(|_| in_sidecar("a draw names no buffer".into()))?;
+        let buffer = |b: &BufferLayout| {
+            part(b.offset, b.count, b.index_type.bytes())
+                .map(|bytes| IndexBuffer::from_bytes(b.index_type, bytes).into())
+        };
+        let rebuild = Rebuild {
+            buffers: layout.buffers.iter().map(buffer).collect::<Result<_, _>>()?,
+            draws: layout.draws,
+            ..Rebuild::default()
+        };
+        rebuild
+            .apply(meshes.push_mut(Mesh::new(layout.name, vertices)))
+            .map_err(|_| in_sidecar("a draw names no buffer".into()))?;
     }
     Ok(Scene { meshes, files: vec![sidecar], ..Scene::default() })
 }

@@ -80,8 +80,20 @@ impl Default for RawDump {
 }
 
 const KEYS: [&str; 14] = [
-    "vertices", "offset", "stride", "count", "component", "byte_order", "indices", "index_offset", "index_count",
-    "index_type", "index_byte_order", "topology", "restart", "base_vertex",
+    "vertices",
+    "offset",
+    "stride",
+    "count",
+    "component",
+    "byte_order",
+    "indices",
+    "index_offset",
+    "index_count",
+    "index_type",
+    "index_byte_order",
+    "topology",
+    "restart",
+    "base_vertex",
 ];
 
 pub fn choice<T: Named>(key: &str, text: &str) -> Result<T, String> {
@@ -93,7 +105,9 @@ impl RawDump {
         let (mut dump, mut index_order) = (Self::default(), None);
         for (key, text) in pairs(settings)? {
             let not_a_number = |_| format!("{key} must be a whole number, not {}", quoted(&text));
-            let size = || text.strip_prefix("0x").map_or(text.parse(), |hex| usize::from_str_radix(hex, 16)).map_err(not_a_number);
+            let size = || {
+                text.strip_prefix("0x").map_or(text.parse(), |hex| usize::from_str_radix(hex, 16)).map_err(not_a_number)
+            };
             match key.as_str() {
                 "vertices" => dump.vertices = Some(PathBuf::from(&text)),
                 "indices" => dump.indices = Some(PathBuf::from(&text)),
@@ -114,28 +128,44 @@ impl RawDump {
             }
         }
         dump.reading.byte_order = index_order.unwrap_or(dump.byte_order);
-        if dump.vertices.is_none() && dump.indices.is_none() { Err("raw needs vertices=FILE, indices=FILE or both".into()) } else { Ok(dump) }
+        if dump.vertices.is_none() && dump.indices.is_none() {
+            Err("raw needs vertices=FILE, indices=FILE or both".into())
+        } else {
+            Ok(dump)
+        }
     }
 
     pub fn read(&self) -> Result<Scene, ReadError> {
         let (positions, index_bytes) = self.load()?;
         let files = self.vertices.iter().chain(&self.indices).cloned().collect();
-        Ok(Scene { files, ..Scene::of(self.reading.mesh(positions.map(Vertices::at).map(Into::into), index_bytes.as_deref())) })
+        Ok(Scene {
+            files,
+            ..Scene::of(self.reading.mesh(positions.map(Vertices::at).map(Into::into), index_bytes.as_deref()))
+        })
     }
 
     /// The positions, and the bytes of the indices.
     #[allow(clippy::type_complexity, reason = "either file may be absent")]
     pub fn load(&self) -> Result<(Option<Vec<Vec3>>, Option<Vec<u8>>), ReadError> {
         fn from<T>(path: &Option<PathBuf>, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<Option<T>, ReadError> {
-            path.as_ref().map(|path| file::read(path).map_err(Problem::from).and_then(|bytes| read(&bytes)).map_err(|p| p.in_file(path))).transpose()
+            path.as_ref()
+                .map(|path| {
+                    file::read(path).map_err(Problem::from).and_then(|bytes| read(&bytes)).map_err(|p| p.in_file(path))
+                })
+                .transpose()
         }
-        Ok((from(&self.vertices, |bytes| self.positions(bytes))?, from(&self.indices, |bytes| self.index_bytes(bytes))?))
+        Ok((
+            from(&self.vertices, |bytes| self.positions(bytes))?,
+            from(&self.indices, |bytes| self.index_bytes(bytes))?,
+        ))
     }
 
     /// The bytes from `start` to the end, or to `other` where the other data follows in the same file.
     fn window<'a>(&self, bytes: &'a [u8], start: usize, other: usize) -> Result<&'a [u8], Problem> {
         let end = if self.vertices == self.indices && other > start { other.min(bytes.len()) } else { bytes.len() };
-        bytes.get(start..end).ok_or_else(|| format!("the offset {start} is past the file's {} bytes", bytes.len()).into())
+        bytes
+            .get(start..end)
+            .ok_or_else(|| format!("the offset {start} is past the file's {} bytes", bytes.len()).into())
     }
 
     fn positions(&self, bytes: &[u8]) -> Result<Vec<Vec3>, Problem> {
@@ -145,8 +175,14 @@ impl RawDump {
             return Err(format!("the stride of {stride} is less than a position's {size} bytes").into());
         }
         let bytes = self.window(bytes, self.offset, self.index_offset)?;
-        let count = fitting(self.count, bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1), MAX_VERTICES, "vertices")?;
-        let position = |row: &[u8]| Vec3::from([0, 1, 2].map(|i| scalar.read(&row[i * scalar.size()..], self.byte_order) as f32));
+        let count = fitting(
+            self.count,
+            bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1),
+            MAX_VERTICES,
+            "vertices",
+        )?;
+        let position =
+            |row: &[u8]| Vec3::from([0, 1, 2].map(|i| scalar.read(&row[i * scalar.size()..], self.byte_order) as f32));
         Ok(bytes.chunks(stride).take(count).map(position).collect())
     }
 
@@ -166,7 +202,8 @@ fn fitting(asked: Option<usize>, room: usize, limit: usize, what: &'static str) 
 
 impl IndexReading {
     pub fn buffer(&self, bytes: &[u8]) -> IndexBuffer {
-        let mut buffer = IndexBuffer::from_bytes(self.index_type, &bytes[..bytes.len() - bytes.len() % self.index_type.bytes()]);
+        let mut buffer =
+            IndexBuffer::from_bytes(self.index_type, &bytes[..bytes.len() - bytes.len() % self.index_type.bytes()]);
         if self.byte_order == ByteOrder::Big {
             buffer.swap_bytes();
         }
@@ -175,7 +212,8 @@ impl IndexReading {
 
     pub fn mesh(&self, vertices: Option<std::sync::Arc<Vertices>>, index_bytes: Option<&[u8]>) -> Mesh {
         let buffer = index_bytes.map(|bytes| self.buffer(bytes));
-        let implied = || Vertices::implied_by(buffer.as_ref().map_or(&[], |buffer| &buffer.values), self.index_type).into();
+        let implied =
+            || Vertices::implied_by(buffer.as_ref().map_or(&[], |buffer| &buffer.values), self.index_type).into();
         let mut mesh = Mesh { name: "raw".into(), vertices: vertices.unwrap_or_else(implied), ..Mesh::default() };
         let mut draw = Draw::new(self.topology);
         if let Some(buffer) = buffer {
@@ -209,7 +247,15 @@ impl std::fmt::Display for RawDump {
                 Some(base_vertex.to_string()),
             ]
         };
-        let changed = KEYS.iter().zip(settings(self)).zip(settings(&Self::default())).filter(|((_, own), default)| own != default);
-        write!(f, "raw:{}", Vec::from_iter(changed.filter_map(|((key, own), _)| Some(format!("{key}={}", own?)))).join(","))
+        let changed = KEYS
+            .iter()
+            .zip(settings(self))
+            .zip(settings(&Self::default()))
+            .filter(|((_, own), default)| own != default);
+        write!(
+            f,
+            "raw:{}",
+            Vec::from_iter(changed.filter_map(|((key, own), _)| Some(format!("{key}={}", own?)))).join(",")
+        )
     }
 }

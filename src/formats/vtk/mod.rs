@@ -102,7 +102,8 @@ impl Reader<'_> {
             "DATASET" => return Err(self.scanner.problem(format!("{} has no triangles to show", quoted(name)))),
             "POINTS" => {
                 let count = within(self.count(words, 1)?, MAX_VERTICES, "vertices")? as u64;
-                self.vertices = Some(Vertices::at(Vertices::vectors(self.numbers(count, 3, self.scalar(words, 2)?)?)));
+                self.vertices =
+                    Some(Vertices::at(Vertices::vectors(self.numbers(count, 3, self.scalar(words, 2)?)?)));
             }
             "VERTICES" => self.cells(words, Some(Cell::Points))?,
             "LINES" => self.cells(words, Some(Cell::Line))?,
@@ -129,7 +130,9 @@ impl Reader<'_> {
                 self.array(name, self.count(words, 3).unwrap_or(1), self.scalar(words, 2)?)?;
             }
             "FIELD" => self.field(self.count(words, 2)?)?,
-            _ => return Err(self.scanner.problem(format!("expected a VTK keyword, found {}", quoted(words.join(" "))))),
+            _ => {
+                return Err(self.scanner.problem(format!("expected a VTK keyword, found {}", quoted(words.join(" ")))));
+            }
         }
         Ok(())
     }
@@ -152,15 +155,23 @@ impl Reader<'_> {
     fn array(&mut self, name: &str, width: u64, scalar: Scalar) -> Result<(), Problem> {
         let (rows, of_points) = self.rows;
         let mut values = self.numbers(rows, width, scalar)?;
-        let Some(vertices) = self.vertices.as_mut().filter(|v| of_points && !values.is_empty() && v.len() as u64 == rows) else {
+        let Some(vertices) =
+            self.vertices.as_mut().filter(|v| of_points && !values.is_empty() && v.len() as u64 == rows)
+        else {
             return Ok(());
         };
         match (name, width) {
             ("normals", 3) => vertices.normals = Some(Vertices::vectors(values)),
-            ("uvs", 2 | 3) => vertices.uvs = Some(values.chunks(width as usize).map(|uv| glam::vec2(uv[0], 1.0 - uv[1])).collect()),
+            ("uvs", 2 | 3) => {
+                vertices.uvs = Some(values.chunks(width as usize).map(|uv| glam::vec2(uv[0], 1.0 - uv[1])).collect())
+            }
             _ => {
                 values.iter_mut().filter(|_| name == COLORS).for_each(|value| *value /= scalar.unit() as f32);
-                vertices.add_extra(&percent_encoding::percent_decode_str(name).decode_utf8_lossy(), width as usize, values);
+                vertices.add_extra(
+                    &percent_encoding::percent_decode_str(name).decode_utf8_lossy(),
+                    width as usize,
+                    values,
+                );
             }
         }
         Ok(())
@@ -181,7 +192,8 @@ impl Reader<'_> {
             let mut rest = &numbers[..];
             for _ in 0..count {
                 let corners = rest.split_off_first().and_then(|&length| rest.split_off(..length as usize));
-                self.indices.extend(corners.ok_or_else(|| self.scanner.problem("the cells overrun their declared size"))?);
+                self.indices
+                    .extend(corners.ok_or_else(|| self.scanner.problem("the cells overrun their declared size"))?);
                 ends.push((self.indices.len() - base) as u32);
             }
         }
@@ -213,7 +225,9 @@ impl Reader<'_> {
         let mut notes = Vec::from_iter(faces.note());
         notes.extend((skipped > 0).then(|| format!("Left out {} that are not flat.", counted(skipped, "cell"))));
         let faces = faces.finish(&mesh.vertices.positions);
-        for (topology, values) in [(Topology::List, faces), (Topology::Strip, strips), (Topology::Lines, lines), (Topology::Points, points)] {
+        for (topology, values) in
+            [(Topology::List, faces), (Topology::Strip, strips), (Topology::Lines, lines), (Topology::Points, points)]
+        {
             if !values.is_empty() {
                 mesh.add_indexed(topology, IndexType::U32, values);
             }

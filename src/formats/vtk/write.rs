@@ -41,7 +41,11 @@ fn block(out: &mut dyn Write, mut words: impl Iterator<Item = u32>) -> io::Resul
     writeln!(out)
 }
 
-fn cells<'a>(out: &mut dyn Write, keyword: &str, cells: impl ExactSizeIterator<Item = &'a [u32]> + Clone) -> io::Result<()> {
+fn cells<'a>(
+    out: &mut dyn Write,
+    keyword: &str,
+    cells: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
+) -> io::Result<()> {
     if cells.len() == 0 {
         return Ok(());
     }

@@ -59,9 +59,18 @@ struct Model {
     costs: [[i32; 4]; 4],
 }
 
-pub fn cover<'a>(graph: &'a Graph, join: Join, schedule: Schedule, progress: &Progress) -> Result<Links<'a>, Cancelled> {
+pub fn cover<'a>(
+    graph: &'a Graph,
+    join: Join,
+    schedule: Schedule,
+    progress: &Progress,
+) -> Result<Links<'a>, Cancelled> {
     let model = Model::new(graph, join);
-    let schedule = if schedule.replicas > 1 { Schedule { replicas: tune("R", 2.0) as u64, sweeps: tune("S", 1600.0) as u32 } } else { schedule };
+    let schedule = if schedule.replicas > 1 {
+        Schedule { replicas: tune("R", 2.0) as u64, sweeps: tune("S", 1600.0) as u32 }
+    } else {
+        schedule
+    };
     let coolings: Result<Vec<Vec<u8>>, Cancelled> =
         (0..schedule.replicas).into_par_iter().map(|seed| model.cool(schedule.sweeps, seed, progress)).collect();
     let merged = coolings?.into_iter().reduce(|mut best, other| {
@@ -85,13 +94,15 @@ impl Model {
         let mut members: [Vec<u32>; 4] = Default::default();
         for triangle in 0..graph.len() {
             let taken = Side::of(triangle).map(|side| graph.twin(side).map(|twin| colour_of[twin.triangle()]));
-            colour_of[triangle] = (0..4).find(|colour| !taken.contains(&Some(*colour))).expect("three neighbours at most");
+            colour_of[triangle] =
+                (0..4).find(|colour| !taken.contains(&Some(*colour))).expect("three neighbours at most");
             members[usize::from(colour_of[triangle])].push(triangle as u32);
         }
         let triangles = members.concat();
         let mut place_of = vec![0; graph.len()];
         triangles.iter().enumerate().for_each(|(place, &triangle)| place_of[triangle as usize] = place);
-        let entry = |side: Side| graph.twin(side).map_or(8 * graph.len(), |twin| 8 * place_of[twin.triangle()] + 2 * twin.k());
+        let entry =
+            |side: Side| graph.twin(side).map_or(8 * graph.len(), |twin| 8 * place_of[twin.triangle()] + 2 * twin.k());
         let neighbours = triangles.iter().map(|&t| Side::of(t as usize).map(|side| entry(side) as u32)).collect();
         let mut start = 0;
         let colours = Vec::from_iter(members.iter().map(|members| {
@@ -100,7 +111,11 @@ impl Model {
         }));
 
         // An end is half of a strip's overhead. With restart, an end that starts rightly wound may save a pad.
-        let (end, bias) = if join == Join::Restart { (tune("E", 150.0) as i32, tune("B", 15.0) as i32) } else { (tune("F", 190.0) as i32, 0) };
+        let (end, bias) = if join == Join::Restart {
+            (tune("E", 150.0) as i32, tune("B", 15.0) as i32)
+        } else {
+            (tune("F", 190.0) as i32, 0)
+        };
         let cost = |a: Role, b: Role| match (a, b) {
             (Role::Closed, Role::Closed) => 0,
             (Role::Closed, Role::PivotAtEnd) | (Role::PivotAtEnd, Role::Closed) => end - bias,
@@ -122,7 +137,8 @@ impl Model {
         // (1 + x/256)^-256 stands in for exp(-x): plain arithmetic gives the same strips on every platform.
         let weight = |cost: i32| (0..8).fold(1.0 / (1.0 + cost as f32 / (25_600.0 * temperature)), |w, _| w * w);
         std::array::from_fn(|facing| {
-            let costs = STATES.map(|state| (0..3).map(|k| self.costs[role(state, k)][role(facing as u8, k)]).sum::<i32>());
+            let costs =
+                STATES.map(|state| (0..3).map(|k| self.costs[role(state, k)][role(facing as u8, k)]).sum::<i32>());
             let [a, b, c] = costs.map(|cost| weight(cost - costs[0].min(costs[1]).min(costs[2])));
             [a, a + b].map(|share| (share / (a + b + c) * 65_536.0) as u32)
         })
@@ -145,7 +161,9 @@ impl Model {
             let neighbours = &self.neighbours[colour.clone()];
             match neighbours.len() {
                 0..=BLOCK => block(colour.start, neighbours),
-                _ => neighbours.par_chunks(BLOCK).enumerate().for_each(|(i, part)| block(colour.start + i * BLOCK, part)),
+                _ => {
+                    neighbours.par_chunks(BLOCK).enumerate().for_each(|(i, part)| block(colour.start + i * BLOCK, part))
+                }
             }
         }
     }

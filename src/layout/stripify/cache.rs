@@ -59,7 +59,15 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
     let mut planner = Planner {
         graph,
         guide,
-        weights: Weights { miss: tune("WM", 1.0), eviction: tune("WE", 1.0), rim: tune("WR", 0.5), stranded: tune("WS", 2.0), strip: tune("WT", 3.0), detour: tune("WD", 0.0), dead_end: tune("WN", 0.0) },
+        weights: Weights {
+            miss: tune("WM", 1.0),
+            eviction: tune("WE", 1.0),
+            rim: tune("WR", 0.5),
+            stranded: tune("WS", 2.0),
+            strip: tune("WT", 3.0),
+            detour: tune("WD", 0.0),
+            dead_end: tune("WN", 0.0),
+        },
         is_taken: (0..graph.len()).map(|t| corners(t).iter().any(|&vertex| vertex >= vertex_count)).collect(),
         live: vec![0; vertex_count + 1],
         entered: vec![vertex_count as u32; SIZE],
@@ -145,7 +153,8 @@ impl Planner<'_> {
         }
         let evicted = self.entered[self.entered.len() - SIZE];
         self.entered.push(vertex);
-        self.displaced.push((vertex, std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32)));
+        self.displaced
+            .push((vertex, std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32)));
         self.weights.miss + if self.live[evicted as usize] > 0 { self.weights.eviction } else { 0.0 }
     }
 
@@ -188,7 +197,8 @@ impl Planner<'_> {
             let each = cost / (self.path.len() + 1) as f32;
             best = if each < best.0 { (each, self.path.len() + 1) } else { best };
 
-            let (straight, swapped) = if went_next { (entry.previous(), entry.next()) } else { (entry.next(), entry.previous()) };
+            let (straight, swapped) =
+                if went_next { (entry.previous(), entry.next()) } else { (entry.next(), entry.previous()) };
             let rank = |side: Side| {
                 let Some(twin) = self.free_twin(side) else { return usize::MAX };
                 match course {

@@ -18,7 +18,8 @@ struct Peeler<'a> {
 
 pub fn cover<'a>(graph: &'a Graph) -> Links<'a> {
     let neighbours = |triangle| Side::of(triangle).iter().filter(|&&side| graph.twin(side).is_some()).count() as u8;
-    let mut peeler = Peeler { graph, free: (0..graph.len()).map(neighbours).collect(), buckets: Default::default(), unseen: 0 };
+    let mut peeler =
+        Peeler { graph, free: (0..graph.len()).map(neighbours).collect(), buckets: Default::default(), unseen: 0 };
     for triangle in (0..graph.len()).rev().filter(|&triangle| peeler.free[triangle] < 3) {
         peeler.buckets[peeler.free[triangle] as usize].push(triangle as u32);
     }
@@ -32,7 +33,8 @@ pub fn cover<'a>(graph: &'a Graph) -> Links<'a> {
         }
         peeler.walk(&mut links, first);
         // The other end may be able to grow too.
-        let back = [first.next(), first.previous()].into_iter().min_by_key(|&side| peeler.rank(side)).expect("two sides");
+        let back =
+            [first.next(), first.previous()].into_iter().min_by_key(|&side| peeler.rank(side)).expect("two sides");
         peeler.walk(&mut links, back);
     }
     links
@@ -73,7 +75,8 @@ impl Peeler<'_> {
         while let Some(entry) = self.graph.twin(exit).filter(|entry| self.free[entry.triangle()] != TAKEN) {
             links.link(exit);
             self.take(entry.triangle());
-            let (straight, swapped) = if went_next { (entry.previous(), entry.next()) } else { (entry.next(), entry.previous()) };
+            let (straight, swapped) =
+                if went_next { (entry.previous(), entry.next()) } else { (entry.next(), entry.previous()) };
             exit = if self.rank(swapped) < self.rank(straight) { swapped } else { straight };
             went_next = exit == entry.next();
         }

@@ -57,7 +57,9 @@ impl<'a> Links<'a> {
     }
 
     fn swaps_around(&self, triangles: &[usize]) -> i32 {
-        let weight = |side: Side| if self.graph.twin(side).is_some_and(|twin| triangles.contains(&twin.triangle())) { 1 } else { 2 };
+        let weight = |side: Side| {
+            if self.graph.twin(side).is_some_and(|twin| triangles.contains(&twin.triangle())) { 1 } else { 2 }
+        };
         triangles.iter().flat_map(|&t| Side::of(t)).filter(|&side| self.is_swap(side)).map(weight).sum::<i32>() / 2
     }
 
@@ -106,7 +108,9 @@ impl<'a> Links<'a> {
                 let is_new = !seen[triangle] && self.degree(triangle) == degree;
                 let Some(first) = is_new.then(|| self.first_exit(triangle)).flatten() else { continue };
                 seen[triangle] = true;
-                self.exits(first).filter_map(|exit| self.graph.twin(exit)).for_each(|entry| seen[entry.triangle()] = true);
+                self.exits(first)
+                    .filter_map(|exit| self.graph.twin(exit))
+                    .for_each(|entry| seen[entry.triangle()] = true);
                 loops.extend((degree == 2).then_some(first));
             }
         }

@@ -73,8 +73,12 @@ pub fn candidates(
     let greedy = greedy::cover(&graph);
     Ok(match effort {
         Effort::Fast => vec![greedy.into_strips()],
-        Effort::Smallest => vec![anneal::cover(&graph, join, anneal::THOROUGH, progress)?.into_strips(), greedy.into_strips()],
-        Effort::Cache => vec![cache::strips(&graph, vertex_count, &anneal::cover(&graph, join, anneal::BRIEF, progress)?, progress)?],
+        Effort::Smallest => {
+            vec![anneal::cover(&graph, join, anneal::THOROUGH, progress)?.into_strips(), greedy.into_strips()]
+        }
+        Effort::Cache => {
+            vec![cache::strips(&graph, vertex_count, &anneal::cover(&graph, join, anneal::BRIEF, progress)?, progress)?]
+        }
     })
 }
 

@@ -107,7 +107,11 @@ impl Strips {
 
     fn get(&self, i: usize) -> Strip<'_> {
         let start = i.checked_sub(1).map_or(0, |before| self.ends[before].0);
-        Strip { indices: &self.indices[start as usize..self.ends[i].0 as usize], flipped: self.ends[i].1, backwards: false }
+        Strip {
+            indices: &self.indices[start as usize..self.ends[i].0 as usize],
+            flipped: self.ends[i].1,
+            backwards: false,
+        }
     }
 
     fn iter(&self) -> impl Iterator<Item = Strip<'_>> {
@@ -185,7 +189,8 @@ impl Strips {
             };
             let touching = out.iter().rev().take(2).flat_map(chain).map(|entry| entry as usize / 4);
             let candidates = touching.chain(waiting.iter().filter_map(|strips| strips.last().copied()));
-            let both_ways = candidates.filter(|&i| !is_used[i]).flat_map(|i| [(i, self.get(i)), (i, self.get(i).reversed())]);
+            let both_ways =
+                candidates.filter(|&i| !is_used[i]).flat_map(|i| [(i, self.get(i)), (i, self.get(i).reversed())]);
             let Some((i, strip)) = both_ways.min_by_key(|(_, strip)| strip.join_length(&out)) else { return out };
             is_used[i] = true;
             strip.stitch_onto(&mut out);

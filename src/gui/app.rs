@@ -1,0 +1,255 @@
+//! One frame: take in finished work, draw the panels, apply what they asked for.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+
+use egui::{CentralPanel, Panel, ThemePreference, Ui, ViewportCommand};
+
+use super::command::{self, Command};
+use super::comparison::Comparison;
+use super::dialogs::{Chooser, Dialog};
+use super::files::Files;
+use super::history::Gesture;
+use super::panel::SidePanel;
+use super::preview::Preview;
+use super::ribbon::Ribbon;
+use super::session::{Session, warm};
+use super::settings::{Settings, Theme};
+use super::state::{Action, Actions, Look, State, Stepping, Successor};
+use super::theme::{self, Colours};
+use super::viewport::Viewport;
+use super::worker::Waker;
+use super::{APP_ID, banner, menus, status};
+use crate::cli::FIRST_SOURCE;
+use crate::document::camera::Camera;
+use crate::model::Model;
+use crate::words::printable;
+
+pub struct App {
+    pub state: State,
+    pub files: Files,
+    pub panel: SidePanel,
+    pub viewport: Viewport,
+    pub dialog: Option<Dialog>,
+    pub chooser: Chooser,
+    pub waker: Waker,
+    pub gesture: Gesture,
+    /// The camera is to frame the mesh once it is built and the viewport has its size.
+    pub needs_framing: bool,
+    pub is_quitting: bool,
+    /// The finding that was last visited.
+    pub finding: Option<usize>,
+    ribbon: Ribbon,
+    failures: Receiver<String>,
+    title: String,
+    /// Whether each frame's time goes to stderr, for the benchmark.
+    logs_frames: bool,
+}
+
+impl App {
+    /// `storage` is the folder for unsaved work.
+    pub fn new(creation: &eframe::CreationContext, source: Option<&Path>, storage: Option<&Path>) -> Self {
+        let (sender, failures) = channel();
+        let waker = Waker { ctx: creation.egui_ctx.clone(), failures: sender };
+        theme::install(&waker.ctx);
+        let first = Model::open(FIRST_SOURCE).expect("every example is tested");
+        warm(&first.inspection);
+        let state = State {
+            session: Session::new(first.clone(), &waker),
+            selection: Default::default(),
+            hover: None,
+            look: Look::default(),
+            seconds: 0.0,
+            stepping: Stepping::Off,
+            preview: Preview::new(&waker),
+            comparison: Comparison::new(&waker),
+            settings: Settings::load(creation.storage),
+            banners: Vec::new(),
+            message: String::new(),
+        };
+        let mut app = Self {
+            state,
+            files: Files::new(storage, &waker),
+            panel: SidePanel::default(),
+            viewport: Viewport::default(),
+            dialog: None,
+            chooser: Chooser::new(&waker),
+            waker,
+            gesture: Gesture::default(),
+            needs_framing: false,
+            is_quitting: false,
+            finding: None,
+            ribbon: Ribbon::default(),
+            failures,
+            title: String::new(),
+            logs_frames: std::env::var_os("STRIPSCOPE_LOG_FRAMES").is_some(),
+        };
+        app.adopt(first);
+        app.offer_recovery();
+        source.into_iter().for_each(|source| app.open(Successor::Source(source.into())));
+        app
+    }
+
+    /// Takes in what workers have finished.
+    fn poll(&mut self, ctx: &egui::Context) {
+        self.poll_files(ctx.input(|input| input.pointer.any_down()));
+        self.chooser.poll().into_iter().for_each(|action| self.apply(action));
+        let state = &mut self.state;
+        let before = std::sync::Arc::as_ptr(&state.session.inspection);
+        if let Some(cause) = state.session.poll() {
+            state.message.clear();
+            state.fail(format!("{cause}. The last good mesh stays on screen."));
+        }
+        if before != std::sync::Arc::as_ptr(&state.session.inspection) {
+            (state.selection.group, self.finding) = Default::default();
+        }
+        self.failures.try_iter().for_each(|cause| state.fail(format!("Internal error: {cause}")));
+        state.settle();
+        state.preview.poll(&state.session, state.selection.target.focus);
+        let inspection = state.session.inspection.clone();
+        if let Some((_, part, built)) = inspection.numbered_parts().nth(state.focus().part.index()) {
+            state.comparison.follow(part, built);
+        }
+    }
+
+    /// Shortcuts, pasted text, dropped files and the close button.
+    fn read_input(&mut self, ctx: &egui::Context) -> Actions {
+        let (is_typing, is_modal) = (ctx.text_edit_focused(), self.dialog.is_some() || self.chooser.is_open());
+        let starts_gesture = |event: &egui::Event| match event {
+            egui::Event::PointerButton { pressed, .. } => *pressed,
+            egui::Event::Key { key, pressed: true, repeat: false, .. } => !is_typing || *key == egui::Key::Enter,
+            _ => false,
+        };
+        self.gesture.0 += u64::from(ctx.input(|input| input.events.iter().any(starts_gesture)));
+
+        let mut actions = Actions::new();
+        if !is_modal && !egui::Popup::is_any_open(ctx) {
+            let is_free = ctx.memory(|memory| memory.focused()).is_none_or(SidePanel::is_table);
+            actions.extend(command::pressed(ctx, is_free).into_iter().map(Action::from));
+            let pasted =
+                |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
+            if let Some(text) = ctx.input(|input| input.events.iter().find_map(pasted)).filter(|_| !is_typing) {
+                ctx.input_mut(|input| input.events.retain(|event| pasted(event).is_none()));
+                self.dialog = Some(Dialog::paste(text, &self.waker));
+            }
+        }
+        if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            actions.push(Action::Open(Successor::Source(path)));
+        }
+        if ctx.input(|input| input.viewport().close_requested()) && (!self.is_quitting || self.files.is_writing()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            actions.push(Command::Quit.into());
+        }
+        actions
+    }
+
+    fn progress(&self) -> Option<String> {
+        self.files.status().or_else(|| self.state.session.status()).or_else(|| self.state.comparison.status())
+    }
+
+    fn draw(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) -> Actions {
+        let (colours, progress, state, mut actions) = (Colours::of(ui), self.progress(), &self.state, Actions::new());
+        let queue = &mut actions;
+        Panel::top("menus").frame(colours.frame(colours.bar, 4)).show(ui, |ui| menus::bar(ui, state, queue));
+        Panel::bottom("status")
+            .frame(colours.frame(colours.bar, 2))
+            .show(ui, |ui| status::show(ui, state, progress.as_deref(), queue));
+        let side = Panel::left("side").frame(egui::Frame::new().fill(colours.panel)).default_size(440.0);
+        side.size_range(400.0..=(ui.available_width() - 380.0).max(400.0))
+            .show(ui, |ui| self.panel.show(ui, state, queue));
+        if state.settings.ribbon {
+            Panel::bottom("ribbon")
+                .frame(colours.frame(colours.panel, 6))
+                .show(ui, |ui| self.ribbon.show(ui, state, queue));
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            banner::show(ui, state, queue);
+            self.viewport.show(ui, frame, state, progress.as_deref().filter(|_| self.files.is_opening()), queue);
+        });
+        if self.dialog.as_mut().is_some_and(|dialog| dialog.show(ui, frame, state, queue)) {
+            self.dialog = None;
+            ui.ctx().request_repaint();
+        }
+        self.chooser.show(ui, queue);
+        actions
+    }
+
+    fn dress_window(&mut self, ctx: &egui::Context) {
+        let session = &self.state.session;
+        let title = format!("{}{} – {APP_ID}", printable(&session.title), if session.is_unsaved() { "*" } else { "" });
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        ctx.set_theme(match self.state.settings.theme {
+            Theme::System => ThemePreference::System,
+            Theme::Dark => ThemePreference::Dark,
+            Theme::Light => ThemePreference::Light,
+        });
+        if self.is_quitting && !self.files.is_writing() {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        // Here and not in `ui`, so that a minimised window also asks before it closes.
+        self.read_input(ctx).into_iter().for_each(|action| self.apply(action));
+        self.poll(ctx);
+        self.dress_window(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        if let Some(seconds) = frame.info().cpu_usage.filter(|_| self.logs_frames) {
+            _ = writeln!(
+                std::io::stderr(),
+                "frame {seconds} {}",
+                if self.state.session.is_busy() || self.files.is_opening() { "busy" } else { "ready" }
+            );
+        }
+        self.state.look.style.dark = ui.visuals().dark_mode;
+        if self.state.look.animated && self.state.has_motion() {
+            self.state.seconds += f64::from(ctx.input(|input| input.stable_dt).min(0.1));
+            ctx.request_repaint();
+        }
+        let actions = self.draw(ui, frame);
+        let hover = self.state.hover.take();
+        for action in actions {
+            if !matches!(action, Action::Hover(_)) {
+                ctx.request_repaint();
+            }
+            self.apply(action);
+        }
+        if self.needs_framing && self.state.session.is_current() {
+            let look = &mut self.state.look;
+            look.camera = Camera {
+                orthographic: look.camera.orthographic,
+                ..Camera::framing(self.state.session.bounds, look.aspect)
+            };
+            self.needs_framing = false;
+            ctx.request_repaint();
+        }
+        if hover != self.state.hover {
+            ctx.request_repaint();
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.state.settings.save(storage);
+    }
+
+    fn auto_save_interval(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(5)
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        if self.is_quitting || !self.state.session.is_unsaved() {
+            self.files.recovery.end();
+        }
+        // Their buffers must go while the context still lives.
+        (self.viewport, self.dialog) = Default::default();
+    }
+}

@@ -1,0 +1,136 @@
+//! Actions that change the document.
+
+use crate::document::{Part, Source};
+use crate::formats::{Format, index_array};
+use crate::gui::app::App;
+use crate::gui::banner::Topic;
+use crate::gui::command::Command;
+use crate::gui::selection::{Focus, Pick, Target};
+use crate::gui::state::Action;
+use crate::mesh::{Edit, PartId};
+use crate::named::Named;
+use crate::words::counted;
+
+const STALE: &str = "The mesh is still being rebuilt. Try again when it shows.";
+/// More than this is for an export, not for the clipboard.
+const MOST_COPIED: usize = 3_000_000;
+
+impl App {
+    pub fn set_part(&mut self, label: &str, id: PartId, mut part: Part) {
+        let state = &mut self.state;
+        let mut document = state.session.document().clone();
+        let old = &document.parts[id.index()];
+        if part.source != old.source && !part.changes.is_empty() {
+            let edits = counted(std::mem::take(&mut part.changes).len(), "edit");
+            let text = format!("Changing {} makes new buffers, without your {edits}.", label.to_lowercase());
+            state.announce(Topic::DroppedEdits, text, vec![("Undo", Command::Undo.into())]);
+        }
+        let kind = |part: &Part| if let Source::Shape(shape) = &part.source { Some(shape.kind) } else { None };
+        if kind(&part) != kind(old) && document.parts.len() == 1 {
+            self.needs_framing = true;
+            state.withdraw(Topic::About);
+            state.session.title =
+                state.session.path.as_ref().map_or_else(|| part.name.clone(), |_| state.session.title.clone());
+        }
+        // An example's words are about its own numbers.
+        if part.source != old.source && document.parts.len() == 1 {
+            state.withdraw(Topic::About);
+            document.about = None;
+        }
+        document.parts[id.index()] = part;
+        state.session.change(label, document, self.gesture);
+    }
+
+    pub fn add_part(&mut self, mut part: Part) {
+        let mut document = self.state.session.document().clone();
+        let (stem, bounds) =
+            (part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().to_owned(), self.state.session.bounds);
+        let mut names = std::iter::once(part.name.clone()).chain((2..).map(|number| format!("{stem} {number}")));
+        part.name = names.find(|name| document.parts.iter().all(|other| other.name != *name)).unwrap_or_default();
+        // Beside what is there, or it would hide in it.
+        if !bounds.is_empty() {
+            let own = self
+                .state
+                .session
+                .inspection
+                .numbered_parts()
+                .find(|known| known.1.source == part.source)
+                .and_then(|known| known.2.meshes.first());
+            let reach = own
+                .map_or(0.0, |view| -f64::from(view.census.bounds.min.x) * part.placement.scale.x)
+                .max(bounds.diagonal() / 4.0);
+            part.placement.translation.x = ((f64::from(bounds.max.x) + 1.2 * reach) * 100.0).ceil() / 100.0;
+        }
+        document.parts.push(part);
+        let part = PartId::new(document.parts.len() - 1);
+        self.state.session.change("Add a part", document, self.gesture);
+        self.state.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
+        self.needs_framing = true;
+        self.panel.welcome(&self.waker.ctx, &self.state);
+    }
+
+    pub fn remove_part(&mut self) {
+        let (mut document, part) = (self.state.session.document().clone(), self.state.focus().part);
+        document.parts.remove(part.index());
+        self.state.session.change("Remove a part", document, self.gesture);
+        self.state.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
+    }
+
+    /// Changes the chosen part in the light of its buffers, which must then be the document's.
+    fn change_shown(&mut self, label: &str, is_safe: bool, change: impl FnOnce(&mut Part, &crate::document::PartView)) {
+        let state = &mut self.state;
+        let Some(built) = state.built().filter(|_| is_safe || state.session.is_current()).cloned() else {
+            return state.message = STALE.into();
+        };
+        if let Some(setback) = &built.setback {
+            return state.fail(format!("{setback}. Undo that before you edit."));
+        }
+        let action = state.changing(label, |part| change(part, &built));
+        state.message = label.into();
+        self.apply(action);
+    }
+
+    pub fn edit(&mut self, label: &str, edits: Vec<Edit>) {
+        // A draw's settings name no slots, so they can follow a drag while a rebuild is under way.
+        let is_safe = matches!(edits[..], [Edit::SetDraw { .. }]) && self.state.part().layout.is_identity();
+        let mesh = self.state.focus().mesh;
+        self.change_shown(label, is_safe, |part, built| part.edit(built, mesh, label, edits));
+    }
+
+    pub fn repair(&mut self, nth: usize) {
+        let finding = self.state.view().and_then(|view| view.diagnosed()?.findings.get(nth));
+        let Some(label) = finding.and_then(|finding| Some(finding.repair.as_ref()?.summary.clone())) else { return };
+        let mesh = self.state.focus().mesh;
+        self.change_shown(&label, false, |part, built| part.repair(built, mesh, nth));
+    }
+
+    pub fn mend_all(&mut self) {
+        self.change_shown("Mend all errors", false, |part, built| drop(part.mend(built, &[])));
+    }
+
+    /// Puts `copies` of the selected index in its place.
+    pub fn splice_selected(&mut self, label: &str, copies: usize) {
+        let (target, Some(view)) = (self.state.target(), self.state.view()) else { return };
+        let Some(slot) = target.slot(view) else { return };
+        let value = view.mesh.stream(view.mesh.draw(target.focus.draw)).value(slot.index());
+        let edits = view.mesh.replacing(target.focus.draw, slot, vec![value; copies]);
+        self.edit(label, edits);
+        self.state.select(target.with(Pick::Slot(slot)));
+    }
+
+    pub fn copy_indices(&mut self, language: Format) {
+        let Some(buffer) =
+            self.state.view().and_then(|view| view.mesh.buffer_of(view.mesh.draw(self.state.focus().draw)))
+        else {
+            return;
+        };
+        let indices = counted(buffer.values.len(), "index");
+        self.apply(match buffer.values.len() {
+            0..=MOST_COPIED => Action::Copy {
+                what: format!("{indices} for {}", if language == Format::C { "C" } else { language.label() }),
+                text: index_array(buffer, language),
+            },
+            _ => Action::Say(format!("{indices} are too many for the clipboard. Export them as source code.")),
+        });
+    }
+}

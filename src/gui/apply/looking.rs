@@ -1,0 +1,86 @@
+//! Commands that change how the mesh is seen.
+
+use glam::DVec2;
+
+use crate::document::Mode;
+use crate::document::camera::Viewpoint;
+use crate::gui::command::Command;
+use crate::gui::state::State;
+use crate::mesh::Bounds;
+
+const TURN: f64 = 12.0;
+const SHIFT: f64 = 0.15;
+
+impl State {
+    pub fn adjust_look(&mut self, command: Command) {
+        use Command as C;
+        if command == C::FrameSelection {
+            return self.frame_selection();
+        }
+        let (bounds, look) = (self.session.bounds, &mut self.look);
+        let (camera, style) = (&mut look.camera, &mut look.style);
+        match command {
+            C::Solid => style.mode = Mode::Solid,
+            C::Wireframe => style.mode = Mode::Wireframe,
+            C::Both => style.mode = Mode::Both,
+            C::Numbers => look.numbers ^= true,
+            C::Normals => style.normals ^= true,
+            C::Degenerates => style.degenerates ^= true,
+            C::Grid => style.grid ^= true,
+            C::Flat => style.flat ^= true,
+            C::FixLight => style.sun = style.sun.is_none().then(|| style.light(camera)),
+            C::Cull => style.cull ^= true,
+            C::Clockwise => style.clockwise ^= true,
+            C::LeftHanded => style.left_handed ^= true,
+            C::UvView => look.uv_view ^= true,
+            C::Animate => look.animated ^= true,
+            C::Orthographic => camera.orthographic ^= true,
+            C::Fit => camera.fit(bounds, look.aspect),
+            C::Angled => camera.look_from(Viewpoint::Angled),
+            C::Front => camera.look_from(Viewpoint::Front),
+            C::Back => camera.look_from(Viewpoint::Back),
+            C::Right => camera.look_from(Viewpoint::Right),
+            C::Left => camera.look_from(Viewpoint::Left),
+            C::Top => camera.look_from(Viewpoint::Top),
+            C::Bottom => camera.look_from(Viewpoint::Bottom),
+            C::OrbitLeft => camera.orbit(DVec2::X * TURN),
+            C::OrbitRight => camera.orbit(DVec2::NEG_X * TURN),
+            C::OrbitUp => camera.orbit(DVec2::Y * TURN),
+            C::OrbitDown => camera.orbit(DVec2::NEG_Y * TURN),
+            C::PanLeft => camera.pan(DVec2::X * SHIFT, style.left_handed),
+            C::PanRight => camera.pan(DVec2::NEG_X * SHIFT, style.left_handed),
+            C::PanUp => camera.pan(DVec2::NEG_Y * SHIFT, style.left_handed),
+            C::PanDown => camera.pan(DVec2::Y * SHIFT, style.left_handed),
+            C::ZoomIn => camera.zoom(1.25, DVec2::ZERO, style.left_handed, bounds.diagonal()),
+            C::ZoomOut => camera.zoom(0.8, DVec2::ZERO, style.left_handed, bounds.diagonal()),
+            _ => {}
+        }
+    }
+
+    /// Frames what is selected with some of its surroundings, or the whole mesh if nothing is.
+    fn frame_selection(&mut self) {
+        let (Some(view), focus, group) = (self.view(), self.focus(), &self.selection.group) else { return };
+        let Some(world_from_mesh) =
+            self.session.inspection.placements(focus.part, &view.mesh, self.seconds).nth(focus.placement)
+        else {
+            return;
+        };
+        let triangles = group.triangles.iter().copied().chain(self.triangle());
+        let corners =
+            triangles.flat_map(|triangle| view.census.assembly.corners[triangle.index()]).map(|vertex| vertex as usize);
+        let vertices = corners
+            .chain(group.vertices.iter().copied().chain(self.target().vertex(view)).map(|vertex| vertex.index()));
+        let (whole, own) = (
+            view.census.bounds,
+            Bounds::around(vertices.filter_map(|vertex| view.mesh.vertices.positions.get(vertex).copied())),
+        );
+        let typical_edge = whole.diagonal() / (view.census.totals.real.max(1) as f64).sqrt();
+        let margin = (0.15 * own.diagonal()).max(2.0 * typical_edge) as f32;
+        let framed = if own.is_empty() {
+            whole
+        } else {
+            Bounds { min: (own.min - margin).max(whole.min), max: (own.max + margin).min(whole.max) }
+        };
+        self.look.camera.fit(framed.transformed(world_from_mesh.as_mat4()), self.look.aspect);
+    }
+}

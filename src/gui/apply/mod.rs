@@ -1,0 +1,136 @@
+//! Carries out actions and commands.
+
+mod editing;
+mod looking;
+mod selecting;
+
+use super::app::App;
+use super::banner::Topic;
+use super::command::Command;
+use super::dialogs::{Dialog, Purpose};
+use super::history::History;
+use super::panel::Tab;
+use super::recovery::Recovery;
+use super::settings::Theme;
+use super::state::{Action, Stepping, Successor};
+use crate::document::Source;
+use crate::formats::Format;
+use crate::formats::raw::RawDump;
+
+impl App {
+    pub fn apply(&mut self, action: Action) {
+        let state = &mut self.state;
+        match action {
+            Action::Command(command) => match command.obstacle(state) {
+                Some(obstacle) => state.message = format!("{obstacle}."),
+                None => self.command(command),
+            },
+            Action::Open(successor) => self.open(successor),
+            Action::Replace(successor) => self.replace(successor),
+            Action::Discard(folder) => {
+                Recovery::discard(&folder);
+                self.offer_recovery();
+            }
+            Action::Save { path, then } => self.save(path, then),
+            Action::Reload { files, keep_edits } => self.reload(&files, keep_edits),
+            Action::Ask(purpose) => self.chooser.ask(purpose, state),
+            Action::Chose(purpose, path) => self.chose(purpose, path),
+            Action::Write(export) => self.export(export),
+            Action::AddPart(source) => self.add_part(crate::document::Part::new(source)),
+            Action::SetPart { label, id, part } => self.set_part(&label, id, *part),
+            Action::Edit { label, edits } => self.edit(&label, edits),
+            Action::Repair(nth) => self.repair(nth),
+            Action::SetApi(api) => {
+                state.session.api = api;
+                state.look.style.follow(api);
+                state.session.rebuild(&[]);
+            }
+            Action::SetLook(look) => state.look = look,
+            Action::Select(target) => state.select(target),
+            Action::StepTo(triangle) => state.step_to(triangle),
+            Action::SelectGroup(group) => state.select_group(group),
+            Action::Hover(target) => state.hover = Some(target),
+            Action::ShowFinding(nth) => self.show_finding(nth),
+            Action::Preview(Some(nth)) => {
+                state.stepping = Stepping::Off;
+                state.preview.start(&state.session, state.selection.target.focus, nth);
+                self.show_finding(nth);
+            }
+            Action::Preview(None) => state.preview.end(),
+            Action::Copy { what, text } => {
+                self.waker.ctx.copy_text(text);
+                state.message = format!("Copied {what}.");
+            }
+            Action::Say(message) => state.message = message,
+            Action::Dismiss(nth) => _ = (nth < state.banners.len()).then(|| state.banners.remove(nth)),
+        }
+        self.state.settle();
+    }
+
+    fn command(&mut self, command: Command) {
+        use Command as C;
+        let (state, waker) = (&mut self.state, &self.waker);
+        match command {
+            C::Open => self.chooser.ask(Purpose::Open, state),
+            C::OpenTyped => self.chooser.ask_typed(Purpose::Open, state),
+            C::Paste => self.dialog = Some(Dialog::paste(String::new(), waker)),
+            C::OpenRaw => {
+                let dump = if let Source::Raw(dump) = &state.part().source { dump.clone() } else { RawDump::default() };
+                self.dialog = Some(Dialog::raw(dump, waker));
+            }
+            C::Reload => {
+                let files = Vec::from_iter(state.session.inspection.parts.iter().flat_map(|part| part.files.clone()));
+                self.reload(&files, true);
+            }
+            C::Save => self.save(self.state.session.path.clone(), None),
+            C::SaveAs => self.save(None, None),
+            C::Export => self.dialog = Some(Dialog::export(state, waker)),
+            C::ExportTable => self.chooser.ask(Purpose::Table(self.panel.table()), state),
+            C::ExportComparison => self.chooser.ask(Purpose::Comparison, state),
+            C::ExportPicture => self.chooser.ask(Purpose::Picture, state),
+            C::AddFile => self.chooser.ask(Purpose::AddPart, state),
+            C::Quit => self.open(Successor::Quit),
+            C::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
+            C::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            C::Cancel if self.files.is_opening() => self.files.cancel(),
+            C::Cancel if state.session.is_busy() => state.session.cancel(),
+            C::Cancel => state.comparison.cancel(),
+            C::Analyse => state.session.analyse(),
+            C::MeasureAll => state.comparison.measure(|_| true),
+
+            C::Undo | C::Redo => {
+                let history = state.session.history();
+                let (done, label) =
+                    if command == C::Undo { ("Undone", history.undoable()) } else { ("Redone", history.redoable()) };
+                state.message = format!("{done}: {}", label.unwrap_or_default());
+                state.withdraw(Topic::DroppedEdits);
+                state.session.travel(if command == C::Undo { History::undo } else { History::redo });
+            }
+            C::MendAll => self.mend_all(),
+            C::DropEdits => self.apply(self.state.changing("Drop edits", |part| part.changes.clear())),
+            C::InsertIndex => self.splice_selected("Repeat an index", 2),
+            C::DeleteIndex => self.splice_selected("Delete an index", 0),
+            C::EditCell => self.panel.edit_selected(&waker.ctx, state),
+            C::GoTo => self.panel.go_to(&waker.ctx),
+            C::CopyC => self.copy_indices(Format::C),
+            C::CopyRust => self.copy_indices(Format::Rust),
+            C::CopyJavaScript => self.copy_indices(Format::JavaScript),
+            C::DuplicatePart => self.add_part(self.state.part().clone()),
+            C::RemovePart => self.remove_part(),
+
+            C::NextFinding => self.next_finding(),
+            C::ShowVertices => self.panel.reveal(&waker.ctx, Tab::Vertices),
+            C::ShowIndices => self.panel.reveal(&waker.ctx, Tab::Indices),
+            C::ShowTriangles => self.panel.reveal(&waker.ctx, Tab::Triangles),
+            C::ShowFindings => self.panel.reveal(&waker.ctx, Tab::Findings),
+            C::ShowLayouts => self.panel.reveal(&waker.ctx, Tab::Layouts),
+            C::ShowApis => self.panel.reveal(&waker.ctx, Tab::Apis),
+            C::SystemTheme => state.settings.theme = Theme::System,
+            C::DarkTheme => state.settings.theme = Theme::Dark,
+            C::LightTheme => state.settings.theme = Theme::Light,
+            C::Ribbon => state.settings.ribbon ^= true,
+            _ if C::NextPart.through(C::Deselect).contains(&command) => state.navigate(command, self.panel.filter()),
+            _ => state.adjust_look(command),
+        }
+    }
+}

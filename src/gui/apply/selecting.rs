@@ -1,0 +1,130 @@
+//! Actions that move the selection.
+
+use std::sync::Arc;
+
+use crate::analysis::Kind;
+use crate::gui::app::App;
+use crate::gui::command::Command;
+use crate::gui::panel::{Filter, Tab};
+use crate::gui::selection::{Focus, Group, Pick, Target};
+use crate::gui::state::{State, Stepping};
+use crate::mesh::{DrawId, MeshId, PartId, TriangleId};
+
+impl State {
+    /// Keeps the selection and the hover within what exists.
+    pub fn settle(&mut self) {
+        let focus = &mut self.selection.target.focus;
+        focus.part = focus.part.min(PartId::new(self.session.document().parts.len() - 1));
+        if let Some(built) = self.session.inspection.parts.get(focus.part.index()) {
+            focus.mesh = focus.mesh.min(MeshId::new(built.meshes.len().saturating_sub(1)));
+        }
+        self.selection.target =
+            self.view().map_or(Target { pick: None, ..self.target() }, |view| self.target().fitted(view));
+        self.hover = self.hover.and_then(|hover| Some(hover.fitted(self.view_of(hover.focus)?)));
+    }
+
+    pub fn select(&mut self, target: Target) {
+        if !target.focus.is_in_mesh_of(self.focus()) || target.pick.is_none() {
+            (self.selection.group, self.stepping) = Default::default();
+        }
+        self.selection.target = target;
+        self.selection.revision += 1;
+        self.settle();
+    }
+
+    pub fn step_to(&mut self, triangle: TriangleId) {
+        self.select(self.target().with(Pick::Triangle(triangle)));
+        let is_last = self.view().is_none_or(|view| triangle.index() + 1 >= view.census.kinds.len());
+        if is_last || self.stepping == Stepping::Off {
+            self.stepping = Stepping::Paused;
+        }
+    }
+
+    pub fn select_group(&mut self, group: Arc<Group>) {
+        let first = group.triangles.first().map(|&triangle| Pick::Triangle(triangle));
+        self.select(Target {
+            pick: first.or(group.vertices.first().map(|&vertex| Pick::Vertex(vertex))),
+            ..self.target()
+        });
+        (self.selection.group, self.stepping) = (group, Stepping::Off);
+    }
+
+    /// `filter` narrows which degenerates are visited.
+    pub fn navigate(&mut self, command: Command, filter: Filter) {
+        let (focus, present) = (self.focus(), self.triangle().map(TriangleId::index));
+        if command == Command::NextPart {
+            let part = PartId::new((focus.part.index() + 1) % self.session.document().parts.len());
+            return self.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
+        }
+        let (Some(view), Some(built)) = (self.view().cloned(), self.built()) else { return };
+        let kinds = &view.census.kinds;
+        let last = kinds.len().saturating_sub(1);
+        let is_wanted = |&triangle: &usize| {
+            kinds[triangle] != Kind::Real && (filter.admits(kinds[triangle]) || filter == Filter::Only(Kind::Real))
+        };
+        let go = |triangle: usize, state: &mut Self| {
+            state.stepping = Stepping::Paused;
+            state.step_to(TriangleId::new(triangle.min(last)));
+        };
+        match command {
+            Command::NextMesh => {
+                let next = match focus.draw.index() + 1 {
+                    draw if draw < view.mesh.draws.len() => Focus { draw: DrawId::new(draw), ..focus },
+                    _ => Focus {
+                        mesh: MeshId::new((focus.mesh.index() + 1) % built.meshes.len()),
+                        draw: DrawId(0),
+                        ..focus
+                    },
+                };
+                self.select(Target { focus: next, pick: None });
+            }
+            Command::First => go(0, self),
+            Command::Last => go(last, self),
+            Command::Next => go(present.map_or(0, |triangle| triangle + 1), self),
+            Command::Previous => go(present.map_or(last, |triangle| triangle.saturating_sub(1)), self),
+            Command::Play if self.stepping == Stepping::Playing => self.stepping = Stepping::Paused,
+            Command::Play => {
+                go(present.filter(|&triangle| triangle < last).unwrap_or(0), self);
+                self.stepping = Stepping::Playing;
+            }
+            Command::UpToHere if self.stepping != Stepping::Off => self.stepping = Stepping::Off,
+            Command::UpToHere => go(present.unwrap_or(0), self),
+            Command::NextDegenerate | Command::PreviousDegenerate => {
+                let around = |from: usize| (from..kinds.len()).chain(0..from);
+                let found = match command {
+                    Command::NextDegenerate => around(present.map_or(0, |triangle| triangle + 1)).find(is_wanted),
+                    _ => around(present.unwrap_or(0)).rfind(is_wanted),
+                };
+                found
+                    .into_iter()
+                    .for_each(|triangle| self.select(self.target().with(Pick::Triangle(TriangleId::new(triangle)))));
+            }
+            _ if self.preview.finding().is_some() => self.preview.end(),
+            _ if self.stepping != Stepping::Off => self.stepping = Stepping::Off,
+            _ => self.select(Target { focus, pick: None }),
+        }
+    }
+}
+
+impl App {
+    pub fn show_finding(&mut self, nth: usize) {
+        let state = &mut self.state;
+        let Some(view) = state.view().cloned() else { return };
+        let Some(finding) = view.diagnosed().and_then(|diagnosis| diagnosis.findings.get(nth)) else { return };
+        let mut group = Group { triangles: finding.triangles.clone(), vertices: finding.vertices.clone() };
+        group.triangles.sort_unstable();
+        group.vertices.sort_unstable();
+        state.select_group(Arc::new(group));
+        if let Some((draw, slot)) = finding.draw.zip(finding.slot).filter(|_| state.target().pick.is_none()) {
+            state.select(Target { focus: Focus { draw, ..state.focus() }, pick: Some(Pick::Slot(slot)) });
+        }
+        state.adjust_look(Command::FrameSelection);
+        self.finding = Some(nth);
+    }
+
+    pub fn next_finding(&mut self) {
+        let count = self.state.view().and_then(|view| view.diagnosed()).map_or(1, |diagnosis| diagnosis.findings.len());
+        self.panel.reveal(&self.waker.ctx, Tab::Findings);
+        self.show_finding(self.finding.map_or(0, |nth| (nth + 1) % count));
+    }
+}

@@ -1,0 +1,250 @@
+//! One list of commands for the menus, the shortcuts and the palette.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::settings::Theme;
+use super::state::{State, Stepping};
+use crate::analysis::Severity;
+use crate::document::Mode;
+
+macro_rules! commands {
+    ($($name:ident $label:literal $([$($modifier:ident)|+, $key:ident])?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command { $($name,)* }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$name => $label,)* }
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self {
+                    $($(Self::$name => Some(KeyboardShortcut::new($(Modifiers::$modifier)|+, Key::$key)),)?)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Open "Open…" [COMMAND, O];
+    OpenTyped "Open a typed path…" [COMMAND, L];
+    Paste "Paste arrays…" [NONE, P];
+    OpenRaw "Open a raw dump…";
+    Reload "Reload" [NONE, F5];
+    Save "Save" [COMMAND, S];
+    SaveAs "Save as…" [COMMAND | SHIFT, S];
+    Export "Export mesh…" [COMMAND, E];
+    ExportTable "Export table as CSV…";
+    ExportComparison "Export comparison as CSV…";
+    ExportPicture "Export viewport as PNG…";
+    Quit "Quit" [COMMAND, Q];
+
+    Undo "Undo" [COMMAND, Z];
+    Redo "Redo" [COMMAND | SHIFT, Z];
+    MendAll "Mend all errors" [NONE, M];
+    DropEdits "Drop all edits";
+    EditCell "Edit the selected row" [NONE, F2];
+    InsertIndex "Repeat the selected index" [NONE, Insert];
+    DeleteIndex "Delete the selected index" [NONE, Delete];
+    GoTo "Go to row" [COMMAND, G];
+    CopyC "Copy indices as a C array" [SHIFT, C];
+    CopyRust "Copy indices as a Rust array";
+    CopyJavaScript "Copy indices as a JavaScript array";
+    AddFile "Add a file as a part…";
+    DuplicatePart "Duplicate the part" [COMMAND, D];
+    RemovePart "Remove the part";
+    NextPart "Next part" [NONE, CloseBracket];
+    NextMesh "Next mesh or draw" [NONE, OpenBracket];
+
+    First "First triangle" [COMMAND, ArrowLeft];
+    Previous "Previous triangle" [NONE, ArrowLeft];
+    Next "Next triangle" [NONE, ArrowRight];
+    Last "Last triangle" [COMMAND, ArrowRight];
+    Play "Play the draw" [NONE, Space];
+    UpToHere "Draw up to the selection" [NONE, T];
+    NextDegenerate "Next degenerate" [NONE, D];
+    PreviousDegenerate "Previous degenerate" [SHIFT, D];
+    NextFinding "Next finding" [NONE, N];
+    Deselect "Clear the selection" [NONE, Escape];
+
+    Solid "Solid" [NONE, Num1];
+    Wireframe "Wireframe" [NONE, Num2];
+    Both "Solid with wireframe" [NONE, Num3];
+    Numbers "Vertex numbers" [NONE, V];
+    Normals "Normals" [SHIFT, N];
+    Degenerates "Mark degenerates";
+    Grid "Ground grid" [NONE, G];
+    Flat "Flat shading" [SHIFT, L];
+    FixLight "Fix the light in the scene" [NONE, L];
+    Cull "Cull back faces" [NONE, C];
+    Clockwise "Front face is clockwise";
+    LeftHanded "Left-handed view";
+    UvView "Uv view" [NONE, U];
+    Animate "Move the parts" [NONE, A];
+    Ribbon "Ribbon" [NONE, R];
+
+    Fit "Fit" [NONE, F];
+    FrameSelection "Frame the selection" [SHIFT, F];
+    Orthographic "Orthographic" [NONE, O];
+    Angled "Look at an angle" [NONE, Num0];
+    Front "Look from the front" [NONE, Z];
+    Back "Look from the back" [SHIFT, Z];
+    Right "Look from the right" [NONE, X];
+    Left "Look from the left" [SHIFT, X];
+    Top "Look from the top" [NONE, Y];
+    Bottom "Look from the bottom" [SHIFT, Y];
+    OrbitLeft "Orbit left" [SHIFT, ArrowLeft];
+    OrbitRight "Orbit right" [SHIFT, ArrowRight];
+    OrbitUp "Orbit up" [SHIFT, ArrowUp];
+    OrbitDown "Orbit down" [SHIFT, ArrowDown];
+    PanLeft "Pan left" [ALT, ArrowLeft];
+    PanRight "Pan right" [ALT, ArrowRight];
+    PanUp "Pan up" [ALT, ArrowUp];
+    PanDown "Pan down" [ALT, ArrowDown];
+    ZoomIn "Zoom in" [NONE, Equals];
+    ZoomOut "Zoom out" [NONE, Minus];
+
+    ShowVertices "Show vertices" [COMMAND, Num1];
+    ShowIndices "Show indices" [COMMAND, Num2];
+    ShowTriangles "Show triangles" [COMMAND, Num3];
+    ShowFindings "Show findings" [COMMAND, Num4];
+    ShowLayouts "Show layouts" [COMMAND, Num5];
+    ShowApis "Show APIs" [COMMAND, Num6];
+    SystemTheme "The system's theme";
+    DarkTheme "Dark theme";
+    LightTheme "Light theme";
+    Palette "Command palette…" [COMMAND, K];
+    Shortcuts "Shortcuts" [NONE, F1];
+    Cancel "Cancel the running work" [COMMAND, Period];
+    Analyse "Look for findings";
+    MeasureAll "Measure every layout";
+}
+
+impl Command {
+    /// The commands from this one to `last`.
+    pub fn through(self, last: Self) -> &'static [Self] {
+        &Self::ALL[self as usize..=last as usize]
+    }
+
+    /// For a switch, whether it is on.
+    pub fn is_on(self, state: &State) -> Option<bool> {
+        let (look, style) = (&state.look, &state.look.style);
+        Some(match self {
+            Self::Solid => style.mode == Mode::Solid,
+            Self::Wireframe => style.mode == Mode::Wireframe,
+            Self::Both => style.mode == Mode::Both,
+            Self::Numbers => look.numbers,
+            Self::Normals => style.normals,
+            Self::Degenerates => style.degenerates,
+            Self::Grid => style.grid,
+            Self::Flat => style.flat,
+            Self::FixLight => style.sun.is_some(),
+            Self::Cull => style.cull,
+            Self::Clockwise => style.clockwise,
+            Self::LeftHanded => style.left_handed,
+            Self::UvView => look.uv_view,
+            Self::Animate => look.animated,
+            Self::Ribbon => state.settings.ribbon,
+            Self::Orthographic => look.camera.orthographic,
+            Self::Play => state.stepping == Stepping::Playing,
+            Self::UpToHere => state.stepping != Stepping::Off,
+            Self::SystemTheme => state.settings.theme == Theme::System,
+            Self::DarkTheme => state.settings.theme == Theme::Dark,
+            Self::LightTheme => state.settings.theme == Theme::Light,
+            _ => return None,
+        })
+    }
+
+    /// Why it cannot be done now.
+    pub fn obstacle(self, state: &State) -> Option<&'static str> {
+        let (session, view) = (&state.session, state.view());
+        let totals = view.map(|view| view.census.totals).unwrap_or_default();
+        let findings = || view.and_then(|view| view.diagnosed()).map_or(&[][..], |diagnosis| &diagnosis.findings);
+        let draw = view.and_then(|view| view.mesh.draws.get(state.focus().draw.index()));
+        let (is_possible, otherwise) = match self {
+            Self::Undo => (session.history().undoable().is_some(), "There is nothing to undo"),
+            Self::Redo => (session.history().redoable().is_some(), "There is nothing to redo"),
+            Self::Reload => (session.inspection.parts.iter().any(|part| !part.files.is_empty()), "No file is open"),
+            Self::MendAll => {
+                let all = || state.built().into_iter().flat_map(|part| &part.meshes).map(|view| view.diagnosed());
+                let is_mendable = all()
+                    .flatten()
+                    .flat_map(|d| &d.findings)
+                    .any(|f| f.code.severity() == Severity::Error && f.repair.is_some());
+                (is_mendable && all().all(|diagnosis| diagnosis.is_some()), "No error has been found")
+            }
+            Self::DropEdits => (!state.part().changes.is_empty(), "This part has no edits"),
+            Self::EditCell => (state.target().pick.is_some(), "Select a vertex or a slot first"),
+            Self::InsertIndex | Self::DeleteIndex => {
+                (view.is_some_and(|view| state.target().slot(view).is_some()), "Select a slot first")
+            }
+            Self::CopyC | Self::CopyRust | Self::CopyJavaScript => {
+                (draw.is_some_and(|draw| draw.buffer.is_some()), "This draw has no indices")
+            }
+            Self::ExportTable => (view.is_some(), "This part has no mesh"),
+            Self::ExportComparison => (!state.comparison.rows.is_empty(), "No layout has been measured yet"),
+            Self::RemovePart | Self::NextPart => (session.document().parts.len() > 1, "This is the only part"),
+            Self::First | Self::Previous | Self::Next | Self::Last | Self::Play | Self::UpToHere => {
+                (totals.triangles > 0, "This mesh has no triangles")
+            }
+            Self::NextDegenerate | Self::PreviousDegenerate => {
+                (totals.real < totals.triangles, "This mesh has no degenerates")
+            }
+            Self::NextFinding => (!findings().is_empty(), "This mesh has no findings"),
+            Self::Normals => (
+                session.inspection.meshes().any(|view| view.mesh.vertices.normals.is_some()),
+                "The mesh has no normals",
+            ),
+            Self::UvView => (
+                state.look.uv_view || view.is_some_and(|view| view.mesh.vertices.uvs.is_some()),
+                "This mesh has no uvs",
+            ),
+            Self::Animate => (state.has_motion(), "No part spins or orbits"),
+            _ => return None,
+        };
+        (!is_possible).then_some(otherwise)
+    }
+}
+
+/// Takes the keys that are shortcuts out of this frame's input. `is_free` says that no widget wants the arrows.
+pub fn pressed(ctx: &egui::Context, is_free: bool) -> Vec<Command> {
+    let is_typing = ctx.text_edit_focused();
+    let is_available = |KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut| match key {
+        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown | Key::Space | Key::Escape => is_free,
+        _ => !is_typing || modifiers.command && key != Key::Z,
+    };
+    let mut commands = Vec::new();
+    ctx.input_mut(|input| {
+        input.events.retain(|event| {
+            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return true };
+            let is_it = |own: KeyboardShortcut| {
+                own.logical_key == *key && modifiers.matches_exact(own.modifiers) && is_available(own)
+            };
+            let command = Command::ALL.iter().find(|command| command.shortcut().is_some_and(is_it));
+            commands.extend(command);
+            command.is_none()
+        });
+        // The letter of a shortcut must not land in a field that the shortcut opens.
+        input.events.retain(|event| commands.is_empty() || is_typing || !matches!(event, egui::Event::Text(_)));
+    });
+    commands
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_shortcut_or_a_label() {
+        for (i, a) in Command::ALL.iter().enumerate() {
+            for b in &Command::ALL[..i] {
+                assert!(a.shortcut().is_none() || a.shortcut() != b.shortcut(), "{a:?} and {b:?}");
+                assert_ne!(a.label(), b.label());
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Every command, example, shape, layout, colouring and API, found by typing.
+
+use egui::{Button, Key, Modifiers, RichText, TextEdit, Ui, vec2};
+
+use crate::assembly::Api;
+use crate::document::{Source, examples};
+use crate::gui::command::Command;
+use crate::gui::menus::open_example;
+use crate::gui::state::{Action, Actions, State, Successor};
+use crate::gui::widgets::remark;
+use crate::layout::compare::Entry;
+use crate::named::Named;
+use crate::render::Colouring;
+use crate::shapes::{Shape, ShapeKind};
+use crate::words::printable;
+
+const LINES: usize = 14;
+
+#[derive(Default)]
+pub struct Palette {
+    query: String,
+    chosen: usize,
+}
+
+fn offers(state: &State) -> Vec<(String, Action)> {
+    let mut offers = Vec::from_iter(
+        Command::ALL
+            .iter()
+            .filter(|&&command| command != Command::Palette)
+            .map(|&command| (command.label().to_owned(), command.into())),
+    );
+    offers.extend(examples::all().map(|example| (format!("Example: {}", example.title), open_example(example))));
+    offers.extend(ShapeKind::ALL.iter().map(|&kind| (format!("Shape: {}", kind.label()), state.reshaping(kind))));
+    offers.extend(
+        ShapeKind::ALL
+            .iter()
+            .map(|&kind| (format!("Add a part: {}", kind.label()), Action::AddPart(Source::Shape(Shape::new(kind))))),
+    );
+    offers.extend(Entry::ALL.iter().filter_map(|entry| {
+        Some((format!("Layout: {}", entry.name()), state.laying_out(entry.options(&state.part().layout)?)))
+    }));
+    offers.extend(
+        Colouring::ALL.iter().map(|&colouring| (format!("Colour: {}", colouring.label()), state.colouring(colouring))),
+    );
+    offers.extend(Api::ALL.iter().map(|&api| (format!("API: {}", api.label()), Action::SetApi(Some(api)))));
+    offers.push(("API: none".into(), Action::SetApi(None)));
+    offers.extend(state.settings.recent.iter().map(|path| {
+        (format!("Recent: {}", printable(&path.to_string_lossy())), Action::Open(Successor::Source(path.clone())))
+    }));
+    offers
+}
+
+impl Palette {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+        let id = ui.make_persistent_id("query");
+        ui.memory_mut(|memory| _ = (!memory.has_focus(id)).then(|| memory.request_focus(id)));
+        if ui
+            .add(
+                TextEdit::singleline(&mut self.query)
+                    .id(id)
+                    .hint_text("Type to find a command")
+                    .desired_width(f32::INFINITY),
+            )
+            .accessible_name("Command")
+            .changed()
+        {
+            self.chosen = 0;
+        }
+        let query = self.query.to_lowercase();
+        let mut offers = offers(state);
+        offers.retain(|offer| query.split_whitespace().all(|word| offer.0.to_lowercase().contains(word)));
+        offers.sort_by_key(|offer| !offer.0.to_lowercase().starts_with(query.trim()));
+        self.chosen = (self.chosen + down).saturating_sub(up).min(offers.len().saturating_sub(1));
+        if offers.is_empty() {
+            remark(ui, "Nothing matches.");
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (nth, (label, action)) in
+            offers.into_iter().enumerate().skip((self.chosen + 1).saturating_sub(LINES)).take(LINES)
+        {
+            let command = if let Action::Command(command) = action { Some(command) } else { None };
+            let obstacle = command.and_then(|command| command.obstacle(state));
+            let shortcut = command.and_then(Command::shortcut).map(|shortcut| ui.ctx().format_shortcut(&shortcut));
+            let note = RichText::new(obstacle.map(String::from).or(shortcut).unwrap_or_default()).weak();
+            let button = Button::selectable(nth == self.chosen, label)
+                .right_text(note)
+                .truncate()
+                .min_size(vec2(ui.available_width(), 24.0));
+            if ui.add_enabled(obstacle.is_none(), button.sense(egui::Sense::CLICK)).clicked()
+                || enter > 0 && nth == self.chosen
+            {
+                actions.push(action);
+                ui.close();
+            }
+        }
+    }
+}

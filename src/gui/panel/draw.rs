@@ -1,0 +1,96 @@
+//! The chosen draw's arguments, to experiment with.
+
+use egui::{DragValue, Ui};
+
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::widgets::{choice, field, pick, remark};
+use crate::mesh::{Draw, Edit, IndexType};
+use crate::named::Named;
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let id = state.focus().draw;
+    let Some((view, &stated)) = state.view().and_then(|view| Some((view, view.stated.get(id.index())?))) else {
+        remark(ui, "This part has no draws.");
+        return;
+    };
+    let (mut draw, stream) = (stated, view.mesh.stream(&stated));
+    let mut edit = |label: &str, edit: Edit| actions.push(Action::Edit { label: label.into(), edits: vec![edit] });
+    field(ui, "Topology", "How the GPU groups the indices", |ui| {
+        choice(ui, "Draw topology", 140.0, &mut draw.topology)
+    });
+    match draw.buffer.zip(view.mesh.buffer_of(&stated)) {
+        None => field(ui, "Indices", "", |ui| {
+            ui.weak("None");
+            _ = ui
+                .button("Add a buffer that draws the same")
+                .clicked()
+                .then(|| edit("Add indices", Edit::AddIndices { draw: id }));
+        }),
+        Some((buffer, own)) => {
+            let mut index_type = own.index_type;
+            field(ui, "Index type", "The type that the draw reads the buffer's bytes as", |ui| {
+                if pick(
+                    ui,
+                    "Read as",
+                    56.0,
+                    &mut index_type,
+                    IndexType::ALL.iter().map(|&t| (t, t.label(), "Reads the same bytes as this type")),
+                ) {
+                    edit(&format!("Read the indices as {index_type}"), Edit::Reread { buffer, index_type });
+                }
+                ui.menu_button("Convert", |ui| {
+                    for &index_type in IndexType::ALL.iter().filter(|&&other| other != own.index_type) {
+                        if ui.button(format!("Store the same values as {index_type}")).clicked() {
+                            edit(&format!("Convert the indices to {index_type}"), Edit::Convert { buffer, index_type });
+                        }
+                    }
+                    _ = ui
+                        .button("Swap the byte order")
+                        .clicked()
+                        .then(|| edit("Swap the byte order", Edit::SwapBytes { buffer }));
+                });
+            });
+            field(ui, "Restart", "The index value that ends a strip and begins another", |ui| {
+                switched(ui, "On", &mut draw.restart, own.index_type.largest());
+                let imposed = state.session.api.filter(|_| view.mesh.draw(id).restart != stated.restart);
+                imposed.into_iter().for_each(|api| _ = ui.weak(format!("{} overrides this", api.label())));
+            });
+        }
+    }
+    let speed = (stream.available as f64 / 400.0).max(0.1);
+    field(ui, "First", "The first slot that is drawn", |ui| ui.add(DragValue::new(&mut draw.first).speed(speed)));
+    field(ui, "Count", "How many slots are drawn", |ui| {
+        let mut count = draw.count.unwrap_or(stream.slots.len() as u32);
+        if ui.add(DragValue::new(&mut count).speed(speed)).changed() {
+            draw.count = Some(count);
+        }
+        let mut is_all = draw.count.is_none();
+        if ui.checkbox(&mut is_all, "All the rest").changed() {
+            draw.count = (!is_all).then_some(count);
+        }
+    });
+    field(ui, "Base vertex", "Added to every index, after restart is compared", |ui| {
+        ui.add(DragValue::new(&mut draw.base_vertex).speed(0.1))
+    });
+    if draw != stated {
+        edit(&describe(&stated, &draw), Edit::SetDraw { draw: id, to: draw });
+    }
+}
+
+fn switched(ui: &mut Ui, label: &str, value: &mut Option<u32>, default: u32) {
+    let mut is_on = value.is_some();
+    if ui.checkbox(&mut is_on, label).changed() {
+        *value = is_on.then_some(default);
+    }
+    value.iter_mut().for_each(|value| _ = ui.add(DragValue::new(value)));
+}
+
+fn describe(old: &Draw, new: &Draw) -> String {
+    let changes = [
+        ("topology", old.topology != new.topology),
+        ("restart", old.restart != new.restart),
+        ("first slot", old.first != new.first),
+        ("count", old.count != new.count),
+    ];
+    format!("Change the draw's {}", changes.iter().find(|change| change.1).map_or("base vertex", |change| change.0))
+}

@@ -1,0 +1,179 @@
+//! The findings of the chosen mesh, each with its repair.
+
+use egui::text::LayoutJob;
+use egui::{Button, Frame, Label, RichText, ScrollArea, Sense, TextFormat, Ui, UiBuilder};
+
+use crate::analysis::{Finding, Severity};
+use crate::document::MeshView;
+use crate::gui::command::Command;
+use crate::gui::selection::{Focus, Target};
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, MONO};
+use crate::gui::widgets::{at_right, primary, remark, tool};
+use crate::mesh::{Edit, MeshId};
+use crate::named::Named;
+use crate::words::{counted, printable};
+
+/// Slots shown in a preview, and how many of them come before the change.
+const WINDOW: usize = 12;
+const LEAD: usize = 4;
+
+fn count(view: &MeshView, severity: Severity) -> usize {
+    view.diagnosed()
+        .map_or(0, |diagnosis| diagnosis.findings.iter().filter(|finding| finding.code.severity() == severity).count())
+}
+
+/// The chosen part's errors or, if it has none, its warnings.
+pub fn worst(state: &State) -> Option<(Severity, usize)> {
+    let total =
+        |severity| state.built().into_iter().flat_map(|built| &built.meshes).map(|view| count(view, severity)).sum();
+    [Severity::Error, Severity::Warning]
+        .into_iter()
+        .map(|severity| (severity, total(severity)))
+        .find(|worst| worst.1 > 0)
+}
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let Some(view) = state.view() else {
+        remark(ui, "This part has no mesh.");
+        return;
+    };
+    let Some(diagnosis) = view.diagnosed() else {
+        return if state.session.is_busy() {
+            _ = remark(ui, "Looking for mistakes…")
+        } else {
+            tool(ui, state, actions, Command::Analyse, Command::Analyse.label())
+        };
+    };
+    ScrollArea::vertical().id_salt("findings").auto_shrink(false).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            let errors = count(view, Severity::Error);
+            let headline = if errors == 0 {
+                "No errors in this mesh.".into()
+            } else {
+                format!("{}, root cause first.", counted(errors, "error"))
+            };
+            ui.label(RichText::new(headline).strong());
+            at_right(ui, |ui| match worst(state) {
+                Some((Severity::Error, 2..)) => tool(ui, state, actions, Command::MendAll, Command::MendAll.label()),
+                _ if !state.part().changes.is_empty() => tool(ui, state, actions, Command::CopyC, "Copy the indices"),
+                _ => {}
+            });
+        });
+        if view.mesh.vertices.unplaced {
+            remark(ui, "Without positions, only the checks that need no geometry are made.");
+        }
+        elsewhere(ui, state, actions);
+        for (nth, finding) in diagnosis.findings.iter().enumerate() {
+            ui.push_id(nth, |ui| card(ui, state, nth, finding, actions));
+        }
+    });
+}
+
+/// Links to the other meshes that have the worst findings.
+fn elsewhere(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let (Some(built), Some((severity, _))) = (state.built(), worst(state)) else { return };
+    let (focus, meshes) = (state.focus(), built.meshes.len());
+    let others = (1..meshes)
+        .map(|offset| (focus.mesh.index() + offset) % meshes)
+        .filter(|&mesh| count(&built.meshes[mesh], severity) > 0);
+    for mesh in others.take(3) {
+        let view = &built.meshes[mesh];
+        let text = format!(
+            "Mesh {mesh} {} has {}",
+            printable(&view.mesh.name),
+            counted(count(view, severity), severity.name())
+        );
+        let focus = Focus { part: focus.part, mesh: MeshId::new(mesh), ..Focus::default() };
+        actions.extend(ui.link(text).clicked().then_some(Action::Select(Target { focus, pick: None })));
+    }
+}
+
+fn card(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut Actions) {
+    let (colours, severity) = (Colours::of(ui), finding.code.severity());
+    let content = |ui: &mut Ui| {
+        ui.take_available_width();
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(severity.label()).color(colours.severity(severity)));
+            let title = ui.add(Button::new(RichText::new(finding.code.label()).strong()).frame(false));
+            actions.extend(title.on_hover_text("Select and frame it").clicked().then_some(Action::ShowFinding(nth)));
+            at_right(ui, |ui| {
+                ui.add(Label::new(RichText::new(finding.code.name()).monospace().weak()).truncate())
+                    .on_hover_text("Its code, for `check --ignore`")
+            });
+        });
+        ui.add(Label::new(&finding.message).wrap());
+        if finding.deferred && severity == Severity::Error {
+            remark(ui, "This shows once the errors above are mended, and its slots are those of the mended buffer.");
+        }
+        repair(ui, state, nth, finding, actions);
+    };
+    let card = ui.scope_builder(UiBuilder::new().sense(Sense::CLICK), |ui| {
+        let fill = colours.wash(colours.control, if ui.response().hovered() { 0.8 } else { 0.45 });
+        Frame::new().fill(fill).corner_radius(4).inner_margin(egui::Margin::symmetric(10, 6)).show(ui, content);
+    });
+    let rect = card.response.rect;
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 2, colours.severity(severity));
+    actions.extend(card.response.clicked().then_some(Action::ShowFinding(nth)));
+}
+
+fn repair(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut Actions) {
+    let Some(repair) = &finding.repair else { return };
+    ui.add(Label::new(RichText::new(&repair.summary).strong()).wrap());
+    let is_previewed = state.preview.finding() == Some(nth);
+    let focus = state.focus();
+    let after =
+        state.preview.after.as_ref().filter(|_| is_previewed).and_then(|after| after.mesh(focus.part, focus.mesh));
+    state.view().zip(after).into_iter().for_each(|(before, after)| changed_slots(ui, finding, before, after));
+    ui.horizontal(|ui| {
+        let label = if finding.deferred { "Apply with the errors' repairs" } else { "Apply" };
+        let apply = if finding.code.severity() == Severity::Error { primary(ui, label) } else { Button::new(label) };
+        actions.extend(ui.add(apply).clicked().then_some(Action::Repair(nth)));
+        let preview = ui
+            .add(Button::new("Preview").selected(is_previewed))
+            .on_hover_text("The slots and the mesh, before and after");
+        actions.extend(preview.clicked().then_some(Action::Preview((!is_previewed).then_some(nth))));
+    });
+}
+
+/// The indices around the first change, before and after.
+fn changed_slots(ui: &mut Ui, finding: &Finding, before: &MeshView, after: &MeshView) {
+    let values = |view: &'_ MeshView| {
+        let draw = view.mesh.draws.get(finding.draw.unwrap_or_default().index());
+        draw.and_then(|draw| draw.buffer).map(|buffer| view.mesh.buffers[buffer.index()].clone())
+    };
+    let (Some(old), Some(new)) = (values(before), values(after)) else { return };
+    let edits = finding.repair.iter().filter(|_| !finding.deferred).flat_map(|repair| &repair.edits);
+    let splice =
+        edits.filter_map(|edit| if let Edit::Splice { splices, .. } = edit { splices.first() } else { None }).next();
+    let differs = |slot: &usize| old.values.get(*slot) != new.values.get(*slot);
+    let searched = if std::sync::Arc::ptr_eq(&old, &new) { 0 } else { old.values.len().max(new.values.len()) };
+    let Some(at) = splice.map(|splice| splice.slot.index()).or_else(|| (0..searched).find(differs)) else {
+        remark(ui, "No index changes.");
+        return;
+    };
+    let (colours, first) = (Colours::of(ui), at.saturating_sub(LEAD));
+    let lengths = splice.map(|splice| [splice.remove as usize, splice.insert.len()]);
+    for (side, (name, buffer, colour)) in
+        [("before", &old, colours.severity(Severity::Error)), ("after", &new, colours.accent())].into_iter().enumerate()
+    {
+        let mut job = LayoutJob::single_section(format!("{name:<6} "), TextFormat::simple(MONO, colours.weak));
+        job.append(if first > 0 { "…" } else { " " }, 0.0, TextFormat::simple(MONO, colours.weak));
+        for (slot, value) in buffer.values.iter().enumerate().skip(first).take(WINDOW) {
+            let is_changed = lengths.map_or_else(|| differs(&slot), |lengths| (at..at + lengths[side]).contains(&slot));
+            let marked =
+                TextFormat { background: colours.wash(colour, 0.5), ..TextFormat::simple(MONO, colours.strong) };
+            job.append(
+                &value.to_string(),
+                7.0,
+                if is_changed { marked } else { TextFormat::simple(MONO, colours.text) },
+            );
+        }
+        job.append(
+            if first + WINDOW < buffer.values.len() { "…" } else { "" },
+            7.0,
+            TextFormat::simple(MONO, colours.weak),
+        );
+        ui.add(Label::new(job).truncate()).on_hover_text(format!("From slot {first}"));
+    }
+}

@@ -1,0 +1,107 @@
+//! Every layout with every metric, and the verdict.
+
+use egui::{Button, Grid, Label, RichText, ScrollArea, Ui};
+
+use crate::analysis::cache::CACHE_SIZE;
+use crate::gui::command::Command;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::Colours;
+use crate::gui::widgets::{at_right, remark, tool};
+use crate::layout::compare::{Entry, Metric, Row, leanest, smallest, verdict};
+use crate::named::Named;
+
+/// The action that switches to a row, or says why it cannot.
+pub fn choosing(state: &State, entry: Entry) -> Action {
+    entry.options(&state.part().layout).map_or_else(
+        || Action::Say("meshoptimizer's strips are here only for comparison.".into()),
+        |options| state.laying_out(options),
+    )
+}
+
+/// Offers to measure the rows that were too slow to start unasked.
+pub fn offer_the_rest(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    if !state.comparison.is_busy() && state.comparison.missing().next().is_some() {
+        tool(ui, state, actions, Command::MeasureAll, Command::MeasureAll.label());
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let rows = &state.comparison.rows;
+    ScrollArea::vertical().id_salt("layouts").auto_shrink(false).show(ui, |ui| {
+        verdict(rows).into_iter().for_each(|verdict| _ = ui.add(Label::new(verdict).wrap()));
+        ui.horizontal(|ui| {
+            let ours = || rows.iter().filter(|row| matches!(row.entry, Entry::Ours { .. }));
+            for (label, best) in
+                [("Use the smallest", smallest(ours())), ("Use the fewest transforms", leanest(ours()))]
+            {
+                let Some(Row { entry, .. }) = best else { continue };
+                let button = ui
+                    .add_enabled(!entry.is_chosen_by(&state.part().layout), Button::new(label))
+                    .on_hover_text(entry.name());
+                actions
+                    .extend(button.on_disabled_hover_text("It is in use").clicked().then(|| choosing(state, *entry)));
+            }
+            at_right(ui, |ui| tool(ui, state, actions, Command::ExportComparison, "CSV…"));
+        });
+        offer_the_rest(ui, state, actions);
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.vertical(|ui| names(ui, state, actions));
+            ScrollArea::horizontal().id_salt("metrics").show(ui, |ui| figures(ui, state));
+        });
+        remark(ui, format!("ACMR and ATVR model a FIFO cache of {CACHE_SIZE} vertices. They are not GPU timings."));
+    });
+}
+
+fn names(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.add(Button::new(RichText::new("layout").weak()).frame_when_inactive(false).sense(egui::Sense::hover()));
+    for entry in Entry::ALL {
+        let refusal =
+            state.comparison.refused.iter().find(|refused| refused.0 == entry).map(|refused| refused.1.as_str());
+        let button = ui
+            .add_enabled(refusal.is_none(), Button::selectable(entry.is_chosen_by(&state.part().layout), entry.name()));
+        actions.extend(
+            button.on_disabled_hover_text(refusal.unwrap_or_default()).clicked().then(|| choosing(state, entry)),
+        );
+    }
+}
+
+fn figures(ui: &mut Ui, state: &State) {
+    const ORDER: [Metric; 3] = [Metric::TotalBytes, Metric::Indices, Metric::Acmr];
+    let metrics =
+        Vec::from_iter(ORDER.into_iter().chain(Metric::ALL.iter().copied().filter(|metric| !ORDER.contains(metric))));
+    let colours = Colours::of(ui);
+    Grid::new("figures").spacing([14.0, 0.0]).striped(true).show(ui, |ui| {
+        let text = |entry: Entry, metric: Metric| {
+            state.comparison.get(entry).map(|measures| metric.format(measures.get(metric)))
+        };
+        let width = |metric: Metric| {
+            Entry::ALL
+                .iter()
+                .filter_map(|&entry| text(entry, metric))
+                .map(|text| text.len())
+                .fold(metric.label().len(), usize::max)
+        };
+        let widths = Vec::from_iter(metrics.iter().map(|&metric| width(metric)));
+        for (metric, &width) in metrics.iter().zip(&widths) {
+            ui.label(RichText::new(format!("{:>width$}", metric.label())).monospace().weak())
+                .on_hover_text(metric.help());
+        }
+        ui.end_row();
+        for entry in Entry::ALL {
+            for (&metric, &width) in metrics.iter().zip(&widths) {
+                let own = state.comparison.get(entry).map(|measures| measures.get(metric));
+                let is_best = [Metric::TotalBytes, Metric::Acmr].contains(&metric)
+                    && state.comparison.rows.iter().all(|row| own.is_some_and(|own| own <= row.measures.get(metric)));
+                let cell =
+                    text(entry, metric).unwrap_or_else(|| if state.comparison.is_busy() { "…" } else { "–" }.into());
+                ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(if is_best {
+                    colours.accent()
+                } else {
+                    colours.text
+                }));
+            }
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,184 @@
+//! The parts, the chosen part's meshes, and the chosen mesh's draws.
+
+use egui::{Button, RichText, ScrollArea, Ui, vec2};
+
+use crate::analysis::Severity;
+use crate::document::{MeshView, Source};
+use crate::gui::command::Command;
+use crate::gui::selection::{Focus, Target};
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, ROW};
+use crate::gui::widgets::{at_right, remark, section, title, tool};
+use crate::mesh::{DrawId, MeshId, PartId};
+use crate::named::Named;
+use crate::shapes::{Shape, ShapeKind};
+use crate::words::{counted, printable};
+
+pub const NAME: &str = "Outline";
+
+#[derive(Clone, Copy)]
+enum Row {
+    Part(PartId),
+    Mesh(MeshId),
+    Draw(DrawId),
+}
+
+/// The rows are found by arithmetic, because there may be many thousands.
+struct Tree {
+    focus: Focus,
+    parts: usize,
+    meshes: usize,
+    draws: usize,
+}
+
+impl Tree {
+    fn of(state: &State) -> Self {
+        let several = |count: usize| if count > 1 { count } else { 0 };
+        let meshes = several(state.built().map_or(0, |built| built.meshes.len()));
+        let draws = several(state.view().map_or(0, |view| view.mesh.draws.len()));
+        Self { focus: state.focus(), parts: state.session.document().parts.len(), meshes, draws }
+    }
+
+    fn first_mesh(&self) -> usize {
+        self.focus.part.index() + 1
+    }
+
+    fn first_draw(&self) -> usize {
+        self.first_mesh() + self.meshes.min(self.focus.mesh.index() + 1)
+    }
+
+    fn row(&self, nth: usize) -> Row {
+        match nth {
+            _ if nth < self.first_mesh() => Row::Part(PartId::new(nth)),
+            _ if nth < self.first_draw() => Row::Mesh(MeshId::new(nth - self.first_mesh())),
+            _ if nth < self.first_draw() + self.draws => Row::Draw(DrawId::new(nth - self.first_draw())),
+            _ if nth < self.first_mesh() + self.meshes + self.draws => {
+                Row::Mesh(MeshId::new(nth - self.first_mesh() - self.draws))
+            }
+            _ => Row::Part(PartId::new(nth - self.meshes - self.draws)),
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
+    let tree = Tree::of(state);
+    let open =
+        section(ui, NAME, false, |ui| {
+            title(ui, NAME, false);
+            at_right(ui, |ui| {
+                tool(ui, state, actions, Command::RemovePart, "Remove");
+                tool(ui, state, actions, Command::DuplicatePart, "Duplicate");
+                egui::containers::menu::MenuButton::from_button(Button::new("Add a part").frame_when_inactive(false))
+                    .ui(ui, |ui| {
+                        actions.extend(ui.button("A file…").clicked().then(|| Command::AddFile.into()));
+                        ui.separator();
+                        let chosen = ShapeKind::ALL
+                            .iter()
+                            .filter(|kind| ui.button(kind.label()).on_hover_text(kind.help()).clicked());
+                        actions.extend(chosen.map(|&kind| Action::AddPart(Source::Shape(Shape::new(kind)))));
+                    });
+            });
+        });
+    if !open {
+        return;
+    }
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (id, chosen) =
+            (ui.scope_id().with("chosen"), tree.first_draw() - 1 + tree.draws.min(tree.focus.draw.index() + 1));
+        let has_moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), chosen)) != chosen;
+        let area = ScrollArea::vertical()
+            .id_salt(NAME)
+            .max_height((room / ROW).floor().max(3.0) * ROW)
+            .auto_shrink([false, true]);
+        area.show_rows(ui, ROW, tree.parts + tree.meshes + tree.draws, |ui, rows| {
+            if has_moved {
+                let top = ui.cursor().min + vec2(0.0, (chosen as f32 - rows.start as f32) * ROW);
+                ui.scroll_to_rect_animation(
+                    egui::Rect::from_min_size(top, vec2(1.0, ROW)),
+                    None,
+                    egui::style::ScrollAnimation::none(),
+                );
+            }
+            rows.for_each(|nth| {
+                _ = ui.push_id(nth, |ui| ui.horizontal(|ui| row(ui, state, tree.row(nth), nth == chosen, actions)))
+            });
+        });
+    });
+    if tree.parts > 1 {
+        let totals = state.session.inspection.totals();
+        let counts = [(totals.vertices, "vertex"), (totals.indices, "index"), (totals.triangles, "triangle")]
+            .map(|(count, noun)| counted(count, noun));
+        remark(ui, format!("Scene: {}", counts.join(", ")));
+    }
+}
+
+fn summary<'a>(ui: &Ui, views: impl Iterator<Item = &'a std::sync::Arc<MeshView>> + Clone) -> RichText {
+    let errors = views
+        .clone()
+        .flat_map(|view| view.diagnosed())
+        .flat_map(|diagnosis| &diagnosis.findings)
+        .filter(|f| f.code.severity() == Severity::Error);
+    match errors.count() {
+        0 => RichText::new(counted(views.map(|view| view.census.totals.triangles).sum(), "triangle")).weak(),
+        errors => RichText::new(counted(errors, "error")).color(Colours::of(ui).severity(Severity::Error)),
+    }
+}
+
+fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Actions) {
+    let focus = state.focus();
+    let (name, detail, focus) = match (row, state.built(), state.view()) {
+        (Row::Part(id), ..) => {
+            let (mut part, built) =
+                (state.session.document().part(id).clone(), state.session.inspection.parts.get(id.index()));
+            let name = printable(&part.name);
+            if ui
+                .checkbox(&mut part.visible, ())
+                .accessible_name(format!("Show {name}"))
+                .on_hover_text("Visible")
+                .changed()
+            {
+                actions.push(Action::SetPart { label: "Visibility".into(), id, part: Box::new(part) });
+            }
+            let detail = match built.filter(|built| built.failure.is_none()) {
+                Some(built) => summary(ui, built.meshes.iter()),
+                None => RichText::new("not read").color(ui.visuals().error_fg_color),
+            };
+            (name, detail, Focus { part: id, ..Focus::default() })
+        }
+        (Row::Mesh(mesh), Some(built), _) => {
+            ui.add_space(36.0);
+            let view = &built.meshes[mesh.index()];
+            (
+                format!("Mesh {mesh}  {}", printable(&view.mesh.name)),
+                summary(ui, std::iter::once(view)),
+                Focus { part: focus.part, mesh, ..Focus::default() },
+            )
+        }
+        (Row::Draw(draw), _, Some(view)) => {
+            ui.add_space(50.0);
+            let (own, triangles) = (view.mesh.draw(draw), view.census.assembly.triangles_of(draw).len());
+            let indexed = view.mesh.buffer_of(own).map_or("unindexed", |buffer| buffer.index_type.name());
+            (
+                format!("Draw {draw}  {}, {indexed}", own.topology),
+                RichText::new(counted(triangles, "triangle")).weak(),
+                Focus { draw, ..focus },
+            )
+        }
+        _ => return,
+    };
+    let button = Button::selectable(is_chosen, name.as_str())
+        .right_text(detail)
+        .truncate()
+        .min_size(vec2(ui.available_width() - 6.0, ROW));
+    if ui.add(button).accessible_name(name).clicked() {
+        let first = state
+            .view()
+            .filter(|_| matches!(row, Row::Draw(_)))
+            .and_then(|view| view.census.assembly.triangles_of(focus.draw).next());
+        actions.push(Action::Select(Target {
+            focus,
+            pick: first.map(|first| crate::gui::selection::Pick::Triangle(crate::mesh::TriangleId::new(first))),
+        }));
+    }
+}

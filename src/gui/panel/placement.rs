@@ -1,0 +1,79 @@
+//! The chosen part's name, texture and transform.
+
+use egui::{DragValue, TextEdit, Ui};
+use glam::DVec3;
+
+use crate::document::{Pattern, Skin};
+use crate::gui::dialogs::Purpose;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::widgets::{complaint, field, pick, remark};
+use crate::named::Named;
+use crate::words::printable;
+
+const REACH: std::ops::RangeInclusive<f64> = -1e18..=1e18;
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let (old, mut part) = (state.part(), state.part().clone());
+    field(ui, "Name", "", |ui| ui.add(TextEdit::singleline(&mut part.name).desired_width(172.0)));
+    field(ui, "Texture", "It shows under Colour: Surface", |ui| {
+        let file = if let Skin::File(path) = &old.skin {
+            Some((old.skin.clone(), printable(&path.file_name().unwrap_or_default().to_string_lossy()), ""))
+        } else {
+            None
+        };
+        let patterns = Pattern::ALL.iter().map(|&pattern| (Skin::Pattern(pattern), pattern.label().to_owned(), ""));
+        pick(
+            ui,
+            "Texture picker",
+            180.0,
+            &mut part.skin,
+            [(Skin::Own, "Its own, if any".to_owned(), "")].into_iter().chain(patterns).chain(file),
+        );
+        actions.extend(
+            ui.button("Image…")
+                .on_hover_text("Your own PNG or JPEG")
+                .clicked()
+                .then_some(Action::Ask(Purpose::Texture)),
+        );
+    });
+    if let Some(Err(cause)) = state.session.inspection.skins.get(state.focus().part.index()) {
+        complaint(ui, cause);
+    } else if part.skin != Skin::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs.is_none()) {
+        remark(ui, "This mesh has no uvs, so a texture cannot show on it.");
+    }
+    let (place, step) = (&mut part.placement, state.session.bounds.diagonal().max(1e-9) / 300.0);
+    vector(ui, "Position", "", &mut place.translation, step);
+    vector(ui, "Rotation", "Degrees about x, then y, then z", &mut place.rotation, 0.5);
+    vector(ui, "Scale", "A negative number mirrors the part", &mut place.scale, 0.01);
+    field(ui, "Motion", "Degrees a second about its own y axis, and about the scene's", |ui| {
+        ui.add(DragValue::new(&mut place.spin).range(-720.0..=720.0).prefix("spin ").suffix("°/s"));
+        ui.add(DragValue::new(&mut place.orbit).range(-720.0..=720.0).prefix("orbit ").suffix("°/s"));
+    });
+    if part != *old {
+        let label = if part.name != old.name {
+            "Rename"
+        } else if part.skin != old.skin {
+            "Texture"
+        } else {
+            "Place"
+        };
+        actions.push(state.changing(label, |own| *own = part));
+    }
+}
+
+fn vector(ui: &mut Ui, label: &str, help: &str, vector: &mut DVec3, speed: f64) {
+    field(ui, label, help, |ui| {
+        ui.spacing_mut().interact_size.x = 72.0;
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+            let mut value = vector[axis];
+            let drag = DragValue::new(&mut value)
+                .speed(speed)
+                .range(REACH)
+                .clamp_existing_to_range(false)
+                .prefix(format!("{name} "));
+            if ui.add(drag).accessible_name(format!("{label} {name}")).changed() && value.is_finite() {
+                vector[axis] = value;
+            }
+        }
+    });
+}

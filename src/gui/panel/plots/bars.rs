@@ -1,0 +1,86 @@
+//! The layouts side by side, by one metric.
+
+use egui::{Align2, RichText, Ui};
+use egui_plot::{AxisHints, Bar, BarChart, PlotPoint, Text};
+
+use super::{marks, named_axis, still};
+use crate::gui::panel::layouts::choosing;
+use crate::gui::state::{Actions, State};
+use crate::gui::theme::{Colours, SMALL};
+use crate::layout::compare::{Entry, Metric};
+use crate::named::Named;
+
+const BAR_PITCH: f32 = 16.0;
+/// The axis with its marks and label.
+const AXIS_HEIGHT: f32 = 34.0;
+
+pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
+    let (colours, is_chosen) = (Colours::of(ui), |entry: &Entry| entry.is_chosen_by(&state.part().layout));
+    let room = (((ui.available_height() - AXIS_HEIGHT) / BAR_PITCH) as usize).clamp(4, Entry::ALL.len());
+    let mut entries = Entry::ALL[..room].to_vec();
+    Entry::ALL[room..].iter().find(|entry| is_chosen(entry)).into_iter().for_each(|&chosen| entries[room - 1] = chosen);
+    // The first is at the top.
+    entries.reverse();
+    let values =
+        Vec::from_iter(entries.iter().map(|&entry| state.comparison.get(entry).map(|measures| measures.get(metric))));
+    let longest = values.iter().flatten().copied().fold(0.0, f64::max);
+
+    let names = named_axis(
+        AxisHints::new_y().min_thickness(if room > 8 { 118.0 } else { 84.0 }),
+        entries.iter().map(|entry| entry.name()).collect(),
+    );
+    let plot = still(ui, "bars", metric.label(), "")
+        .custom_y_axes(names)
+        .y_grid_spacer(|input| marks(input.bounds, 1.0))
+        .show_grid([true, false]);
+    let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
+        plot.set_plot_bounds_x(0.0..=if longest > 0.0 { longest * 1.3 } else { 1.0 });
+        plot.set_plot_bounds_y(-0.6..=room as f64 - 0.4);
+        let pointed = plot
+            .pointer_coordinate()
+            .filter(|_| plot.response().hovered())
+            .map(|point| (point.y.round().max(0.0) as usize).min(room - 1));
+        let mut bars = Vec::new();
+        for (nth, (entry, value)) in entries.iter().zip(&values).enumerate() {
+            let fill = if is_chosen(entry) {
+                colours.accent()
+            } else {
+                colours.wash(colours.weak, if pointed == Some(nth) { 0.9 } else { 0.55 })
+            };
+            bars.push(Bar::new(nth as f64, value.unwrap_or(0.0)).width(0.7).fill(fill).stroke(egui::Stroke::NONE));
+            let text = RichText::new(format!("  {}", value.map_or("…".into(), |value| metric.format(value))))
+                .font(SMALL)
+                .color(colours.text);
+            plot.text(
+                Text::new("", PlotPoint::new(value.unwrap_or(0.0), nth as f64), text).anchor(Align2::LEFT_CENTER),
+            );
+        }
+        plot.bar_chart(BarChart::new("", bars).horizontal().allow_hover(false));
+        pointed
+    });
+    let Some(entry) = shown.inner.map(|nth| entries[nth]) else { return };
+    actions.extend(shown.response.clicked().then(|| choosing(state, entry)));
+    shown.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| {
+        ui.strong(entry.name());
+        egui::Grid::new("metrics").min_row_height(0.0).show(ui, |ui| {
+            for (measures, metric) in state
+                .comparison
+                .get(entry)
+                .into_iter()
+                .flat_map(|measures| Metric::ALL.iter().map(move |&metric| (measures, metric)))
+            {
+                ui.weak(metric.label());
+                ui.monospace(format!("{:>11}", metric.format(measures.get(metric))));
+                ui.end_row();
+            }
+        });
+        ui.weak(
+            state
+                .comparison
+                .refused
+                .iter()
+                .find(|refused| refused.0 == entry)
+                .map_or("Click to switch to it", |refused| &refused.1),
+        );
+    });
+}

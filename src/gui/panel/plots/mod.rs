@@ -1,0 +1,138 @@
+//! Strip against list, in five plots.
+
+mod bars;
+mod curves;
+mod runs;
+
+use egui::Ui;
+use egui_plot::Plot;
+
+use super::layouts::offer_the_rest;
+use crate::gui::state::{Actions, State};
+use crate::gui::widgets::{at_right, choice, remark, section, title};
+use crate::layout::compare::Metric;
+use crate::named::named_enum;
+
+pub const NAME: &str = "Strip vs list";
+
+named_enum! {
+    enum Chart {
+        /// The layouts side by side. A taller plot shows more of them.
+        Bars = "bars", "Layouts";
+        /// The layouts as the shape gets finer.
+        Resolution = "resolution", "Over resolution";
+        /// Memory against vertices transformed. The lower left is best.
+        TradeOff = "trade-off", "Bytes and ACMR";
+        /// Vertices transformed as the cache grows.
+        CacheSize = "cache-size", "Over cache size";
+        /// How long this mesh's runs are. A bar selects its runs.
+        Runs = "runs", "Run lengths";
+    }
+}
+
+pub struct Plots {
+    chart: Chart,
+    metric: Metric,
+    runs: runs::Histogram,
+}
+
+impl Default for Plots {
+    fn default() -> Self {
+        Self { chart: Chart::Bars, metric: Metric::Indices, runs: Default::default() }
+    }
+}
+
+impl Plots {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let open = section(ui, NAME, true, |ui| {
+            title(ui, NAME, true);
+            at_right(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                _ = matches!(self.chart, Chart::Bars | Chart::Resolution)
+                    .then(|| choice(ui, "Metric", 112.0, &mut self.metric));
+                choice(ui, "Plot", 130.0, &mut self.chart);
+            });
+        });
+        match self.chart {
+            _ if !open => return,
+            Chart::Runs => self.runs.show(ui, state, actions),
+            _ if state.comparison.rows.is_empty() => {
+                remark(
+                    ui,
+                    if state.comparison.is_busy() {
+                        "Measuring the layouts…"
+                    } else {
+                        "The layouts have not been measured: on a large mesh that takes a while."
+                    },
+                );
+                offer_the_rest(ui, state, actions);
+            }
+            Chart::Bars => bars::show(ui, state, self.metric, actions),
+            Chart::Resolution => curves::resolution(ui, state, self.metric, actions),
+            Chart::TradeOff => curves::trade_off(ui, state, actions),
+            Chart::CacheSize => curves::cache_size(ui, state, actions),
+        }
+        ui.take_available_space();
+    }
+}
+
+/// A plot that always shows all its data, with small labels.
+fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
+    let small = crate::gui::theme::SMALL;
+    ui.style_mut().text_styles.insert(egui::TextStyle::Body, small);
+    let plot =
+        Plot::new(name).x_axis_label(x_label).y_axis_label(y_label).height(ui.available_height()).show_crosshair(false);
+    let plot = plot
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false);
+    let (x, y) = (
+        egui_plot::AxisHints::new_x().label(x_label).label_spacing(20.0..=30.0),
+        egui_plot::AxisHints::new_y().label(y_label).label_spacing(10.0..=14.0),
+    );
+    let plot = plot
+        .custom_x_axes(vec![x.formatter(|mark, _| brief(mark.value))])
+        .custom_y_axes(vec![y.formatter(|mark, _| brief(mark.value)).min_thickness(30.0)]);
+    plot.grid_color(crate::gui::theme::Colours::of(ui).line)
+        .grid_spacing(12.0..=60.0)
+        .x_grid_spacer(round_marks(5.0))
+        .y_grid_spacer(round_marks(3.0))
+}
+
+/// About `count` marks, at 1, 2 or 5 times a power of ten.
+fn round_marks(count: f64) -> impl Fn(egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
+    move |input| {
+        let wanted = (input.bounds.1 - input.bounds.0) / count;
+        let decade = 10f64.powf(wanted.log10().floor());
+        marks(
+            input.bounds,
+            [1.0, 2.0, 5.0, 10.0]
+                .into_iter()
+                .map(|times| times * decade)
+                .find(|&step| step >= 0.75 * wanted)
+                .unwrap_or(1.0),
+        )
+    }
+}
+
+fn marks((from, to): (f64, f64), step_size: f64) -> Vec<egui_plot::GridMark> {
+    let steps = ((from / step_size).ceil() as i64..=(to / step_size).floor() as i64).take(100);
+    steps.map(|nth| egui_plot::GridMark { value: nth as f64 * step_size, step_size }).collect()
+}
+
+/// An axis of whole positions that each have a name.
+fn named_axis<'a>(axis: egui_plot::AxisHints<'a>, names: Vec<String>) -> Vec<egui_plot::AxisHints<'a>> {
+    let name = move |mark: egui_plot::GridMark, _: &_| {
+        usize::try_from(mark.value.round() as i64).ok().and_then(|nth| names.get(nth)).cloned().unwrap_or_default()
+    };
+    vec![axis.formatter(name).label_spacing(1.0..=2.0)]
+}
+
+/// `1500000` as `1.5M`.
+fn brief(value: f64) -> String {
+    let (unit, suffix) =
+        [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|unit| value.abs() >= unit.0).unwrap_or((1.0, ""));
+    format!("{}{suffix}", (value / unit * 1000.0).round() / 1000.0 + 0.0)
+}

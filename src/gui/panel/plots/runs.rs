@@ -1,0 +1,106 @@
+//! A histogram of the chosen mesh's run lengths.
+
+use std::sync::{Arc, Weak};
+
+use egui::Ui;
+use egui_plot::{AxisHints, Bar, BarChart};
+
+use super::{brief, marks, named_axis, still};
+use crate::document::MeshView;
+use crate::gui::selection::Group;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::Colours;
+use crate::gui::widgets::remark;
+use crate::mesh::TriangleId;
+use crate::words::{counted, grouped};
+
+const MOST_SELECTED: usize = 20_000;
+
+/// Bin n holds the lengths above 2^(n-1), up to 2^n.
+fn bin(length: usize) -> usize {
+    length.next_power_of_two().ilog2() as usize
+}
+
+fn lengths(bin: usize) -> String {
+    if bin < 2 {
+        (1 << bin).to_string()
+    } else {
+        format!("{}–{}", grouped((1u64 << (bin - 1)) + 1), grouped(1u64 << bin))
+    }
+}
+
+#[derive(Default)]
+pub struct Histogram {
+    subject: Weak<MeshView>,
+    counts: Vec<usize>,
+}
+
+impl Histogram {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let Some(view) = state.view().filter(|view| !view.census.runs.is_empty()) else {
+            remark(ui, "This mesh has no runs.");
+            return;
+        };
+        let census = &view.census;
+        if self.subject.as_ptr() != Arc::as_ptr(view) {
+            (self.subject, self.counts) = (Arc::downgrade(view), vec![0; 5]);
+            for bin in census.runs.iter().map(|run| bin(census.length_of(run))) {
+                self.counts.resize(self.counts.len().max(bin + 1), 0);
+                self.counts[bin] += 1;
+            }
+        }
+        let (colours, bins) = (Colours::of(ui), self.counts.len());
+        let name = |bin: usize| {
+            if bins <= 8 {
+                lengths(bin)
+            } else if bins <= 12 || bin.is_multiple_of(2) {
+                brief_power(bin)
+            } else {
+                String::new()
+            }
+        };
+        let axis = named_axis(
+            AxisHints::new_x().label(if bins <= 8 { "Triangles in a run" } else { "Triangles in a run, up to" }),
+            (0..bins).map(name).collect(),
+        );
+        let plot = still(ui, "runs", "", "Runs")
+            .custom_x_axes(axis)
+            .x_grid_spacer(|input| marks(input.bounds, 1.0))
+            .show_grid([false, true]);
+        let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
+            plot.set_plot_bounds_x(-0.6..=bins as f64 - 0.4);
+            plot.set_plot_bounds_y(0.0..=self.counts.iter().copied().fold(3, usize::max) as f64 * 1.1);
+            let pointed = plot
+                .pointer_coordinate()
+                .filter(|_| plot.response().hovered())
+                .map(|point| (point.x.round().max(0.0) as usize).min(bins - 1));
+            let fill = |bin: usize| colours.wash(colours.accent(), if pointed == Some(bin) { 1.0 } else { 0.65 });
+            let bar = |(bin, &count): (usize, &usize)| {
+                Bar::new(bin as f64, count as f64).width(0.8).fill(fill(bin)).stroke(egui::Stroke::NONE)
+            };
+            plot.bar_chart(BarChart::new("", self.counts.iter().enumerate().map(bar).collect()).allow_hover(false));
+            pointed
+        });
+        let Some(pointed) = shown.inner else { return };
+        if shown.response.clicked() {
+            let runs = census.runs.iter().filter(|run| bin(census.length_of(run)) == pointed);
+            let triangles =
+                Vec::from_iter(runs.flat_map(|run| run.triangles()).take(MOST_SELECTED).map(TriangleId::new));
+            actions
+                .extend((triangles.len() == MOST_SELECTED).then(|| {
+                    Action::Say(format!("The first {} triangles are selected.", brief(MOST_SELECTED as f64)))
+                }));
+            actions.push(Action::SelectGroup(Arc::new(Group { triangles, vertices: Vec::new() })));
+        }
+        shown.response.on_hover_text_at_pointer(format!(
+            "{} of {} triangles. Click to select them.",
+            counted(self.counts[pointed], "run"),
+            lengths(pointed)
+        ));
+    }
+}
+
+/// 2^bin, with k and M as powers of two.
+fn brief_power(bin: usize) -> String {
+    format!("{}{}", 1 << (bin % 10), ["", "k", "M"][(bin / 10).min(2)])
+}

@@ -1,0 +1,134 @@
+//! Where the chosen part's buffers come from: a shape with its parameters, a file or pasted arrays.
+
+use egui::{Label, Slider, SliderClamping, Ui};
+
+use crate::document::{FileSource, Source};
+use crate::formats::Format;
+use crate::gui::command::Command;
+use crate::gui::dialogs::Purpose;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::widgets::{complaint, field, optional, pick, remark, tool, typed};
+use crate::named::Named;
+use crate::shapes::{Param, Range, Shape, ShapeKind, Value};
+use crate::words::{counted, printable};
+
+const ENTRY_WIDTH: f32 = 64.0;
+
+#[derive(Default)]
+pub struct SourceForm {
+    /// A parameter's name, and why the last value for it was refused.
+    complaint: Option<(&'static str, String)>,
+}
+
+impl SourceForm {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let part = state.part();
+        let mut kind = if let Source::Shape(shape) = &part.source { Some(shape.kind) } else { None };
+        let own = kind.is_none().then(|| (None, printable(&part.source.title()), ""));
+        let shapes = ShapeKind::ALL.iter().map(|&kind| (Some(kind), kind.label().to_owned(), kind.help()));
+        let label = if kind.is_some() { "Shape" } else { "Source" };
+        field(ui, label, "A built-in shape, or what was opened", |ui| {
+            if pick(ui, "Shape picker", 180.0, &mut kind, own.into_iter().chain(shapes)) {
+                self.complaint = None;
+                actions.extend(kind.map(|kind| state.reshaping(kind)));
+            }
+            match &part.source {
+                Source::Raw(_) => tool(ui, state, actions, Command::OpenRaw, "Settings…"),
+                Source::File(_) => tool(ui, state, actions, Command::Reload, "Reload"),
+                _ => {}
+            }
+        });
+        match &part.source {
+            Source::Shape(shape) => {
+                shape.kind.params().iter().for_each(|param| self.param(ui, state, shape, param, actions))
+            }
+            Source::File(file) if Format::of(&file.path) == Some(Format::Csv) => csv(ui, state, file, actions),
+            _ => {}
+        }
+        if !part.changes.is_empty() {
+            field(ui, "Edits", "Changes to the buffers, made by hand or by a repair", |ui| {
+                ui.label(counted(part.changes.len(), "edit")).on_hover_ui(|ui| {
+                    part.changes.iter().rev().take(12).for_each(|change| _ = ui.label(&change.0.label))
+                });
+                tool(ui, state, actions, Command::DropEdits, "Drop them");
+            });
+        }
+        for built in state.built().into_iter() {
+            built.failure.iter().for_each(|failure| complaint(ui, failure));
+            built.notes.iter().take(6).for_each(|note| _ = remark(ui, printable(note)));
+        }
+    }
+
+    fn param(&mut self, ui: &mut Ui, state: &State, shape: &Shape, param: &Param, actions: &mut Actions) {
+        // A heightmap supplies the rows and columns that the user has not set.
+        let shown = state
+            .built()
+            .and_then(|built| built.hints.shape.as_ref())
+            .filter(|_| shape.heightmap_file().is_some() && state.session.is_current());
+        let present = shown.unwrap_or(shape).get(param);
+        let Some(wanted) = field(ui, param.label, param.help, |ui| control(ui, param, &present, actions)) else {
+            return self.complaint.iter().filter(|own| own.0 == param.name).for_each(|own| complaint(ui, &own.1));
+        };
+        let mut shape = shape.clone();
+        self.complaint = wanted
+            .map(|value| shape.set(param, value))
+            .and_then(|()| shape.check_size())
+            .err()
+            .map(|cause| (param.name, cause));
+        actions.extend(
+            self.complaint.is_none().then(|| state.changing(param.label, |part| part.source = Source::Shape(shape))),
+        );
+        ui.ctx().request_repaint();
+    }
+}
+
+/// The control for one parameter, and the value that the user has just asked for.
+fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -> Option<Result<Value, String>> {
+    ui.spacing_mut().slider_width = (ui.available_width() - ENTRY_WIDTH - 24.0).min(320.0);
+    let mut slide = |slider: Slider| ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).changed();
+    let slid = match (param.range, present.clone()) {
+        (Range::Count { min, slider, .. }, Value::Count(mut count)) => {
+            slide(Slider::new(&mut count, min..=slider).logarithmic(min > 0)).then_some(Value::Count(count))
+        }
+        (Range::Length { zero, slider, .. }, Value::Length(mut length)) => {
+            let least = if zero { 0.0 } else { slider / 40.0 };
+            slide(Slider::new(&mut length, least..=slider).max_decimals(3)).then_some(Value::Length(length))
+        }
+        (Range::Choice(choices), _) => {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let chosen = choices
+                .iter()
+                .filter(|choice| ui.selectable_label(*present == Value::Choice(choice), **choice).clicked());
+            return chosen.last().map(|choice| Ok(Value::Choice(choice)));
+        }
+        (_, file) => {
+            actions.extend(ui.button("Choose…").clicked().then_some(Action::Ask(Purpose::Heightmap)));
+            let Value::File(Some(path)) = file else { return None };
+            let is_cleared = ui.button("Clear").clicked();
+            ui.add(Label::new(printable(&path.file_name().unwrap_or_default().to_string_lossy())).truncate());
+            return is_cleared.then_some(Ok(Value::File(None)));
+        }
+    };
+    let entered = typed(ui, &format!("{} value", param.label), ENTRY_WIDTH, &present.to_string(), "");
+    entered.map(|text| param.parse(&text)).or(slid.map(Ok))
+}
+
+/// What a RenderDoc CSV leaves open.
+fn csv(ui: &mut Ui, state: &State, file: &FileSource, actions: &mut Actions) {
+    let mut wanted = file.clone();
+    field(ui, "Topology", "A CSV does not record it", |ui| {
+        optional(ui, "CSV topology", 180.0, &mut wanted.topology, "Best fit")
+    });
+    let columns = state
+        .built()
+        .into_iter()
+        .flat_map(|built| &built.columns)
+        .map(|name| (Some(name.clone()), printable(name), ""));
+    let options = [(None, "Likeliest".to_owned(), "")].into_iter().chain(columns);
+    field(ui, "Positions", "The attribute that places the vertices", |ui| {
+        pick(ui, "Position columns", 180.0, &mut wanted.position, options)
+    });
+    actions.extend(
+        (wanted != *file).then(|| state.changing("How the CSV is read", |part| part.source = Source::File(wanted))),
+    );
+}

@@ -1,0 +1,80 @@
+//! A table's cells as they show, and what typing into one means.
+
+use egui::Color32;
+
+use crate::analysis::Kind;
+use crate::document::tables::{SlotRole, Table, TableKind};
+use crate::formats::paste;
+use crate::gui::state::Action;
+use crate::gui::theme::{Colours, rgb};
+use crate::mesh::{Edit, IndexType, Slot, VertexId};
+use crate::words::{grouped, quoted};
+
+const INDEX_COLUMN: usize = 1;
+
+/// Four significant decimals, which line up in a column.
+fn brief(number: f32) -> String {
+    if number == 0.0 || (1e-3..1e6).contains(&number.abs()) { format!("{number:.3}") } else { format!("{number:.1e}") }
+}
+
+pub fn shown(table: Table, row: usize) -> Vec<String> {
+    let mut cells = table.cells(row, brief);
+    cells[0] = grouped(row);
+    cells
+}
+
+/// The colour that a row's kind gives it, unless it is ordinary.
+pub fn tint(colours: &Colours, table: Table, row: usize) -> Option<Color32> {
+    let kind = match table.kind {
+        TableKind::Vertices => return None,
+        TableKind::Triangles => table.view.census.kinds[row],
+        TableKind::Indices => match table.role(row) {
+            SlotRole::Restart => return Some(rgb(colours.palette.restart)),
+            SlotRole::Completes(_, kind) => kind,
+            _ => return None,
+        },
+    };
+    (kind != Kind::Real).then(|| colours.class(kind.class()))
+}
+
+/// The columns that can be edited.
+pub fn editable(table: Table) -> std::ops::Range<usize> {
+    match table.kind {
+        TableKind::Vertices => table.leading_columns()..table.headings().len(),
+        TableKind::Indices => INDEX_COLUMN..INDEX_COLUMN + 1,
+        TableKind::Triangles => 0..0,
+    }
+}
+
+pub fn exact(table: Table, row: usize) -> Vec<String> {
+    table.cells(row, |number| number.to_string())
+}
+
+/// A slot takes any number of indices, so that typing also inserts and deletes.
+pub fn typed(table: Table, row: usize, column: usize, text: &str) -> Result<Action, String> {
+    let mesh = &table.view.mesh;
+    if table.kind == TableKind::Indices {
+        let own = mesh.buffer_of(mesh.draw(table.draw)).map_or(IndexType::U16, |buffer| buffer.index_type);
+        let read = paste::read(text)
+            .and_then(|numbers| numbers.indices(text, own).or_else(|_| numbers.indices(text, IndexType::U32)));
+        let values = read.map_err(|error| error.message.trim_start_matches("Line 1: ").to_owned())?.values;
+        return Ok(Action::Edit {
+            label: format!("Edit slot {row}"),
+            edits: mesh.replacing(table.draw, Slot::new(row), values),
+        });
+    }
+    let number = text.trim().replace(',', ".");
+    let value = number
+        .parse::<f32>()
+        .or_else(|_| number.trim_end_matches('f').parse())
+        .map_err(|_| format!("{} is not a number.", quoted(text)))?;
+    let (_, attribute, component) =
+        table.vertex_columns().nth(column - table.leading_columns()).ok_or("This column cannot be edited.")?;
+    let edit = Edit::SetVertex {
+        vertex: VertexId::new(row),
+        attribute: attribute.into(),
+        component,
+        value: value.to_string(),
+    };
+    Ok(Action::Edit { label: format!("Edit vertex {row}"), edits: vec![edit] })
+}

@@ -1,0 +1,399 @@
+//! One table. Only its visible rows are formatted and drawn.
+
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Weak};
+
+use egui::{Align2, Event, EventFilter, Key, Rect, Response, ScrollArea, Sense, TextEdit, Ui, pos2, vec2};
+
+use super::rows::{Filter, Rows, is_in_group, is_related, lead_row, own_row, pick_of};
+use super::scroll::{BAR_WIDTH, LineScroll};
+use super::{cells, id_of};
+use crate::document::MeshView;
+use crate::document::tables::{Table, TableKind};
+use crate::gui::command::Command;
+use crate::gui::menus;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, MONO, ROW, SMALL};
+use crate::gui::widgets::select_all;
+use crate::mesh::DrawId;
+use crate::words::counted;
+
+const CELL_GAP: f32 = 12.0;
+const MOST_COPIED: usize = 200_000;
+
+struct Editor {
+    row: usize,
+    column: usize,
+    text: String,
+    is_new: bool,
+    complaint: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Grid {
+    pub wants_edit: bool,
+    subject: (Weak<MeshView>, DrawId, Filter),
+    rows: Rows,
+    scroll: LineScroll,
+    /// In characters. They only grow, so that columns hold still while scrolling.
+    widths: Vec<usize>,
+    revision: u64,
+    /// The other end of a range of rows, and the selection's revision that it holds for.
+    anchor: Option<(usize, u64)>,
+    editor: Option<Editor>,
+}
+
+/// What the rows of one frame share.
+struct Sheet<'a> {
+    state: &'a State,
+    table: Table<'a>,
+    /// The right edge of each column, from the table's left.
+    edges: Vec<f32>,
+    range: Option<RangeInclusive<usize>>,
+}
+
+impl Grid {
+    /// Returns whether the user turned to this table.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        table: Table,
+        filter: Filter,
+        is_active: bool,
+        actions: &mut Actions,
+    ) -> bool {
+        let (colours, whole) = (Colours::of(ui), ui.max_rect());
+        let body = whole.with_min_y(whole.top() + ROW);
+        self.follow(state, table, filter, body.height());
+        let own = ui
+            .interact(whole, id_of(table.kind), Sense::focusable_noninteractive())
+            .accessible_name(format!("Table of {}", table.kind));
+        ui.memory_mut(|memory| {
+            memory.set_focus_lock_filter(
+                own.id,
+                EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() },
+            )
+        });
+        let is_unclaimed = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+            && !egui::Popup::is_any_open(ui.ctx());
+        if self.editor.is_none() && (own.has_focus() || is_active && is_unclaimed) {
+            self.keys(ui, state, table, body.height(), actions);
+        }
+        if std::mem::take(&mut self.wants_edit) {
+            own_row(table, state.target())
+                .into_iter()
+                .for_each(|row| self.edit(table, row, cells::editable(table).start));
+            self.editor.iter().for_each(|editor| self.scroll.reveal(self.rows.line_of(editor.row), body.height()));
+        }
+
+        ui.painter().rect(
+            whole,
+            4,
+            colours.bar,
+            (1.0, if own.has_focus() { colours.accent() } else { colours.line }),
+            egui::StrokeKind::Inside,
+        );
+        let (lines, top) = self.scroll.update(ui, body, self.rows.len());
+        let rows = Vec::from_iter(lines.map(|line| self.rows.at(line)).map(|row| (row, cells::shown(table, row))));
+        self.editor.take_if(|editor| !editor.is_new && !rows.iter().any(|row| row.0 == editor.row));
+        let headings = table.headings();
+        let sheet = Sheet { state, table, edges: self.edges(ui, &headings, &rows), range: self.range(state, table) };
+        let area = ScrollArea::horizontal().id_salt("columns").auto_shrink(false).max_width(whole.width() - BAR_WIDTH);
+        let was_clicked = area.show(ui, |ui| {
+            let width = ui.available_width().max(sheet.edges.last().map_or(0.0, |edge| edge + CELL_GAP));
+            let left = ui.allocate_space(vec2(width, whole.height())).1.left() + 1.0;
+            sheet.paint_cells(ui, Rect::from_min_size(pos2(left, whole.top()), vec2(width, ROW)), &headings, |_| {
+                colours.weak
+            });
+            ui.painter().hline(whole.x_range(), body.top(), (1.0, colours.line));
+            ui.shrink_clip_rect(body.shrink(1.0));
+            let rects = (0..).map(|nth| Rect::from_min_size(pos2(left, top + nth as f32 * ROW), vec2(width, ROW)));
+            rows.iter()
+                .zip(rects)
+                .filter(|((row, cells), rect)| self.row(ui, &sheet, *row, cells, *rect, actions))
+                .count()
+                > 0
+        });
+        if self.rows.len() == 0 {
+            ui.painter().text(
+                body.center(),
+                Align2::CENTER_CENTER,
+                if filter == Filter::All { "No rows" } else { "No rows of this kind" },
+                SMALL,
+                colours.weak,
+            );
+        }
+        was_clicked.inner || own.has_focus()
+    }
+
+    /// Keeps the rows in step with the mesh, and the scroll position with the selection.
+    fn follow(&mut self, state: &State, table: Table, filter: Filter, height: f32) {
+        let view = state.view().map(Arc::downgrade).unwrap_or_default();
+        let is_refiltered = self.subject.2 != filter;
+        if !self.subject.0.ptr_eq(&view) || self.subject.1 != table.draw || is_refiltered {
+            self.widths = if self.subject.0.ptr_eq(&view) { std::mem::take(&mut self.widths) } else { Vec::new() };
+            (self.subject, self.rows, self.editor) = ((view, table.draw, filter), Rows::of(table, filter), None);
+        }
+        if std::mem::replace(&mut self.revision, state.selection.revision) != state.selection.revision || is_refiltered
+        {
+            let first = table
+                .view
+                .mesh
+                .draws
+                .get(table.draw.index())
+                .filter(|_| table.kind == TableKind::Indices)
+                .map_or(0, |draw| draw.first as usize);
+            self.scroll.reveal(self.rows.line_of(lead_row(table, state.target()).unwrap_or(first)), height);
+        }
+    }
+
+    fn edges(&mut self, ui: &Ui, headings: &[String], rows: &[(usize, Vec<String>)]) -> Vec<f32> {
+        self.widths.resize(headings.len(), 0);
+        for cells in rows.iter().map(|row| &row.1[..]).chain([headings]) {
+            self.widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+        }
+        let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
+        self.widths
+            .iter()
+            .scan(0.0, |edge, &width| Some(*edge + width as f32 * letter + CELL_GAP).inspect(|next| *edge = *next))
+            .collect()
+    }
+
+    fn range(&self, state: &State, table: Table) -> Option<RangeInclusive<usize>> {
+        let row = own_row(table, state.target())?;
+        let anchor = self.anchor.filter(|anchor| anchor.1 == state.selection.revision).map_or(row, |anchor| anchor.0);
+        Some(row.min(anchor)..=row.max(anchor))
+    }
+
+    fn select(&mut self, state: &State, table: Table, row: usize, extends: bool, actions: &mut Actions) {
+        let anchor = self
+            .anchor
+            .filter(|anchor| anchor.1 == state.selection.revision)
+            .map(|anchor| anchor.0)
+            .or(own_row(table, state.target()));
+        self.anchor = anchor.filter(|_| extends).map(|anchor| (anchor, state.selection.revision + 1));
+        actions.push(Action::Select(state.target().with(pick_of(table.kind, row))));
+    }
+
+    fn keys(&mut self, ui: &Ui, state: &State, table: Table, height: f32, actions: &mut Actions) {
+        let (Some(last), page) = (self.rows.len().checked_sub(1), (height / ROW) as usize) else { return };
+        let present = own_row(table, state.target()).map(|row| self.rows.line_of(row));
+        let mut line = present;
+        for event in ui.input(|input| input.events.clone()) {
+            let back = |by: usize| Some(line.map_or(0, |line| line.saturating_sub(by)));
+            let on = |by: usize| Some(line.map_or(0, |line| last.min(line + by)));
+            match event {
+                Event::Copy => actions.push(self.copy(table, self.range(state, table))),
+                Event::Key { key: Key::A, pressed: true, modifiers, .. } if modifiers.command => {
+                    self.select(state, table, self.rows.at(0), false, actions);
+                    self.anchor = Some((self.rows.at(last), state.selection.revision + 1));
+                }
+                Event::Key { key, pressed: true, .. } => match key {
+                    Key::ArrowUp => line = back(1),
+                    Key::ArrowDown => line = on(1),
+                    Key::PageUp => line = back(page),
+                    Key::PageDown => line = on(page),
+                    Key::Home => line = Some(0),
+                    Key::End => line = Some(last),
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        if let Some(line) = line.filter(|_| line != present) {
+            self.select(state, table, self.rows.at(line), ui.input(|input| input.modifiers.shift), actions);
+        }
+    }
+
+    /// The rows of a range or, with none, the whole table under its headings.
+    fn copy(&self, table: Table, range: Option<RangeInclusive<usize>>) -> Action {
+        let lines = range.as_ref().map_or(0..self.rows.len(), |range| {
+            self.rows.line_of(*range.start())..self.rows.len().min(self.rows.line_of(*range.end()) + 1)
+        });
+        if lines.len() > MOST_COPIED {
+            return Action::Say(format!(
+                "{} are too many for the clipboard. Export the table as CSV.",
+                counted(lines.len(), "row")
+            ));
+        }
+        let headings =
+            range.is_none().then(|| table.headings().into_iter().map(crate::formats::table::inert).collect());
+        let rows = headings.into_iter().chain(lines.clone().map(|line| cells::exact(table, self.rows.at(line))));
+        Action::Copy {
+            what: counted(lines.len(), "row"),
+            text: rows.map(|cells: Vec<String>| cells.join("\t") + "\n").collect(),
+        }
+    }
+
+    fn edit(&mut self, table: Table, row: usize, column: usize) {
+        if cells::editable(table).contains(&column) {
+            self.editor = Some(Editor {
+                row,
+                column,
+                text: cells::exact(table, row).swap_remove(column),
+                is_new: true,
+                complaint: None,
+            });
+        }
+    }
+
+    /// Returns whether it was clicked.
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        sheet: &Sheet,
+        row: usize,
+        cells: &[String],
+        rect: Rect,
+        actions: &mut Actions,
+    ) -> bool {
+        let Sheet { state, table, .. } = *sheet;
+        let is_selected = sheet.range.as_ref().is_some_and(|range| range.contains(&row));
+        let response = ui.interact(rect, ui.scope_id().with(row), Sense::CLICK);
+        response
+            .widget_info(|| egui::WidgetInfo::selected(egui::Role::Row, true, is_selected, cells.join(" ").trim_end()));
+        sheet.paint_row(ui, row, cells, rect, is_selected);
+        actions.extend(response.hovered().then(|| Action::Hover(state.target().with(pick_of(table.kind, row)))));
+        if response.clicked() || response.secondary_clicked() && !is_selected {
+            self.select(state, table, row, ui.input(|input| input.modifiers.shift), actions);
+        }
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
+            let (column, editable) = (
+                sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x),
+                cells::editable(table),
+            );
+            self.edit(table, row, if editable.contains(&column) { column } else { editable.start });
+        }
+        self.menu(&response, sheet, actions);
+        if let Some(column) = self.editor.as_ref().filter(|editor| editor.row == row).map(|editor| editor.column) {
+            let left = rect.left() + sheet.edges[column - 1] + 4.0;
+            self.editor(
+                ui,
+                table,
+                Rect::from_x_y_ranges(left..=(rect.left() + sheet.edges[column]).max(left + 96.0), rect.y_range()),
+                actions,
+            );
+        }
+        response.clicked()
+    }
+
+    fn menu(&self, response: &Response, sheet: &Sheet, actions: &mut Actions) {
+        response.context_menu(|ui| {
+            let copy = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, Key::C));
+            actions.extend(
+                ui.add(egui::Button::new("Copy").shortcut_text(copy))
+                    .clicked()
+                    .then(|| self.copy(sheet.table, sheet.range.clone())),
+            );
+            actions.extend(ui.button("Copy the whole table").clicked().then(|| self.copy(sheet.table, None)));
+            let own = match sheet.table.kind {
+                TableKind::Indices => {
+                    [Command::CopyC.through(Command::CopyJavaScript), Command::EditCell.through(Command::DeleteIndex)]
+                }
+                TableKind::Vertices => [&[][..], &[Command::EditCell]],
+                TableKind::Triangles => [&[][..], &[Command::UpToHere]],
+            };
+            menus::groups(
+                ui,
+                sheet.state,
+                actions,
+                &[own[0], own[1], &[Command::FrameSelection, Command::ExportTable]],
+            );
+        });
+    }
+
+    fn editor(&mut self, ui: &mut Ui, table: Table, rect: Rect, actions: &mut Actions) {
+        let Some(editor) = &mut self.editor else { return };
+        let (id, is_new) = (id_of(table.kind).with("editor"), std::mem::take(&mut editor.is_new));
+        if is_new {
+            select_all(ui, id, &editor.text);
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field =
+            ui.place(rect, TextEdit::singleline(&mut editor.text).id(id).font(MONO)).accessible_name("New value");
+        let hint = (table.kind == TableKind::Indices).then_some("One index, or several to insert the others");
+        match (&editor.complaint, hint) {
+            (Some(complaint), _) => {
+                field.show_tooltip_ui(|ui| _ = ui.colored_label(ui.visuals().error_fg_color, complaint))
+            }
+            (None, Some(hint)) => field.show_tooltip_text(hint),
+            _ => {}
+        }
+        if is_new || ui.memory(|memory| memory.has_focus(id)) {
+            return;
+        }
+        let (is_entered, is_abandoned) =
+            ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
+        match cells::typed(table, editor.row, editor.column, &editor.text) {
+            Err(complaint) if is_entered => {
+                (editor.complaint, editor.is_new) = (Some(complaint), true);
+                return;
+            }
+            Ok(action) if !is_abandoned && editor.text != cells::exact(table, editor.row)[editor.column] => {
+                actions.push(action)
+            }
+            _ => {}
+        }
+        self.editor = None;
+        ui.ctx().request_repaint();
+    }
+}
+
+impl Sheet<'_> {
+    /// Numbers stand to the right of their columns, and a kind to the left.
+    fn paint_cells(&self, ui: &Ui, rect: Rect, cells: &[String], colour: impl Fn(usize) -> egui::Color32) {
+        for (column, (cell, edge)) in cells.iter().zip(&self.edges).enumerate() {
+            let is_kind = self.table.kind != TableKind::Vertices && column + 1 == cells.len();
+            let (x, align) = if is_kind {
+                (self.edges[column - 1] + CELL_GAP, Align2::LEFT_CENTER)
+            } else {
+                (*edge, Align2::RIGHT_CENTER)
+            };
+            if ui.clip_rect().x_range().expand(200.0).contains(rect.left() + x) {
+                ui.painter().text(
+                    pos2(rect.left() + x, rect.center().y),
+                    align,
+                    crate::words::printable(cell),
+                    MONO,
+                    colour(column),
+                );
+            }
+        }
+    }
+
+    fn paint_row(&self, ui: &Ui, row: usize, cells: &[String], rect: Rect, is_selected: bool) {
+        let (colours, painter, Self { state, table, .. }) = (Colours::of(ui), ui.painter(), self);
+        let is_of = |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
+        let fill = match () {
+            _ if is_selected => Some(colours.accent().gamma_multiply(0.34)),
+            _ if is_of(state.target()) => Some(colours.accent().gamma_multiply(0.17)),
+            _ if state.hover_here().is_some_and(is_of) => Some(colours.control),
+            _ => is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08)),
+        };
+        fill.into_iter().for_each(|fill| _ = painter.rect_filled(rect, 0, fill));
+        let tint = cells::tint(colours, *table, row);
+        tint.into_iter().for_each(|tint| _ = painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0, tint));
+        let is_idle = table.kind == TableKind::Vertices && table.view.census.uses[row] == 0;
+        self.paint_cells(ui, rect, cells, |column| match (table.kind, column) {
+            (TableKind::Indices, 1) | (TableKind::Triangles, 3) => tint.unwrap_or(colours.strong),
+            (TableKind::Vertices, 1..) if !is_idle => colours.text,
+            (_, 1..) if column + 1 == cells.len() => tint.unwrap_or(colours.weak),
+            _ => colours.weak,
+        });
+
+        let (Some((slots, provoking)), Some(triangle)) =
+            (state.slots().filter(|_| table.kind == TableKind::Indices), state.triangle())
+        else {
+            return;
+        };
+        let segment = table.view.census.assembly.segment_of(triangle.index());
+        let parity = segment.parity(triangle.index()).filter(|_| slots[0].index() == row);
+        let notes = parity
+            .map(|parity| format!("{parity} start"))
+            .into_iter()
+            .chain(provoking.filter(|slot| slot.index() == row).map(|_| "provoking".into()));
+        let place = pos2(ui.clip_rect().right().min(rect.right()) - 6.0, rect.center().y);
+        painter.text(place, Align2::RIGHT_CENTER, Vec::from_iter(notes).join(", "), SMALL, colours.accent());
+    }
+}

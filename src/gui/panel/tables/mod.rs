@@ -1,0 +1,123 @@
+//! The vertex, index and triangle tables, with their filter and go-to field.
+
+mod cells;
+mod grid;
+mod rows;
+mod scroll;
+
+use egui::{Id, TextEdit, Ui, UiBuilder};
+
+pub use rows::Filter;
+
+use crate::document::tables::TableKind;
+use crate::gui::command::Command;
+use crate::gui::selection::Pick;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{GAP, MONO};
+use crate::gui::widgets::{at_right, pick, remark, tool};
+use crate::words::grouped;
+use grid::Grid;
+
+pub fn id_of(kind: TableKind) -> Id {
+    Id::unique(("table", kind))
+}
+
+pub struct Tables {
+    pub filter: Filter,
+    /// The table that keys act on.
+    pub active: TableKind,
+    grids: [Grid; 3],
+    go_to: String,
+    wants_focus: bool,
+}
+
+impl Default for Tables {
+    fn default() -> Self {
+        Self {
+            filter: Filter::All,
+            active: TableKind::Indices,
+            grids: Default::default(),
+            go_to: String::new(),
+            wants_focus: false,
+        }
+    }
+}
+
+impl Tables {
+    pub fn focus_go_to(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// Starts to edit the selected vertex or slot, and returns the table that it is in.
+    pub fn edit_selected(&mut self, state: &State) -> TableKind {
+        let kind =
+            if matches!(state.target().pick, Some(Pick::Vertex(_))) { TableKind::Vertices } else { TableKind::Indices };
+        self.grids[kind as usize].wants_edit = true;
+        kind
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, state: &State, kinds: &[TableKind], actions: &mut Actions) {
+        let Some(view) = state.view() else {
+            remark(ui, "This part has no mesh.");
+            return;
+        };
+        ui.horizontal(|ui| {
+            self.go_to_field(ui, state, actions);
+            if kinds != [TableKind::Vertices] {
+                let options = Filter::options(&view.census, self.filter);
+                pick(ui, "Filter", 136.0, &mut self.filter, options);
+            }
+            at_right(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                if kinds.contains(&TableKind::Indices) {
+                    tool(ui, state, actions, Command::DeleteIndex, "Delete");
+                    tool(ui, state, actions, Command::InsertIndex, "Insert");
+                }
+                _ = (kinds != [TableKind::Triangles]).then(|| tool(ui, state, actions, Command::EditCell, "Edit"));
+            });
+        });
+        let (whole, _) = ui.allocate_exact_size(ui.available_size().max(egui::vec2(0.0, 44.0)), egui::Sense::hover());
+        let (left, right) = whole.split_left_right_at_x(whole.right() - 350.0);
+        let rects = if kinds.len() == 1 { vec![whole] } else { vec![left.with_max_x(left.right() - GAP), right] };
+        for (&kind, rect) in kinds.iter().zip(rects) {
+            let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(kind));
+            let table = state.target().table(kind, view);
+            if self.grids[kind as usize].show(&mut ui, state, table, self.filter, kind == self.active, actions) {
+                self.active = kind;
+            }
+        }
+    }
+
+    fn go_to_field(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let noun = ["vertex", "slot", "triangle"][self.active as usize];
+        let field = ui.add(
+            TextEdit::singleline(&mut self.go_to)
+                .desired_width(84.0)
+                .font(MONO)
+                .hint_text(egui::RichText::new(format!("Go to {noun}")).text_style(egui::TextStyle::Body)),
+        );
+        if std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+        }
+        let Some(view) =
+            state.view().filter(|_| field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)))
+        else {
+            field.accessible_name("Go to");
+            return;
+        };
+        let rows = state.target().table(self.active, view).rows();
+        match std::mem::take(&mut self.go_to).replace([',', '_', ' '], "").parse().ok().filter(|row| rows.contains(row))
+        {
+            Some(row) => {
+                self.filter = Filter::All;
+                actions.push(Action::Select(state.target().with(rows::pick_of(self.active, row))));
+            }
+            None if rows.is_empty() => actions.push(Action::Say("This table is empty.".into())),
+            None => actions.push(Action::Say(format!(
+                "Type a {noun} from {} to {}.",
+                grouped(rows.start),
+                grouped(rows.end - 1)
+            ))),
+        }
+    }
+}

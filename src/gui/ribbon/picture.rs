@@ -1,0 +1,184 @@
+//! Paints the unrolled draw, and finds what the pointer is on.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Response, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::unrolled::{Node, Unrolled};
+use crate::analysis::{Kind, Severity};
+use crate::document::MeshView;
+use crate::gui::selection::Pick;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, MONO, rgb};
+use crate::mesh::{Topology, TriangleId};
+use crate::named::Named;
+
+const TINY: FontId = FontId::proportional(10.0);
+
+pub fn show(ui: &Ui, response: &Response, state: &State, view: &MeshView, unrolled: &Unrolled, actions: &mut Actions) {
+    let (colours, painter) = (Colours::of(ui), ui.painter_at(response.rect));
+    let shown = unrolled.triangles.first().zip(unrolled.triangles.last()).map(|(first, last)| first.0..=last.0);
+    let errors = view
+        .diagnosed()
+        .into_iter()
+        .flat_map(|diagnosis| &diagnosis.findings)
+        .filter(|finding| finding.code.severity() == Severity::Error);
+    let faulty = Vec::from_iter(
+        errors
+            .flat_map(|error| &error.triangles)
+            .copied()
+            .filter(|triangle| shown.as_ref().is_some_and(|shown| shown.contains(triangle))),
+    );
+    let hovered = state.hover_here().and_then(|hover| hover.triangle(view));
+    for &(triangle, corners) in &unrolled.triangles {
+        face(&painter, colours, view, (triangle, corners), faulty.contains(&triangle), hovered == Some(triangle));
+    }
+    for &(_, corners) in unrolled.triangles.iter().filter(|own| Some(own.0) == state.triangle()) {
+        painter.add(Shape::convex_polygon(
+            corners.into(),
+            colours.accent().gamma_multiply(0.25),
+            (2.0, colours.accent()),
+        ));
+    }
+    let plates = Vec::from_iter(unrolled.nodes.iter().map(|own| (own.slot, node(&painter, colours, state, view, own))));
+
+    let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) else { return };
+    let holds = |[a, b, c]: [Pos2; 3]| {
+        let sides = [[a, b], [b, c], [c, a]].map(|[from, to]| (to - from).rot90().dot(pointer - from) >= 0.0);
+        sides == [true; 3] || sides == [false; 3]
+    };
+    let slot = plates.iter().find(|plate| plate.1.contains(pointer)).map(|plate| Pick::Slot(plate.0));
+    if let Some(pick) =
+        slot.or_else(|| unrolled.triangles.iter().find(|own| holds(own.1)).map(|own| Pick::Triangle(own.0)))
+    {
+        actions.push(Action::Hover(state.target().with(pick)));
+        actions.extend(response.clicked().then(|| Action::Select(state.target().with(pick))));
+    }
+}
+
+fn face(
+    painter: &Painter,
+    colours: &Colours,
+    view: &MeshView,
+    (triangle, corners): (TriangleId, [Pos2; 3]),
+    is_faulty: bool,
+    is_hovered: bool,
+) {
+    let (kind, segment) = (view.census.kinds[triangle.index()], view.census.assembly.segment_of(triangle.index()));
+    let colour =
+        if is_faulty && kind == Kind::Real { colours.severity(Severity::Error) } else { colours.class(kind.class()) };
+    let fill = colours.bar.lerp_to_gamma(colour, if is_hovered { 0.42 } else { 0.22 });
+    painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::NONE));
+    let (outline, stroke) =
+        ([corners[0], corners[1], corners[2], corners[0]], Stroke::new(1.0, colours.bar.lerp_to_gamma(colour, 0.75)));
+    if kind == Kind::Real {
+        outline.windows(2).for_each(|ends| _ = painter.line_segment([ends[0], ends[1]], stroke));
+    } else {
+        painter.extend(Shape::dashed_line(&outline, stroke, 3.0, 3.0));
+    }
+
+    let word = match kind {
+        Kind::Real => {
+            if is_faulty {
+                "fault"
+            } else {
+                ""
+            }
+        }
+        Kind::ParityPad => "pad",
+        Kind::Coincident | Kind::Collinear => "no area",
+        Kind::NonFinite => "NaN",
+        Kind::OutOfRange => "lost",
+        _ => kind.label(),
+    };
+    if segment.topology == Topology::Fan {
+        let place = corners[0].lerp(corners[1].lerp(corners[2], 0.5), 0.68);
+        painter.text(
+            place,
+            Align2::CENTER_CENTER,
+            format!("{triangle} {word}").trim_end(),
+            TINY,
+            if word.is_empty() { colours.text } else { colour },
+        );
+        return;
+    }
+    // From the long side toward the tip, where there is less and less room.
+    let along = |share: f32| corners[0].lerp(corners[2], 0.5).lerp(corners[1], share);
+    if word.is_empty() {
+        painter.text(along(0.24), Align2::CENTER_CENTER, triangle, TINY, colours.text);
+    } else {
+        painter.text(along(0.24), Align2::CENTER_CENTER, word, TINY, colour);
+    }
+    if kind == Kind::Real {
+        arrow(painter, along(0.52), segment.is_odd(triangle.index()), colour);
+    } else if triangle.0 < 1000 {
+        painter.text(along(0.5), Align2::CENTER_CENTER, triangle, TINY, colours.weak);
+    }
+}
+
+/// The way that the slots go round in buffer order. The GPU reverses the clockwise ones, which are the odd ones.
+fn arrow(painter: &Painter, centre: Pos2, is_clockwise: bool, colour: Color32) {
+    let turn = if is_clockwise { 1.0 } else { -1.0 };
+    let at = |share: f32| centre + 5.0 * Vec2::angled(TAU * (0.25 + turn * share));
+    painter.add(Shape::line((0..=10).map(|nth| at(0.08 + 0.07 * nth as f32)).collect(), (1.1, colour)));
+    let (base, out) = (at(0.76), (at(0.76) - centre).normalized());
+    painter.add(Shape::convex_polygon(vec![base + 2.8 * out, base - 2.8 * out, at(0.93)], colour, Stroke::NONE));
+}
+
+/// Paints an index on a plate, with its slot beside it, and returns the plate.
+fn node(
+    painter: &Painter,
+    colours: &Colours,
+    state: &State,
+    view: &MeshView,
+    &Node { slot, place, is_restart }: &Node,
+) -> Rect {
+    let (stream, middle) = (view.mesh.stream(view.mesh.draw(state.focus().draw)), painter.clip_rect().center().y);
+    let (slots, provoking) = state.slots().map_or((None, None), |(slots, provoking)| (Some(slots), provoking));
+    let is_selected = slots.is_some_and(|slots| slots.contains(&slot))
+        || state.target().slot(view) == Some(slot)
+        || state.target().pick == Some(Pick::Vertex(crate::mesh::VertexId(stream.vertex(slot.index()))));
+    let (place, text, colour) = if is_restart {
+        let colour = rgb(colours.palette.restart);
+        painter.vline(place.x, painter.clip_rect().y_range().shrink(16.0), (2.0, colour));
+        (egui::pos2(place.x, middle), "restart".into(), colour)
+    } else {
+        let is_lost = stream.vertex(slot.index()) as usize >= view.mesh.vertices.len();
+        (
+            place,
+            stream.value(slot.index()).to_string(),
+            if is_lost { colours.severity(Severity::Error) } else { colours.strong },
+        )
+    };
+    let galley = painter.layout_no_wrap(text, if is_restart { TINY } else { MONO }, colour);
+    let plate = Rect::from_center_size(place, vec2((galley.size().x + 8.0).max(18.0), 18.0));
+    let border = if provoking == Some(slot) {
+        Stroke::new(2.0, colours.strong)
+    } else {
+        Stroke::new(1.0, if is_selected { colours.accent() } else { colours.hovered })
+    };
+    painter.rect(
+        plate,
+        9,
+        if is_selected { colours.wash(colours.accent(), 0.5) } else { colours.control },
+        border,
+        StrokeKind::Middle,
+    );
+    painter.galley(plate.center() - galley.size() / 2.0, galley, colour);
+
+    let is_low = place.y > middle + 20.0;
+    let name = if provoking == Some(slot) {
+        format!("{slot} provoking")
+    } else if slot.index() == stream.slots.start {
+        format!("slot {slot}")
+    } else {
+        slot.to_string()
+    };
+    let beside = if is_restart {
+        egui::pos2(place.x, painter.clip_rect().top() + 9.0)
+    } else {
+        place + vec2(0.0, if is_low { 16.0 } else { -16.0 })
+    };
+    painter.text(beside, Align2::CENTER_CENTER, name, TINY, if is_selected { colours.accent() } else { colours.weak });
+    plate
+}

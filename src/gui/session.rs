@@ -1,0 +1,179 @@
+//! The open document, its history, and the last inspection that was built from it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::history::{Gesture, History};
+use super::worker::{Waker, Worker};
+use crate::assembly::Api;
+use crate::document::{Builder, Document, Inspection, Opened, Source, View};
+use crate::mesh::Bounds;
+use crate::model::Model;
+use crate::progress::{Cancelled, Progress};
+
+/// Up to this many triangles, findings come with the mesh, so that they do not flicker under a slider.
+const QUICK: usize = 30_000;
+
+pub struct Session {
+    pub title: String,
+    pub path: Option<PathBuf>,
+    pub api: Option<Api>,
+    pub inspection: Arc<Inspection>,
+    pub bounds: Bounds,
+    history: History,
+    /// The document as it can be had again. None for one that exists only here.
+    saved: Option<Document>,
+    builder: Builder,
+    building: Worker<Result<(Builder, Inspection), Cancelled>>,
+    analysing: Worker<()>,
+}
+
+/// Does on a worker what the first picture would otherwise do on the window's thread.
+pub fn warm(inspection: &Inspection) {
+    inspection.parts.iter().for_each(|part| _ = part.batches());
+    inspection.decode_textures().for_each(drop);
+    if inspection.totals().triangles <= QUICK {
+        inspection.diagnose();
+        inspection.meshes().for_each(|view| view.index());
+    }
+}
+
+pub fn build(
+    mut builder: Builder,
+    document: &Document,
+    api: Option<Api>,
+    progress: &Progress,
+) -> Result<(Builder, Inspection), Cancelled> {
+    let inspection = builder.build(document, api, progress)?;
+    warm(&inspection);
+    Ok((builder, inspection))
+}
+
+impl Session {
+    pub fn new(Model { opened, inspection, builder }: Model, waker: &Waker) -> Self {
+        let is_pasted = opened.path.is_none()
+            && opened.document.about.is_none()
+            && matches!(opened.document.parts[0].source, Source::Buffers(_));
+        let mut session = Self {
+            title: opened.title,
+            path: opened.path,
+            api: opened.view.api,
+            inspection: Arc::default(),
+            bounds: Bounds::EMPTY,
+            saved: (!is_pasted).then(|| opened.document.clone()),
+            history: History::new(opened.document),
+            builder,
+            building: Worker::new(waker).with_patience(Duration::from_millis(300)),
+            analysing: Worker::new(waker),
+        };
+        session.show(inspection);
+        session
+    }
+
+    pub fn document(&self) -> &Document {
+        self.history.present()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.saved.as_ref() != Some(self.document())
+    }
+
+    pub fn mark_saved(&mut self, saved: Option<Document>) {
+        self.saved = saved;
+    }
+
+    /// Whether what shows is what the document says, so that slots on screen are the document's.
+    pub fn is_current(&self) -> bool {
+        self.inspection.document == *self.document() && self.inspection.api == self.api
+    }
+
+    pub fn builder(&self) -> Builder {
+        self.builder.clone()
+    }
+
+    /// What shows, for export.
+    pub fn model(&self, view: View) -> Model {
+        let document = self.inspection.document.clone();
+        let opened =
+            Opened { document, view, title: self.title.clone(), path: self.path.clone(), warnings: Vec::new() };
+        Model { opened, inspection: Inspection::clone(&self.inspection), builder: self.builder() }
+    }
+
+    pub fn change(&mut self, label: &str, document: Document, gesture: Gesture) {
+        if document != *self.document() {
+            self.history.record(label, document, gesture);
+            self.rebuild(&[]);
+        }
+    }
+
+    pub fn travel(&mut self, step: fn(&mut History)) {
+        step(&mut self.history);
+        self.rebuild(&[]);
+    }
+
+    /// Builds the document again, reading `changed` files afresh.
+    pub fn rebuild(&mut self, changed: &[PathBuf]) {
+        let (mut builder, document, api) = (self.builder(), self.document().clone(), self.api);
+        changed.iter().for_each(|path| builder.forget(path));
+        self.building.run(move |progress| build(builder, &document, api, progress));
+    }
+
+    /// Takes in finished work, and returns why a build could not replace the mesh on screen.
+    pub fn poll(&mut self) -> Option<String> {
+        let mut refusal = None;
+        for (builder, inspection) in self.building.poll_within(Duration::from_millis(12)).into_iter().flatten() {
+            let is_new = |failure: &&String| !self.inspection.problems().any(|known| known == *failure);
+            refusal = inspection.parts.iter().filter_map(|part| part.failure.as_ref()).find(is_new).cloned();
+            if refusal.is_none() {
+                self.builder = builder;
+                self.show(inspection);
+            }
+        }
+        if !self.building.is_busy() && !self.is_current() {
+            self.history.retract(self.inspection.document.clone());
+            self.api = self.inspection.api;
+        }
+        self.analysing.poll();
+        refusal
+    }
+
+    fn show(&mut self, inspection: Inspection) {
+        self.bounds = inspection.bounds();
+        self.inspection = Arc::new(inspection);
+        self.analyse();
+    }
+
+    /// Builds the picking structures and findings that are still missing.
+    pub fn analyse(&mut self) {
+        let views = Vec::from_iter(self.inspection.meshes().filter(|view| view.diagnosed().is_none()).cloned());
+        if views.is_empty() {
+            return self.analysing.cancel();
+        }
+        self.analysing.stream(move |progress, emit| {
+            _ = progress.begin("Indexing");
+            views.par_iter().filter(|_| progress.check().is_ok()).for_each(|view| view.index());
+            emit(());
+            _ = progress.begin("Diagnosing");
+            views.par_iter().filter(|_| progress.check().is_ok()).for_each(|view| _ = view.diagnosis());
+        });
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.building.is_busy() || self.analysing.is_busy()
+    }
+
+    pub fn status(&self) -> Option<String> {
+        self.building.status().or_else(|| self.analysing.status())
+    }
+
+    pub fn cancel(&mut self) {
+        if self.building.is_busy() { self.building.cancel() } else { self.analysing.cancel() }
+    }
+}

@@ -1,0 +1,231 @@
+//! What panels read, and what they may ask for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::banner::Banner;
+use super::command::Command;
+use super::comparison::Comparison;
+use super::preview::Preview;
+use super::selection::{Focus, Group, Selection, Target};
+use super::session::Session;
+use super::settings::Settings;
+use crate::assembly::Api;
+use crate::document::camera::Camera;
+use crate::document::{MeshView, Mode, Opened, Part, PartView, Source, View};
+use crate::layout::LayoutOptions;
+use crate::mesh::{Edit, Slot, TriangleId};
+use crate::render::{Colouring, Step, Style};
+use crate::shapes::{Shape, ShapeKind};
+
+/// How the viewport shows the mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub camera: Camera,
+    pub style: Style,
+    pub aspect: f64,
+    pub numbers: bool,
+    pub uv_view: bool,
+    /// Whether moving parts move.
+    pub animated: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            style: Style::default(),
+            aspect: 1.4,
+            numbers: false,
+            uv_view: false,
+            animated: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stepping {
+    #[default]
+    Off,
+    /// The viewport draws up to the selected triangle.
+    Paused,
+    Playing,
+}
+
+pub struct State {
+    pub session: Session,
+    pub selection: Selection,
+    pub hover: Option<Target>,
+    pub look: Look,
+    /// The clock of moving parts.
+    pub seconds: f64,
+    pub stepping: Stepping,
+    pub preview: Preview,
+    pub comparison: Comparison,
+    pub settings: Settings,
+    pub banners: Vec<Banner>,
+    /// The last thing that was done, for the status bar.
+    pub message: String,
+}
+
+impl State {
+    pub fn target(&self) -> Target {
+        self.selection.target
+    }
+
+    pub fn focus(&self) -> Focus {
+        self.selection.target.focus
+    }
+
+    pub fn part(&self) -> &Part {
+        self.session.document().part(self.focus().part)
+    }
+
+    /// None while a new part is being built.
+    pub fn built(&self) -> Option<&Arc<PartView>> {
+        self.session.inspection.parts.get(self.focus().part.index())
+    }
+
+    pub fn view(&self) -> Option<&Arc<MeshView>> {
+        self.view_of(self.focus())
+    }
+
+    pub fn view_of(&self, focus: Focus) -> Option<&Arc<MeshView>> {
+        self.session.inspection.mesh(focus.part, focus.mesh)
+    }
+
+    pub fn triangle(&self) -> Option<TriangleId> {
+        self.target().triangle(self.view()?)
+    }
+
+    /// The hover, if it is in the mesh that the tables show.
+    pub fn hover_here(&self) -> Option<Target> {
+        self.hover.filter(|hover| hover.focus.is_in_mesh_of(self.focus()))
+    }
+
+    pub fn step(&self) -> Option<Step> {
+        let Focus { part, mesh, .. } = self.focus();
+        self.triangle().filter(|_| self.stepping != Stepping::Off).map(|last| Step { part, mesh, last })
+    }
+
+    /// The API whose provoking vertex is shown.
+    pub fn api(&self) -> Api {
+        self.session.api.unwrap_or(Api::OpenGl)
+    }
+
+    /// The selected triangle's slots in buffer order, and the provoking one.
+    pub fn slots(&self) -> Option<([Slot; 3], Option<Slot>)> {
+        let (assembly, triangle) = (&self.view()?.census.assembly, self.triangle()?);
+        let slots = assembly.locate(triangle).1;
+        Some((
+            slots,
+            self.api().provoking().corner(assembly.segment_of(triangle.index()).topology).map(|corner| slots[corner]),
+        ))
+    }
+
+    pub fn has_motion(&self) -> bool {
+        self.session.inspection.document.parts.iter().any(|part| part.visible && part.placement.moves())
+    }
+
+    /// The part of the look that a document stores.
+    pub fn stored_view(&self) -> View {
+        let Style { mode, sun, flat, .. } = self.look.style;
+        View { camera: Some(self.look.camera), mode: Some(mode), sun, flat, api: self.session.api }
+    }
+
+    /// An action that changes the chosen part.
+    pub fn changing(&self, label: &str, change: impl FnOnce(&mut Part)) -> Action {
+        let mut part = self.part().clone();
+        change(&mut part);
+        Action::SetPart { label: label.into(), id: self.focus().part, part: Box::new(part) }
+    }
+
+    pub fn reshaping(&self, kind: ShapeKind) -> Action {
+        let source = Source::Shape(Shape::new(kind));
+        self.changing("Shape", |part| {
+            if part.name == part.source.title() || self.session.document().parts.len() == 1 {
+                part.name = source.title();
+            }
+            part.source = source;
+        })
+    }
+
+    pub fn colouring(&self, colouring: Colouring) -> Action {
+        // A wireframe has no faces to colour.
+        let mode = if self.look.style.mode == Mode::Wireframe { Mode::Both } else { self.look.style.mode };
+        Action::SetLook(Look { style: Style { colouring, mode, ..self.look.style }, ..self.look })
+    }
+
+    pub fn laying_out(&self, layout: LayoutOptions) -> Action {
+        self.changing("Layout", |part| part.layout = layout)
+    }
+}
+
+/// What is to replace the open document.
+#[derive(Clone, Debug)]
+pub enum Successor {
+    /// A SOURCE argument.
+    Source(PathBuf),
+    Made(Box<Opened>),
+    /// Unsaved work from an earlier run.
+    Recovered(PathBuf),
+    Quit,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Command(Command),
+    /// Asks first if there is unsaved work.
+    Open(Successor),
+    /// Does not ask.
+    Replace(Successor),
+    Discard(PathBuf),
+    Save {
+        path: Option<PathBuf>,
+        then: Option<Successor>,
+    },
+    /// Reads files again; the parts that use them keep or lose their edits.
+    Reload {
+        files: Vec<PathBuf>,
+        keep_edits: bool,
+    },
+    Ask(super::dialogs::Purpose),
+    Chose(super::dialogs::Purpose, PathBuf),
+    Write(super::dialogs::ReadyExport),
+    AddPart(Source),
+    SetPart {
+        label: String,
+        id: crate::mesh::PartId,
+        part: Box<Part>,
+    },
+    /// Edits the chosen mesh.
+    Edit {
+        label: String,
+        edits: Vec<Edit>,
+    },
+    SetApi(Option<Api>),
+    SetLook(Look),
+    Select(Target),
+    /// Selects, and draws the mesh only up to there.
+    StepTo(TriangleId),
+    SelectGroup(Arc<Group>),
+    Hover(Target),
+    /// These three name a finding of the chosen mesh by its place in the list.
+    ShowFinding(usize),
+    Preview(Option<usize>),
+    Repair(usize),
+    Copy {
+        what: String,
+        text: String,
+    },
+    Say(String),
+    Dismiss(usize),
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+pub type Actions = Vec<Action>;

@@ -1,0 +1,33 @@
+//! The status bar: what is under the pointer, progress, and the last message.
+
+use egui::{Align, Label, Layout, RichText, Ui};
+
+use super::command::Command;
+use super::state::{Actions, State};
+use super::widgets::{at_right, tool};
+
+pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Actions) {
+    let line = |ui: &mut Ui| {
+        if let Some(progress) = progress {
+            tool(ui, state, actions, Command::Cancel, "Cancel");
+            ui.strong(format!("{progress}…"));
+        }
+        ui.scope(|ui| {
+            ui.set_max_width(ui.available_width() * 0.45);
+            ui.add(Label::new(&state.message).truncate());
+        });
+        let hover = state.hover.and_then(|hover| hover.describe(state.view_of(hover.focus)?));
+        let palette =
+            Command::Palette.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let hint = || {
+            RichText::new(format!(
+                "Drag to orbit, right-drag to pan, scroll to zoom, click to select. {palette} finds any command."
+            ))
+            .weak()
+        };
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(hover.map_or_else(hint, RichText::new)).truncate())
+        });
+    };
+    ui.horizontal(|ui| at_right(ui, line));
+}

@@ -1,0 +1,98 @@
+//! The overlay of vertex numbers. Vertices at one place share a label, and labels never overlap.
+
+use egui::{Align2, Painter, Pos2, Rect, vec2};
+
+use super::overlay::tag;
+use super::screen::{Placed, Screen};
+use crate::gui::selection::Focus;
+use crate::gui::state::State;
+use crate::gui::theme::Colours;
+use crate::render::Shot;
+
+/// With more vertices in view than this, numbers would hide the mesh.
+const MOST_IN_VIEW: usize = 6_000;
+/// Past this many vertices, labels are found again only when the drag ends.
+const MOST_WHILE_DRAGGING: usize = 200_000;
+
+/// Numbers as `0–3, 8`, cut short after a few ranges.
+pub fn ranges(numbers: impl IntoIterator<Item = u32>) -> String {
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable();
+    numbers.dedup();
+    let mut pieces = Vec::from_iter(numbers.chunk_by(|a, b| a + 1 == *b).take(5).map(|run| match run {
+        [first, _, .., last] => format!("{first}–{last}"),
+        _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
+    }));
+    pieces.iter_mut().skip(4).for_each(|piece| *piece = "…".into());
+    pieces.join(", ")
+}
+
+#[derive(Default)]
+pub struct Labels {
+    subject: Option<(Shot, Rect, Focus)>,
+    /// None where there are too many.
+    labels: Option<Vec<(Pos2, String)>>,
+}
+
+impl Labels {
+    pub fn show(&mut self, painter: &Painter, colours: &Colours, screen: &Screen, state: &State, is_dragging: bool) {
+        let placed = screen.placed(state.focus()).filter(|placed| {
+            state.look.numbers && !(is_dragging && placed.view.mesh.vertices.len() > MOST_WHILE_DRAGGING)
+        });
+        let Some(placed) = placed else { return self.subject = None };
+        let subject =
+            Some((screen.shot.clone(), screen.rect, state.focus())).filter(|_| placed.view.spatial().is_some());
+        if subject.is_none() || subject != self.subject {
+            (self.subject, self.labels) = (subject, find(&placed, screen.rect));
+        }
+        let Some(labels) = &self.labels else {
+            tag(
+                painter,
+                colours,
+                screen.rect.center_top() + vec2(0.0, 10.0),
+                Align2::CENTER_TOP,
+                "Zoom in to see vertex numbers",
+                colours.text,
+            );
+            return;
+        };
+        labels
+            .iter()
+            .for_each(|(place, text)| _ = tag(painter, colours, *place, Align2::CENTER_CENTER, text, colours.text));
+    }
+}
+
+fn find(placed: &Placed, rect: Rect) -> Option<Vec<(Pos2, String)>> {
+    let all = (0..placed.view.mesh.vertices.len() as u32).filter_map(|vertex| Some((vertex, placed.vertex(vertex)?)));
+    let in_view = Vec::from_iter(all.filter(|(_, place)| rect.contains(*place)).take(MOST_IN_VIEW + 1));
+    if in_view.len() > MOST_IN_VIEW {
+        return None;
+    }
+    let mut groups: Vec<(Pos2, Vec<u32>)> = Vec::new();
+    let mut group_at = rustc_hash::FxHashMap::default();
+    for (vertex, place) in
+        in_view.into_iter().filter(|&(vertex, _)| placed.position(vertex).is_some_and(|point| placed.shows(point)))
+    {
+        // The offset keeps a cell's border away from the middle of the view, where poles often are.
+        let group = *group_at.entry([place.x, place.y].map(|part| (part + 0.23) as i32)).or_insert(groups.len());
+        groups.resize(groups.len().max(group + 1), (place, Vec::new()));
+        groups[group].1.push(vertex);
+    }
+    let mut taken: Vec<Rect> = Vec::new();
+    let fitting = groups.into_iter().map(|(place, vertices)| (place, ranges(vertices))).filter(|(place, text)| {
+        let rect = Rect::from_center_size(*place, vec2(7.3 * text.chars().count() as f32 + 9.0, 18.0));
+        let is_free = !taken.iter().any(|other| other.intersects(rect));
+        taken.extend(is_free.then_some(rect));
+        is_free
+    });
+    Some(fitting.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn coincident_vertices_share_a_short_label() {
+        assert_eq!(super::ranges([3, 0, 1, 2, 2, 8, 9]), "0–3, 8, 9");
+        assert_eq!(super::ranges((0..40).step_by(2)), "0, 2, 4, 6, …");
+    }
+}

@@ -1,0 +1,196 @@
+//! The 3D view: a rendered picture, with the selection and labels painted over it.
+
+mod labels;
+mod overlay;
+mod picking;
+mod screen;
+mod toolbar;
+mod uv;
+
+use egui::{Align2, PointerButton, Rect, Response, Sense, Ui, vec2};
+use glam::{DQuat, DVec2};
+
+use super::canvas::{self, Canvas, notice};
+use super::command::Command;
+use super::selection::Target;
+use super::state::{Action, Actions, Look, State};
+use super::theme::Colours;
+use crate::render::Shot;
+use screen::Screen;
+
+const DEGREES_A_POINT: f64 = 0.4;
+
+#[derive(Default)]
+pub struct Viewport {
+    canvas: Canvas,
+    /// The mesh as a previewed repair would leave it.
+    after: Canvas,
+    labels: labels::Labels,
+    uv: uv::UvView,
+}
+
+impl Viewport {
+    pub fn picture(&self) -> Option<image::RgbaImage> {
+        self.canvas.picture()
+    }
+
+    /// `opening` is the progress of a file that is about to replace the mesh.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        frame: &mut eframe::Frame,
+        state: &State,
+        opening: Option<&str>,
+        actions: &mut Actions,
+    ) {
+        let colours = Colours::of(ui);
+        colours.frame(colours.panel, 5).show(ui, |ui| toolbar::show(ui, state, actions));
+        let whole = ui.available_rect_before_wrap();
+        let whole = egui::emath::GuiRounding::round_to_pixels(
+            whole.with_min_y(whole.top() - ui.spacing().item_spacing.y),
+            ui.pixels_per_point(),
+        );
+        let is_split = state.preview.finding().is_some() || state.look.uv_view;
+        let middle = egui::emath::GuiRounding::round_to_pixels(whole.center().x, ui.pixels_per_point());
+        let (rect, side) = whole.split_left_right_at_x(if is_split { middle } else { whole.right() });
+        if !rect.is_positive() {
+            return;
+        }
+
+        let response = ui.interact(
+            if state.look.uv_view && state.preview.finding().is_none() { rect } else { whole },
+            ui.scope_id().with("view"),
+            Sense::CLICK | Sense::DRAG,
+        );
+        let look = steered(ui, &response, rect, state);
+        actions.extend((look != state.look).then_some(Action::SetLook(look)));
+        // Half a view shows as much across as the whole did.
+        let mut camera = look.camera;
+        camera.distance *=
+            (look.aspect / f64::from(rect.aspect_ratio())).min(1.0 / f64::from(rect.aspect_ratio())).max(1.0);
+        let shot = Shot {
+            seconds: state.seconds,
+            step: state.step(),
+            ..canvas::shot(ui, rect, &state.session.inspection, camera, look.style)
+        };
+        self.canvas.show(ui, frame, rect, &shot);
+        let screen = Screen::new(rect, &shot, state.session.bounds);
+        let painter = ui.painter_at(rect);
+        self.point(&response, &screen, state, actions);
+        overlay::selection(&painter, colours, &screen, state);
+        self.labels.show(&painter, colours, &screen, state, response.dragged());
+        overlay::axes(&painter, &screen);
+        hints(ui, rect, state);
+
+        match &state.preview.after {
+            Some(after) => self.after.show(ui, frame, side, &Shot { inspection: after.clone(), ..shot.clone() }),
+            None if state.preview.finding().is_some() => notice(ui, side, "Repairing a copy…", colours.backdrop()),
+            None if is_split => self.uv.show(ui, side, state, actions),
+            None => self.after.rest(),
+        }
+        if is_split {
+            ui.painter().vline(side.left(), side.y_range(), (1.0, colours.line));
+        }
+        if state.preview.finding().is_some() {
+            [(rect, "Before"), (side, "After")].into_iter().for_each(|(half, name)| {
+                _ = overlay::tag(
+                    ui.painter(),
+                    colours,
+                    half.left_top() + vec2(10.0, 10.0),
+                    Align2::LEFT_TOP,
+                    name,
+                    colours.strong,
+                )
+            });
+        }
+        opening
+            .into_iter()
+            .for_each(|progress| notice(ui, whole, &format!("{progress}…"), colours.backdrop().gamma_multiply(0.9)));
+    }
+
+    fn point(&self, response: &Response, screen: &Screen, state: &State, actions: &mut Actions) {
+        let Some(pointer) =
+            response.hover_pos().filter(|&pointer| !response.dragged() && screen.rect.contains(pointer))
+        else {
+            return;
+        };
+        let target = picking::at(screen, state, pointer);
+        actions.extend(target.map(Action::Hover));
+        if response.double_clicked() {
+            actions.push(if target.is_some() { Command::FrameSelection } else { Command::Fit }.into());
+        } else if response.clicked() {
+            actions.push(Action::Select(target.unwrap_or(Target { pick: None, ..state.target() })));
+        }
+    }
+}
+
+/// The look after this frame's dragging and scrolling.
+fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
+    let mut look = state.look;
+    if state.preview.finding().is_none() && !look.uv_view {
+        look.aspect = rect.aspect_ratio().into();
+    }
+    let (modifiers, left_handed) = (ui.input(|input| input.modifiers), look.style.left_handed);
+    let moved = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
+    let (turn, half_height) = (
+        moved * DEGREES_A_POINT * DVec2::new(if left_handed { -1.0 } else { 1.0 }, 1.0),
+        f64::from(rect.height()) / 2.0,
+    );
+    if response.dragged_by(PointerButton::Primary) && modifiers.command {
+        let facing = look.camera.orientation();
+        let turned = facing
+            * DQuat::from_rotation_y(turn.x.to_radians())
+            * DQuat::from_rotation_x(turn.y.to_radians())
+            * facing.inverse();
+        look.style.sun = Some(turned * look.style.light(&look.camera));
+    } else if response.dragged_by(PointerButton::Primary) && !modifiers.shift {
+        look.camera.orbit(turn);
+    } else if response.dragged() {
+        look.camera.pan(moved * DVec2::new(1.0, -1.0) / half_height, left_handed);
+    }
+    if let Some(pointer) = response.hover_pos() {
+        let factor = f64::from(ui.input(|input| (input.smooth_scroll_delta.y / 280.0).exp() * input.zoom_delta()));
+        let offset = if rect.contains(pointer) { pointer - rect.center() } else { egui::Vec2::ZERO };
+        if factor != 1.0 {
+            look.camera.zoom(
+                factor,
+                DVec2::new(offset.x.into(), (-offset.y).into()) / half_height,
+                left_handed,
+                state.session.bounds.diagonal(),
+            );
+        }
+    }
+    look
+}
+
+/// Says why the picture is empty or partial.
+fn hints(ui: &Ui, rect: Rect, state: &State) {
+    let (colours, inspection) = (Colours::of(ui), &state.session.inspection);
+    let placed = || inspection.visible().filter(|(.., view)| !view.mesh.vertices.unplaced);
+    if inspection.visible().next().is_none() {
+        notice(ui, rect, "No mesh is visible. The outline lists the parts.", colours.backdrop());
+    } else if placed().next().is_none() {
+        notice(
+            ui,
+            rect,
+            "These indices came without positions, so there is nothing to draw here. The tables, the ribbon and the findings work on the indices alone.",
+            colours.backdrop(),
+        );
+    } else if let Some(step) = state.step() {
+        let text = format!("Drawn up to triangle {}. Esc shows all.", crate::words::grouped(step.last));
+        overlay::tag(ui.painter(), colours, rect.left_top() + vec2(10.0, 10.0), Align2::LEFT_TOP, &text, colours.text);
+    }
+    if state.look.style.is_mismatched() {
+        let text = "The front face and the view's handedness disagree, so fronts count as backs.";
+        overlay::tag(
+            ui.painter(),
+            colours,
+            rect.left_bottom() + vec2(10.0, -10.0),
+            Align2::LEFT_BOTTOM,
+            text,
+            ui.visuals().warn_fg_color,
+        );
+    } else {
+        overlay::key(ui.painter(), colours, rect, state.look.style.colouring);
+    }
+}

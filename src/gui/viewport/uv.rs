@@ -1,0 +1,182 @@
+//! The chosen mesh laid flat by its uvs, over its texture.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use egui::emath::RectTransform;
+use egui::{Align2, Color32, ColorImage, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, pos2, vec2};
+
+use super::overlay::{fill, outline, tag};
+use crate::analysis::Kind;
+use crate::document::{MeshView, Pattern};
+use crate::gui::canvas::notice;
+use crate::gui::selection::{Pick, Target};
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, rgb};
+use crate::mesh::{Texture, TriangleId, VertexId};
+use crate::words::grouped;
+
+/// A larger mesh shows this many triangles at a time, around the selection.
+const MOST_TRIANGLES: usize = 20_000;
+const UNIT: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Pattern::Checker.texture()));
+
+#[derive(Default)]
+pub struct UvView {
+    image: Option<(Arc<Texture>, TextureHandle)>,
+    /// In powers of e.
+    zoom: f32,
+    offset: Vec2,
+}
+
+struct Flat<'a> {
+    view: &'a MeshView,
+    uvs: &'a [glam::Vec2],
+    screen_from_uv: RectTransform,
+    shown: Range<usize>,
+}
+
+impl Flat<'_> {
+    fn vertex(&self, vertex: u32) -> Option<Pos2> {
+        self.uvs
+            .get(vertex as usize)
+            .filter(|uv| uv.abs().cmplt(glam::Vec2::splat(1e3)).all())
+            .map(|uv| self.screen_from_uv * pos2(uv.x, uv.y))
+    }
+
+    fn corners(&self, triangle: usize) -> Option<[Pos2; 3]> {
+        let [a, b, c] = self.view.census.assembly.corners[triangle].map(|vertex| self.vertex(vertex));
+        Some([a?, b?, c?])
+    }
+
+    fn real(&self) -> impl Iterator<Item = (usize, [Pos2; 3])> {
+        self.shown
+            .clone()
+            .filter(|&triangle| self.view.census.kinds[triangle] == Kind::Real)
+            .filter_map(|triangle| Some((triangle, self.corners(triangle)?)))
+    }
+
+    /// The smallest triangle under the pointer, since a seam's lies across many, or one of its corners.
+    fn pick(&self, pointer: Pos2) -> Option<Pick> {
+        let holds = |&[a, b, c]: &[Pos2; 3]| {
+            [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| area([from, to, pointer]) * area([a, b, c]) > 0.0)
+        };
+        let (triangle, corners) = self
+            .real()
+            .filter(|(_, corners)| holds(corners))
+            .min_by(|a, b| area(a.1).abs().total_cmp(&area(b.1).abs()))?;
+        let corner =
+            corners.iter().position(|corner| corner.distance(pointer) < 6.0).filter(|_| area(corners).abs() > 400.0);
+        Some(corner.map_or(Pick::Triangle(TriangleId::new(triangle)), |corner| {
+            Pick::Vertex(VertexId(self.view.census.assembly.corners[triangle][corner]))
+        }))
+    }
+}
+
+/// Twice the signed area.
+fn area([a, b, c]: [Pos2; 3]) -> f32 {
+    (b - a).x * (c - a).y - (b - a).y * (c - a).x
+}
+
+impl UvView {
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, state: &State, actions: &mut Actions) {
+        let (colours, painter) = (Colours::of(ui), ui.painter_at(rect));
+        let Some((view, uvs)) = state.view().and_then(|view| Some((view, view.mesh.vertices.uvs.as_deref()?))) else {
+            return notice(ui, rect, "This mesh has no uvs.", colours.backdrop());
+        };
+        let response = ui.interact(rect, ui.scope_id().with("uv"), Sense::CLICK | Sense::DRAG);
+        self.steer(ui, &response);
+        let square = Rect::from_center_size(
+            rect.center() + self.offset,
+            Vec2::splat((rect.size().min_elem() - 48.0).max(16.0) * self.zoom.exp()),
+        );
+        let total = view.census.kinds.len();
+        let first = state.triangle().map_or(0, |triangle| triangle.index() / MOST_TRIANGLES * MOST_TRIANGLES);
+        let flat = Flat {
+            view,
+            uvs,
+            screen_from_uv: RectTransform::from_to(UNIT, square),
+            shown: first..total.min(first + MOST_TRIANGLES),
+        };
+
+        painter.rect_filled(rect, 0, colours.backdrop());
+        let texture =
+            state.session.inspection.texture(state.focus().part, &view.mesh).filter(|texture| texture.pixels().is_ok());
+        if let Some(image) = self.image(ui, texture.unwrap_or_else(|| CHECKER.clone())) {
+            painter.image(image, square, UNIT, Color32::WHITE.gamma_multiply(0.4));
+        }
+        painter.text(square.left_top(), Align2::LEFT_BOTTOM, "0, 0", crate::gui::theme::SMALL, colours.weak);
+        painter.text(square.right_bottom(), Align2::RIGHT_TOP, "1, 1", crate::gui::theme::SMALL, colours.weak);
+        let usual = flat.real().map(|(_, corners)| area(corners).signum()).sum::<f32>();
+        for (_, corners) in flat.real() {
+            // A triangle that is mirrored against most shows the texture backwards, as across a shared seam.
+            let colour = if area(corners) * usual < 0.0 {
+                colours.severity(crate::analysis::Severity::Warning)
+            } else {
+                rgb(colours.palette.wire)
+            };
+            outline(&painter, &corners, Stroke::new(if flat.shown.len() > 2000 { 0.5 } else { 1.0 }, colour));
+        }
+        let mut faces = egui::Mesh::default();
+        let group = state.selection.group.triangles.iter().filter_map(|triangle| flat.corners(triangle.index()));
+        group.for_each(|corners| fill(&mut faces, &corners, colours.accent().gamma_multiply(0.25)));
+        for (target, strength) in
+            state.hover_here().map(|hover| (hover, 0.25)).into_iter().chain([(state.target(), 0.55)])
+        {
+            for corners in target.triangle(view).and_then(|triangle| flat.corners(triangle.index())).into_iter() {
+                fill(&mut faces, &corners, colours.accent().gamma_multiply(strength));
+                outline(&painter, &corners, Stroke::new(4.0 * strength, colours.accent()));
+            }
+            target
+                .vertex(view)
+                .and_then(|vertex| flat.vertex(vertex.0))
+                .into_iter()
+                .for_each(|place| _ = painter.circle(place, 4.5, colours.accent(), (1.2, colours.strong)));
+        }
+        painter.add(faces);
+        let part = if flat.shown.len() < total {
+            format!(", triangles {} to {}", grouped(first), grouped(flat.shown.end - 1))
+        } else {
+            String::new()
+        };
+        tag(
+            &painter,
+            colours,
+            rect.left_top() + vec2(10.0, 10.0),
+            Align2::LEFT_TOP,
+            &format!("Uvs{part}. Orange triangles are mirrored."),
+            colours.text,
+        );
+
+        let pick = response.hover_pos().filter(|_| !response.dragged()).and_then(|pointer| flat.pick(pointer));
+        actions.extend(pick.map(|pick| Action::Hover(state.target().with(pick))));
+        actions.extend(response.clicked().then(|| Action::Select(Target { pick, ..state.target() })));
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &egui::Response) {
+        self.offset += response.drag_delta();
+        if let Some(pointer) = response.hover_pos() {
+            let zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y / 280.0 + input.zoom_delta().ln()))
+                .clamp(-3.0, 6.0);
+            self.offset += (self.offset - (pointer - response.rect.center())) * ((zoom - self.zoom).exp() - 1.0);
+            self.zoom = zoom;
+        }
+        if response.double_clicked() {
+            (self.zoom, self.offset) = Default::default();
+        }
+    }
+
+    fn image(&mut self, ui: &Ui, texture: Arc<Texture>) -> Option<egui::TextureId> {
+        if self.image.as_ref().is_none_or(|known| !Arc::ptr_eq(&known.0, &texture)) {
+            let small = image::imageops::thumbnail(texture.pixels().ok()?, 512, 512);
+            let handle = ui.ctx().load_texture(
+                "uv",
+                ColorImage::from_rgba_unmultiplied([512, 512], &small),
+                egui::TextureOptions::LINEAR,
+            );
+            self.image = Some((texture, handle));
+        }
+        self.image.as_ref().map(|image| image.1.id())
+    }
+}
