@@ -1,5 +1,6 @@
 // Each line is a quad on the screen, a little wider than the line, so that its edge can fade.
 uniform mat4 clip_from_mesh;
+uniform vec4 pull;
 uniform vec2 half_size;
 uniform float width;
 
@@ -13,8 +14,8 @@ out vec3 offset;
 flat out float line_length;
 
 void main() {
-    vec4 a = clip_from_mesh * vec4(start, 1.0);
-    vec4 b = clip_from_mesh * vec4(end, 1.0);
+    vec4 a = clip_from_mesh * vec4(start, 1.0) + pull;
+    vec4 b = clip_from_mesh * vec4(end, 1.0) + pull;
     float a_side = a.z + a.w;
     float b_side = b.z + b.w;
     if (a_side < 0.0 && b_side < 0.0) {

@@ -11,8 +11,6 @@ use crate::mesh::{Mesh, TriangleId};
 #[derive(Debug)]
 pub struct Diagnosis {
     pub findings: Vec<Finding>,
-    /// The mesh with every error mended, if there was one.
-    pub mended: Option<Mesh>,
 }
 
 /// More than the longest chain of real causes. It ends the search should two repairs undo each other.
@@ -42,7 +40,7 @@ pub fn diagnose(mesh: &Mesh, census: &Census, off: &[Code]) -> Diagnosis {
         let next_census = Census::new(&next);
         mended = Some((next, next_census));
     }
-    Diagnosis { findings, mended: mended.map(|(mesh, _)| mesh) }
+    Diagnosis { findings }
 }
 
 fn repaired(mesh: &Mesh, error: &Finding) -> Option<Mesh> {

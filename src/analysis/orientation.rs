@@ -49,6 +49,9 @@ impl Orientation {
         for half in triangles().flat_map(|triangle| 3 * triangle as u32..3 * triangle as u32 + 3) {
             let Some(other) = adjacency.partner(half).filter(|&other| other > half) else { continue };
             let clashes = surface.ends(half) == surface.ends(other);
+            if clashes && surface.is_copy(half) {
+                continue;
+            }
             let (a, b) = (piece_of(half as usize / 3), piece_of(other as usize / 3));
             if !this.join(a, b, clashes) {
                 contradicted.push(a);

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::adjacency::{Adjacency, ends};
 use super::{Census, Finding, Kind};
+use crate::assembly::rotated;
 use crate::mesh::{DrawId, Mesh, Stream, TriangleId};
 
 /// All that the checks look at.
@@ -42,6 +43,16 @@ impl<'a> Surface<'a> {
 
     pub fn ends(&self, half: u32) -> (u32, u32) {
         ends(&self.corners, half)
+    }
+
+    /// The triangle of a half-edge, the same for all that have its corners and winding.
+    pub fn key(&self, half: u32) -> [u32; 3] {
+        rotated(self.corners[half as usize / 3])
+    }
+
+    /// Whether the one other triangle on this edge is a copy, which says nothing about winding.
+    pub fn is_copy(&self, half: u32) -> bool {
+        self.adjacency.partner(half).is_some_and(|other| self.key(half) == self.key(other))
     }
 
     pub fn facing(&self, triangle: usize) -> Vec3 {

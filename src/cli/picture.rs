@@ -10,7 +10,7 @@ use super::open_laid_out;
 use super::terminal::{say, watched};
 use crate::assembly::Api;
 use crate::document::Mode;
-use crate::document::camera::{Camera, Viewpoint};
+use crate::document::camera::Viewpoint;
 use crate::formats::{extension, file};
 use crate::model::Error;
 use crate::render::{Colouring, Renderer, Shot, Style, headless};
@@ -92,13 +92,13 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         model.guard_sources(&args.output)?;
     }
     model.inspection.decode_textures().for_each(|problem| say(format_args!("warning: {problem}")));
-    let (view, bounds) = (model.opened.view, model.inspection.bounds());
+    let view = model.opened.view;
     let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
-    let mut camera = view.camera.unwrap_or_else(|| Camera::framing(bounds, aspect));
+    let mut camera = view.camera.unwrap_or_else(|| model.inspection.framing(aspect));
     camera.orthographic |= args.orthographic;
     if let Some(viewpoint) = args.view {
         camera.look_from(viewpoint);
-        camera.fit(bounds, aspect);
+        camera = model.inspection.fitted(camera, aspect);
     }
     let mut style =
         Style { colouring: args.colour, cull: args.cull, normals: args.normals, dark: !args.light, ..Style::default() };

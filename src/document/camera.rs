@@ -39,15 +39,14 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// A first look: from the front or above at something flat, else at an angle.
-    pub fn framing(bounds: Bounds, aspect: f64) -> Self {
+    /// From the front or above at something flat, else at an angle.
+    pub fn facing(bounds: Bounds) -> Self {
         let (mut camera, size) = (Self::default(), bounds.max - bounds.min);
         if size.z < 1e-3 * size.max_element() {
             camera.look_from(Viewpoint::Front);
         } else if size.y < 0.15 * size.max_element() {
             camera.pitch = 42.0;
         }
-        camera.fit(bounds, aspect);
         camera
     }
 
@@ -61,12 +60,18 @@ impl Camera {
     }
 
     pub fn fit(&mut self, bounds: Bounds, aspect: f64) {
+        self.fit_points(bounds, bounds.corners().map(|corner| corner.as_dvec3()), aspect);
+    }
+
+    /// Looks at the middle of `bounds` from where all the points show.
+    pub fn fit_points(&mut self, bounds: Bounds, points: impl IntoIterator<Item = DVec3>, aspect: f64) {
         self.target = bounds.centre().as_dvec3();
-        let needed = |corner: glam::Vec3| {
-            let seen = self.orientation().inverse() * (corner.as_dvec3() - self.target);
-            (seen.x.abs() / aspect).max(seen.y.abs()) / HALF_VIEW * 1.12 + if self.orthographic { 0.0 } else { seen.z }
+        let unturn = self.orientation().inverse();
+        let needed = |point: DVec3| {
+            let seen = unturn * (point - self.target);
+            (seen.x.abs() / aspect).max(seen.y.abs()) / HALF_VIEW * 1.2 + if self.orthographic { 0.0 } else { seen.z }
         };
-        let distance = bounds.corners().map(needed).into_iter().fold(0.6 * bounds.diagonal(), f64::max);
+        let distance = points.into_iter().map(needed).fold(0.6 * bounds.diagonal(), f64::max);
         self.distance = if bounds.diagonal() > 0.0 { distance } else { 4.0 };
     }
 
@@ -139,6 +144,13 @@ impl Lens {
     pub fn project(&self, world: DVec3) -> Option<DVec2> {
         let clip = self.clip_from_view * self.view_from_world.transform_point3(world).extend(1.0);
         (clip.w > 1e-6 && clip.is_finite()).then(|| DVec2::new(clip.x, clip.y) / clip.w)
+    }
+
+    /// What to add in clip space to bring a point toward the eye by this share of the picture's height.
+    pub fn nearer(&self, share: f64) -> DVec4 {
+        2.0 * HALF_VIEW
+            * share
+            * if self.orthographic { self.clip_from_view.z_axis } else { self.clip_from_view.w_axis }
     }
 
     /// The origin and direction of the line of sight through a place in the picture.

@@ -1,188 +1,17 @@
 //! A document, built: immutable, and shared by the window, reports and exports.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock, Weak};
+use std::path::Path;
+use std::sync::Arc;
 
 use glam::DMat4;
 use rayon::prelude::*;
 
-use super::source::Loaded;
-use super::{Change, Document, Part, Shared, Skin, Source};
-use crate::analysis::spatial::Spatial;
-use crate::analysis::{Census, Code, Diagnosis, Finding, Totals, diagnose};
-use crate::assembly::{Api, Outcome};
-use crate::formats::export::bake::{baked, merged};
-use crate::layout::compare::{Entry, Measures, Row};
-use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
-use crate::mesh::{Bounds, Draw, Mesh, MeshId, PartId, Rebuild, Scene, Texture};
-use crate::named::Named;
-use crate::progress::{Cancelled, Progress};
-use crate::words::printable;
-
-/// One mesh as it is shown.
-#[derive(Debug)]
-pub struct MeshView {
-    pub mesh: Mesh,
-    pub census: Census,
-    /// The draws before an API's restart rule was imposed on them.
-    pub stated: Vec<Draw>,
-    api: Option<Api>,
-    can_split_seam: bool,
-    diagnosis: OnceLock<Diagnosis>,
-    spatial: OnceLock<Spatial>,
-}
-
-impl MeshView {
-    pub fn new(mut mesh: Mesh, api: Option<Api>, can_split_seam: bool) -> Self {
-        let stated = mesh.draws.clone();
-        api.into_iter().for_each(|api| api.impose(&mut mesh));
-        Self {
-            census: Census::new(&mesh),
-            mesh,
-            stated,
-            api,
-            can_split_seam,
-            diagnosis: OnceLock::new(),
-            spatial: OnceLock::new(),
-        }
-    }
-
-    /// Made when first asked for, so that the mesh can show before it.
-    pub fn diagnosis(&self) -> &Diagnosis {
-        if let Some(done) = self.diagnosis.get() {
-            return done;
-        }
-        // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
-        let mut diagnosis = diagnose(&self.mesh, &self.census, &[]);
-        diagnosis.findings.extend(self.api.into_iter().flat_map(|api| self.api_findings(api)));
-        diagnosis.findings.sort_by_key(|finding| finding.code.severity());
-        for seam in diagnosis.findings.iter_mut().filter(|finding| finding.code == Code::UvSeam && self.can_split_seam)
-        {
-            seam.repair = Some(crate::analysis::Repair { summary: "Set seam=split.".into(), edits: Vec::new() });
-        }
-        self.diagnosis.get_or_init(|| diagnosis)
-    }
-
-    pub fn diagnosed(&self) -> Option<&Diagnosis> {
-        self.diagnosis.get()
-    }
-
-    /// Builds what [`Self::spatial`] returns.
-    pub fn index(&self) {
-        if self.spatial.get().is_none() {
-            _ = self.spatial.set(Spatial::new(&self.mesh, &self.census));
-        }
-    }
-
-    pub fn spatial(&self) -> Option<&Spatial> {
-        self.spatial.get()
-    }
-
-    fn api_findings(&self, api: Api) -> impl Iterator<Item = Finding> {
-        let verdicts = Vec::from_iter(self.stated.iter().map(|draw| api.judge(&self.mesh, draw)));
-        let finding = move |code: Code, outcomes: &[Outcome]| {
-            let draws =
-                self.mesh.numbered_draws().zip(&verdicts).filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
-            let each = draws.map(|((id, draw), verdict)| {
-                let message =
-                    format!("{}, draw {id}: {}. {}", api.label(), verdict.outcome.label().to_lowercase(), verdict.why);
-                Finding::new(code, 1, message)
-                    .at(id, draw.first as usize)
-                    .showing(self.census.assembly.triangles_of(id))
-            });
-            Finding::merged(each, "draw")
-        };
-        [
-            finding(Code::ApiRejects, &[Outcome::Rejected]),
-            finding(Code::ApiDiffers, &[Outcome::Different, Outcome::Unknown]),
-        ]
-        .into_iter()
-        .flatten()
-    }
-}
-
-/// One part's buffers. Its name, placement and skin change without rebuilding these.
-#[derive(Debug, Default)]
-pub struct PartView {
-    pub meshes: Vec<Arc<MeshView>>,
-    /// The meshes after the edits and before the layout.
-    pub base: Vec<Mesh>,
-    /// The layout, for each mesh; empty when the buffers are as built.
-    pub rebuilds: Vec<Rebuild>,
-    pub hints: Hints,
-    pub notes: Vec<String>,
-    pub columns: Vec<String>,
-    /// Why the edits or the layout could not be applied. The meshes show without them.
-    pub setback: Option<String>,
-    /// Why there are no meshes.
-    pub failure: Option<String>,
-    pub files: Vec<PathBuf>,
-    /// What `base` was made from.
-    origin: (Weak<Loaded>, Vec<Shared<Change>>),
-    batches: OnceLock<Vec<Arc<MeshView>>>,
-}
-
-impl PartView {
-    pub fn totals(&self) -> Totals {
-        self.meshes.iter().map(|view| view.census.totals).sum()
-    }
-
-    /// Whether the two differ at most in their layout.
-    pub fn has_base_of(&self, other: &Self) -> bool {
-        self.origin.0.ptr_eq(&other.origin.0) && self.origin.1 == other.origin.1
-    }
-
-    /// The same picture in few meshes: thousands of small ones would cost a draw call each.
-    pub fn batches(&self) -> &[Arc<MeshView>] {
-        if self.meshes.iter().map(|view| view.mesh.placements().len()).sum::<usize>() <= 100 {
-            return &self.meshes;
-        }
-        if let Some(batches) = self.batches.get() {
-            return batches;
-        }
-        let (mut batches, mut groups, mut room) = (Vec::new(), BTreeMap::<_, Vec<Mesh>>::new(), 4_000_000usize);
-        for view in &self.meshes {
-            let (mesh, totals) = (&view.mesh, view.census.totals);
-            let size = totals.vertices.max(totals.triangles);
-            let left = room.checked_sub(size.max(16) * mesh.placements().len());
-            // Among other vertices, an index out of range would find one.
-            let Some(left) = left.filter(|_| size < 5000 && totals.out_of_range == 0 && !mesh.vertices.unplaced) else {
-                batches.push(view.clone());
-                continue;
-            };
-            room = left;
-            let vertices = &mesh.vertices;
-            let looks = (
-                mesh.texture.as_ref().map(Arc::as_ptr),
-                vertices.normals.is_some(),
-                vertices.uvs.is_some(),
-                vertices.colors().map(|c| c.width),
-            );
-            groups.entry(looks).or_default().extend(mesh.placements().iter().map(|&transform| baked(mesh, transform)));
-        }
-        let batch = |meshes: Vec<Mesh>| Mesh { texture: meshes[0].texture.clone(), ..merged(meshes) };
-        batches.extend(groups.into_values().map(|meshes| Arc::new(MeshView::new(batch(meshes), None, false))));
-        self.batches.get_or_init(|| batches)
-    }
-
-    /// Measures one row of the comparison over all meshes.
-    pub fn measure(
-        &self,
-        entry: Entry,
-        shared: &LayoutOptions,
-        cache_size: u32,
-        progress: &Progress,
-    ) -> Result<Row, LayoutError> {
-        let mut measures = Measures::default();
-        for mesh in &self.base {
-            let built =
-                Subject { mesh, census: &Census::new(mesh), hints: &self.hints }.build(entry, shared, progress)?;
-            measures.add(&Measures::of(&built, cache_size, true));
-        }
-        Ok(Row { entry, measures })
-    }
-}
+use super::camera::Camera;
+use super::{Document, Part, Skin};
+use super::{MeshView, PartView};
+use crate::analysis::Totals;
+use crate::assembly::Api;
+use crate::mesh::{Bounds, Mesh, MeshId, PartId, Scene, Texture};
 
 #[derive(Clone, Debug, Default)]
 pub struct Inspection {
@@ -258,6 +87,30 @@ impl Inspection {
         boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The camera at a distance that shows all that is visible.
+    pub fn fitted(&self, mut camera: Camera, aspect: f64) -> Camera {
+        const MOST_POINTS: usize = 100_000;
+        let sizes = self.visible().map(|(.., view)| view.mesh.vertices.len() * view.mesh.placements().len());
+        // A box's corners stand far outside a round mesh, so they serve only where the vertices cannot.
+        if sizes.sum::<usize>() > MOST_POINTS || self.document.parts.iter().any(|part| part.placement.moves()) {
+            camera.fit(self.bounds(), aspect);
+            return camera;
+        }
+        let mut points = Vec::new();
+        for (part, _, view) in self.visible() {
+            for matrix in self.placements(part, &view.mesh, 0.0) {
+                points.extend(view.mesh.vertices.positions.iter().map(|p| matrix.transform_point3(p.as_dvec3())));
+            }
+        }
+        camera.fit_points(self.bounds(), points.into_iter().filter(|point| point.is_finite()), aspect);
+        camera
+    }
+
+    /// A first look at what is visible.
+    pub fn framing(&self, aspect: f64) -> Camera {
+        self.fitted(Camera::facing(self.bounds()), aspect)
+    }
+
     /// One part, or all visible ones, placed and skinned for export.
     pub fn scene(&self, only: Option<PartId>) -> Scene {
         let mut scene = Scene::default();
@@ -281,117 +134,5 @@ impl Inspection {
     /// Whether writing to `path` would replace a file that this was read from.
     pub fn reads(&self, path: &Path) -> bool {
         self.parts.iter().flat_map(|part| &part.files).any(|file| same_file::is_same_file(file, path).unwrap_or(false))
-    }
-}
-
-/// All that a part's buffers depend on.
-type Recipe = (Source, Vec<Shared<Change>>, LayoutOptions, Option<Api>);
-
-/// Builds inspections, keeping from the last one whatever has not changed.
-#[derive(Clone, Default)]
-pub struct Builder {
-    sources: Vec<(Source, Arc<Loaded>)>,
-    parts: Vec<(Recipe, Arc<PartView>)>,
-    skins: Vec<(Skin, Arc<Texture>)>,
-}
-
-impl Builder {
-    /// Reads again, next time, whatever came from this file.
-    pub fn forget(&mut self, path: &Path) {
-        self.sources.retain(|(_, loaded)| !loaded.scene.files.iter().any(|file| file == path));
-        self.parts.retain(|(_, part)| !part.files.iter().any(|file| file == path));
-        self.skins.retain(|(skin, _)| *skin != Skin::File(path.into()));
-    }
-
-    pub fn build(
-        &mut self,
-        document: &Document,
-        api: Option<Api>,
-        progress: &Progress,
-    ) -> Result<Inspection, Cancelled> {
-        let mut inspection = Inspection { document: document.clone(), api, ..Inspection::default() };
-        for part in &document.parts {
-            let recipe = (part.source.clone(), part.changes.clone(), part.layout, api);
-            let known = self.parts.iter().find(|known| known.0 == recipe).map(|known| known.1.clone());
-            let view = known.unwrap_or_else(|| Arc::new(self.part(part, api, progress)));
-            progress.check()?;
-            self.parts.extend(view.failure.is_none().then(|| (recipe, view.clone())));
-            inspection.parts.push(view);
-            let skin = self.skin(&part.skin);
-            inspection.skins.push(skin);
-        }
-        self.parts.retain(|(_, known)| inspection.parts.iter().any(|part| Arc::ptr_eq(part, known)));
-        self.parts.sort_by_key(|(_, part)| Arc::as_ptr(part));
-        self.parts.dedup_by_key(|(_, part)| Arc::as_ptr(part));
-        self.sources.retain(|(source, _)| document.parts.iter().any(|part| part.source == *source));
-        self.skins.retain(|(skin, _)| document.parts.iter().any(|part| part.skin == *skin));
-        Ok(inspection)
-    }
-
-    fn skin(&mut self, skin: &Skin) -> Result<Option<Arc<Texture>>, String> {
-        if let Some((_, known)) = self.skins.iter().find(|known| known.0 == *skin) {
-            return Ok(Some(known.clone()));
-        }
-        let texture = skin.load()?.map(Arc::new);
-        self.skins.extend(texture.clone().map(|texture| (skin.clone(), texture)));
-        Ok(texture)
-    }
-
-    fn load(&mut self, source: &Source, progress: &Progress) -> Result<Arc<Loaded>, String> {
-        if let Some((_, known)) = self.sources.iter().find(|known| known.0 == *source) {
-            return Ok(known.clone());
-        }
-        let loaded = Arc::new(source.load(progress)?);
-        Ok(self.sources.push_mut((source.clone(), loaded)).1.clone())
-    }
-
-    fn part(&mut self, part: &Part, api: Option<Api>, progress: &Progress) -> PartView {
-        let loaded = match self.load(&part.source, progress) {
-            Ok(loaded) => loaded,
-            Err(failure) => {
-                let files = part.source.paths().into_iter().map(PathBuf::from).collect();
-                return PartView { failure: Some(failure), files, ..PartView::default() };
-            }
-        };
-        let (mut scene, name) = (loaded.scene.clone(), printable(&part.name));
-        let apply = |change: &Shared<Change>| {
-            let mesh = scene.meshes.get_mut(change.0.mesh.index()).ok_or("an edit names no mesh".to_owned())?;
-            change.0.edits.iter().try_for_each(|edit| edit.apply(mesh)).map_err(|misfit| misfit.to_string())
-        };
-        let edited =
-            part.changes.iter().try_for_each(apply).and_then(|()| scene.check_limits().map_err(|e| e.to_string()));
-        let mut view = PartView {
-            hints: if part.changes.is_empty() { loaded.hints.clone() } else { Hints::default() },
-            ..PartView::default()
-        };
-        if let Err(cause) = edited {
-            view.setback = Some(format!("{name} shows without its edits: {cause}"));
-            scene = loaded.scene.clone();
-        }
-
-        let mut meshes = scene.meshes.clone();
-        if !part.layout.is_identity() {
-            let rebuild = |mesh: &Mesh| {
-                Subject { mesh, census: &Census::new(mesh), hints: &view.hints }.rebuild(&part.layout, progress)
-            };
-            match scene.meshes.par_iter().map(rebuild).collect() {
-                Ok(rebuilds) => view.rebuilds = rebuilds,
-                Err(error) => view.setback = Some(format!("{name} cannot have this layout: {error}")),
-            }
-            meshes
-                .iter_mut()
-                .zip(&view.rebuilds)
-                .for_each(|(mesh, rebuild)| rebuild.apply(mesh).expect("made for this mesh"));
-        }
-        let can_split_seam = view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
-        view.meshes = meshes.into_par_iter().map(|mesh| Arc::new(MeshView::new(mesh, api, can_split_seam))).collect();
-        PartView {
-            base: scene.meshes,
-            notes: scene.notes,
-            columns: scene.columns,
-            files: scene.files,
-            origin: (Arc::downgrade(&loaded), part.changes.clone()),
-            ..view
-        }
     }
 }

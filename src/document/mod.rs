@@ -2,6 +2,7 @@
 //!
 //! A document holds inputs only, and clones cheaply, so undo keeps whole documents.
 
+mod builder;
 pub mod camera;
 pub mod examples;
 mod guess;
@@ -15,6 +16,7 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod views;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,10 +24,12 @@ use std::sync::Arc;
 use glam::{DMat4, DQuat, DVec3, EulerRot};
 use serde::{Deserialize, Serialize};
 
+pub use builder::Builder;
 pub use guess::{best_topology, rank_readings};
-pub use inspection::{Builder, Inspection, MeshView, PartView};
+pub use inspection::Inspection;
 pub use source::{FileSource, Source};
 pub use textures::{Pattern, Skin};
+pub use views::{MeshView, PartView};
 
 use crate::analysis::{Code, Severity};
 use crate::assembly::Api;
@@ -179,7 +183,7 @@ named_enum! {
     pub enum Mode {
         /// Lit faces.
         Solid = "solid", "Solid";
-        /// The edges of every triangle, hidden ones included.
+        /// The edges of every triangle; hidden ones are fainter.
         Wireframe = "wireframe", "Wireframe";
         /// Lit faces with their edges.
         Both = "both", "Both";

@@ -120,7 +120,7 @@ fn step(from: f32, to: f32, x: f32) -> f32 {
 
 fn sand(uv: Vec2) -> Vec3 {
     let ripples = (uv.dot(Vec2::new(260.0, 120.0)) + 22.0 * noise(uv.extend(0.0) * 9.0, 3)).sin();
-    vec3(0.84, 0.68, 0.44).lerp(vec3(0.97, 0.85, 0.62), noise(uv.extend(1.0) * 6.0, 6)) * (0.97 + 0.03 * ripples)
+    vec3(0.84, 0.6, 0.34).lerp(vec3(0.98, 0.79, 0.52), noise(uv.extend(1.0) * 6.0, 6)) * (0.97 + 0.03 * ripples)
 }
 
 /// Courses of blocks in rings, for a pyramid that is mapped from above.
@@ -131,7 +131,7 @@ fn stone(uv: Vec2) -> Vec3 {
         + course.floor() * 0.5;
     let is_joint = course.fract() < 0.13 || along.rem_euclid(1.0) < 0.06;
     let block = hash(IVec3::new(course as i32, along.floor() as i32, 0));
-    vec3(0.88, 0.72, 0.5)
+    vec3(1.0, 0.93, 0.78)
         * (0.8 + 0.12 * block + 0.12 * noise(uv.extend(2.0) * 40.0, 3))
         * if is_joint { 0.72 } else { 1.0 }
 }

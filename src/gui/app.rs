@@ -225,10 +225,8 @@ impl eframe::App for App {
         }
         if self.needs_framing && self.state.session.is_current() {
             let look = &mut self.state.look;
-            look.camera = Camera {
-                orthographic: look.camera.orthographic,
-                ..Camera::framing(self.state.session.bounds, look.aspect)
-            };
+            look.camera =
+                Camera { orthographic: look.camera.orthographic, ..self.state.session.inspection.framing(look.aspect) };
             self.needs_framing = false;
             ctx.request_repaint();
         }

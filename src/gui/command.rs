@@ -4,7 +4,6 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::settings::Theme;
 use super::state::{State, Stepping};
-use crate::analysis::Severity;
 use crate::document::Mode;
 
 macro_rules! commands {
@@ -130,6 +129,14 @@ impl Command {
         &Self::ALL[self as usize..=last as usize]
     }
 
+    /// The shortcut in words, or nothing.
+    pub fn keys(self, ctx: &egui::Context) -> String {
+        let Some(shortcut) = self.shortcut() else { return String::new() };
+        let (key, text) = (shortcut.logical_key, ctx.format_shortcut(&shortcut));
+        let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Equals | Key::Minus | Key::Period);
+        if is_sign { text.replace(key.name(), key.symbol_or_name()) } else { text }
+    }
+
     /// For a switch, whether it is on.
     pub fn is_on(self, state: &State) -> Option<bool> {
         let (look, style) = (&state.look, &state.look.style);
@@ -170,12 +177,9 @@ impl Command {
             Self::Redo => (session.history().redoable().is_some(), "There is nothing to redo"),
             Self::Reload => (session.inspection.parts.iter().any(|part| !part.files.is_empty()), "No file is open"),
             Self::MendAll => {
-                let all = || state.built().into_iter().flat_map(|part| &part.meshes).map(|view| view.diagnosed());
-                let is_mendable = all()
-                    .flatten()
-                    .flat_map(|d| &d.findings)
-                    .any(|f| f.code.severity() == Severity::Error && f.repair.is_some());
-                (is_mendable && all().all(|diagnosis| diagnosis.is_some()), "No error has been found")
+                let all = || state.built().into_iter().flat_map(|part| &part.meshes);
+                let is_mendable = all().flat_map(|view| view.errors()).any(|error| error.repair.is_some());
+                (is_mendable && all().all(|view| view.diagnosed().is_some()), "No error has been found")
             }
             Self::DropEdits => (!state.part().changes.is_empty(), "This part has no edits"),
             Self::EditCell => (state.target().pick.is_some(), "Select a vertex or a slot first"),

@@ -12,7 +12,6 @@ use super::selection::Selection;
 use super::session::{Session, warm};
 use super::state::{Action, Stepping, Successor};
 use super::worker::{Waker, Worker};
-use crate::document::camera::Camera;
 use crate::document::{Document, Opened, Skin, Source};
 use crate::formats::raw::{RawDump, described};
 use crate::formats::{Format, file, table};
@@ -126,7 +125,7 @@ impl App {
         state.selection = Selection { revision: state.selection.revision + 1, ..Selection::default() };
         (state.hover, state.stepping, state.seconds, state.look.animated) = (None, Stepping::Off, 0.0, true);
         state.look.style.adopt(&view);
-        state.look.camera = view.camera.unwrap_or_else(|| Camera::framing(state.session.bounds, state.look.aspect));
+        state.look.camera = view.camera.unwrap_or_else(|| state.session.inspection.framing(state.look.aspect));
         state.message.clear();
         self.needs_framing = view.camera.is_none();
         self.panel.welcome(&self.waker.ctx, state);
@@ -222,7 +221,7 @@ impl App {
         users.filter(|_| !keep_edits).for_each(|(part, _)| part.changes.clear());
         session.change("Drop edits", document, gesture);
         session.rebuild(files);
-        self.state.withdraw(Topic::Failure);
+        [Topic::Failure, Topic::ChangedFile].into_iter().for_each(|topic| self.state.withdraw(topic));
         self.state.message = files.first().map(|file| format!("Reloaded {}.", name_of(file))).unwrap_or_default();
     }
 

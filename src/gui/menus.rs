@@ -12,7 +12,7 @@ use crate::words::printable;
 pub fn items(ui: &mut Ui, state: &State, actions: &mut Actions, commands: &[Command]) {
     let has_switches = commands.iter().any(|command| command.is_on(state).is_some());
     for &command in commands {
-        let shortcut = command.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let shortcut = command.keys(ui.ctx());
         let tick = egui::RichText::new("✔").color(if command.is_on(state) == Some(true) {
             ui.visuals().text_color()
         } else {

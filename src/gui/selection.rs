@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::explain;
+use crate::analysis::{Kind, explain};
 use crate::document::MeshView;
 use crate::document::tables::{SlotRole, Table, TableKind};
 use crate::mesh::{DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
@@ -116,11 +116,14 @@ impl Target {
                     crate::words::counted(census.uses[vertex.index()] as usize, "slot")
                 )
             }
-            (_, Some(triangle)) => format!(
-                "Triangle {triangle}, {}. {}",
-                census.kinds[triangle.index()].label(),
-                explain(mesh, census, triangle)
-            ),
+            (_, Some(triangle)) => {
+                let kind = census.kinds[triangle.index()];
+                let mut errors = view.errors().filter(|_| kind == Kind::Real);
+                match errors.find(|error| error.triangles.contains(&triangle)) {
+                    Some(error) => format!("Triangle {triangle}, at fault. {}", error.message),
+                    None => format!("Triangle {triangle}, {}. {}", kind.label(), explain(mesh, census, triangle)),
+                }
+            }
             (_, None) => {
                 let slot = self.slot(view)?.index();
                 let role = match self.table(TableKind::Indices, view).role(slot) {

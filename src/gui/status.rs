@@ -17,8 +17,7 @@ pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Ac
             ui.add(Label::new(&state.message).truncate());
         });
         let hover = state.hover.and_then(|hover| hover.describe(state.view_of(hover.focus)?));
-        let palette =
-            Command::Palette.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        let palette = Command::Palette.keys(ui.ctx());
         let hint = || {
             RichText::new(format!(
                 "Drag to orbit, right-drag to pan, scroll to zoom, click to select. {palette} finds any command."

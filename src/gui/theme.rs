@@ -100,7 +100,7 @@ impl Colours {
         visuals.selection.bg_fill = self.wash(self.accent(), 0.32);
         visuals.selection.stroke = Stroke::new(1.0, self.strong);
         visuals.slider_trailing_fill = true;
-        visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
         // A blinking cursor would keep an idle window repainting.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
@@ -134,7 +134,14 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.interact_size.y = ROW;
         (style.spacing.combo_height, style.spacing.tooltip_width) = (460.0, 360.0);
         style.spacing.slider_rail_height = 4.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle {
+            floating_width: 4.0,
+            foreground_color: true,
+            dormant_handle_opacity: 0.3,
+            active_handle_opacity: 0.4,
+            interact_handle_opacity: 0.6,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
     });
 }

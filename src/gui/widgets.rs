@@ -103,8 +103,7 @@ pub fn primary<'a>(ui: &Ui, label: &str) -> Button<'a> {
 pub fn tool(ui: &mut Ui, state: &State, actions: &mut Actions, command: Command, text: &str) {
     let obstacle = command.obstacle(state);
     let button = ui.add_enabled(obstacle.is_none(), Button::selectable(command.is_on(state) == Some(true), text));
-    let shortcut =
-        command.shortcut().map(|shortcut| format!("  ({})", ui.ctx().format_shortcut(&shortcut))).unwrap_or_default();
+    let shortcut = command.shortcut().map(|_| format!("  ({})", command.keys(ui.ctx()))).unwrap_or_default();
     let button = button.accessible_name(command.label()).on_hover_text(format!("{}{shortcut}", command.label()));
     actions.extend(button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked().then(|| command.into()));
 }
@@ -155,6 +154,24 @@ pub fn title(ui: &mut Ui, name: &str, default: bool) {
     if tab(ui, false, RichText::new(name).strong()).clicked() {
         set_open(ui.ctx(), name, !is_open(ui, name, default));
     }
+}
+
+/// Columns whose text is not stretched to their width, with room between them.
+pub fn columns<const N: usize>(ui: &mut Ui, add: impl FnOnce([&mut Ui; N])) {
+    ui.scope(|ui| {
+        let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 24.0);
+        ui.columns_const(|columns: &mut [Ui; N]| {
+            let ragged =
+                |column: &mut Ui| column.new_child(egui::UiBuilder::new().layout(Layout::top_down(Align::Min)));
+            let mut inner = columns.each_mut().map(ragged);
+            inner.iter_mut().for_each(|column| column.spacing_mut().item_spacing.x = gap);
+            add(inner.each_mut());
+            columns
+                .iter_mut()
+                .zip(inner)
+                .for_each(|(column, inner)| _ = column.advance_cursor_after_rect(inner.min_rect()));
+        });
+    });
 }
 
 pub fn at_right<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {

@@ -196,7 +196,11 @@ impl Subject<'_> {
 }
 
 fn least<'a>(rows: impl IntoIterator<Item = &'a Row>, metrics: [Metric; 3]) -> Option<&'a Row> {
-    let key = |row: &Row| metrics.map(|metric| row.measures.get(metric));
+    // On a tie, the row to name is one that can be chosen.
+    let key = |row: &Row| {
+        let [first, second, third] = metrics.map(|metric| row.measures.get(metric));
+        (first, matches!(row.entry, Entry::Meshoptimizer(_)), second, third)
+    };
     // Separate strips save their restart values only by spending a draw call on each.
     let practical = rows.into_iter().filter(|row| row.entry != Entry::plain(Layout::Strips));
     practical.reduce(|best, row| if key(row) < key(best) { row } else { best })

@@ -17,9 +17,15 @@ use crate::analysis::spatial::{CHUNK, HUGE};
 use crate::document::Pattern;
 use crate::mesh::{Bounds, Texture};
 
+use three_d::WriteMask;
+
+const OFFSETS: [u32; 2] = [gl::POLYGON_OFFSET_FILL, gl::POLYGON_OFFSET_LINE];
+
 #[derive(Clone, Copy)]
 pub enum Faces {
     Lit,
+    /// Unseen, so that a wireframe can tell its hidden edges.
+    DepthOnly,
     Outlined(Rgb, f32),
 }
 
@@ -118,20 +124,34 @@ impl FacePass {
             .for_each(|(_, at)| program.use_texture("image", &self.images[at].1));
         tints.into_iter().for_each(|tints| program.use_texture("tints", &tints.1));
 
-        let cull = if style.cull { Cull::Back } else { Cull::None };
-        let states =
-            RenderStates { cull, ..if is_lit { RenderStates::default() } else { overlaid(DepthTest::LessOrEqual) } };
+        let states = match faces {
+            Faces::Lit => RenderStates::default(),
+            Faces::DepthOnly => RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() },
+            Faces::Outlined(..) => overlaid(DepthTest::LessOrEqual),
+        };
+        // Backs go second and a little deeper, so that they never show through a silhouette or a two-sided sheet.
+        let sides: &[Cull] = match () {
+            _ if style.cull => &[Cull::Back],
+            _ if is_lit && item.triangles < HUGE => &[Cull::Back, Cull::Front],
+            _ => &[Cull::None],
+        };
         // A mirroring transform turns the winding around, as in glTF.
         let is_clockwise = style.clockwise != (item.world_from_mesh.determinant() < 0.0);
         // SAFETY: plain state, put back below.
         unsafe {
             context.front_face(if is_clockwise { gl::CW } else { gl::CCW });
-            context.polygon_mode(gl::FRONT_AND_BACK, if is_lit { gl::FILL } else { gl::LINE });
-            // Faces step back by their own slope, so that lines on them never fight.
-            context.enable(gl::POLYGON_OFFSET_FILL);
-            context.polygon_offset(2.0 * frame.shot.scale, 4.0);
+            context.polygon_mode(
+                gl::FRONT_AND_BACK,
+                if matches!(faces, Faces::Outlined(..)) { gl::LINE } else { gl::FILL },
+            );
+            OFFSETS.into_iter().for_each(|offset| context.enable(offset));
         }
-        for range in ranges {
+        for (&cull, range) in sides.iter().flat_map(|cull| ranges.iter().map(move |range| (cull, range))) {
+            let depth = match (faces, cull) {
+                (Faces::Outlined(..), _) => -1.0,
+                (_, Cull::Front) => 1.0,
+                _ => 0.0,
+            };
             program.use_uniform_if_required("first_triangle", range.start as i32);
             program.use_vertex_attribute("position", &geometry.positions);
             for (name, buffer) in [("normal", normals), ("color", colours)]
@@ -143,15 +163,21 @@ impl FacePass {
             textured.into_iter().for_each(|(uvs, _)| program.use_vertex_attribute("uv", uvs));
             // SAFETY: the range lies within the element buffer, whose indices all name uploaded vertices.
             let submit = || unsafe {
+                context.polygon_offset(depth, 4.0 * depth);
                 context.draw_elements(gl::TRIANGLES, 3 * range.len() as i32, gl::UNSIGNED_INT, 12 * range.start as i32)
             };
-            program.draw_elements_with(states, frame.viewport, stand_in.unwrap_or(&geometry.triangles), submit);
+            program.draw_elements_with(
+                RenderStates { cull, ..states },
+                frame.viewport,
+                stand_in.unwrap_or(&geometry.triangles),
+                submit,
+            );
         }
         // SAFETY: plain state.
         unsafe {
             context.front_face(gl::CCW);
             context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL);
-            context.disable(gl::POLYGON_OFFSET_FILL);
+            OFFSETS.into_iter().for_each(|offset| context.disable(offset));
         }
         Ok(())
     }

@@ -80,6 +80,9 @@ impl LinePass {
             "clip_from_mesh",
             matrix(frame.lens.clip_from_view * frame.lens.view_from_world * world_from_mesh),
         );
+        // Lines come forward by a few of their widths, so that the faces they lie on do not hide them.
+        let pixels = f64::from((3.0 + stroke.width) * frame.shot.scale / frame.shot.size[1] as f32);
+        program.use_uniform("pull", three_d::Vec4::from(frame.lens.nearer(pixels).as_vec4().to_array()));
         program.use_uniform("half_size", three_d::Vec2::from(frame.shot.size.map(|side| side as f32 / 2.0)));
         program.use_uniform("width", stroke.width * frame.shot.scale);
         program.use_uniform("tint", colour(stroke.colour, stroke.opacity));

@@ -162,8 +162,10 @@ impl Renderer {
             self.lines.draw(frame, &grid, world_from_grid, Stroke::behind(1.0, [255; 3], 1.0));
         }
         let geometries = || items.iter().map(|item| (item, &self.geometries[&Arc::as_ptr(item.view)]));
-        for (item, geometry) in geometries().filter(|_| style.mode != Mode::Wireframe) {
-            self.faces.draw(context, frame, item, geometry, Faces::Lit)?;
+        let is_wire = style.mode == Mode::Wireframe;
+        for (item, geometry) in geometries().filter(|(_, geometry)| !is_wire || geometry.edges.is_some() && !style.cull)
+        {
+            self.faces.draw(context, frame, item, geometry, if is_wire { Faces::DepthOnly } else { Faces::Lit })?;
         }
         for (item, geometry) in geometries() {
             let world_from_local = item.world_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3());
@@ -180,6 +182,8 @@ impl Renderer {
                 match geometry.edges.as_ref().filter(|_| !style.cull) {
                     _ if opacity == 0.0 => {}
                     Some(edges) => {
+                        let hidden = Stroke { until: item.triangles, ..Stroke::behind(1.0, colour, 0.25 * opacity) };
+                        draw(Some(edges).filter(|_| is_wire), hidden);
                         draw(Some(edges), Stroke { until: item.triangles, ..Stroke::tested(1.1, colour, opacity) })
                     }
                     None => self.faces.draw(context, frame, item, geometry, Faces::Outlined(colour, opacity))?,

@@ -83,7 +83,7 @@ fn assembly_agrees_with_the_driver() {
 
 fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaImage {
     let inspection = Arc::new(Model::open(source).unwrap().inspection);
-    let camera = Camera::framing(inspection.bounds(), 1.0);
+    let camera = inspection.framing(1.0);
     renderer
         .draw(&Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false })
         .unwrap();

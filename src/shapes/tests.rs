@@ -75,7 +75,7 @@ fn indices_widen_past_65535_vertices() {
 #[test]
 fn a_seed_always_gives_the_same_terrain() {
     let height = |source: &str| shape(source).vertices.positions[20].y;
-    assert_eq!([height("terrain:seed=7"), height("terrain:seed=7,heights=noise")], [0.0, 0.0]);
+    assert_eq!([height("terrain:seed=7"), height("terrain:seed=7,heights=noise")], [0.769_954_8, 0.496_061_12]);
 }
 
 #[test]

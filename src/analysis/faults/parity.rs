@@ -79,7 +79,10 @@ fn backward_runs(surface: &Surface, starts: &[Start]) -> Vec<bool> {
         if root == run {
             // With nothing else to go by, a new part carries on as the strip was going.
             let carried = if odd_is_backward { starts[run].is_odd } else { !starts[run].is_first && backward[run - 1] };
-            first_is_backward[root] = group.turned_is_right().unwrap_or(carried && run > 0);
+            // A strip may well open with the one face that is wrong in the model.
+            let unturned = group.triangles - group.turned_triangles;
+            let is_outvoted = !odd_is_backward && unturned <= 4 && group.turned_triangles > 8 * unturned;
+            first_is_backward[root] = group.turned_is_right().unwrap_or(is_outvoted || carried && run > 0);
         }
         let is_orientable = 50 * group.contradictions <= group.triangles;
         let unknown = !starts[run].is_first && backward[run - 1];
@@ -123,8 +126,11 @@ pub fn flipped(surface: &Surface) -> Option<Finding> {
     let odd_starts = starts.iter().filter(|start| start.is_odd && start.is_strip).count();
     let odd_and_wrong = wrong.iter().filter(|&&run| starts[run].is_odd).count();
     let parity_explains = 10 * odd_and_wrong >= 9 * wrong.len().max(odd_starts);
-    let is_one_slip = toggles.len() == 1 && wrong.len() > 3;
-    let is_large = count >= 16 * wrong.len() || 4 * count >= census.totals.real && count > wrong.len();
+    let is_one_slip = toggles.len() == 1 && (wrong.len() > 3 || count > 2 * wrong.len() && !starts[first].is_first);
+    let is_widespread = 5 * wrong.len() >= runs.len() && wrong.len() > 4 || 10 * count >= census.totals.real;
+    let is_large = count >= 4 * wrong.len()
+        || is_widespread && count > 2 * wrong.len()
+        || 4 * count >= census.totals.real && count > wrong.len();
     if !(parity_explains || is_one_slip || is_large) {
         return None;
     }

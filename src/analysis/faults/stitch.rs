@@ -29,8 +29,14 @@ pub fn missing(surface: &Surface) -> Option<Finding> {
         let join = |(nth, &bridge): (usize, &usize)| {
             let (draw, slot) = place(bridge);
             let stream = surface.stream(draw);
-            let mut join = vec![stream.value(slot - 1); 1 + usize::from(padded.contains(&nth))];
-            join.push(stream.value(slot));
+            let (last, next) = (stream.value(slot - 1), stream.value(slot));
+            // Where half of the stitch is there, the other half alone changes the parity.
+            let join = match padded.contains(&nth) {
+                false => vec![last, next],
+                true if stream.value(slot + 1) == next => vec![last],
+                true if stream.value(slot - 2) == last => vec![next],
+                true => vec![last, last, next],
+            };
             (draw, Splice::new(slot..slot, join))
         };
         bridges.iter().enumerate().map(join).collect()
@@ -185,17 +191,11 @@ impl<'a> Search<'a> {
         effect
     }
 
-    /// The triangle of a run next to a bridge, past a swap if there is one.
-    fn beside(&self, segment: &Segment, mut triangles: impl Iterator<Item = Option<usize>>) -> Option<usize> {
-        let within =
-            |triangle: Option<usize>| triangle.filter(|t| segment.triangles().contains(t) && !self.removed.contains(t));
-        let nearest = within(triangles.next()?)?;
-        let repeats = |triangle: usize| self.surface.census.kinds[triangle].repeats();
-        let is_turn = |t: usize| matches!(segment.slots_of(t).map(|s| self.surface.stream(segment.draw).value(s)), [a, b, c] if a == c && a != b);
-        match repeats(nearest) {
-            true => within(triangles.next()?).filter(|&next| is_turn(nearest) && !repeats(next)),
-            false => Some(nearest),
-        }
+    /// The triangle of a run next to a bridge, past any swap, pad or half of a stitch.
+    fn beside(&self, segment: &Segment, triangles: impl Iterator<Item = Option<usize>>) -> Option<usize> {
+        let mut within =
+            triangles.map_while(|t| t.filter(|t| segment.triangles().contains(t) && !self.removed.contains(t)));
+        within.find(|&triangle| !self.surface.census.kinds[triangle].repeats())
     }
 
     /// How surely triangles `bridge` and `bridge + 1` are a bridge, and whether more than edge counts say so.
@@ -205,8 +205,8 @@ impl<'a> Search<'a> {
         {
             return None;
         }
-        let before = self.beside(segment, (1..3).map(|back| bridge.checked_sub(back)))?;
-        let after = self.beside(segment, (2..4).map(|on| Some(bridge + on)))?;
+        let before = self.beside(segment, (1..4).map(|back| bridge.checked_sub(back)))?;
+        let after = self.beside(segment, (2..5).map(|on| Some(bridge + on)))?;
         let effect = self.effect(bridge);
         // A bridge can land on triangles that exist. One copy alone is only a duplicate, though.
         let is_copy = self.only_repeats_triangles(bridge);
@@ -232,8 +232,10 @@ impl<'a> Search<'a> {
         };
         // Among overlapping candidates that relieve as much, the longer and more folded one is the bridge.
         let oddity = (4.0 * (1.0 - shape.sharpest) + shape.stretch.min(4.0) * 8.0) as i32;
+        // Taking a triangle off a border gains 10 by itself, which must not outweigh leaving it.
+        let triangles = self.halves(bridge).count() as i32 / 3;
         holds.then_some((
-            100 * effect.gain + oddity,
+            100 * (effect.gain - 11 * triangles) + oddity,
             !is_copy && (shape.is_long || effect.erased > 2 && effect.relieved > 1),
         ))
     }
@@ -263,15 +265,17 @@ impl<'a> Search<'a> {
                 |triangle: usize| surface.census.kinds[triangle] == Kind::Real && !surface.mesh.vertices.unplaced;
             if is_real(a) && is_real(b) { f64::from(surface.facing(a).dot(surface.facing(b))) } else { 1.0 }
         };
-        let twist = hinge(bridge, bridge + 1);
+        let chain = Vec::from_iter(
+            [before, bridge, bridge + 1, after].into_iter().filter(|&t| !surface.census.kinds[t].repeats()),
+        );
         // In a plain ribbon a vertex has three triangles. More mean that other runs lie alongside.
         let is_shared =
             |vertex: u32| surface.weld.get(vertex as usize).is_some_and(|&first| self.valence[first as usize] > 3);
         BridgeShape {
             stretch,
             is_long: stretch > 3.0,
-            twist,
-            sharpest: hinge(before, bridge).min(twist).min(hinge(bridge + 1, after)),
+            twist: hinge(bridge, bridge + 1),
+            sharpest: chain.windows(2).map(|pair| hinge(pair[0], pair[1])).fold(1.0, f64::min),
             is_embedded: (is_shared(a1) || is_shared(a2)) && (is_shared(b0) || is_shared(b1)),
         }
     }

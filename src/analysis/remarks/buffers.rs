@@ -52,7 +52,10 @@ pub fn unused_vertices(surface: &Surface) -> Option<Finding> {
     let uses = &surface.census.uses;
     let unused = (0..uses.len()).filter(|&vertex| uses[vertex] == 0);
     let (first, count) = (unused.clone().next()?, unused.clone().count());
-    let message = format!("No draw uses {}, first number {first}.", counted(count, "vertex"));
+    let message = match count {
+        1 => format!("No draw uses vertex {first}."),
+        _ => format!("No draw uses vertex {first}, or {}.", counted(count - 1, "more vertex")),
+    };
     Some(Finding::new(Code::UnusedVertex, count, message).showing_vertices(unused))
 }
 

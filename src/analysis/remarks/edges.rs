@@ -4,7 +4,6 @@ use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
 use crate::assembly::rewrite::{drop_triangles, splice_edits};
-use crate::assembly::rotated;
 use crate::mesh::{Splice, Topology};
 use crate::words::{agreeing, counted};
 
@@ -63,8 +62,7 @@ pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
 
 pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
-    let is_copy = |half: u32| adjacency.partner(half).is_some_and(|other| key(surface, half) == key(surface, other));
-    let clashes = Vec::from_iter(adjacency.clashing.iter().copied().filter(|&half| !is_copy(half)));
+    let clashes = Vec::from_iter(adjacency.clashing.iter().copied().filter(|&half| !surface.is_copy(half)));
     let (a, b) = surface.ends(*clashes.first()?);
     let count = surface.corners.len();
     let (mut orientation, groups) = Orientation::spread(surface, count, |triangle| triangle, |t| surface.agreement(t));
@@ -95,15 +93,11 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
     Some(surface.locate(finding, backward).mended_by(summary, edits))
 }
 
-fn key(surface: &Surface, half: u32) -> [u32; 3] {
-    rotated(surface.corners[half as usize / 3])
-}
-
 pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
     // A copy runs along its original's edges in the same direction, so only these edges can have one.
     let adjacency = &surface.adjacency;
     let suspects = adjacency.clashing.iter().chain(&adjacency.crowded).flat_map(|&half| adjacency.ring(half));
-    let mut keyed = Vec::from_iter(suspects.map(|half| (key(surface, half), half as usize / 3)));
+    let mut keyed = Vec::from_iter(suspects.map(|half| (surface.key(half), half as usize / 3)));
     keyed.sort_unstable();
     keyed.dedup();
     let copies = sorted(keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1));

@@ -59,7 +59,7 @@ fn from_shape(text: &str) -> Opened {
 }
 
 fn from_mesh(mesh: Mesh) -> Opened {
-    Opened::of(Source::Buffers(Shared::new(Mesh { name: "example".into(), ..mesh })))
+    Opened::of(Source::Buffers(Shared::new(Mesh { name: "Example".into(), ..mesh })))
 }
 
 /// A flat grid that faces the viewer, numbered row by row from the bottom, with one 16-bit draw.

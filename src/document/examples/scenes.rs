@@ -56,7 +56,7 @@ fn three_cubes() -> Opened {
         cube.placement.rotation.y = -55.0;
         cube
     };
-    let camera = Camera { distance: 13.0, yaw: 0.0, pitch: 26.0, ..Camera::default() };
+    let camera = Camera { distance: 11.5, yaw: 0.0, pitch: 26.0, ..Camera::default() };
     scene([(8, -3.2), (24, 0.0), (36, 3.2)].map(cube).into(), camera, None)
 }
 
@@ -69,7 +69,7 @@ fn two_seams() -> Opened {
 }
 
 fn pyramid_field() -> Opened {
-    let dunes = "terrain:rows=40,cols=40,cell=2,max_height=4,heights=noise,seed=11";
+    let dunes = "terrain:rows=40,cols=40,cell=2,max_height=7,heights=noise,seed=11";
     let mut parts = vec![part("Sand", dunes, Pattern::Sand, dvec3(-40.0, 0.0, -40.0))];
     let pyramids = [
         ("Great", 30, 20, -12.0, -10.0),
@@ -82,10 +82,10 @@ fn pyramid_field() -> Opened {
             &format!("{name} pyramid"),
             &format!("pyramid:width={width},height={height}"),
             Pattern::Stone,
-            dvec3(x, 0.6, z),
+            dvec3(x, 1.2, z),
         ));
     }
-    let camera = Camera { target: dvec3(0.0, 2.0, 0.0), distance: 128.0, yaw: 22.0, pitch: 22.0, orthographic: false };
+    let camera = Camera { target: dvec3(0.0, 2.0, 0.0), distance: 112.0, yaw: 22.0, pitch: 22.0, orthographic: false };
     let mut opened = scene(parts, camera, Some(dvec3(-0.65, 0.6, 0.5)));
     // Five vertices cannot carry a normal for each side.
     opened.view.flat = true;

@@ -73,8 +73,8 @@ pub const ALL: &[Example] = &[
     sound(
         "sphere",
         "A stitched sphere",
-        "Its 40 indices make 38 triangles, and 24 show: 6 repeat an index to join the bands, and 8 collapse at the poles. \
-         Press D to visit each degenerate.",
+        "Of 38 triangles only 24 show: 6 repeat an index to join the bands, and 8 collapse at the poles. Press D to \
+         visit each.",
         || from_shape("sphere:slices=4,layers=4"),
     ),
 ];

@@ -59,6 +59,16 @@ fn constant(word: &str) -> Option<f64> {
     }
 }
 
+/// Whether what stands before an `=` is one element, as in `v[3]`, where `float v[3]` declares an array.
+fn names_element(before: &[(Token, Range<usize>)]) -> bool {
+    let backwards = before.iter().rev().map(|token| token.0);
+    let mut target = backwards.take_while(|token| !matches!(token, Token::LineEnd | Token::Mark(';' | ',' | '=')));
+    target.next() == Some(Token::Mark(']'))
+        && matches!(target.next(), Some(Token::Number(_) | Token::Word(_)))
+        && target.next() == Some(Token::Mark('['))
+        && target.filter(|token| matches!(token, Token::Word(_))).count() < 2
+}
+
 /// Reads the numbers of one array. What stands before its `=` or its first bracket is a declaration.
 pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     let tokens = tokens(text);
@@ -136,13 +146,7 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
                 let opens_array = (i + 1..tokens.len())
                     .take_while(|&j| !matches!(token(j), Some(Token::Number(_))))
                     .any(|j| is_mark(j, "([{"));
-                let is_element = i > 0
-                    && is_mark(i - 1, "]")
-                    && (i < 4
-                        || !matches!(token(i - 4), Some(Token::Word(_)))
-                        || i < 5
-                        || !matches!(token(i - 5), Some(Token::Word(_))));
-                if opens_array && !is_element {
+                if opens_array && !names_element(&tokens[..i]) {
                     if array.as_ref().is_some_and(|array| array.start < statement) {
                         return Err(unreadable(text, span, "starts a second array; give each array its own box"));
                     }
@@ -266,6 +270,7 @@ mod tests {
             "[0] = {x=1 y=-2 z=0.5}\n[1] = {x=4 y=0.5 z=6}",
             "v[0] = D3DXVECTOR3(1, -2, .5);\nv[1] = D3DXVECTOR3(4, .5, 6);",
             "1 -2 0.5\n4 0.5 6",
+            "int n = 2;\nfloat v[2][3] = {{1, -2, .5}, {4, .5, 6}};",
         ] {
             let numbers = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
             let expected = vec![Vec3::new(1.0, -2.0, 0.5), Vec3::new(4.0, 0.5, 6.0)];

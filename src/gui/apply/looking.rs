@@ -35,7 +35,7 @@ impl State {
             C::UvView => look.uv_view ^= true,
             C::Animate => look.animated ^= true,
             C::Orthographic => camera.orthographic ^= true,
-            C::Fit => camera.fit(bounds, look.aspect),
+            C::Fit => *camera = self.session.inspection.fitted(*camera, look.aspect),
             C::Angled => camera.look_from(Viewpoint::Angled),
             C::Front => camera.look_from(Viewpoint::Front),
             C::Back => camera.look_from(Viewpoint::Back),

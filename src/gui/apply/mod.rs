@@ -29,6 +29,7 @@ impl App {
             Action::Replace(successor) => self.replace(successor),
             Action::Discard(folder) => {
                 Recovery::discard(&folder);
+                state.withdraw(Topic::Recovery);
                 self.offer_recovery();
             }
             Action::Save { path, then } => self.save(path, then),

@@ -101,6 +101,7 @@ impl ExportDialog {
         field(ui, "File", "", |ui| {
             if ui
                 .add(TextEdit::singleline(&mut self.path).font(MONO).desired_width(ui.available_width() - 84.0))
+                .accessible_name("Export file")
                 .changed()
             {
                 self.choices.format = Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);

@@ -29,6 +29,8 @@ fn offers(state: &State) -> Vec<(String, Action)> {
             .filter(|&&command| command != Command::Palette)
             .map(|&command| (command.label().to_owned(), command.into())),
     );
+    let answers = state.banners.iter().flat_map(|banner| banner.answers.iter().map(move |answer| (banner, answer)));
+    offers.splice(..0, answers.map(|(banner, (label, action))| (format!("{label}: {}", banner.text), action.clone())));
     offers.extend(examples::all().map(|example| (format!("Example: {}", example.title), open_example(example))));
     offers.extend(ShapeKind::ALL.iter().map(|&kind| (format!("Shape: {}", kind.label()), state.reshaping(kind))));
     offers.extend(
@@ -82,7 +84,7 @@ impl Palette {
         {
             let command = if let Action::Command(command) = action { Some(command) } else { None };
             let obstacle = command.and_then(|command| command.obstacle(state));
-            let shortcut = command.and_then(Command::shortcut).map(|shortcut| ui.ctx().format_shortcut(&shortcut));
+            let shortcut = command.map(|command| command.keys(ui.ctx()));
             let note = RichText::new(obstacle.map(String::from).or(shortcut).unwrap_or_default()).weak();
             let button = Button::selectable(nth == self.chosen, label)
                 .right_text(note)

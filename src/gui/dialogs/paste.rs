@@ -12,7 +12,7 @@ use crate::document::{Opened, Shared, Source};
 use crate::formats::paste::Unreadable;
 use crate::gui::state::{Action, Actions, State, Successor};
 use crate::gui::theme::{Colours, MONO};
-use crate::gui::widgets::{complaint, field, optional, pick, remark};
+use crate::gui::widgets::{columns, complaint, field, optional, pick, remark};
 use crate::gui::worker::{Waker, Worker};
 use crate::mesh::Mesh;
 use crate::named::Named;
@@ -55,7 +55,7 @@ impl PasteDialog {
             ui,
             "Arrays as they stand in C, C++, Rust, JavaScript, C# or Python, or in a debugger. Either may be left empty.",
         );
-        ui.columns_const(|[left, right]| {
+        columns(ui, |[left, right]| {
             self.positions(left, state);
             self.indices(right);
         });
@@ -95,7 +95,7 @@ impl PasteDialog {
         let summary = read.as_ref().map(|read| {
             read.as_ref().map(|(vertices, _)| listing(counted(vertices.len(), "vertex"), vertices.positions.iter(), 3))
         });
-        outcome(ui, summary, "No positions. The tables, the ribbon and most checks work without.");
+        outcome(ui, summary, "No positions. Most checks work without.");
         let guess = read
             .as_ref()
             .ok()

@@ -7,14 +7,13 @@ use egui::{Button, DragValue, Label, RichText, Sense, TextEdit, Ui, vec2};
 
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
-use crate::document::camera::Camera;
 use crate::document::{Inspection, Opened, Source, rank_readings};
 use crate::formats::raw::{IndexReading, RawDump};
 use crate::gui::canvas::{self, Canvas, notice};
 use crate::gui::session::warm;
 use crate::gui::state::{Action, Actions, State, Successor};
 use crate::gui::theme::{Colours, MONO};
-use crate::gui::widgets::{choice, field, remark};
+use crate::gui::widgets::{choice, columns, field, remark};
 use crate::gui::worker::{Waker, Worker};
 use crate::mesh::Vertices;
 use crate::model::Model;
@@ -75,7 +74,7 @@ impl RawDialog {
 
     pub fn show(&mut self, ui: &mut Ui, frame: &mut eframe::Frame, state: &State, actions: &mut Actions) {
         let reading = self.dump.reading;
-        ui.columns_const(|[left, right]| {
+        columns(ui, |[left, right]| {
             self.vertex_fields(left, actions);
             self.index_fields(left, actions);
             self.picture(right, frame, state);
@@ -172,7 +171,7 @@ impl RawDialog {
             Some(Err(cause)) => notice(ui, rect, cause, backdrop),
             Some(Ok(_)) if self.dump.vertices.is_none() => notice(ui, rect, "Indices alone have no picture.", backdrop),
             Some(Ok(Read { inspection, .. })) => {
-                let mut camera = Camera::framing(inspection.bounds(), rect.aspect_ratio().into());
+                let mut camera = inspection.framing(rect.aspect_ratio().into());
                 camera.orbit(self.turn);
                 let style = Style { grid: false, dark: state.look.style.dark, ..Style::default() };
                 self.canvas.show(ui, frame, rect, &canvas::shot(ui, rect, inspection, camera, style));

@@ -3,7 +3,7 @@
 use egui::{ScrollArea, Ui};
 
 use crate::gui::command::Command;
-use crate::gui::widgets::at_right;
+use crate::gui::widgets::{at_right, columns};
 
 const POINTER: [(&str, &str); 7] = [
     ("Orbit", "Drag"),
@@ -39,24 +39,25 @@ pub fn show(ui: &mut Ui) {
         heading(ui, title);
         commands
             .iter()
-            .filter_map(|command| Some((command.label(), command.shortcut()?)))
-            .for_each(|(label, keys)| line(ui, label, &ui.ctx().format_shortcut(&keys)));
+            .filter(|command| command.shortcut().is_some())
+            .for_each(|command| line(ui, command.label(), &command.keys(ui.ctx())));
     };
-    let height = (ui.ctx().content_rect().height() - 230.0).min(560.0);
+    let height = (ui.ctx().content_rect().height() - 190.0).min(610.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(28.0, 0.0), 17.0);
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(8.0, 0.0), 16.0);
         ui.set_width(ui.available_width() - 12.0);
-        ui.columns_const(|[first, second, third]| {
+        columns(ui, |[first, second, third]| {
             for (title, rows) in [("Pointer", &POINTER[..]), ("Tables", &TABLES)] {
                 heading(first, title);
                 rows.iter().for_each(|(what, how)| line(first, what, how));
             }
             commands(first, "Step", C::First.through(C::Deselect));
-            commands(first, "Window", C::ShowVertices.through(C::Cancel));
+
             commands(second, "File", C::Open.through(C::Quit));
             commands(second, "Edit", C::Undo.through(C::NextMesh));
             commands(second, "View", C::Solid.through(C::Ribbon));
             commands(third, "Camera", C::Fit.through(C::ZoomOut));
+            commands(third, "Window", C::ShowVertices.through(C::Cancel));
         });
     });
     _ = ui.horizontal(|ui| at_right(ui, |ui| ui.button("Close").clicked().then(|| ui.close())));

@@ -36,7 +36,7 @@ impl Apis {
         }
         let colours = Colours::of(ui);
         ScrollArea::vertical().id_salt("apis").auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().item_spacing.y = 1.0;
             let mut chosen = state.session.api;
             ui.radio_value(&mut chosen, None, format!("Draw {id} as it is stated"))
                 .on_hover_text("Choose an API to make the viewport follow its rules");
@@ -46,7 +46,7 @@ impl Apis {
                     Outcome::Rejected => colours.severity(Severity::Error),
                     _ => colours.severity(Severity::Warning),
                 };
-                ui.separator();
+                ui.add(egui::Separator::default().spacing(2.0));
                 ui.horizontal(|ui| {
                     ui.radio_value(&mut chosen, Some(*api), RichText::new(api.label()).strong())
                         .on_hover_text("Make the viewport follow its rules");
@@ -58,9 +58,16 @@ impl Apis {
                     ui.add(Label::new(&verdict.why).wrap());
                 }
                 let Some(call) = call else { continue };
+                // The chosen API shows its set-up too, and the others only the line that draws.
+                let label = match call.lines().last().filter(|_| chosen != Some(*api)) {
+                    Some(line) => {
+                        Label::new(RichText::new(line).monospace().weak()).truncate().show_tooltip_when_elided(false)
+                    }
+                    None => Label::new(RichText::new(call).monospace()).wrap(),
+                };
                 if ui
-                    .add(Label::new(RichText::new(call).monospace().weak()).wrap().sense(egui::Sense::click()))
-                    .on_hover_text("Click to copy")
+                    .add(label.sense(egui::Sense::click()))
+                    .on_hover_text(format!("{call}\n\nClick to copy."))
                     .clicked()
                 {
                     actions.push(Action::Copy { what: "the draw call".into(), text: call.clone() });

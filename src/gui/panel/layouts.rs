@@ -90,9 +90,12 @@ fn figures(ui: &mut Ui, state: &State) {
         ui.end_row();
         for entry in Entry::ALL {
             for (&metric, &width) in metrics.iter().zip(&widths) {
-                let own = state.comparison.get(entry).map(|measures| measures.get(metric));
-                let is_best = [Metric::TotalBytes, Metric::Acmr].contains(&metric)
-                    && state.comparison.rows.iter().all(|row| own.is_some_and(|own| own <= row.measures.get(metric)));
+                let best = match metric {
+                    Metric::TotalBytes => smallest(&state.comparison.rows),
+                    Metric::Acmr => leanest(&state.comparison.rows),
+                    _ => None,
+                };
+                let is_best = best.is_some_and(|best| best.entry == entry);
                 let cell =
                     text(entry, metric).unwrap_or_else(|| if state.comparison.is_busy() { "…" } else { "–" }.into());
                 ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(if is_best {

@@ -114,12 +114,7 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
 }
 
 fn summary<'a>(ui: &Ui, views: impl Iterator<Item = &'a std::sync::Arc<MeshView>> + Clone) -> RichText {
-    let errors = views
-        .clone()
-        .flat_map(|view| view.diagnosed())
-        .flat_map(|diagnosis| &diagnosis.findings)
-        .filter(|f| f.code.severity() == Severity::Error);
-    match errors.count() {
+    match views.clone().flat_map(|view| view.errors()).count() {
         0 => RichText::new(counted(views.map(|view| view.census.totals.triangles).sum(), "triangle")).weak(),
         errors => RichText::new(counted(errors, "error")).color(Colours::of(ui).severity(Severity::Error)),
     }

@@ -96,9 +96,11 @@ fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -
         }
         (Range::Choice(choices), _) => {
             ui.spacing_mut().item_spacing.x = 2.0;
+            let mut choices = choices.to_vec();
+            choices.sort_by_key(|choice| choice.parse::<u32>().ok());
             let chosen = choices
-                .iter()
-                .filter(|choice| ui.selectable_label(*present == Value::Choice(choice), **choice).clicked());
+                .into_iter()
+                .filter(|choice| ui.selectable_label(*present == Value::Choice(choice), *choice).clicked());
             return chosen.last().map(|choice| Ok(Value::Choice(choice)));
         }
         (_, file) => {

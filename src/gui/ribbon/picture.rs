@@ -18,11 +18,7 @@ const TINY: FontId = FontId::proportional(10.0);
 pub fn show(ui: &Ui, response: &Response, state: &State, view: &MeshView, unrolled: &Unrolled, actions: &mut Actions) {
     let (colours, painter) = (Colours::of(ui), ui.painter_at(response.rect));
     let shown = unrolled.triangles.first().zip(unrolled.triangles.last()).map(|(first, last)| first.0..=last.0);
-    let errors = view
-        .diagnosed()
-        .into_iter()
-        .flat_map(|diagnosis| &diagnosis.findings)
-        .filter(|finding| finding.code.severity() == Severity::Error);
+    let errors = view.errors();
     let faulty = Vec::from_iter(
         errors
             .flat_map(|error| &error.triangles)
@@ -107,7 +103,8 @@ fn face(
     if word.is_empty() {
         painter.text(along(0.24), Align2::CENTER_CENTER, triangle, TINY, colours.text);
     } else {
-        painter.text(along(0.24), Align2::CENTER_CENTER, word, TINY, colour);
+        let text = if kind == Kind::Real && triangle.0 < 1000 { format!("{triangle} {word}") } else { word.into() };
+        painter.text(along(0.24), Align2::CENTER_CENTER, text, TINY, colour);
     }
     if kind == Kind::Real {
         arrow(painter, along(0.52), segment.is_odd(triangle.index()), colour);

@@ -35,7 +35,15 @@ pub struct Labels {
 }
 
 impl Labels {
-    pub fn show(&mut self, painter: &Painter, colours: &Colours, screen: &Screen, state: &State, is_dragging: bool) {
+    pub fn show(
+        &mut self,
+        painter: &Painter,
+        colours: &Colours,
+        screen: &Screen,
+        state: &State,
+        is_dragging: bool,
+        taken: &[Rect],
+    ) {
         let placed = screen.placed(state.focus()).filter(|placed| {
             state.look.numbers && !(is_dragging && placed.view.mesh.vertices.len() > MOST_WHILE_DRAGGING)
         });
@@ -58,8 +66,18 @@ impl Labels {
         };
         labels
             .iter()
+            .filter(|(place, text)| is_free(plate(*place, text), taken))
             .for_each(|(place, text)| _ = tag(painter, colours, *place, Align2::CENTER_CENTER, text, colours.text));
     }
+}
+
+/// About where a label of numbers lies.
+pub fn plate(centre: Pos2, text: &str) -> Rect {
+    Rect::from_center_size(centre, vec2(7.3 * text.chars().count() as f32 + 9.0, 18.0))
+}
+
+pub fn is_free(rect: Rect, taken: &[Rect]) -> bool {
+    !taken.iter().any(|other| other.intersects(rect))
 }
 
 fn find(placed: &Placed, rect: Rect) -> Option<Vec<(Pos2, String)>> {
@@ -80,10 +98,9 @@ fn find(placed: &Placed, rect: Rect) -> Option<Vec<(Pos2, String)>> {
     }
     let mut taken: Vec<Rect> = Vec::new();
     let fitting = groups.into_iter().map(|(place, vertices)| (place, ranges(vertices))).filter(|(place, text)| {
-        let rect = Rect::from_center_size(*place, vec2(7.3 * text.chars().count() as f32 + 9.0, 18.0));
-        let is_free = !taken.iter().any(|other| other.intersects(rect));
-        taken.extend(is_free.then_some(rect));
-        is_free
+        let fits = is_free(plate(*place, text), &taken);
+        taken.extend(fits.then(|| plate(*place, text)));
+        fits
     });
     Some(fitting.collect())
 }

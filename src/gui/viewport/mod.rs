@@ -64,10 +64,14 @@ impl Viewport {
         );
         let look = steered(ui, &response, rect, state);
         actions.extend((look != state.look).then_some(Action::SetLook(look)));
-        // Half a view shows as much across as the whole did.
+        // Half a view steps back as far as the mesh needs for that.
+        let needed = |aspect: f64| {
+            let mut camera = look.camera;
+            camera.fit(state.session.bounds, aspect);
+            camera.distance
+        };
         let mut camera = look.camera;
-        camera.distance *=
-            (look.aspect / f64::from(rect.aspect_ratio())).min(1.0 / f64::from(rect.aspect_ratio())).max(1.0);
+        camera.distance *= needed(rect.aspect_ratio().into()) / needed(look.aspect);
         let shot = Shot {
             seconds: state.seconds,
             step: state.step(),
@@ -77,8 +81,8 @@ impl Viewport {
         let screen = Screen::new(rect, &shot, state.session.bounds);
         let painter = ui.painter_at(rect);
         self.point(&response, &screen, state, actions);
-        overlay::selection(&painter, colours, &screen, state);
-        self.labels.show(&painter, colours, &screen, state, response.dragged());
+        let taken = overlay::selection(&painter, colours, &screen, state);
+        self.labels.show(&painter, colours, &screen, state, response.dragged(), &taken);
         overlay::axes(&painter, &screen);
         hints(ui, rect, state);
 

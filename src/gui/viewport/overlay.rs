@@ -3,13 +3,13 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::DVec3;
 
-use super::labels::ranges;
+use super::labels::{is_free, plate, ranges};
 use super::screen::{Placed, Screen};
 use crate::analysis::Kind;
 use crate::gui::selection::Target;
 use crate::gui::state::{State, Stepping};
 use crate::gui::theme::{Colours, MONO, SMALL, rgb};
-use crate::mesh::TriangleId;
+use crate::mesh::{TriangleId, VertexId};
 use crate::render::Colouring;
 use crate::render::palette::{AXES, MISSES, ramp};
 
@@ -40,7 +40,8 @@ pub fn outline(painter: &Painter, points: &[Pos2], stroke: Stroke) {
     points.iter().zip(points.iter().cycle().skip(1)).for_each(|(&a, &b)| _ = painter.line_segment([a, b], stroke));
 }
 
-pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &State) {
+/// Returns the places that its labels take.
+pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &State) -> Vec<Rect> {
     if let Some((hover, placed)) = state
         .hover
         .filter(|hover| *hover != state.target())
@@ -48,7 +49,7 @@ pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &
     {
         highlight(painter, colours, &placed, hover, 0.22, 1.2);
     }
-    let Some(placed) = screen.placed(state.focus()) else { return };
+    let Some(placed) = screen.placed(state.focus()) else { return Vec::new() };
     let (group, accent) = (&state.selection.group, colours.accent());
     let mut faces = egui::Mesh::default();
     for &triangle in &group.triangles {
@@ -69,7 +70,7 @@ pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &
         path(painter, colours, &placed, triangle);
     }
     highlight(painter, colours, &placed, state.target(), 0.45, 2.2);
-    numbers(painter, colours, &placed, state);
+    numbers(painter, colours, &placed, state)
 }
 
 fn highlight(painter: &Painter, colours: &Colours, placed: &Placed, target: Target, strength: f32, width: f32) {
@@ -125,12 +126,13 @@ fn path(painter: &Painter, colours: &Colours, placed: &Placed, last: TriangleId)
 }
 
 /// Labels the selected vertex, or the selected triangle's corners with their slots.
-fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State) {
+fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State) -> Vec<Rect> {
     let (Some(triangle), Some((slots, provoking))) = (state.triangle(), state.slots()) else {
         let place = state.target().vertex(placed.view).and_then(|vertex| Some((vertex, placed.vertex(vertex.0)?)));
-        return place.into_iter().for_each(|(vertex, place)| {
-            _ = tag(painter, colours, place + vec2(7.0, -7.0), Align2::LEFT_BOTTOM, &vertex.to_string(), colours.strong)
-        });
+        let label = |(vertex, place): (VertexId, Pos2)| {
+            tag(painter, colours, place + vec2(7.0, -7.0), Align2::LEFT_BOTTOM, &vertex.to_string(), colours.strong)
+        };
+        return Vec::from_iter(place.map(label));
     };
     let (mesh, segment) = (&placed.view.mesh, placed.view.census.assembly.segment_of(triangle.index()));
     let stream = mesh.stream(mesh.draw(segment.draw));
@@ -141,7 +143,7 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
     );
     let Some(middle) = corners.iter().map(|corner| corner.2.to_vec2() / corners.len() as f32).reduce(|a, b| a + b)
     else {
-        return;
+        return Vec::new();
     };
     let mut taken = Vec::new();
     for (nth, &(_, _, place)) in corners.iter().enumerate() {
@@ -160,12 +162,12 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
             (false, true) => (vec2(-6.0, 6.0), Align2::RIGHT_TOP),
             (false, false) => (vec2(-6.0, -6.0), Align2::RIGHT_BOTTOM),
         };
-        let mut rect = anchor.anchor_size(place + offset, vec2(7.3 * text.chars().count() as f32 + 8.0, 18.0));
+        let mut rect = anchor.anchor_size(place + offset, plate(place, &text).size());
         if painter.clip_rect().contains(place) {
             let inside = painter.clip_rect().shrink(2.0);
             rect = Rect::from_min_size(rect.min.min(inside.max - rect.size()).max(inside.min), rect.size());
         }
-        while taken.iter().any(|other: &Rect| other.intersects(rect)) {
+        while !is_free(rect, &taken) {
             rect = rect.translate(vec2(0.0, offset.y.signum() * 10.0));
         }
         painter.circle(
@@ -180,8 +182,9 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
         .parity(triangle.index())
         .filter(|_| Rect::from_points(&Vec::from_iter(corners.iter().map(|corner| corner.2))).size().max_elem() > 70.0)
     {
-        tag(painter, colours, middle.to_pos2() + vec2(0.0, 7.0), Align2::CENTER_TOP, parity, colours.text);
+        taken.push(tag(painter, colours, middle.to_pos2() + vec2(0.0, 7.0), Align2::CENTER_TOP, parity, colours.text));
     }
+    taken
 }
 
 /// The world's axes, turning with the camera.

@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Weak};
 
-use egui::{Align2, Event, EventFilter, Key, Rect, Response, ScrollArea, Sense, TextEdit, Ui, pos2, vec2};
+use egui::{Align2, Event, EventFilter, Key, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
 
-use super::rows::{Filter, Rows, is_in_group, is_related, lead_row, own_row, pick_of};
+use super::editor::Editor;
+use super::rows::{Filter, Rows, lead_row, own_row, pick_of};
 use super::scroll::{BAR_WIDTH, LineScroll};
+use super::sheet::{CELL_GAP, Sheet};
 use super::{cells, id_of};
 use crate::document::MeshView;
 use crate::document::tables::{Table, TableKind};
@@ -14,20 +16,10 @@ use crate::gui::command::Command;
 use crate::gui::menus;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, ROW, SMALL};
-use crate::gui::widgets::select_all;
 use crate::mesh::DrawId;
 use crate::words::counted;
 
-const CELL_GAP: f32 = 12.0;
 const MOST_COPIED: usize = 200_000;
-
-struct Editor {
-    row: usize,
-    column: usize,
-    text: String,
-    is_new: bool,
-    complaint: Option<String>,
-}
 
 #[derive(Default)]
 pub struct Grid {
@@ -41,15 +33,6 @@ pub struct Grid {
     /// The other end of a range of rows, and the selection's revision that it holds for.
     anchor: Option<(usize, u64)>,
     editor: Option<Editor>,
-}
-
-/// What the rows of one frame share.
-struct Sheet<'a> {
-    state: &'a State,
-    table: Table<'a>,
-    /// The right edge of each column, from the table's left.
-    edges: Vec<f32>,
-    range: Option<RangeInclusive<usize>>,
 }
 
 impl Grid {
@@ -81,9 +64,8 @@ impl Grid {
             self.keys(ui, state, table, body.height(), actions);
         }
         if std::mem::take(&mut self.wants_edit) {
-            own_row(table, state.target())
-                .into_iter()
-                .for_each(|row| self.edit(table, row, cells::editable(table).start));
+            self.editor =
+                own_row(table, state.target()).and_then(|row| Editor::open(table, row, cells::editable(table).start));
             self.editor.iter().for_each(|editor| self.scroll.reveal(self.rows.line_of(editor.row), body.height()));
         }
 
@@ -226,18 +208,6 @@ impl Grid {
         }
     }
 
-    fn edit(&mut self, table: Table, row: usize, column: usize) {
-        if cells::editable(table).contains(&column) {
-            self.editor = Some(Editor {
-                row,
-                column,
-                text: cells::exact(table, row).swap_remove(column),
-                is_new: true,
-                complaint: None,
-            });
-        }
-    }
-
     /// Returns whether it was clicked.
     fn row(
         &mut self,
@@ -263,17 +233,14 @@ impl Grid {
                 sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x),
                 cells::editable(table),
             );
-            self.edit(table, row, if editable.contains(&column) { column } else { editable.start });
+            self.editor = Editor::open(table, row, if editable.contains(&column) { column } else { editable.start });
         }
         self.menu(&response, sheet, actions);
         if let Some(column) = self.editor.as_ref().filter(|editor| editor.row == row).map(|editor| editor.column) {
             let left = rect.left() + sheet.edges[column - 1] + 4.0;
-            self.editor(
-                ui,
-                table,
-                Rect::from_x_y_ranges(left..=(rect.left() + sheet.edges[column]).max(left + 96.0), rect.y_range()),
-                actions,
-            );
+            let cell =
+                Rect::from_x_y_ranges(left..=(rect.left() + sheet.edges[column]).max(left + 96.0), rect.y_range());
+            self.editor.take_if(|editor| editor.show(ui, table, cell, actions));
         }
         response.clicked()
     }
@@ -301,99 +268,5 @@ impl Grid {
                 &[own[0], own[1], &[Command::FrameSelection, Command::ExportTable]],
             );
         });
-    }
-
-    fn editor(&mut self, ui: &mut Ui, table: Table, rect: Rect, actions: &mut Actions) {
-        let Some(editor) = &mut self.editor else { return };
-        let (id, is_new) = (id_of(table.kind).with("editor"), std::mem::take(&mut editor.is_new));
-        if is_new {
-            select_all(ui, id, &editor.text);
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
-        let field =
-            ui.place(rect, TextEdit::singleline(&mut editor.text).id(id).font(MONO)).accessible_name("New value");
-        let hint = (table.kind == TableKind::Indices).then_some("One index, or several to insert the others");
-        match (&editor.complaint, hint) {
-            (Some(complaint), _) => {
-                field.show_tooltip_ui(|ui| _ = ui.colored_label(ui.visuals().error_fg_color, complaint))
-            }
-            (None, Some(hint)) => field.show_tooltip_text(hint),
-            _ => {}
-        }
-        if is_new || ui.memory(|memory| memory.has_focus(id)) {
-            return;
-        }
-        let (is_entered, is_abandoned) =
-            ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
-        match cells::typed(table, editor.row, editor.column, &editor.text) {
-            Err(complaint) if is_entered => {
-                (editor.complaint, editor.is_new) = (Some(complaint), true);
-                return;
-            }
-            Ok(action) if !is_abandoned && editor.text != cells::exact(table, editor.row)[editor.column] => {
-                actions.push(action)
-            }
-            _ => {}
-        }
-        self.editor = None;
-        ui.ctx().request_repaint();
-    }
-}
-
-impl Sheet<'_> {
-    /// Numbers stand to the right of their columns, and a kind to the left.
-    fn paint_cells(&self, ui: &Ui, rect: Rect, cells: &[String], colour: impl Fn(usize) -> egui::Color32) {
-        for (column, (cell, edge)) in cells.iter().zip(&self.edges).enumerate() {
-            let is_kind = self.table.kind != TableKind::Vertices && column + 1 == cells.len();
-            let (x, align) = if is_kind {
-                (self.edges[column - 1] + CELL_GAP, Align2::LEFT_CENTER)
-            } else {
-                (*edge, Align2::RIGHT_CENTER)
-            };
-            if ui.clip_rect().x_range().expand(200.0).contains(rect.left() + x) {
-                ui.painter().text(
-                    pos2(rect.left() + x, rect.center().y),
-                    align,
-                    crate::words::printable(cell),
-                    MONO,
-                    colour(column),
-                );
-            }
-        }
-    }
-
-    fn paint_row(&self, ui: &Ui, row: usize, cells: &[String], rect: Rect, is_selected: bool) {
-        let (colours, painter, Self { state, table, .. }) = (Colours::of(ui), ui.painter(), self);
-        let is_of = |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
-        let fill = match () {
-            _ if is_selected => Some(colours.accent().gamma_multiply(0.34)),
-            _ if is_of(state.target()) => Some(colours.accent().gamma_multiply(0.17)),
-            _ if state.hover_here().is_some_and(is_of) => Some(colours.control),
-            _ => is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08)),
-        };
-        fill.into_iter().for_each(|fill| _ = painter.rect_filled(rect, 0, fill));
-        let tint = cells::tint(colours, *table, row);
-        tint.into_iter().for_each(|tint| _ = painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0, tint));
-        let is_idle = table.kind == TableKind::Vertices && table.view.census.uses[row] == 0;
-        self.paint_cells(ui, rect, cells, |column| match (table.kind, column) {
-            (TableKind::Indices, 1) | (TableKind::Triangles, 3) => tint.unwrap_or(colours.strong),
-            (TableKind::Vertices, 1..) if !is_idle => colours.text,
-            (_, 1..) if column + 1 == cells.len() => tint.unwrap_or(colours.weak),
-            _ => colours.weak,
-        });
-
-        let (Some((slots, provoking)), Some(triangle)) =
-            (state.slots().filter(|_| table.kind == TableKind::Indices), state.triangle())
-        else {
-            return;
-        };
-        let segment = table.view.census.assembly.segment_of(triangle.index());
-        let parity = segment.parity(triangle.index()).filter(|_| slots[0].index() == row);
-        let notes = parity
-            .map(|parity| format!("{parity} start"))
-            .into_iter()
-            .chain(provoking.filter(|slot| slot.index() == row).map(|_| "provoking".into()));
-        let place = pos2(ui.clip_rect().right().min(rect.right()) - 6.0, rect.center().y);
-        painter.text(place, Align2::RIGHT_CENTER, Vec::from_iter(notes).join(", "), SMALL, colours.accent());
     }
 }

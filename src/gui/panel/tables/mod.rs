@@ -1,9 +1,11 @@
 //! The vertex, index and triangle tables, with their filter and go-to field.
 
 mod cells;
+mod editor;
 mod grid;
 mod rows;
 mod scroll;
+mod sheet;
 
 use egui::{Id, TextEdit, Ui, UiBuilder};
 
@@ -92,7 +94,7 @@ impl Tables {
         let noun = ["vertex", "slot", "triangle"][self.active as usize];
         let field = ui.add(
             TextEdit::singleline(&mut self.go_to)
-                .desired_width(84.0)
+                .desired_width(96.0)
                 .font(MONO)
                 .hint_text(egui::RichText::new(format!("Go to {noun}")).text_style(egui::TextStyle::Body)),
         );

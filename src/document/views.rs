@@ -1,0 +1,187 @@
+//! A mesh and a part as they are shown, with what is derived from them when first needed.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock, Weak};
+
+use super::source::Loaded;
+use super::{Change, Shared};
+use crate::analysis::spatial::Spatial;
+use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagnose};
+use crate::assembly::{Api, Outcome};
+use crate::formats::export::bake::{baked, merged};
+use crate::layout::compare::{Entry, Measures, Row};
+use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
+use crate::mesh::{Draw, Mesh, Rebuild};
+use crate::named::Named;
+use crate::progress::Progress;
+
+/// One mesh as it is shown.
+#[derive(Debug)]
+pub struct MeshView {
+    pub mesh: Mesh,
+    pub census: Census,
+    /// The draws before an API's restart rule was imposed on them.
+    pub stated: Vec<Draw>,
+    api: Option<Api>,
+    can_split_seam: bool,
+    diagnosis: OnceLock<Diagnosis>,
+    spatial: OnceLock<Spatial>,
+}
+
+impl MeshView {
+    pub fn new(mut mesh: Mesh, api: Option<Api>, can_split_seam: bool) -> Self {
+        let stated = mesh.draws.clone();
+        api.into_iter().for_each(|api| api.impose(&mut mesh));
+        Self {
+            census: Census::new(&mesh),
+            mesh,
+            stated,
+            api,
+            can_split_seam,
+            diagnosis: OnceLock::new(),
+            spatial: OnceLock::new(),
+        }
+    }
+
+    /// Made when first asked for, so that the mesh can show before it.
+    pub fn diagnosis(&self) -> &Diagnosis {
+        if let Some(done) = self.diagnosis.get() {
+            return done;
+        }
+        // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
+        let mut diagnosis = diagnose(&self.mesh, &self.census, &[]);
+        diagnosis.findings.extend(self.api.into_iter().flat_map(|api| self.api_findings(api)));
+        diagnosis.findings.sort_by_key(|finding| finding.code.severity());
+        for seam in diagnosis.findings.iter_mut().filter(|finding| finding.code == Code::UvSeam && self.can_split_seam)
+        {
+            seam.repair = Some(crate::analysis::Repair { summary: "Set seam=split.".into(), edits: Vec::new() });
+        }
+        self.diagnosis.get_or_init(|| diagnosis)
+    }
+
+    pub fn diagnosed(&self) -> Option<&Diagnosis> {
+        self.diagnosis.get()
+    }
+
+    /// The errors, once they have been looked for.
+    pub fn errors(&self) -> impl Iterator<Item = &Finding> + Clone {
+        let findings = self.diagnosed().into_iter().flat_map(|diagnosis| &diagnosis.findings);
+        findings.filter(|finding| finding.code.severity() == Severity::Error)
+    }
+
+    /// Builds what [`Self::spatial`] returns.
+    pub fn index(&self) {
+        if self.spatial.get().is_none() {
+            _ = self.spatial.set(Spatial::new(&self.mesh, &self.census));
+        }
+    }
+
+    pub fn spatial(&self) -> Option<&Spatial> {
+        self.spatial.get()
+    }
+
+    fn api_findings(&self, api: Api) -> impl Iterator<Item = Finding> {
+        let verdicts = Vec::from_iter(self.stated.iter().map(|draw| api.judge(&self.mesh, draw)));
+        let finding = move |code: Code, outcomes: &[Outcome]| {
+            let draws =
+                self.mesh.numbered_draws().zip(&verdicts).filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
+            let each = draws.map(|((id, draw), verdict)| {
+                let message =
+                    format!("{}, draw {id}: {}. {}", api.label(), verdict.outcome.label().to_lowercase(), verdict.why);
+                Finding::new(code, 1, message)
+                    .at(id, draw.first as usize)
+                    .showing(self.census.assembly.triangles_of(id))
+            });
+            Finding::merged(each, "draw")
+        };
+        [
+            finding(Code::ApiRejects, &[Outcome::Rejected]),
+            finding(Code::ApiDiffers, &[Outcome::Different, Outcome::Unknown]),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+/// One part's buffers. Its name, placement and skin change without rebuilding these.
+#[derive(Debug, Default)]
+pub struct PartView {
+    pub meshes: Vec<Arc<MeshView>>,
+    /// The meshes after the edits and before the layout.
+    pub base: Vec<Mesh>,
+    /// The layout, for each mesh; empty when the buffers are as built.
+    pub rebuilds: Vec<Rebuild>,
+    pub hints: Hints,
+    pub notes: Vec<String>,
+    pub columns: Vec<String>,
+    /// Why the edits or the layout could not be applied. The meshes show without them.
+    pub setback: Option<String>,
+    /// Why there are no meshes.
+    pub failure: Option<String>,
+    pub files: Vec<PathBuf>,
+    /// What `base` was made from.
+    pub(super) origin: (Weak<Loaded>, Vec<Shared<Change>>),
+    pub(super) batches: OnceLock<Vec<Arc<MeshView>>>,
+}
+
+impl PartView {
+    pub fn totals(&self) -> Totals {
+        self.meshes.iter().map(|view| view.census.totals).sum()
+    }
+
+    /// Whether the two differ at most in their layout.
+    pub fn has_base_of(&self, other: &Self) -> bool {
+        self.origin.0.ptr_eq(&other.origin.0) && self.origin.1 == other.origin.1
+    }
+
+    /// The same picture in few meshes: thousands of small ones would cost a draw call each.
+    pub fn batches(&self) -> &[Arc<MeshView>] {
+        if self.meshes.iter().map(|view| view.mesh.placements().len()).sum::<usize>() <= 100 {
+            return &self.meshes;
+        }
+        if let Some(batches) = self.batches.get() {
+            return batches;
+        }
+        let (mut batches, mut groups, mut room) = (Vec::new(), BTreeMap::<_, Vec<Mesh>>::new(), 4_000_000usize);
+        for view in &self.meshes {
+            let (mesh, totals) = (&view.mesh, view.census.totals);
+            let size = totals.vertices.max(totals.triangles);
+            let left = room.checked_sub(size.max(16) * mesh.placements().len());
+            // Among other vertices, an index out of range would find one.
+            let Some(left) = left.filter(|_| size < 5000 && totals.out_of_range == 0 && !mesh.vertices.unplaced) else {
+                batches.push(view.clone());
+                continue;
+            };
+            room = left;
+            let vertices = &mesh.vertices;
+            let looks = (
+                mesh.texture.as_ref().map(Arc::as_ptr),
+                vertices.normals.is_some(),
+                vertices.uvs.is_some(),
+                vertices.colors().map(|c| c.width),
+            );
+            groups.entry(looks).or_default().extend(mesh.placements().iter().map(|&transform| baked(mesh, transform)));
+        }
+        let batch = |meshes: Vec<Mesh>| Mesh { texture: meshes[0].texture.clone(), ..merged(meshes) };
+        batches.extend(groups.into_values().map(|meshes| Arc::new(MeshView::new(batch(meshes), None, false))));
+        self.batches.get_or_init(|| batches)
+    }
+
+    /// Measures one row of the comparison over all meshes.
+    pub fn measure(
+        &self,
+        entry: Entry,
+        shared: &LayoutOptions,
+        cache_size: u32,
+        progress: &Progress,
+    ) -> Result<Row, LayoutError> {
+        let mut measures = Measures::default();
+        for mesh in &self.base {
+            let built =
+                Subject { mesh, census: &Census::new(mesh), hints: &self.hints }.build(entry, shared, progress)?;
+            measures.add(&Measures::of(&built, cache_size, true));
+        }
+        Ok(Row { entry, measures })
+    }
+}

@@ -1,0 +1,80 @@
+//! Paints the cells of a table.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align2, Rect, Ui, pos2};
+
+use super::cells;
+use super::rows::{is_in_group, is_related, own_row};
+use crate::document::tables::{Table, TableKind};
+use crate::gui::state::State;
+use crate::gui::theme::{Colours, MONO, SMALL};
+
+pub const CELL_GAP: f32 = 12.0;
+
+/// What the rows of one frame share.
+pub struct Sheet<'a> {
+    pub state: &'a State,
+    pub table: Table<'a>,
+    /// The right edge of each column, from the table's left.
+    pub edges: Vec<f32>,
+    pub range: Option<RangeInclusive<usize>>,
+}
+
+impl Sheet<'_> {
+    /// Numbers stand to the right of their columns, and a kind to the left.
+    pub fn paint_cells(&self, ui: &Ui, rect: Rect, cells: &[String], colour: impl Fn(usize) -> egui::Color32) {
+        for (column, (cell, edge)) in cells.iter().zip(&self.edges).enumerate() {
+            let is_kind = self.table.kind != TableKind::Vertices && column + 1 == cells.len();
+            let (x, align) = if is_kind {
+                (self.edges[column - 1] + CELL_GAP, Align2::LEFT_CENTER)
+            } else {
+                (*edge, Align2::RIGHT_CENTER)
+            };
+            if ui.clip_rect().x_range().expand(200.0).contains(rect.left() + x) {
+                ui.painter().text(
+                    pos2(rect.left() + x, rect.center().y),
+                    align,
+                    crate::words::printable(cell),
+                    MONO,
+                    colour(column),
+                );
+            }
+        }
+    }
+
+    pub fn paint_row(&self, ui: &Ui, row: usize, cells: &[String], rect: Rect, is_selected: bool) {
+        let (colours, painter, Self { state, table, .. }) = (Colours::of(ui), ui.painter(), self);
+        let is_of = |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
+        let fill = match () {
+            _ if is_selected => Some(colours.accent().gamma_multiply(0.34)),
+            _ if is_of(state.target()) => Some(colours.accent().gamma_multiply(0.17)),
+            _ if state.hover_here().is_some_and(is_of) => Some(colours.control),
+            _ => is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08)),
+        };
+        fill.into_iter().for_each(|fill| _ = painter.rect_filled(rect, 0, fill));
+        let tint = cells::tint(colours, *table, row);
+        tint.into_iter().for_each(|tint| _ = painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0, tint));
+        let is_idle = table.kind == TableKind::Vertices && table.view.census.uses[row] == 0;
+        self.paint_cells(ui, rect, cells, |column| match (table.kind, column) {
+            (TableKind::Indices, 1) | (TableKind::Triangles, 3) => tint.unwrap_or(colours.strong),
+            (TableKind::Vertices, 1..) if !is_idle => colours.text,
+            (_, 1..) if column + 1 == cells.len() => tint.unwrap_or(colours.weak),
+            _ => colours.weak,
+        });
+
+        let (Some((slots, provoking)), Some(triangle)) =
+            (state.slots().filter(|_| table.kind == TableKind::Indices), state.triangle())
+        else {
+            return;
+        };
+        let segment = table.view.census.assembly.segment_of(triangle.index());
+        let parity = segment.parity(triangle.index()).filter(|_| slots[0].index() == row);
+        let notes = parity
+            .map(|parity| format!("{parity} start"))
+            .into_iter()
+            .chain(provoking.filter(|slot| slot.index() == row).map(|_| "provoking".into()));
+        let place = pos2(ui.clip_rect().right().min(rect.right()) - 6.0, rect.center().y);
+        painter.text(place, Align2::RIGHT_CENTER, Vec::from_iter(notes).join(", "), SMALL, colours.accent());
+    }
+}
