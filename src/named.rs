@@ -25,7 +25,7 @@ macro_rules! named_enum {
         $($(#[doc = $help:literal])* $variant:ident = $key:literal, $label:literal;)*
     }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
         $vis enum $name {
             $($(#[doc = $help])* #[serde(rename = $key)] $variant,)*
         }
@@ -43,6 +43,14 @@ macro_rules! named_enum {
 
             fn help(self) -> &'static str {
                 match self { $(Self::$variant => concat!($($help),*).trim_ascii_start(),)* }
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let name = <String as serde::Deserialize>::deserialize(deserializer)?;
+                let unknown = || serde::de::Error::unknown_variant(&name, &[$($key),*]);
+                <Self as $crate::named::Named>::from_name(name.trim()).ok_or_else(unknown)
             }
         }
 

@@ -22,6 +22,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// Whether some of it agrees with its normals and some does not, once it is wound one way.
+    pub fn is_split_by_normals(&self) -> bool {
+        self.with_normals.min(self.against_normals) > 0
+    }
+
     /// Whether the turned pieces are the ones that face rightly, where normals or a closed volume tell.
     pub fn turned_is_right(&self) -> Option<bool> {
         let (with, against) = (self.with_normals, self.against_normals);
@@ -60,7 +65,7 @@ impl Orientation {
 
         let mut groups = vec![Group::default(); pieces];
         contradicted.into_iter().for_each(|piece| groups[this.find(piece).0].contradictions += 1);
-        adjacency.open.iter().for_each(|&half| groups[this.find(piece_of(half as usize / 3)).0].is_open = true);
+        surface.leaks().for_each(|half| groups[this.find(piece_of(half as usize / 3)).0].is_open = true);
         for triangle in triangles() {
             let (root, turned) = this.find(piece_of(triangle));
             let (group, sign) = (&mut groups[root], if turned { -1 } else { 1 });

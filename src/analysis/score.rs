@@ -18,6 +18,8 @@ pub struct Score {
     pub lost: f64,
     /// Edges that are open, clashing or crowded.
     pub unsound: usize,
+    /// Triangles with three different vertices.
+    pub drawn: usize,
 }
 
 impl Score {
@@ -120,6 +122,7 @@ impl Reading {
             edge: length / (3.0 * count),
             lost,
             unsound: open + clashes + excess,
+            drawn: facings.len(),
         }
     }
 }

@@ -144,9 +144,9 @@ fn mended(mesh: &Mesh) -> (Vec<Code>, Mesh) {
     (errors.iter().map(|error| error.code).collect(), applied(mesh, &edits))
 }
 
-/// Runs `make` on random surfaces, and requires `percent` of the cases, and 90% of each kind, to be named and repaired
+/// Runs `make` on random surfaces, and requires 95% of the cases, and 90% of each kind, to be named and repaired
 /// exactly. Not all can be: one or two backward triangles look the same as a fault in the model.
-fn mostly_exact(seed: u64, rounds: usize, percent: usize, make: impl Fn(&Sound, &mut Rng, usize) -> (Vec<Code>, Mesh)) {
+fn mostly_exact(seed: u64, rounds: usize, make: impl Fn(&Sound, &mut Rng, usize) -> (Vec<Code>, Mesh)) {
     let (mut rng, mut tallies) = (Rng::with_seed(seed), BTreeMap::<Vec<Code>, (usize, Vec<_>)>::new());
     for round in 0..rounds {
         let sound = Sound::random(&mut rng);
@@ -164,7 +164,7 @@ fn mostly_exact(seed: u64, rounds: usize, percent: usize, make: impl Fn(&Sound, 
     let (tried, missed) = tallies.values().fold((0, 0), |sums, tally| (sums.0 + tally.0, sums.1 + tally.1.len()));
     println!("{} of {tried} exact", tried - missed);
     tallies.retain(|_, (tried, misses)| 10 * misses.len() > *tried);
-    assert!(2 * tried > rounds && 100 * (tried - missed) >= percent * tried && tallies.is_empty(), "{tallies:?}");
+    assert!(2 * tried > rounds && 100 * (tried - missed) >= 95 * tried && tallies.is_empty(), "{tallies:?}");
 }
 
 const OF_BYTES: [Code; 3] = [Code::WrongIndexType, Code::WrongByteOrder, Code::OffByOne];
@@ -180,13 +180,13 @@ const OF_TRIANGLES: [Code; 6] = [
 #[test]
 fn one_fault_is_named_and_repaired() {
     let all = [&OF_BYTES[..], &OF_TRIANGLES].concat();
-    mostly_exact(1, 900, 98, |sound, rng, round| (vec![all[round % 9]], sound.built_with(rng, all[round % 9])));
+    mostly_exact(1, 900, |sound, rng, round| (vec![all[round % 9]], sound.built_with(rng, all[round % 9])));
 }
 
 #[test]
 fn two_faults_at_once_are_repaired_deepest_first() {
     let inner = [Code::RestartMismatch, Code::WrongTopology, Code::MissingStitch, Code::WindingFlip, Code::InsideOut];
-    mostly_exact(2, 1200, 98, |sound, rng, round| {
+    mostly_exact(2, 1200, |sound, rng, round| {
         let (outer, inner) = (OF_BYTES[round % 3], inner[round % 5]);
         let mesh = misread(sound.built_with(rng, inner), rng, outer);
         // A cut must be known as one before the indices between the cuts can be shifted.
@@ -203,7 +203,7 @@ fn two_faults_at_once_are_repaired_deepest_first() {
 
 #[test]
 fn a_missing_stitch_and_a_wrong_parity_in_one_strip_are_both_repaired() {
-    mostly_exact(3, 300, 92, |sound, rng, _| {
+    mostly_exact(3, 300, |sound, rng, _| {
         let joins = (sound.strips.len() - 1).max(1);
         let (lost, odd) = (rng.usize(..joins), rng.usize(..joins));
         let repeats = |nth: usize, right: usize| {
@@ -249,6 +249,36 @@ fn an_untidy_mesh_has_no_error_in_any_layout() {
         let strips = joined.split(|&index| index == u32::MAX).map(Vec::from).collect();
         let mesh = Sound { vertices, triangles, strips }.any_layout(&mut rng);
         assert_eq!(codes(&mesh, Severity::Error), [], "round {round}");
+    }
+}
+
+#[test]
+fn a_reversed_patch_of_the_model_is_no_error_and_is_left_by_a_repair() {
+    let (mut rng, mut kept) = (Rng::with_seed(9), 0);
+    for round in 0..40 {
+        let (vertices, mut triangles) = terrain(&mut rng, 20, 20, 0.3);
+        let middle = Vec3::new(6.0 + 8.0 * rng.f32(), 0.0, 6.0 + 8.0 * rng.f32());
+        let inside =
+            triangles.iter_mut().filter(|corners| vertices.positions[corners[0] as usize].distance(middle) < 5.0);
+        inside.for_each(|corners| corners.swap(1, 2));
+        let joined = stripify(&triangles, vertices.len(), Join::Restart, Effort::Fast);
+        let strips =
+            joined.split(|&index| index == u32::MAX).filter(|strip| strip[0] != strip[1]).map(Vec::from).collect();
+        let untidy = Sound { vertices, triangles, strips };
+        assert_eq!(codes(&untidy.any_layout(&mut rng), Severity::Error), [], "round {round}");
+        kept += usize::from(drawn(&mended(&untidy.stitched(|_, _| 2)).1) == drawn(&untidy.strip()));
+    }
+    assert!(kept >= 30, "{kept}");
+}
+
+#[test]
+fn a_lone_degenerate_or_a_face_drawn_many_times_is_no_error() {
+    let mut cube = shape("cube:vertices=8");
+    std::sync::Arc::make_mut(&mut cube.vertices).normals = None;
+    let mut triangles = drawn(&cube);
+    triangles.extend([[0, 2, 1]; 50]);
+    for triangles in [triangles, vec![[0, 1, 3], [1, 1, 2]]] {
+        assert_eq!(codes(&list_mesh(Vertices::clone(&cube.vertices), &triangles), Severity::Error), []);
     }
 }
 

@@ -87,8 +87,12 @@ impl MeshView {
             let draws =
                 self.mesh.numbered_draws().zip(&verdicts).filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
             let each = draws.map(|((id, draw), verdict)| {
-                let message =
-                    format!("{}, draw {id}: {}. {}", api.label(), verdict.outcome.label().to_lowercase(), verdict.why);
+                let does = match verdict.outcome {
+                    Outcome::Rejected => "rejects",
+                    Outcome::Different => "makes something else of",
+                    _ => "may make something else of",
+                };
+                let message = format!("{} {does} draw {id}. {}", api.label(), verdict.why);
                 Finding::new(code, 1, message)
                     .at(id, draw.first as usize)
                     .showing(self.census.assembly.triangles_of(id))

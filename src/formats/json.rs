@@ -21,11 +21,21 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Result<
         version: u64,
     }
     let bytes = decoded(bytes);
-    let Header { version } = serde_json::from_slice(&bytes)?;
+    let Header { version } = serde_json::from_slice(&bytes).map_err(|error| explained(&bytes, error))?;
     if !(1..=newest).contains(&version) {
         return Err(format!("this is version {version}, and this stripscope reads up to version {newest}").into());
     }
     Ok(serde_json::from_slice(&bytes)?)
+}
+
+/// Python writes non-finite numbers without quotes.
+fn explained(bytes: &[u8], error: serde_json::Error) -> Problem {
+    let line = bytes.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    match ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word.as_bytes())) {
+        Some(word) => format!("{error}: JSON has no bare `{word}`; put it in quotes").into(),
+        None => error.into(),
+    }
 }
 
 struct Readable {

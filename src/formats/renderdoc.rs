@@ -30,16 +30,10 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
     let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text);
     let mut records = reader.byte_records().map(|record| record.map_err(|error| error.to_string()));
     let header = records.next().transpose()?.unwrap_or_default();
-    let (mut groups, mut index_column) = (Vec::<Group>::new(), 0);
-    for (column, name) in header.iter().map(|cell| String::from_utf8_lossy(cleaned(cell))).enumerate() {
-        let stem = name.rsplit_once('.').filter(|(_, part)| part.len() == 1).map_or(&*name, |(stem, _)| stem);
-        match groups.last_mut() {
-            _ if name.eq_ignore_ascii_case("IDX") => index_column = column,
-            _ if name.eq_ignore_ascii_case("VTX") || name.is_empty() => {}
-            Some(group) if group.name == stem => group.columns.push(column),
-            _ => groups.push(Group { name: stem.into(), columns: vec![column] }),
-        }
-    }
+    let mut records = records.peekable();
+    let first = records.peek().and_then(|record| record.clone().ok()).unwrap_or_default();
+    let mut notes = Vec::new();
+    let (groups, index_column) = columns(&header, &first, &mut notes);
 
     let (mut entries, mut rows) = (Vec::new(), BTreeMap::<u32, Vec<f32>>::new());
     for record in records {
@@ -59,11 +53,11 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
                 "this row has more cells than the header; a decimal comma needs semicolons or quotes".into(),
             ));
         }
-        let number = |column: usize| {
-            let pointed = Vec::from_iter(cell(column).iter().map(|&byte| if byte == b',' { b'.' } else { byte }));
-            let heading = || quoted(header[column].trim_ascii());
-            parse_number::<f64>(&pointed)
-                .map_err(|_| problem(format!("{} under {} is not a number", quoted(cell(column)), heading())))
+        let value = |column: usize| {
+            number(cell(column)).ok_or_else(|| {
+                let what = if cell(column).is_empty() { "the empty cell".into() } else { quoted(cell(column)) };
+                problem(format!("{what} under {} is not a number", quoted(header[column].trim_ascii())))
+            })
         };
         let index = || {
             let digits = String::from_utf8_lossy(cell(index_column));
@@ -81,7 +75,7 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
             _ if columns().next().is_some_and(|first| cell(first).eq_ignore_ascii_case(b"Restart")) => Entry::Restart,
             _ if columns().any(|column| cell(column) == b"---") => Entry::Lost(Some(index()?)),
             _ => {
-                let row = columns().map(|column| number(column).map(|x| x as f32)).collect::<Result<_, _>>()?;
+                let row = columns().map(value).collect::<Result<_, _>>()?;
                 rows.entry(index()?).or_insert(row);
                 Entry::Vertex(index()?)
             }
@@ -91,11 +85,40 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
     if rows.is_empty() {
         return Err("there are no vertices below the header".into());
     }
-    let mut notes = Vec::new();
     let vertices = vertices(&groups, &rows, position, &mut notes)?;
     let mesh = mesh(vertices, &entries, Vec::from_iter(rows.into_keys()), &mut notes);
     let columns = groups.into_iter().filter(|group| group.columns.len() >= 2).map(|group| group.name).collect();
     Ok(Scene { notes, columns, ..Scene::of(mesh) })
+}
+
+/// The attributes with their columns in component order, and the column of IDX.
+fn columns(header: &csv::ByteRecord, first_row: &csv::ByteRecord, notes: &mut Vec<String>) -> (Vec<Group>, usize) {
+    let (mut groups, mut index_column) = (Vec::<Group>::new(), 0);
+    for (column, name) in header.iter().map(|cell| String::from_utf8_lossy(cleaned(cell))).enumerate() {
+        let stem = name.rsplit_once('.').filter(|(_, part)| part.len() == 1).map_or(&*name, |(stem, _)| stem);
+        let sample = first_row.get(column).map(cleaned).unwrap_or_default();
+        let is_remark = stem == name && number(sample).is_none() && ![&b"---"[..], b"Restart"].contains(&sample);
+        // An attribute's columns may have been moved apart, but not far.
+        match groups.iter_mut().rev().take(64).find(|group| group.name == stem) {
+            _ if name.eq_ignore_ascii_case("IDX") => index_column = column,
+            _ if name.eq_ignore_ascii_case("VTX") || name.is_empty() => {}
+            _ if is_remark => notes.push(format!("Left out the column {}, which is not numbers.", quoted(&*name))),
+            Some(group) => group.columns.push(column),
+            None => groups.push(Group { name: stem.into(), columns: vec![column] }),
+        }
+    }
+    let component = |column: &usize| {
+        let letter = cleaned(&header[*column]).last().map(u8::to_ascii_lowercase);
+        b"xyzwrgba0123".iter().position(|&known| Some(known) == letter)
+    };
+    groups.iter_mut().filter(|group| group.columns.len() <= 4).for_each(|group| group.columns.sort_by_key(component));
+    (groups, index_column)
+}
+
+/// A number, also with a spreadsheet's decimal comma or minus sign.
+fn number(cell: &[u8]) -> Option<f32> {
+    let respelled = || String::from_utf8_lossy(cell).replace(',', ".").replace('−', "-");
+    parse_number(cell).or_else(|_| parse_number(respelled().as_bytes())).ok()
 }
 
 /// A cell without the spaces, quotes and apostrophe that spreadsheets leave around it.

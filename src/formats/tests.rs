@@ -156,6 +156,9 @@ fn text_reads_the_same_however_it_was_saved() {
     }
     let spreadsheet = format!("Draw 12;;;;\n;;;;\n{}", QUAD_CSV.replace(", ", ";").replace("1.5", "1,5"));
     assert_eq!(drawn_by_position(&only("q.csv", spreadsheet)), quad);
+    let rearranged = only("q.csv", "P.z;IDX;Remark;P.x;P.y\n3;0;checked;−1,5;2\n");
+    assert_eq!(rearranged.vertices.positions, [Vec3::new(-1.5, 2.0, 3.0)]);
+    assert_eq!(drawn_by_position(&only("q.json", QUAD_JSON.replace("strip", "STRIP"))), quad);
 }
 
 #[test]
@@ -216,6 +219,7 @@ fn bad_input_names_the_file_the_place_and_the_cause() {
         ("a.stl", &QUAD_STL.replacen("endloop", "\u{1b}[2J", 1), "line 7: expected `endloop`, found `\\u{1b}[2J`"),
         ("a.csv", &QUAD_CSV.replacen("1.5", "one", 1), "line 3: `one` under `Ort_ä.x` is not a number"),
         ("a.json", &QUAD_JSON.replace(": 1,", ": 2,"), "this is version 2"),
+        ("a.json", &QUAD_JSON.replace("1.5", "NaN"), "line 3 column 27: JSON has no bare `NaN`"),
         ("a.fbx", "Kaydara", "These open: .glb"),
         ("a.glb", "", "the file is empty"),
     ] {

@@ -62,9 +62,9 @@ impl Entry {
 
     pub fn name(self) -> String {
         match self {
-            Self::Ours { layout, unindexed: true, .. } => format!("{layout}, unindexed"),
+            Self::Ours { layout, unindexed: true, .. } => format!("{layout} (unindexed)"),
             Self::Ours { layout, effort: Effort::Fast, .. } => layout.name().into(),
-            Self::Ours { layout, effort, .. } => format!("{layout}, {effort}"),
+            Self::Ours { layout, effort, .. } => format!("{layout} ({effort})"),
             Self::Meshoptimizer(Join::Stitch) => "meshoptimizer strip".into(),
             Self::Meshoptimizer(Join::Restart) => "meshoptimizer restart".into(),
         }

@@ -61,7 +61,7 @@ fn an_export_replaces_its_source_only_when_forced() {
 #[test]
 fn compare_has_the_same_figures_as_a_built_layout() {
     let rows = run(".", "compare torus --json").ok().json();
-    let row = rows["layouts"].as_array().unwrap().iter().find(|row| row["name"] == "strip-restart, cache").unwrap();
+    let row = rows["layouts"].as_array().unwrap().iter().find(|row| row["name"] == "strip-restart (cache)").unwrap();
     let built = run(".", "inspect torus --layout strip-restart --effort cache --json").json();
     assert_eq!(row["indices"], built["totals"]["indices"]);
     assert!(rows["verdict"].as_str().unwrap().starts_with("Smallest: "));

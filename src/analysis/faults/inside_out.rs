@@ -36,7 +36,7 @@ pub fn faces_outward(surface: &Surface) -> Vec<Option<bool>> {
     let (assembly, draws) = (&surface.census.assembly, surface.mesh.draws.len());
     let draw_of = |triangle: usize| assembly.segment_of(triangle).draw.index();
     if draws == 1 {
-        let is_closed = surface.adjacency.open.is_empty() && surface.adjacency.clashing.is_empty();
+        let is_closed = surface.leaks().next().is_none() && surface.adjacency.clashing.is_empty();
         let volume = || (0..surface.corners.len()).into_par_iter().with_min_len(4096).map(|t| surface.volume(t)).sum();
         return vec![is_closed.then(volume).and_then(|volume| sign(surface, volume))];
     }

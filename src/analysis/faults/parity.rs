@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use super::inside_out::opposing_draws;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
-use crate::analysis::{Code, Finding, Kind};
+use crate::analysis::{Code, Finding, Kind, Run};
 use crate::assembly::rewrite::splice_edits;
 use crate::mesh::{DrawId, Splice, Topology};
 use crate::words::{agreeing, counted};
@@ -24,7 +25,7 @@ struct Start {
 
 fn starts(surface: &Surface) -> Vec<Start> {
     let census = surface.census;
-    let start = |(nth, run): (usize, &crate::analysis::Run)| {
+    let start = |(nth, run): (usize, &Run)| {
         let first = run.triangles().start;
         let segment = census.assembly.segment_of(first);
         let earlier = nth.checked_sub(1).map(|before| census.runs[before].triangles().end - 1);
@@ -38,7 +39,7 @@ fn starts(surface: &Surface) -> Vec<Start> {
             is_first: earlier.is_none(),
             join: earlier.map_or(segment.slots().start, |triangle| segment.slots_of(triangle)[2])..=own,
             slot,
-            is_odd: (slot - segment.slots().start) % 2 == 1,
+            is_odd: segment.topology == Topology::Strip && (slot - segment.slots().start) % 2 == 1,
         }
     };
     census.runs.iter().enumerate().map(start).collect()
@@ -55,40 +56,88 @@ fn flat_facing(surface: &Surface) -> Option<Vec3> {
         .then_some(first)
 }
 
+/// Each triangle's run.
+fn run_numbers(surface: &Surface) -> Vec<u32> {
+    let mut run_of = vec![0; surface.census.kinds.len()];
+    surface.census.runs.iter().enumerate().for_each(|(nth, run)| run_of[run.triangles()].fill(nth as u32));
+    run_of
+}
+
+/// Most code starts every run rightly wound. Then the runs that start odd clash with all their even neighbours.
+fn odd_is_backward(surface: &Surface, starts: &[Start], run_of: &[u32]) -> bool {
+    let is_odd = |half: u32| starts[run_of[half as usize / 3] as usize].is_odd;
+    let crosses = |half: &u32| surface.adjacency.partner(*half).is_some_and(|other| is_odd(*half) != is_odd(other));
+    let clashes = surface.adjacency.clashing.iter().copied().filter(crosses).count();
+    let crossings = || (0..3 * run_of.len() as u32).filter(crosses).count() / 2;
+    // Among many runs, a lower share is no chance either: the rest are the model's own reversed faces.
+    let tenths = if starts.iter().filter(|start| start.is_odd).count() > 8 { 7 } else { 9 };
+    clashes > 0 && !starts[0].is_odd && 10 * clashes >= tenths * crossings()
+}
+
+/// Whether a run opposes its normals, where they are clear about it.
+fn opposes_normals(surface: &Surface, run: &Run) -> Option<bool> {
+    let [with, against] = [1, -1].map(|vote| run.triangles().filter(|&t| surface.agreement(t) == vote).count());
+    (with.max(against) > 3 * with.min(against)).then_some(against > with)
+}
+
 /// For each run, whether it faces away. Only runs of strips can.
 fn backward_runs(surface: &Surface, starts: &[Start]) -> Vec<bool> {
-    let (census, runs) = (surface.census, &surface.census.runs);
-    let mut run_of = vec![0u32; census.kinds.len()];
-    runs.iter().enumerate().for_each(|(nth, run)| run_of[run.triangles()].fill(nth as u32));
-    let flat = surface.mesh.vertices.normals.is_none().then(|| flat_facing(surface)).flatten();
+    let (runs, run_of, has_normals) =
+        (&surface.census.runs, run_numbers(surface), surface.mesh.vertices.normals.is_some());
+    if !has_normals && odd_is_backward(surface, starts, &run_of) {
+        return starts.iter().map(|start| start.is_odd).collect();
+    }
+    let flat = (!has_normals).then(|| flat_facing(surface)).flatten();
     let agreement =
         |t: usize| flat.map_or_else(|| surface.agreement(t), |flat| surface.facing(t).dot(flat).round() as i8);
     let (mut orientation, groups) = Orientation::spread(surface, runs.len(), |t| run_of[t] as usize, agreement);
-    let found = Vec::from_iter((0..runs.len()).map(|run| orientation.find(run)));
-
-    // Most code starts every run rightly wound. Where the evidence fits that, an odd start is a backward one.
-    let related = || (0..runs.len()).filter(|&run| found[run].0 != run && starts[run].is_strip);
-    let misfits = related().filter(|&run| found[run].1 != (starts[run].is_odd ^ starts[found[run].0].is_odd)).count();
-    let odd_is_backward = 20 * misfits <= related().count() && related().any(|run| found[run].1);
 
     // For each group, whether its first run faces away.
     let mut first_is_backward = vec![false; runs.len()];
     let mut backward: Vec<bool> = Vec::with_capacity(runs.len());
-    for (run, &(root, turned)) in found.iter().enumerate() {
+    for (run, start) in starts.iter().enumerate() {
+        let (root, turned) = orientation.find(run);
         let group = &groups[root];
+        // With nothing else to go by, a new part carries on as the strip was going.
+        let carried = !start.is_first && backward[run - 1];
         if root == run {
-            // With nothing else to go by, a new part carries on as the strip was going.
-            let carried = if odd_is_backward { starts[run].is_odd } else { !starts[run].is_first && backward[run - 1] };
             // A strip may well open with the one face that is wrong in the model.
             let unturned = group.triangles - group.turned_triangles;
-            let is_outvoted = !odd_is_backward && unturned <= 4 && group.turned_triangles > 8 * unturned;
-            first_is_backward[root] = group.turned_is_right().unwrap_or(is_outvoted || carried && run > 0);
+            let is_outvoted = unturned <= 4 && group.turned_triangles > 8 * unturned;
+            first_is_backward[root] = group.turned_is_right().unwrap_or(is_outvoted || carried);
         }
         let is_orientable = 50 * group.contradictions <= group.triangles;
-        let unknown = !starts[run].is_first && backward[run - 1];
-        backward.push(starts[run].is_strip && if is_orientable { first_is_backward[root] ^ turned } else { unknown });
+        let by_neighbours = if is_orientable { first_is_backward[root] ^ turned } else { carried };
+        // Where the normals do not settle the group, part of the model is reversed with its normals.
+        let by_normals = || opposes_normals(surface, &runs[run]).filter(|_| group.is_split_by_normals());
+        backward.push(start.is_strip && has_normals.then(by_normals).flatten().unwrap_or(by_neighbours));
     }
     backward
+}
+
+/// A model's own reversed faces also become backward runs. They are single faces or whole patches, though,
+/// where a wrong parity turns thin ribbons, or everything from one join on.
+fn is_of_parity(surface: &Surface, starts: &[Start], wrong: &[usize], toggles: &[usize]) -> bool {
+    let (census, runs) = (surface.census, &surface.census.runs);
+    let count: usize = wrong.iter().map(|&run| census.length_of(&runs[run])).sum();
+    let odd_starts = starts.iter().filter(|start| start.is_odd).count();
+    let odd_and_wrong = wrong.iter().filter(|&&run| starts[run].is_odd).count();
+    let follows_odd_starts = 10 * odd_and_wrong >= 9 * wrong.len().max(odd_starts);
+
+    let against_normals = wrong.iter().filter(|&&run| opposes_normals(surface, &runs[run]) == Some(true)).count();
+    let clashes = surface.adjacency.clashing.len();
+    let are_ribbons = 3 * clashes >= count || clashes == 0 || 2 * against_normals > wrong.len();
+    let are_long = count >= 4 * wrong.len();
+    let are_many =
+        count > 2 * wrong.len() && (10 * count >= census.totals.real || 5 * wrong.len() >= runs.len().max(25));
+    let are_most = count > wrong.len() && 4 * count >= census.totals.real;
+
+    let is_one_slip =
+        matches!(*toggles, [only] if !starts[only].is_first) && (wrong.len() > 3 || count > 2 * wrong.len());
+    // Where every run starts even, the code that joined them minds parity.
+    // Code that does not mind it slips at a few joins, or at about every other one.
+    let are_slips = odd_starts > 0 && (toggles.len() <= 4.min(wrong.len() + 1) || 6 * toggles.len() >= runs.len());
+    follows_odd_starts || (are_ribbons || are_slips) && (is_one_slip || are_long || are_many || are_most)
 }
 
 fn changes(starts: &[Start], backward: &[bool]) -> Vec<usize> {
@@ -109,11 +158,14 @@ pub fn flipped(surface: &Surface) -> Option<Finding> {
     let starts = starts(surface);
     let mut backward = backward_runs(surface, &starts);
     // A draw that opposes its normals from end to end is inside out, which is another finding.
-    let mut next = 0;
+    let (mut next, opposing) = (0, opposing_draws(surface));
     for draw in runs.chunk_by(|a, b| a.draw == b.draw) {
         let flags = &mut backward[next..next + draw.len()];
         next += draw.len();
-        if flags.iter().all(|&flag| flag) && surface.mesh.vertices.normals.is_some() {
+        if flags[0]
+            && 20 * flags.iter().filter(|&&flag| !flag).count() <= flags.len()
+            && opposing.binary_search(&draw[0].draw).is_ok()
+        {
             flags.fill(false);
         }
     }
@@ -122,16 +174,7 @@ pub fn flipped(surface: &Surface) -> Option<Finding> {
     let wrong = Vec::from_iter((0..runs.len()).filter(|&run| backward[run]));
     let count: usize = wrong.iter().map(|&run| census.length_of(&runs[run])).sum();
 
-    // A few triangles wound the other way in the model itself also end up as backward runs, but short and scattered.
-    let odd_starts = starts.iter().filter(|start| start.is_odd && start.is_strip).count();
-    let odd_and_wrong = wrong.iter().filter(|&&run| starts[run].is_odd).count();
-    let parity_explains = 10 * odd_and_wrong >= 9 * wrong.len().max(odd_starts);
-    let is_one_slip = toggles.len() == 1 && (wrong.len() > 3 || count > 2 * wrong.len() && !starts[first].is_first);
-    let is_widespread = 5 * wrong.len() >= runs.len() && wrong.len() > 4 || 10 * count >= census.totals.real;
-    let is_large = count >= 4 * wrong.len()
-        || is_widespread && count > 2 * wrong.len()
-        || 4 * count >= census.totals.real && count > wrong.len();
-    if !(parity_explains || is_one_slip || is_large) {
+    if !is_of_parity(surface, &starts, &wrong, &toggles) {
         return None;
     }
 

@@ -235,7 +235,7 @@ impl<'a> Search<'a> {
         // Taking a triangle off a border gains 10 by itself, which must not outweigh leaving it.
         let triangles = self.halves(bridge).count() as i32 / 3;
         holds.then_some((
-            100 * (effect.gain - 11 * triangles) + oddity,
+            100 * (effect.gain - 11 * triangles + 15 * i32::from(shape.is_long)) + oddity,
             !is_copy && (shape.is_long || effect.erased > 2 && effect.relieved > 1),
         ))
     }

@@ -51,6 +51,11 @@ fn is_clearly_better(surface: &Surface, stream: &Stream, from: (Topology, &Score
     if other.disorder + 0.2 > 0.8 * present.disorder {
         return false;
     }
+    // One more triangle could be chance, unless it takes up slots that were left over.
+    let least_gain = if stream.slots.len().is_multiple_of(3) { 2 } else { 1 };
+    if from.0 == Topology::List && other.drawn < present.drawn + least_gain {
+        return false;
+    }
     match (from.0, to.0) {
         // Any list connects when read as a strip. Without positions only reused vertices can tell.
         (Topology::List, _) if surface.mesh.vertices.unplaced => {

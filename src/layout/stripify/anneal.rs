@@ -23,12 +23,13 @@ pub struct Schedule {
     sweeps: u32,
 }
 
-pub const THOROUGH: Schedule = Schedule { replicas: 2, sweeps: 1600 };
+pub const THOROUGH: Schedule = Schedule { replicas: 2, sweeps: 1400 };
 pub const BRIEF: Schedule = Schedule { replicas: 1, sweeps: 200 };
 
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+/// Temperatures, in indices. Cooling further gains nothing, because a quenched copy is merged in as it goes.
+const HOT: f32 = 0.52;
+const COLD: f32 = 0.3;
+const MERGE_EVERY: u32 = 40;
 
 /// What a side is to its triangle.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,11 +67,6 @@ pub fn cover<'a>(
     progress: &Progress,
 ) -> Result<Links<'a>, Cancelled> {
     let model = Model::new(graph, join);
-    let schedule = if schedule.replicas > 1 {
-        Schedule { replicas: tune("R", 2.0) as u64, sweeps: tune("S", 1600.0) as u32 }
-    } else {
-        schedule
-    };
     let coolings: Result<Vec<Vec<u8>>, Cancelled> =
         (0..schedule.replicas).into_par_iter().map(|seed| model.cool(schedule.sweeps, seed, progress)).collect();
     let merged = coolings?.into_iter().reduce(|mut best, other| {
@@ -111,11 +107,7 @@ impl Model {
         }));
 
         // An end is half of a strip's overhead. With restart, an end that starts rightly wound may save a pad.
-        let (end, bias) = if join == Join::Restart {
-            (tune("E", 150.0) as i32, tune("B", 15.0) as i32)
-        } else {
-            (tune("F", 190.0) as i32, 0)
-        };
+        let (end, bias) = if join == Join::Restart { (150, 20) } else { (180, 0) };
         let cost = |a: Role, b: Role| match (a, b) {
             (Role::Closed, Role::Closed) => 0,
             (Role::Closed, Role::PivotAtEnd) | (Role::PivotAtEnd, Role::Closed) => end - bias,
@@ -169,7 +161,6 @@ impl Model {
     }
 
     fn cool(&self, sweeps: u32, replica: u64, progress: &Progress) -> Result<Vec<u8>, Cancelled> {
-        let (hot, cold, every, from) = (tune("H", 0.6), tune("C", 0.25), tune("K", 40.0) as u32, tune("M", 0.3));
         let share = |states: &[u8]| Vec::from_iter(states.iter().copied().map(AtomicU8::new));
         let read = |states: &[AtomicU8]| Vec::from_iter(states.iter().map(|state| state.load(Relaxed)));
         let mut best = [vec![STATES[0]; self.triangles.len()], vec![ALL_CLOSED]].concat();
@@ -177,8 +168,8 @@ impl Model {
         for sweep in 1..=sweeps {
             let done = sweep as f32 / sweeps as f32;
             let seed = replica << 24 | u64::from(sweep) << 4;
-            self.sweep(&states, hot + (cold - hot) * done, seed);
-            if (sweeps - sweep).is_multiple_of(every) && done > from {
+            self.sweep(&states, HOT + (COLD - HOT) * done, seed);
+            if (sweeps - sweep).is_multiple_of(MERGE_EVERY) && done > 0.15 {
                 let quenched = share(&read(&states));
                 (1..=3).for_each(|step| self.sweep(&quenched, 0.02, seed + step));
                 self.merge(&mut best, &read(&quenched));

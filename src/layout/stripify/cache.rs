@@ -1,7 +1,6 @@
 //! Strips for a FIFO vertex cache. From free triangles on cached vertices it tries short strips,
 //! scores every prefix by its cost for each triangle, and commits the best.
 
-use super::anneal::tune;
 use super::graph::{Graph, Side};
 use super::links::Links;
 use super::strips::Strips;
@@ -11,21 +10,15 @@ use crate::progress::{Cancelled, Progress};
 const SIZE: usize = CACHE_SIZE as usize;
 const LONGEST: usize = 40;
 
-/// In indices.
-#[derive(Clone, Copy)]
-struct Weights {
-    miss: f32,
-    /// For pushing out a vertex that free triangles still need.
-    eviction: f32,
-    /// For each edge that the rim of the free surface grows by.
-    rim: f32,
-    /// For leaving a triangle with no free neighbour.
-    stranded: f32,
-    strip: f32,
-    /// For crossing an edge that the short cover does not.
-    detour: f32,
-    dead_end: f32,
-}
+// Costs, in indices.
+const STRIP: f32 = 3.5;
+const MISS: f32 = 0.4;
+/// For pushing out a vertex that free triangles still need.
+const EVICTION: f32 = 0.4;
+/// For each edge that the rim of the free surface grows by.
+const RIM: f32 = 0.5;
+/// For leaving a triangle with none, one, two or three free neighbours.
+const LEFT_WITH: [f32; 4] = [2.5, 0.3, 0.0, 0.0];
 
 /// How a trial strip chooses at a fork.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +32,6 @@ enum Course {
 struct Planner<'a> {
     graph: &'a Graph<'a>,
     guide: &'a Links<'a>,
-    weights: Weights,
     is_taken: Vec<bool>,
     /// Free triangles at each vertex.
     live: Vec<u32>,
@@ -59,15 +51,6 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
     let mut planner = Planner {
         graph,
         guide,
-        weights: Weights {
-            miss: tune("WM", 1.0),
-            eviction: tune("WE", 1.0),
-            rim: tune("WR", 0.5),
-            stranded: tune("WS", 2.0),
-            strip: tune("WT", 3.0),
-            detour: tune("WD", 0.0),
-            dead_end: tune("WN", 0.0),
-        },
         is_taken: (0..graph.len()).map(|t| corners(t).iter().any(|&vertex| vertex >= vertex_count)).collect(),
         live: vec![0; vertex_count + 1],
         entered: vec![vertex_count as u32; SIZE],
@@ -155,17 +138,16 @@ impl Planner<'_> {
         self.entered.push(vertex);
         self.displaced
             .push((vertex, std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32)));
-        self.weights.miss + if self.live[evicted as usize] > 0 { self.weights.eviction } else { 0.0 }
+        MISS + if self.live[evicted as usize] > 0 { EVICTION } else { 0.0 }
     }
 
     /// Takes a triangle, and returns what that does to the free surface.
     fn take(&mut self, triangle: usize) -> f32 {
-        let worth = |free: usize| [self.weights.stranded, self.weights.dead_end, 0.0, 0.0][free];
         let own = self.free_neighbours(triangle);
-        let mut cost = self.weights.rim * (2.0 * own as f32 - 3.0) - worth(own);
+        let mut cost = RIM * (2.0 * own as f32 - 3.0) - LEFT_WITH[own];
         for twin in Side::of(triangle).into_iter().filter_map(|side| self.free_twin(side)) {
             let before = self.free_neighbours(twin.triangle());
-            cost += worth(before - 1) - worth(before);
+            cost += LEFT_WITH[before - 1] - LEFT_WITH[before];
         }
         self.is_taken[triangle] = true;
         Side::of(triangle).into_iter().for_each(|side| self.live[self.graph.start(side) as usize] -= 1);
@@ -185,7 +167,7 @@ impl Planner<'_> {
 
     /// Draws up to `most` triangles, and returns the cost for each triangle and the length of the best prefix.
     fn walk(&mut self, mut exit: Side, course: Course, most: usize) -> (f32, usize) {
-        let mut cost = self.weights.strip + 1.0 + self.take(exit.triangle());
+        let mut cost = STRIP + 1.0 + self.take(exit.triangle());
         for vertex in [self.graph.apex(exit), self.graph.start(exit), self.graph.start(exit.next())] {
             cost += self.submit(vertex);
         }
@@ -193,7 +175,6 @@ impl Planner<'_> {
         let (mut best, mut went_next) = ((cost, 1), false);
         while let Some(entry) = self.free_twin(exit).filter(|_| self.path.len() < most) {
             cost += 1.0 + self.take(entry.triangle()) + self.submit(self.graph.apex(entry));
-            cost += if self.guide.crosses(entry) { 0.0 } else { self.weights.detour };
             let each = cost / (self.path.len() + 1) as f32;
             best = if each < best.0 { (each, self.path.len() + 1) } else { best };
 

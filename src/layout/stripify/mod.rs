@@ -8,6 +8,7 @@ mod anneal;
 mod cache;
 mod graph;
 mod greedy;
+mod in_order;
 mod links;
 mod strips;
 
@@ -70,15 +71,12 @@ pub fn candidates(
 ) -> Result<Vec<Strips>, Cancelled> {
     progress.begin("Making strips")?;
     let graph = Graph::new(triangles, vertex_count);
-    let greedy = greedy::cover(&graph);
+    let quick = || in_order::cover(&graph).into_iter().chain([greedy::cover(&graph)]).map(links::Links::into_strips);
+    let annealed = |schedule| anneal::cover(&graph, join, schedule, progress);
     Ok(match effort {
-        Effort::Fast => vec![greedy.into_strips()],
-        Effort::Smallest => {
-            vec![anneal::cover(&graph, join, anneal::THOROUGH, progress)?.into_strips(), greedy.into_strips()]
-        }
-        Effort::Cache => {
-            vec![cache::strips(&graph, vertex_count, &anneal::cover(&graph, join, anneal::BRIEF, progress)?, progress)?]
-        }
+        Effort::Fast => quick().collect(),
+        Effort::Smallest => quick().chain([annealed(anneal::THOROUGH)?.into_strips()]).collect(),
+        Effort::Cache => vec![cache::strips(&graph, vertex_count, &annealed(anneal::BRIEF)?, progress)?],
     })
 }
 

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     let longest = values.iter().flatten().copied().fold(0.0, f64::max);
 
     let names = named_axis(
-        AxisHints::new_y().min_thickness(if room > 8 { 118.0 } else { 84.0 }),
+        AxisHints::new_y().min_thickness(if room > 8 { 124.0 } else { 90.0 }),
         entries.iter().map(|entry| entry.name()).collect(),
     );
     let plot = still(ui, "bars", metric.label(), "")

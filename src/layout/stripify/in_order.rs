@@ -1,0 +1,38 @@
+//! Follows the source's own order. A mesh that was written row by row has its best strips along those rows.
+
+use super::graph::{Graph, Side};
+use super::links::Links;
+
+/// Whether most of a sample of the triangles have two neighbours close to them in the source.
+fn has_rows(graph: &Graph) -> bool {
+    let sample = (0..graph.len()).step_by(graph.len() / 256 | 1);
+    let is_in_row = |&triangle: &usize| {
+        let neighbours = Side::of(triangle).into_iter().filter_map(|side| graph.twin(side));
+        neighbours.filter(|twin| twin.triangle().abs_diff(triangle) <= 3).count() >= 2
+    };
+    5 * sample.clone().filter(is_in_row).count() > 4 * sample.len()
+}
+
+/// Always steps to the earliest free neighbour. None for a mesh in no such order.
+pub fn cover<'a>(graph: &'a Graph) -> Option<Links<'a>> {
+    let mut links = has_rows(graph).then(|| Links::new(graph))?;
+    let mut is_taken = vec![false; graph.len()];
+    for first in 0..graph.len() {
+        if std::mem::replace(&mut is_taken[first], true) {
+            continue;
+        }
+        // Once from each end.
+        for mut triangle in [first; 2] {
+            let earliest = |triangle: usize, is_taken: &[bool]| {
+                let entries = Side::of(triangle).into_iter().filter_map(|side| graph.twin(side));
+                entries.filter(|entry| !is_taken[entry.triangle()]).min_by_key(|entry| entry.triangle())
+            };
+            while let Some(entry) = earliest(triangle, &is_taken) {
+                links.link(entry);
+                triangle = entry.triangle();
+                is_taken[triangle] = true;
+            }
+        }
+    }
+    Some(links)
+}
