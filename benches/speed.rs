@@ -92,8 +92,10 @@ impl Bench {
         let scrolling = self.frames(&window, |_| "mousemove 200 500 click 5".into());
         self.desktop.xdotool("mousemove 860 330 sleep 0.3 click 1");
         window.rest();
-        let stepping = self.frames(&window, |_| "key Down".into());
-        self.desktop.xdotool("key Escape mousedown 1");
+        let stepping = self.frames(&window, |nth| format!("key {}", if nth < 20 { "Down" } else { "Right" }));
+        self.desktop.xdotool("key Escape sleep 0.5");
+        window.rest();
+        self.desktop.xdotool("mousedown 1");
         let orbiting = self.frames(&window, |nth| format!("mousemove {} 330", 870 + 4 * nth));
         self.desktop.xdotool("mouseup 1 sleep 0.5");
         window.rest();
@@ -105,8 +107,10 @@ impl Bench {
 
     fn window(&self) {
         let [(huge, idle), (small, _)] = ["10m.glb", "1k.glb"].map(|file| self.session(file));
-        let medians =
-            |both: [&[Vec<f64>; 4]; 2], activity: usize| both.map(|all| percentile(all[activity].clone(), 50));
+        let medians = |both: [&[Vec<f64>; 4]; 2], activity: usize| {
+            // While orbiting, only about every other frame draws the mesh.
+            both.map(|all| percentile(all[activity].clone(), if activity == 3 { 90 } else { 50 }))
+        };
         for (nth, activity) in ["hovering", "scrolling", "stepping", "orbiting"].into_iter().enumerate() {
             let what = format!("A frame while {activity}, 10M against 1,000 triangles");
             ratio(&what, medians([&huge, &small], nth), (nth < 3).then_some(1.5));

@@ -59,7 +59,7 @@ impl Scalar {
     }
 
     /// The value at the start of `bytes`, which must be long enough.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bytes: &[u8], order: ByteOrder) -> f64 {
         macro_rules! read {
             ($type:ty) => {{

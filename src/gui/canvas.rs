@@ -11,18 +11,44 @@ use crate::document::camera::Camera;
 use crate::render::{Renderer, Shot, Style};
 
 /// A picture that takes longer than this is drawn coarsely while things move.
-const SLOW: Duration = Duration::from_millis(70);
+const SLOW: Duration = Duration::from_millis(50);
+/// How long one frame may spend on a picture of a huge mesh.
+const SLICE: Duration = Duration::from_millis(40);
 /// How long things must hold still for the full picture.
 const REST: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Canvas {
+    /// The steps follow each other by themselves.
+    pub is_playing: bool,
     renderer: Option<Result<(Renderer, TextureId), String>>,
     /// The last shot asked for, and since when.
     wanted: Option<(Shot, Instant)>,
-    drawn: Option<Shot>,
+    picture: Option<Picture>,
+    /// What the last picture in full took.
     full_cost: Duration,
     failure: Option<String>,
+}
+
+/// The last picture that was begun.
+struct Picture {
+    shot: Shot,
+    finished: Option<Instant>,
+    spent: Duration,
+    /// Its time includes uploading buffers and compiling shaders.
+    is_first: bool,
+    /// The texture shows a stand-in for it, which is better to look at than half of the real one.
+    is_refining: bool,
+}
+
+impl Picture {
+    fn is_like(&self, shot: &Shot) -> bool {
+        Arc::ptr_eq(&self.shot.inspection, &shot.inspection) && self.shot.style == shot.style
+    }
+
+    fn stands_in_for(&self, shot: &Shot) -> bool {
+        self.shot == Shot { step: self.shot.step, draft: self.shot.draft, ..shot.clone() }
+    }
 }
 
 /// A still shot that fills `rect`.
@@ -35,7 +61,14 @@ pub fn shot(ui: &Ui, rect: Rect, inspection: &Arc<Inspection>, camera: Camera, s
 impl Canvas {
     pub fn show(&mut self, ui: &Ui, frame: &mut eframe::Frame, rect: Rect, shot: &Shot) {
         let (colours, painter) = (Colours::of(ui), ui.painter_at(rect));
-        let next = self.next_shot(ui, shot);
+        if let Some(next) =
+            self.next_shot(ui, shot).filter(|next| self.picture.as_ref().is_none_or(|old| old.shot != *next))
+        {
+            let old = self.picture.take();
+            let is_first = !old.as_ref().is_some_and(|old| old.is_like(&next));
+            let is_refining = old.is_some_and(|old| old.finished.is_some() && old.stands_in_for(&next));
+            self.picture = Some(Picture { shot: next, finished: None, spent: Duration::ZERO, is_first, is_refining });
+        }
         let start = || {
             let renderer =
                 Renderer::new(frame.gl().ok_or("There is no OpenGL context to draw the mesh with.")?.clone())?;
@@ -44,13 +77,23 @@ impl Canvas {
         };
         match self.renderer.get_or_insert_with(start) {
             Ok((renderer, texture)) => {
-                if let Some(next) = next.filter(|next| self.drawn.as_ref() != Some(next)) {
-                    // The old shot goes first, so that the renderer can free its buffers.
-                    (self.drawn, self.failure) = (None, None);
-                    let started = Instant::now();
-                    self.failure = renderer.draw(&next).err();
-                    self.full_cost = if next.draft { self.full_cost } else { started.elapsed() };
-                    self.drawn = Some(next);
+                if let Some(picture) = self.picture.as_mut().filter(|picture| picture.finished.is_none()) {
+                    let (started, is_one_go) = (Instant::now(), picture.spent.is_zero());
+                    let outcome = renderer.draw_for(&picture.shot, Some(SLICE));
+                    picture.spent += started.elapsed();
+                    (picture.finished, self.failure) = ((outcome != Ok(false)).then(Instant::now), outcome.err());
+                    self.full_cost = match picture.finished {
+                        None => self.full_cost.max(picture.spent).max(2 * SLOW),
+                        Some(_) if picture.shot.draft => self.full_cost,
+                        Some(_) if picture.is_first && is_one_go => Duration::ZERO,
+                        Some(_) => picture.spent,
+                    };
+                    if picture.finished.is_some() || !picture.is_refining {
+                        renderer.present();
+                    }
+                    if picture.finished.is_none() {
+                        ui.ctx().request_repaint();
+                    }
                 }
                 painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)), Color32::WHITE);
             }
@@ -65,27 +108,35 @@ impl Canvas {
     fn next_shot(&mut self, ui: &Ui, shot: &Shot) -> Option<Shot> {
         self.wanted.take_if(|wanted| wanted.0 != *shot);
         let rested = self.wanted.get_or_insert_with(|| (shot.clone(), Instant::now())).1.elapsed();
-        let is_moving = |drawn: &&Shot| {
-            *drawn != shot && Arc::ptr_eq(&drawn.inspection, &shot.inspection) && drawn.style == shot.style
-        };
-        let Some(drawn) = self.drawn.as_ref().filter(is_moving).filter(|_| self.full_cost > SLOW) else {
-            return Some(shot.clone());
-        };
-        if rested >= REST && !ui.input(|input| input.pointer.any_down()) {
+        let is_moving = |old: &&Picture| old.shot != *shot && old.is_like(shot);
+        let Some(old) = self.picture.as_ref().filter(is_moving) else { return Some(shot.clone()) };
+        // Parts that move by themselves never come to rest, so one slow frame must not leave them coarse.
+        if self.full_cost < SLOW * if old.shot.seconds == shot.seconds { 1 } else { 4 } {
             return Some(shot.clone());
         }
-        ui.ctx().request_repaint_after(REST);
-        let only_steps = *drawn == Shot { step: drawn.step, draft: drawn.draft, ..shot.clone() };
-        (!only_steps).then(|| Shot { draft: true, ..shot.clone() })
+        match ui.input(|input| input.pointer.any_down()) {
+            // Letting go brings a frame of its own.
+            true => {}
+            false if rested >= REST => return Some(shot.clone()),
+            false => ui.ctx().request_repaint_after(REST),
+        }
+        if !old.stands_in_for(shot) {
+            return Some(Shot { draft: true, ..shot.clone() });
+        }
+        // Play never rests either, so the picture catches up now and then.
+        let is_overdue = old.shot.step != shot.step && old.finished.is_some_and(|at| at.elapsed() > 2 * self.full_cost);
+        (is_overdue && self.is_playing).then(|| shot.clone())
     }
 
-    pub fn picture(&self) -> Option<image::RgbaImage> {
-        self.renderer.as_ref()?.as_ref().ok().filter(|_| self.failure.is_none()).map(|(renderer, _)| renderer.pixels())
+    /// The picture in full, however long that takes.
+    pub fn picture(&mut self) -> Option<image::RgbaImage> {
+        let (renderer, _) = self.renderer.as_mut()?.as_mut().ok()?;
+        renderer.draw(&self.wanted.as_ref()?.0).ok().map(|()| renderer.pixels())
     }
 
     /// Frees the buffers of a canvas that is out of sight.
     pub fn rest(&mut self) {
-        if let (Some(_), Some(Ok((renderer, _)))) = (self.drawn.take(), &mut self.renderer) {
+        if let (Some(_), Some(Ok((renderer, _)))) = (self.picture.take(), &mut self.renderer) {
             self.wanted = None;
             renderer.forget();
         }

@@ -108,6 +108,11 @@ pub fn tool(ui: &mut Ui, state: &State, actions: &mut Actions, command: Command,
     actions.extend(button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked().then(|| command.into()));
 }
 
+/// A plain button for a command that a panel offers.
+pub fn offer(ui: &mut Ui, actions: &mut Actions, command: Command) {
+    actions.extend(ui.button(command.label()).clicked().then(|| command.into()));
+}
+
 /// A heading that can be chosen, underlined while it is.
 pub fn tab(ui: &mut Ui, is_chosen: bool, text: RichText) -> Response {
     let colours = Colours::of(ui);

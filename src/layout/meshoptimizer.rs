@@ -3,6 +3,8 @@
 use super::Join;
 use super::batch::CUT;
 
+type Optimiser = fn(&[u32], usize) -> Vec<u32>;
+
 fn is_in_range(corners: &[u32; 3], vertex_count: usize) -> bool {
     corners.iter().all(|&vertex| (vertex as usize) < vertex_count)
 }
@@ -19,7 +21,7 @@ fn is_ordinary(triangles: &[[u32; 3]], vertex_count: usize) -> impl Fn(&[u32; 3]
 }
 
 /// Optimises the ordinary triangles. The rest follow in their own order, which for a fan is the best there is.
-fn reordered(triangles: &[[u32; 3]], vertex_count: usize, optimise: fn(&[u32], usize) -> Vec<u32>) -> Vec<[u32; 3]> {
+fn reordered(triangles: &[[u32; 3]], vertex_count: usize, optimise: Optimiser) -> Vec<[u32; 3]> {
     let (ordinary, rest): (Vec<[u32; 3]>, Vec<[u32; 3]>) =
         triangles.iter().copied().partition(is_ordinary(triangles, vertex_count));
     [optimise(ordinary.as_flattened(), vertex_count).as_chunks().0, &rest].concat()
@@ -49,8 +51,7 @@ pub fn best_strip(triangles: &[[u32; 3]], vertex_count: usize, join: Join) -> Op
         return None;
     }
     let restart = if join == Join::Restart { CUT } else { 0 };
-    let orders: [fn(&[u32], usize) -> Vec<u32>; 3] =
-        [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
+    let orders: [Optimiser; 3] = [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
     let strip = |optimise| {
         meshopt::stripify(reordered(triangles, vertex_count, optimise).as_flattened(), vertex_count, restart).ok()
     };

@@ -78,14 +78,11 @@ impl FacePass {
     ) -> Result<(), String> {
         let (style, is_lit) = (&frame.shot.style, matches!(faces, Faces::Lit));
         let view_from_mesh = frame.lens.view_from_world * item.world_from_mesh;
-        let mut ranges = visible(item, frame.lens.clip_from_view * view_from_mesh);
-        let is_heavy = frame.shot.draft && ranges.iter().map(Range::len).sum::<usize>() > HUGE;
+        let mut slices = visible(item, frame.lens.clip_from_view * view_from_mesh);
+        let is_heavy = frame.shot.draft && slices.iter().flatten().map(Range::len).sum::<usize>() > HUGE;
         let stand_in = geometry.stand_in.as_ref().filter(|_| is_heavy && frame.shot.step.is_none());
         if let Some(stand_in) = stand_in {
-            ranges = Vec::from_iter(std::iter::once(0..stand_in.triangle_count() as usize));
-        }
-        if ranges.is_empty() {
-            return Ok(());
+            slices = vec![Vec::from_iter(std::iter::once(0..stand_in.triangle_count() as usize))];
         }
 
         let normals = geometry.vertex_normals.as_ref().filter(|_| is_lit && !style.flat);
@@ -146,7 +143,7 @@ impl FacePass {
             );
             OFFSETS.into_iter().for_each(|offset| context.enable(offset));
         }
-        for (&cull, range) in sides.iter().flat_map(|cull| ranges.iter().map(move |range| (cull, range))) {
+        let draw = |cull: Cull, range: &Range<usize>| {
             let depth = match (faces, cull) {
                 (Faces::Outlined(..), _) => -1.0,
                 (_, Cull::Front) => 1.0,
@@ -172,6 +169,9 @@ impl FacePass {
                 stand_in.unwrap_or(&geometry.triangles),
                 submit,
             );
+        };
+        for &cull in sides {
+            slices.iter().for_each(|slice| frame.pace.step(|| slice.iter().for_each(|range| draw(cull, range))));
         }
         // SAFETY: plain state.
         unsafe {
@@ -203,21 +203,22 @@ fn set_uniforms(program: &Program, frame: &Frame, view_from_mesh: DMat4, faces: 
     program.use_uniform_if_required("ambient", if sun.is_some() { 0.1f32 } else { 0.24 });
 }
 
-/// The stretches of triangles that may be in the picture.
-fn visible(item: &Item, clip_from_mesh: DMat4) -> Vec<Range<usize>> {
+/// The stretches of triangles that may be in the picture, in slices that are each one step of drawing.
+fn visible(item: &Item, clip_from_mesh: DMat4) -> Vec<Vec<Range<usize>>> {
+    const SLICE: usize = 8 * CHUNK;
     let is_seen = |bounds: Bounds| {
         let corners = bounds.corners().map(|corner| clip_from_mesh * corner.as_dvec3().extend(1.0));
         let is_outside = |axis: usize, sign: f64| corners.iter().all(|corner| sign * corner[axis] > corner.w);
         !(0..3).any(|axis| is_outside(axis, 1.0) || is_outside(axis, -1.0))
     };
-    let mut ranges: Vec<Range<usize>> = Vec::new();
+    let mut slices: Vec<Vec<Range<usize>>> = vec![Vec::new(); item.triangles.div_ceil(SLICE)];
     for start in (0..item.triangles).step_by(CHUNK) {
-        let end = item.triangles.min(start + CHUNK);
+        let (end, ranges) = (item.triangles.min(start + CHUNK), &mut slices[start / SLICE]);
         match ranges.last_mut() {
             _ if item.view.spatial().is_some_and(|spatial| !is_seen(spatial.chunks[start / CHUNK])) => {}
             Some(last) if last.end == start => last.end = end,
             _ => ranges.push(start..end),
         }
     }
-    ranges
+    slices
 }

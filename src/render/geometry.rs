@@ -71,7 +71,7 @@ impl Geometry {
             .into_iter()
             .for_each(|triangle| corners.to_mut()[triangle] = [0; 3]);
 
-        let sample = (0..corners.len()).step_by(corners.len() / 500 | 1).filter(|&t| census.kinds[t] == Kind::Real);
+        let sample = (0..corners.len()).step_by((corners.len() / 500) | 1).filter(|&t| census.kinds[t] == Kind::Real);
         let sizes = sample
             .filter_map(|t| mesh.vertices.triangle(corners[t]))
             .map(|[a, b, c]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length().sqrt());

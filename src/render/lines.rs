@@ -72,9 +72,14 @@ impl LinePass {
 
     pub fn draw(&self, frame: &Frame, lines: &Lines, world_from_mesh: DMat4, stroke: Stroke) {
         let count = lines.triangles.partition_point(|&triangle| (triangle as usize) < stroke.until) as u32;
-        if count == 0 {
-            return;
-        }
+        frame.pace.step(|| {
+            if count > 0 {
+                self.submit(frame, lines, count, world_from_mesh, stroke)
+            }
+        });
+    }
+
+    fn submit(&self, frame: &Frame, lines: &Lines, count: u32, world_from_mesh: DMat4, stroke: Stroke) {
         let program = &self.0;
         program.use_uniform(
             "clip_from_mesh",

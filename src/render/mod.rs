@@ -6,6 +6,7 @@ mod faces;
 mod geometry;
 pub mod headless;
 mod lines;
+mod pace;
 pub mod palette;
 mod style;
 mod target;
@@ -21,13 +22,16 @@ use three_d::{Context, Viewport};
 
 pub use style::{Colouring, Style};
 
+use crate::analysis::spatial::HUGE;
 use crate::document::camera::{Camera, Lens};
 use crate::document::{Inspection, MeshView, Mode};
 use crate::mesh::{Bounds, MeshId, PartId, Texture, TriangleId};
 use faces::{FacePass, Faces};
 use geometry::Geometry;
 use lines::{LinePass, Lines, Stroke};
+use pace::Pace;
 use palette::{AXES, Palette};
+use std::time::{Duration, Instant};
 use target::Target;
 
 /// One mesh alone, up to and with one of its triangles.
@@ -77,6 +81,7 @@ struct Frame<'a> {
     lens: Lens,
     palette: &'static Palette,
     viewport: Viewport,
+    pace: Pace<'a>,
 }
 
 pub struct Renderer {
@@ -86,6 +91,8 @@ pub struct Renderer {
     lines: LinePass,
     /// By the address of the view that each keeps alive.
     geometries: HashMap<*const MeshView, Geometry>,
+    /// A picture that is under way, and its steps that are done.
+    unfinished: Option<(Shot, usize)>,
 }
 
 const OUT_OF_MEMORY: &str =
@@ -102,7 +109,7 @@ impl Renderer {
         }
         let context = Context::from_gl_context(gl).map_err(|error| error.to_string())?;
         let (target, lines) = (Target::new(&context)?, LinePass::new(&context)?);
-        Ok(Self { context, target, faces: FacePass::default(), lines, geometries: HashMap::new() })
+        Ok(Self { context, target, faces: FacePass::default(), lines, geometries: HashMap::new(), unfinished: None })
     }
 
     /// The texture that holds the last picture, bottom row first.
@@ -113,40 +120,47 @@ impl Renderer {
     /// Frees every mesh's buffers.
     pub fn forget(&mut self) {
         self.geometries.clear();
+        self.unfinished = None;
     }
 
     pub fn pixels(&self) -> image::RgbaImage {
         self.target.read(&self.context)
     }
 
-    /// Returns when the picture is finished, so that the caller can tell how slow the driver is.
     pub fn draw(&mut self, shot: &Shot) -> Result<(), String> {
-        let bounds = shot.inspection.bounds();
-        let [width, height] = shot.size;
-        let lens = shot.camera.lens(f64::from(width) / f64::from(height), shot.style.left_handed, bounds);
-        let frame = Frame {
-            shot,
-            lens,
-            palette: Palette::of(shot.style.dark),
-            viewport: Viewport::new_at_origo(width, height),
-        };
-        let items = items(shot);
-        let is_wanted = |view: &Arc<MeshView>| Arc::strong_count(view) > 1;
-        self.geometries.retain(|_, geometry| is_wanted(&geometry.view));
+        self.draw_for(shot, None).map(|_| self.present())
+    }
+
+    /// Copies what has been drawn so far to the texture.
+    pub fn present(&self) {
+        self.target.present(&self.context);
+    }
+
+    /// Carries on with a picture for about `budget`, and returns whether it is finished.
+    pub fn draw_for(&mut self, shot: &Shot, budget: Option<Duration>) -> Result<bool, String> {
+        let done = self.unfinished.take().filter(|(begun, _)| begun == shot).map_or(0, |(_, done)| done);
+        self.geometries.retain(|_, geometry| Arc::strong_count(&geometry.view) > 1);
         self.faces.forget_unused_images();
 
+        let (context, bounds, items, [width, height]) =
+            (self.context.clone(), shot.inspection.bounds(), items(shot), shot.size);
         let triangles: usize = items.iter().map(|item| item.triangles).sum();
+        let frame = Frame {
+            shot,
+            lens: shot.camera.lens(f64::from(width) / f64::from(height), shot.style.left_handed, bounds),
+            palette: Palette::of(shot.style.dark),
+            viewport: Viewport::new_at_origo(width, height),
+            pace: Pace::new(&context, done, budget.filter(|_| triangles > HUGE).map(|budget| Instant::now() + budget)),
+        };
         // Samples cost a software driver most where they help least: on triangles smaller than a pixel.
-        self.target.begin(
-            &self.context,
-            shot.size,
-            triangles < crate::analysis::spatial::HUGE,
-            frame.palette.backdrop,
-        )?;
+        let are_large = triangles < HUGE || 20.0 * shot.camera.distance < bounds.diagonal();
+        self.target.begin(&context, shot.size, are_large && !shot.draft)?;
+        frame.pace.step(|| self.target.clear(&context, frame.palette.backdrop));
         let drawn = self.draw_items(&frame, &items, bounds, triangles);
-        self.target.end(&self.context);
-        let drawn = drawn.and_then(|()| check_memory(&self.context));
-        drawn.inspect_err(|_| self.geometries.clear())
+        self.target.end(&context);
+        drawn.and_then(|()| check_memory(&context)).inspect_err(|_| self.geometries.clear())?;
+        self.unfinished = frame.pace.unfinished().map(|done| (shot.clone(), done));
+        Ok(self.unfinished.is_none())
     }
 
     fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), String> {
@@ -162,8 +176,9 @@ impl Renderer {
             self.lines.draw(frame, &grid, world_from_grid, Stroke::behind(1.0, [255; 3], 1.0));
         }
         let geometries = || items.iter().map(|item| (item, &self.geometries[&Arc::as_ptr(item.view)]));
-        let is_wire = style.mode == Mode::Wireframe;
-        for (item, geometry) in geometries().filter(|(_, geometry)| !is_wire || geometry.edges.is_some() && !style.cull)
+        let (is_wire, has_smooth_edges) = (style.mode == Mode::Wireframe, !style.cull && !frame.shot.draft);
+        for (item, geometry) in
+            geometries().filter(|(_, geometry)| !is_wire || geometry.edges.is_some() && has_smooth_edges)
         {
             self.faces.draw(context, frame, item, geometry, if is_wire { Faces::DepthOnly } else { Faces::Lit })?;
         }
@@ -179,7 +194,7 @@ impl Renderer {
                     Mode::Both => (palette.edge, if presence < 0.2 { 0.0 } else { 0.8 * presence }),
                     _ => (palette.wire, 0.25 + 0.7 * presence),
                 };
-                match geometry.edges.as_ref().filter(|_| !style.cull) {
+                match geometry.edges.as_ref().filter(|_| has_smooth_edges) {
                     _ if opacity == 0.0 => {}
                     Some(edges) => {
                         let hidden = Stroke { until: item.triangles, ..Stroke::behind(1.0, colour, 0.25 * opacity) };

@@ -1,4 +1,4 @@
-//! The texture that pictures are drawn into, with a multisampled buffer in front of it.
+//! The buffers that a picture is drawn into, and the texture that shows it.
 
 use three_d::Context;
 use three_d::context::{self as gl, HasContext};
@@ -7,10 +7,9 @@ use super::palette::Rgb;
 
 pub struct Target {
     pub texture: gl::Texture,
-    /// The plain framebuffer, then the multisampled one.
-    framebuffers: [gl::Framebuffer; 2],
-    /// The plain depth, and the multisampled colour and depth.
-    renderbuffers: [gl::Renderbuffer; 3],
+    shown: gl::Framebuffer,
+    /// The plain one, then the multisampled one, each with its colour and depth.
+    surfaces: [(gl::Framebuffer, [gl::Renderbuffer; 2]); 2],
     size: [i32; 2],
     is_multisampled: bool,
 }
@@ -19,10 +18,12 @@ impl Target {
     pub fn new(gl: &Context) -> Result<Self, String> {
         // SAFETY: creates objects on the current context, which they live as long as.
         unsafe {
+            let surface =
+                || Ok::<_, String>((gl.create_framebuffer()?, [gl.create_renderbuffer()?, gl.create_renderbuffer()?]));
             Ok(Self {
                 texture: gl.create_texture()?,
-                framebuffers: [gl.create_framebuffer()?, gl.create_framebuffer()?],
-                renderbuffers: [gl.create_renderbuffer()?, gl.create_renderbuffer()?, gl.create_renderbuffer()?],
+                shown: gl.create_framebuffer()?,
+                surfaces: [surface()?, surface()?],
                 size: [0, 0],
                 is_multisampled: false,
             })
@@ -52,53 +53,70 @@ impl Target {
             for filter in [gl::TEXTURE_MIN_FILTER, gl::TEXTURE_MAG_FILTER] {
                 gl.tex_parameter_i32(gl::TEXTURE_2D, filter, gl::NEAREST as i32);
             }
-            gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffers[0]));
+            gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.shown));
             gl.framebuffer_texture_2d(gl::FRAMEBUFFER, gl::COLOR_ATTACHMENT0, gl::TEXTURE_2D, Some(self.texture), 0);
-            let depth = (gl::DEPTH_COMPONENT24, gl::DEPTH_ATTACHMENT);
-            let attachments = [(0, depth), (1, (gl::RGBA8, gl::COLOR_ATTACHMENT0)), (1, depth)];
-            for (renderbuffer, (owner, (format, attachment))) in self.renderbuffers.into_iter().zip(attachments) {
-                gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffers[owner]));
-                gl.bind_renderbuffer(gl::RENDERBUFFER, Some(renderbuffer));
-                gl.renderbuffer_storage_multisample(gl::RENDERBUFFER, 4 * owner as i32, format, width, height);
-                gl.framebuffer_renderbuffer(gl::FRAMEBUFFER, attachment, gl::RENDERBUFFER, Some(renderbuffer));
+            let attachments = [(gl::RGBA8, gl::COLOR_ATTACHMENT0), (gl::DEPTH_COMPONENT24, gl::DEPTH_ATTACHMENT)];
+            for ((framebuffer, renderbuffers), samples) in self.surfaces.into_iter().zip([0, 4]) {
+                gl.bind_framebuffer(gl::FRAMEBUFFER, Some(framebuffer));
+                for (renderbuffer, (format, attachment)) in renderbuffers.into_iter().zip(attachments) {
+                    gl.bind_renderbuffer(gl::RENDERBUFFER, Some(renderbuffer));
+                    gl.renderbuffer_storage_multisample(gl::RENDERBUFFER, samples, format, width, height);
+                    gl.framebuffer_renderbuffer(gl::FRAMEBUFFER, attachment, gl::RENDERBUFFER, Some(renderbuffer));
+                }
             }
             gl.bind_framebuffer(gl::FRAMEBUFFER, None);
         }
         super::check_memory(gl).map(|()| self.size = [width, height])
     }
 
-    pub fn begin(&mut self, gl: &Context, size: [u32; 2], multisample: bool, backdrop: Rgb) -> Result<(), String> {
+    fn surface(&self) -> gl::Framebuffer {
+        self.surfaces[usize::from(self.is_multisampled)].0
+    }
+
+    pub fn begin(&mut self, gl: &Context, size: [u32; 2], multisample: bool) -> Result<(), String> {
         // An error left by another user of the context is not ours to report.
         _ = super::check_memory(gl);
         if size.map(|side| side as i32) != self.size {
             self.resize(gl, size.map(|side| side as i32))?;
         }
         self.is_multisampled = multisample;
-        let [r, g, b] = backdrop.map(|part| f32::from(part) / 255.0);
-        // SAFETY: sets state and clears our own complete framebuffer.
+        // SAFETY: binds our own complete framebuffer.
         unsafe {
-            gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffers[usize::from(multisample)]));
+            gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.surface()));
             gl.disable(gl::SCISSOR_TEST);
+        }
+        Ok(())
+    }
+
+    pub fn clear(&self, gl: &Context, backdrop: Rgb) {
+        let [r, g, b] = backdrop.map(|part| f32::from(part) / 255.0);
+        // SAFETY: sets state and clears the framebuffer that `begin` has bound.
+        unsafe {
             gl.color_mask(true, true, true, true);
             gl.depth_mask(true);
             gl.clear_color(r, g, b, 1.0);
             gl.clear(gl::COLOR_BUFFER_BIT | gl::DEPTH_BUFFER_BIT);
         }
-        Ok(())
     }
 
-    /// Resolves the samples, and leaves the context as egui expects it.
+    /// Leaves the context as egui expects it, and waits for the driver, so that the caller can tell how slow it is.
     pub fn end(&self, gl: &Context) {
+        // SAFETY: plain state.
+        unsafe {
+            gl.color_mask(true, true, true, true);
+            gl.bind_framebuffer(gl::FRAMEBUFFER, None);
+            gl.finish();
+        }
+    }
+
+    pub fn present(&self, gl: &Context) {
         let [width, height] = self.size;
         // SAFETY: both framebuffers are ours, and of this size.
         unsafe {
-            gl.color_mask(true, true, true, true);
-            if self.is_multisampled {
-                gl.bind_framebuffer(gl::DRAW_FRAMEBUFFER, Some(self.framebuffers[0]));
-                gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, gl::COLOR_BUFFER_BIT, gl::NEAREST);
-            }
+            gl.bind_framebuffer(gl::READ_FRAMEBUFFER, Some(self.surface()));
+            gl.bind_framebuffer(gl::DRAW_FRAMEBUFFER, Some(self.shown));
+            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, gl::COLOR_BUFFER_BIT, gl::NEAREST);
             gl.bind_framebuffer(gl::FRAMEBUFFER, None);
-            gl.finish();
         }
     }
 
@@ -107,7 +125,7 @@ impl Target {
         let mut picture = image::RgbaImage::new(width as u32, height as u32);
         // SAFETY: the picture has four bytes for each pixel that is read.
         unsafe {
-            gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffers[0]));
+            gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.shown));
             gl.read_pixels(
                 0,
                 0,

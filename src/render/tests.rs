@@ -48,7 +48,7 @@ fn driver_assembly(gl: &gl::Context, mesh: &Mesh) -> Vec<[u32; 3]> {
 fn assembly_agrees_with_the_driver() {
     let compare = |gl: Arc<gl::Context>| {
         let context = Context::from_gl_context(gl.clone()).unwrap();
-        Target::new(&context).unwrap().begin(&context, [1, 1], false, [0; 3]).unwrap();
+        Target::new(&context).unwrap().begin(&context, [1, 1], false).unwrap();
         // SAFETY: builds and binds a program on the current context.
         unsafe {
             let (program, shader) = (gl.create_program().unwrap(), gl.create_shader(gl::VERTEX_SHADER).unwrap());
@@ -81,17 +81,33 @@ fn assembly_agrees_with_the_driver() {
     assert!(headless::with_context(compare).unwrap() > 5000);
 }
 
-fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaImage {
+fn shot(source: &str, style: Style) -> Shot {
     let inspection = Arc::new(Model::open(source).unwrap().inspection);
     let camera = inspection.framing(1.0);
-    renderer
-        .draw(&Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false })
-        .unwrap();
+    Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false }
+}
+
+fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaImage {
+    renderer.draw(&shot(source, style)).unwrap();
     renderer.pixels()
 }
 
 fn share(picture: &image::RgbaImage, holds: impl Fn([i32; 3]) -> bool) -> f64 {
     picture.pixels().filter(|p| holds([p[0], p[1], p[2]].map(i32::from))).count() as f64 / (160.0 * 160.0)
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_picture_drawn_in_slices_is_the_same() {
+    let check = |gl| {
+        let (renderer, source) = (&mut Renderer::new(gl).unwrap(), "sphere:slices=500,layers=400");
+        let shot = shot(source, Style { mode: Mode::Wireframe, ..Style::default() });
+        let slices = (0..).take_while(|_| !renderer.draw_for(&shot, Some(Duration::ZERO)).unwrap()).count();
+        renderer.present();
+        let sliced = renderer.pixels();
+        assert!(slices > 4 && sliced == picture(renderer, source, shot.style));
+    };
+    headless::with_context(check).unwrap();
 }
 
 #[test]

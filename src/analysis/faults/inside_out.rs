@@ -20,7 +20,7 @@ pub fn opposing_draws(surface: &Surface) -> Vec<DrawId> {
             sample.map(vote).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
         };
         // A sample clears a large sound draw. Its step is odd so that it meets both parities.
-        let (with, against) = votes(triangles.len() / 500 | 1);
+        let (with, against) = votes((triangles.len() / 500) | 1);
         if against <= with {
             return false;
         }

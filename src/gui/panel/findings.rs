@@ -9,7 +9,7 @@ use crate::gui::command::Command;
 use crate::gui::selection::{Focus, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO};
-use crate::gui::widgets::{at_right, primary, remark, tool};
+use crate::gui::widgets::{at_right, offer, primary, remark, tool};
 use crate::mesh::{Edit, MeshId};
 use crate::named::Named;
 use crate::words::{counted, printable};
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         return if state.session.is_busy() {
             _ = remark(ui, "Looking for mistakes…")
         } else {
-            tool(ui, state, actions, Command::Analyse, Command::Analyse.label())
+            offer(ui, actions, Command::Analyse)
         };
     };
     ScrollArea::vertical().id_salt("findings").auto_shrink(false).show(ui, |ui| {
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             };
             ui.label(RichText::new(headline).strong());
             at_right(ui, |ui| match worst(state) {
-                Some((Severity::Error, 2..)) => tool(ui, state, actions, Command::MendAll, Command::MendAll.label()),
+                Some((Severity::Error, 2..)) => offer(ui, actions, Command::MendAll),
                 _ if !state.part().changes.is_empty() => tool(ui, state, actions, Command::CopyC, "Copy the indices"),
                 _ => {}
             });

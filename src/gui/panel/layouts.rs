@@ -6,7 +6,7 @@ use crate::analysis::cache::CACHE_SIZE;
 use crate::gui::command::Command;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::Colours;
-use crate::gui::widgets::{at_right, remark, tool};
+use crate::gui::widgets::{at_right, offer, remark, tool};
 use crate::layout::compare::{Entry, Metric, Row, leanest, smallest, verdict};
 use crate::named::Named;
 
@@ -21,7 +21,7 @@ pub fn choosing(state: &State, entry: Entry) -> Action {
 /// Offers to measure the rows that were too slow to start unasked.
 pub fn offer_the_rest(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if !state.comparison.is_busy() && state.comparison.missing().next().is_some() {
-        tool(ui, state, actions, Command::MeasureAll, Command::MeasureAll.label());
+        offer(ui, actions, Command::MeasureAll);
     }
 }
 

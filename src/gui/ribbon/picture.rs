@@ -164,7 +164,8 @@ fn node(
     painter.galley(plate.center() - galley.size() / 2.0, galley, colour);
 
     let is_low = place.y > middle + 20.0;
-    let name = if provoking == Some(slot) {
+    let has_room = view.mesh.draw(state.focus().draw).topology == Topology::Strip && slot.0 < 10_000;
+    let name = if provoking == Some(slot) && has_room {
         format!("{slot} provoking")
     } else if slot.index() == stream.slots.start {
         format!("slot {slot}")

@@ -40,7 +40,8 @@ impl Window {
         let (draw, selected) = (view.mesh.draw(id), state.target().slot(view));
         let stream = view.mesh.stream(draw);
         let digits = view.mesh.vertices.len().max(stream.slots.end).max(1).ilog10() as f32 + 1.0;
-        let pitch = (14.0 + 4.5 * digits).max(38.0);
+        // In a list, the next triangle's first index stands right beside this one's last.
+        let pitch = (14.0 + digits * if draw.topology == Topology::List { 7.5 } else { 4.5 }).max(38.0);
         let room = if draw.topology == Topology::Fan {
             MOST_IN_A_FAN as f64
         } else {

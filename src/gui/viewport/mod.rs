@@ -13,7 +13,7 @@ use glam::{DQuat, DVec2};
 use super::canvas::{self, Canvas, notice};
 use super::command::Command;
 use super::selection::Target;
-use super::state::{Action, Actions, Look, State};
+use super::state::{Action, Actions, Look, State, Stepping};
 use super::theme::Colours;
 use crate::render::Shot;
 use screen::Screen;
@@ -30,7 +30,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn picture(&self) -> Option<image::RgbaImage> {
+    pub fn picture(&mut self) -> Option<image::RgbaImage> {
         self.canvas.picture()
     }
 
@@ -77,6 +77,7 @@ impl Viewport {
             step: state.step(),
             ..canvas::shot(ui, rect, &state.session.inspection, camera, look.style)
         };
+        self.canvas.is_playing = state.stepping == Stepping::Playing;
         self.canvas.show(ui, frame, rect, &shot);
         let screen = Screen::new(rect, &shot, state.session.bounds);
         let painter = ui.painter_at(rect);

@@ -5,7 +5,7 @@ use super::links::Links;
 
 /// Whether most of a sample of the triangles have two neighbours close to them in the source.
 fn has_rows(graph: &Graph) -> bool {
-    let sample = (0..graph.len()).step_by(graph.len() / 256 | 1);
+    let sample = (0..graph.len()).step_by((graph.len() / 256) | 1);
     let is_in_row = |&triangle: &usize| {
         let neighbours = Side::of(triangle).into_iter().filter_map(|side| graph.twin(side));
         neighbours.filter(|twin| twin.triangle().abs_diff(triangle) <= 3).count() >= 2
