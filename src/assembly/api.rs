@@ -49,7 +49,7 @@ impl Verdict {
 pub enum Provoking {
     First,
     Last,
-    Undefined,
+    Unknown,
 }
 
 impl Provoking {
@@ -58,7 +58,7 @@ impl Provoking {
         match self {
             Self::First => Some(usize::from(topology == Topology::Fan)),
             Self::Last => Some(2),
-            Self::Undefined => None,
+            Self::Unknown => None,
         }
     }
 }
@@ -71,7 +71,7 @@ impl Api {
     pub fn provoking(self) -> Provoking {
         match self {
             Self::OpenGl | Self::WebGl2 => Provoking::Last,
-            Self::Gltf => Provoking::Undefined,
+            Self::Gltf | Self::Metal => Provoking::Unknown,
             _ => Provoking::First,
         }
     }
@@ -107,7 +107,10 @@ impl Api {
         reasons.extend(self.judge_range(mesh, draw));
         if let Some(buffer) = mesh.buffer_of(draw) {
             reasons.extend(self.judge_index_type(buffer.index_type));
-            reasons.extend(self.judge_restart(mesh.stream(draw).indices(), draw, buffer.index_type));
+            let restart = self.judge_restart(mesh.stream(draw).indices(), draw, buffer.index_type);
+            let caveat =
+                if self == Self::Metal { " This rule is not confirmed from Apple's own documentation." } else { "" };
+            reasons.extend(restart.map(|(outcome, why)| (outcome, why + caveat)));
         }
         let outcome = reasons.iter().map(|reason| reason.0).max().unwrap_or(Outcome::Same);
         let why: Vec<String> = reasons.into_iter().filter(|r| r.0 == outcome).map(|r| r.1).collect();

@@ -119,7 +119,7 @@ fn sentence(ui: &mut Ui, state: &State) {
     if let Some((triangle, ([a, b, c], provoking))) = state.triangle().zip(state.slots()) {
         let segment = view.census.assembly.segment_of(triangle.index());
         let parity = segment.parity(triangle.index()).map(|parity| format!(", {parity}")).unwrap_or_default();
-        let provoking = provoking.map_or("undefined".into(), |slot| format!("slot {slot}"));
+        let provoking = provoking.map_or("not known".into(), |slot| format!("slot {slot}"));
         facts = format!(" Slots {a}, {b}, {c}{parity}. Provoking in {}: {provoking}.", state.api().label());
     }
     let (colours, font) = (Colours::of(ui), egui::TextStyle::Body.resolve(ui.style()));
