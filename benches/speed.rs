@@ -46,7 +46,8 @@ impl Bench {
         let mut command = self.desktop.command("time");
         command.current_dir(self.folder()).args(["-f", "%M", program]).args(arguments.split(' '));
         let started = Instant::now();
-        let (output, seconds) = (command.output().expect("GNU time is needed"), started.elapsed().as_secs_f64());
+        let output = command.output().expect("GNU time is needed");
+        let seconds = started.elapsed().as_secs_f64();
         let messages = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "{program} {arguments}: {messages}");
         let kibibytes: f64 = messages.lines().last().and_then(|line| line.parse().ok()).expect("a peak size");
@@ -81,7 +82,9 @@ impl Bench {
 
     /// The seconds of every frame while `step` is done 40 times.
     fn frames(&self, window: &Window, step: impl Fn(u32) -> String) -> Vec<f64> {
-        (0..40).for_each(|nth| _ = self.desktop.xdotool(&format!("{} sleep 0.05", step(nth))));
+        for nth in 0..40 {
+            self.desktop.xdotool(&format!("{} sleep 0.05", step(nth)));
+        }
         window.rest()
     }
 
@@ -128,9 +131,9 @@ impl Bench {
 
 fn main() {
     let bench = Bench { desktop: Desktop::start() };
-    [("1k.glb", 22), ("1m.glb", 707), ("10m.glb", 2236)]
-        .into_iter()
-        .for_each(|(file, cells)| bench.terrain(file, cells, ""));
+    for (file, cells) in [("1k.glb", 22), ("1m.glb", 707), ("10m.glb", 2236)] {
+        bench.terrain(file, cells, "");
+    }
     println!("| What | Measured | At most | Times |\n|---|---|---|---|");
     let is_wanted = |part: &str| std::env::args().skip(1).all(|argument| argument.starts_with('-') || argument == part);
     if is_wanted("commands") {

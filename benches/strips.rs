@@ -129,7 +129,9 @@ fn main() {
     for subject in &subjects {
         let rows = measure(subject);
         print(&format!("{}, {} triangles", subject.name, subject.triangles.len()), rows);
-        logs.as_flattened_mut().iter_mut().zip(rows.as_flattened()).for_each(|(sum, value)| *sum += value.ln());
+        for (sum, value) in logs.as_flattened_mut().iter_mut().zip(rows.as_flattened()) {
+            *sum += value.ln();
+        }
     }
     print("Geometric mean", logs.map(|row| row.map(|sum| (sum / subjects.len() as f64).exp())));
 }

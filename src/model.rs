@@ -12,7 +12,7 @@ use crate::layout::LayoutOptions;
 use crate::mesh::{MeshId, PartId};
 use crate::named::Named;
 use crate::progress::Progress;
-use crate::words::printable;
+use crate::words::full_path;
 
 /// Why a source cannot be read, laid out or written. Its text names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +25,7 @@ impl Error {
     }
 
     pub(crate) fn at(path: &Path, cause: impl std::fmt::Display) -> Self {
-        Self(format!("{}: {cause}", printable(&path.display().to_string())))
+        Self(format!("{}: {cause}", full_path(path)))
     }
 }
 
@@ -124,9 +124,10 @@ impl Model {
     pub(crate) fn guard_sources(&self, path: &Path) -> Result<(), Error> {
         let is_document =
             self.opened.path.as_ref().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
-        match is_document || self.inspection.reads(path) {
-            true => Err(Error::at(path, "this is the source itself; choose another name, or pass --force")),
-            false => Ok(()),
+        if is_document || self.inspection.reads(path) {
+            Err(Error::at(path, "this is the source itself; choose another name, or pass --force"))
+        } else {
+            Ok(())
         }
     }
 
@@ -137,12 +138,9 @@ impl Model {
         options: ExportOptions,
     ) -> Result<Vec<String>, Error> {
         if extension(path) == document::EXTENSION {
-            return self
-                .opened
-                .document
-                .save(&self.opened.view, path)
-                .map(|()| Vec::new())
-                .map_err(|e| Error::at(path, e));
+            let files = Vec::from_iter(self.inspection.files().cloned());
+            self.opened.document.save(&self.opened.view, &files, path).map_err(|error| Error::at(path, error))?;
+            return Ok(Vec::new());
         }
         let export =
             self.plan_export(part, output_format(path)?, options).map_err(|refusal| Error::at(path, refusal))?;

@@ -1,7 +1,8 @@
 //! How far long work has come, and the wish that it stop.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cancelled")]

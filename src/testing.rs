@@ -70,7 +70,9 @@ fn quad(rng: &mut Rng, [a, b, c, d]: [u32; 4], irregularity: f32) -> [[u32; 3]; 
 pub fn torus(rng: &mut Rng, rings: u32, sides: u32) -> (Vertices, Vec<[u32; 3]>) {
     let (mut positions, mut triangles) = (Vec::new(), Vec::new());
     for (i, j) in (0..rings).flat_map(|i| (0..sides).map(move |j| (i, j))) {
-        let (u, v, tube) = (TAU * i as f32 / rings as f32, TAU * j as f32 / sides as f32, 0.9 + 0.1 * rng.f32());
+        let u = TAU * i as f32 / rings as f32;
+        let v = TAU * j as f32 / sides as f32;
+        let tube = 0.9 + 0.1 * rng.f32();
         let reach = 3.0 + tube * v.cos();
         positions.push(Vec3::new(reach * u.sin(), tube * v.sin(), reach * u.cos()));
         let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(di, dj)| (i + di) % rings * sides + (j + dj) % sides);

@@ -1,6 +1,7 @@
 //! Numbers and users' text as they appear in messages.
 
 use std::fmt::Display;
+use std::path::Path;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl Display) -> String {
@@ -19,7 +20,7 @@ pub fn grouped(number: impl Display) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     let plural = match noun {
         _ if count == 1 => noun.to_owned(),
-        "mesh" => "meshes".to_owned(),
+        _ if noun.ends_with("sh") => format!("{noun}es"),
         _ => noun.strip_suffix("ex").map_or_else(|| format!("{noun}s"), |stem| format!("{stem}ices")),
     };
     format!("{} {plural}", grouped(count))
@@ -34,6 +35,14 @@ pub fn agreeing<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
 pub fn printable(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+pub fn full_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+pub fn file_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// A token from a file, short and safe enough to stand in a message.
@@ -65,6 +74,7 @@ mod tests {
         assert_eq!(counted(1, "index"), "1 index");
         assert_eq!(counted(1_234_567, "unused vertex"), "1,234,567 unused vertices");
         assert_eq!(counted(100, "draw"), "100 draws");
+        assert_eq!(counted(2, "more mesh"), "2 more meshes");
     }
 
     #[test]

@@ -3,7 +3,8 @@
 //! Half-edge `3t + k` runs from corner k of triangle t to the next. The half-edges on one edge form a ring:
 //! a ring of one is a border, and a ring of two in opposite directions is a sound edge.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -89,7 +90,9 @@ impl Adjacency {
             changes.extend(against.iter().enumerate().map(|(i, &h)| (h, along.get(i).copied())));
         }
         let mut twins = self.next;
-        changes.into_iter().for_each(|(half, twin)| twins[half as usize] = twin.unwrap_or(LEFT_OUT));
+        for (half, twin) in changes {
+            twins[half as usize] = twin.unwrap_or(LEFT_OUT);
+        }
         twins
     }
 }

@@ -65,7 +65,8 @@ pub fn classify(corners: [u32; 3], vertices: &Vertices, extent: f64) -> Kind {
         return Kind::Stray;
     }
     let (u, v) = (b - a, c - a);
-    let (area, size) = (u.cross(v).length_squared(), u.length_squared() + v.length_squared());
+    let area = u.cross(v).length_squared();
+    let size = u.length_squared() + v.length_squared();
     // Nearly every triangle is plainly fat, and larger than the rounding of its coordinates.
     let is_plain = area.is_normal() && area > 1e-5 * size * size && size > 1e-12 * a.length_squared();
     if is_plain || vertices.unplaced { Kind::Real } else { classify_thin([a, b, c], extent) }

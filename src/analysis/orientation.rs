@@ -64,7 +64,9 @@ impl Orientation {
         }
 
         let mut groups = vec![Group::default(); pieces];
-        contradicted.into_iter().for_each(|piece| groups[this.find(piece).0].contradictions += 1);
+        for piece in contradicted {
+            groups[this.find(piece).0].contradictions += 1;
+        }
         surface.leaks().for_each(|half| groups[this.find(piece_of(half as usize / 3)).0].is_open = true);
         for triangle in triangles() {
             let (root, turned) = this.find(piece_of(triangle));

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::assembly::{assemble, pieces, repeats_index};
-use crate::mesh::{Mesh, Stream, Topology, Vertices};
+use crate::mesh::{Bounds, Mesh, Stream, Topology, Vertices};
 
 /// Slots that a reading is judged on. A multiple of 12 ends on a whole triangle and a whole value of any type.
 pub const SAMPLE: usize = 3000;
@@ -69,7 +69,10 @@ impl Reading {
     pub fn score(&self, vertices: &Vertices, weld: &[u32]) -> Score {
         let mut halves = Vec::with_capacity(3 * self.triangles.len());
         let mut facings = Vec::with_capacity(self.triangles.len());
-        let (mut lost, mut length, mut with, mut against) = (0.0, 0.0, 0.0f64, 0.0f64);
+        let mut lost = 0.0;
+        let mut length = 0.0;
+        let mut with = 0.0f64;
+        let mut against = 0.0f64;
         for &corners in &self.triangles {
             let Some([a, b, c]) = vertices.triangle(corners) else {
                 lost += 1.0;
@@ -97,7 +100,11 @@ impl Reading {
         }
 
         halves.par_sort_unstable();
-        let (mut open, mut clashes, mut excess, mut bends, mut folds) = (0, 0, 0, 0.0, 0.0);
+        let mut open = 0;
+        let mut clashes = 0;
+        let mut excess = 0;
+        let mut bends = 0.0;
+        let mut folds = 0.0;
         for ring in halves.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             match ring {
                 [_] => open += 1,
@@ -146,7 +153,7 @@ pub fn rate_mesh(mesh: &Mesh) -> f64 {
     reading.triangles.iter_mut().for_each(|corners| *corners = corners.map(&mut weld));
     let score = reading.score(&mesh.vertices, &[]);
     let drawn = reading.triangles.iter().flatten().filter_map(|&vertex| mesh.vertices.positions.get(vertex as usize));
-    let size = crate::mesh::Bounds::around(drawn.copied()).diagonal();
+    let size = Bounds::around(drawn.copied()).diagonal();
     // Edges that span what is drawn are a sign of wrong numbers, even where they happen to connect.
     score.disorder + if size > 0.0 { score.edge / size } else { 0.0 }
 }

@@ -33,9 +33,11 @@ fn spread(bits: u32) -> u32 {
 
 impl Spatial {
     pub fn new(mesh: &Mesh, census: &Census) -> Self {
-        let (corners, positions) = (&census.assembly.corners, &mesh.vertices.positions);
+        let corners = &census.assembly.corners;
+        let positions = &mesh.vertices.positions;
         let points = |triangle: usize| mesh.vertices.triangle(corners[triangle]).into_iter().flatten();
-        let (origin, size) = (census.bounds.min, (census.bounds.max - census.bounds.min).max_element());
+        let origin = census.bounds.min;
+        let size = (census.bounds.max - census.bounds.min).max_element();
         let cell = |point: Vec3, cells: f32| ((point - origin) / size * (cells - 1.0)).as_uvec3();
 
         let real =

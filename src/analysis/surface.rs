@@ -70,7 +70,8 @@ impl<'a> Surface<'a> {
 
     /// 1 if a triangle clearly faces the way of its normals, -1 if clearly against them, else 0.
     pub fn agreement(&self, triangle: usize) -> i8 {
-        let (vertices, corners) = (&self.mesh.vertices, self.census.assembly.corners[triangle]);
+        let vertices = &self.mesh.vertices;
+        let corners = self.census.assembly.corners[triangle];
         let (Some(normals), Some([a, b, c])) = (&vertices.normals, vertices.triangle(corners)) else { return 0 };
         let normal = corners.iter().map(|&vertex| normals[vertex as usize]).sum::<Vec3>().as_dvec3();
         let facing = (b - a).as_dvec3().cross((c - a).as_dvec3());

@@ -147,18 +147,23 @@ fn mended(mesh: &Mesh) -> (Vec<Code>, Mesh) {
 /// Runs `make` on random surfaces, and requires 95% of the cases, and 90% of each kind, to be named and repaired
 /// exactly. Not all can be: one or two backward triangles look the same as a fault in the model.
 fn mostly_exact(seed: u64, rounds: usize, make: impl Fn(&Sound, &mut Rng, usize) -> (Vec<Code>, Mesh)) {
-    let (mut rng, mut tallies) = (Rng::with_seed(seed), BTreeMap::<Vec<Code>, (usize, Vec<_>)>::new());
+    let mut rng = Rng::with_seed(seed);
+    let mut tallies = BTreeMap::<Vec<Code>, (usize, Vec<_>)>::new();
     for round in 0..rounds {
         let sound = Sound::random(&mut rng);
-        let ((mut expected, broken), right) = (make(&sound, &mut rng, round), oriented(sound.triangles.clone()));
+        let (mut expected, broken) = make(&sound, &mut rng, round);
+        let right = oriented(sound.triangles.clone());
         // Where a bridge happens to draw nothing, only its parity is left to find.
         if expected[0] == Code::MissingStitch && drawn(&broken).len() == right.len() {
             expected = vec![Code::WindingFlip];
         }
         if drawn(&broken) != right {
-            let ((found, result), tally) = (mended(&broken), tallies.entry(expected.clone()).or_default());
+            let (found, result) = mended(&broken);
+            let tally = tallies.entry(expected.clone()).or_default();
             tally.0 += 1;
-            tally.1.extend((found.first() != expected.first() || drawn(&result) != right).then_some((round, found)));
+            if found.first() != expected.first() || drawn(&result) != right {
+                tally.1.push((round, found));
+            }
         }
     }
     let (tried, missed) = tallies.values().fold((0, 0), |sums, tally| (sums.0 + tally.0, sums.1 + tally.1.len()));
@@ -287,7 +292,8 @@ fn a_deliberate_part_of_a_buffer_is_no_error() {
     let mut rng = Rng::with_seed(6);
     for _ in 0..100 {
         let sound = Sound::random(&mut rng);
-        let (mut mesh, first) = (sound.list(), rng.usize(1..sound.triangles.len() / 2));
+        let mut mesh = sound.list();
+        let first = rng.usize(1..sound.triangles.len() / 2);
         mesh.draws[0] = mesh.draws[0].over(3 * first..3 * rng.usize(first + 1..sound.triangles.len()));
         let count = mesh.draws[0].count.unwrap() as usize;
         if ![sound.vertices.len(), sound.triangles.len() - first].contains(&count) {
@@ -353,7 +359,8 @@ fn any_buffer_is_diagnosed_and_its_repairs_fit() {
             draw.buffer = [draw.buffer, draw.buffer, Some(BUFFER), None][rng.usize(..4)];
             draw.restart = rng.bool().then(|| value(&mut rng));
             if rng.bool() {
-                (draw.first, draw.base_vertex) = (rng.u32(..8), rng.i32(-2..3));
+                draw.first = rng.u32(..8);
+                draw.base_vertex = rng.i32(-2..3);
                 draw.count = rng.bool().then(|| rng.u32(..40));
             }
         }

@@ -1,7 +1,8 @@
 //! Finds the vertices that equal an earlier one.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::Vec3;
 use rayon::prelude::*;

@@ -168,7 +168,8 @@ impl Api {
 
     fn judge_restart(self, indices: &[u32], draw: &Draw, index_type: IndexType) -> Option<(Outcome, String)> {
         let uses = |value: Option<u32>| value.map_or(0, |value| indices.iter().filter(|&&v| v == value).count());
-        let (largest, theirs) = (index_type.largest(), self.restart(draw, index_type));
+        let largest = index_type.largest();
+        let theirs = self.restart(draw, index_type);
         let cuts = uses(draw.restart);
         if self == Self::Gltf && uses(Some(largest)) > 0 {
             return Some((Outcome::Rejected, format!("The value {largest} is forbidden without a restart extension.")));

@@ -35,7 +35,8 @@ impl Segment {
 
     /// The slots of one of this segment's triangles, in buffer order.
     pub fn slots_of(&self, triangle: usize) -> [usize; 3] {
-        let (start, i) = (self.first_slot as usize, triangle - self.first_triangle as usize);
+        let start = self.first_slot as usize;
+        let i = triangle - self.first_triangle as usize;
         match self.topology {
             Topology::Strip => [i, i + 1, i + 2],
             Topology::Fan => [0, i + 1, i + 2],

@@ -47,8 +47,10 @@ pub fn drop_triangles(mesh: &Mesh, assembly: &Assembly, triangles: &[usize]) -> 
 }
 
 fn drop_stretch(stream: &Stream, segment: &Segment, dropped: Range<usize>) -> Splice {
-    let (head, tail) = (segment.slots_of(dropped.start), segment.slots_of(dropped.end - 1));
-    let (at_start, at_end) = (dropped.start == segment.triangles().start, dropped.end == segment.triangles().end);
+    let head = segment.slots_of(dropped.start);
+    let tail = segment.slots_of(dropped.end - 1);
+    let at_start = dropped.start == segment.triangles().start;
+    let at_end = dropped.end == segment.triangles().end;
     match segment.topology {
         Topology::List => Splice::new(head[0]..tail[2] + 1, vec![]),
         _ if at_start && at_end => Splice::new(segment.slots(), vec![]),

@@ -12,7 +12,9 @@ use crate::model::Error;
 use crate::words::{counted, printable};
 
 pub fn run(args: &Check) -> Result<Status, Error> {
-    let (mut worst, mut results, mut counts) = (Status::Done, Vec::new(), [0; 2]);
+    let mut worst = Status::Done;
+    let mut results = Vec::new();
+    let mut counts = [0; 2];
     for source in &args.sources {
         let name = source.to_string_lossy();
         let checked = watched(|progress| {
@@ -48,12 +50,13 @@ pub fn run(args: &Check) -> Result<Status, Error> {
     }
     let failed = results.iter().filter(|result| result["passed"] == false).count();
     let [errors, warnings] = counts;
-    print(|out| match args.json {
-        true => json::write(
-            out,
-            &json!({"version": 1, "passed": failed == 0, "errors": errors, "warnings": warnings, "sources": results}),
-        ),
-        false => {
+    print(|out| {
+        if args.json {
+            json::write(
+                out,
+                &json!({"version": 1, "passed": failed == 0, "errors": errors, "warnings": warnings, "sources": results}),
+            )
+        } else {
             let sources = counted(results.len(), "source");
             writeln!(
                 out,

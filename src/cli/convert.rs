@@ -12,7 +12,8 @@ use crate::model::{Error, Model, output_format};
 use crate::words::{printable, quoted, suggestion};
 
 pub fn run(args: &Convert) -> Result<(), Error> {
-    let (path, layout) = (&args.output, args.layout.options().map_err(Error::from)?);
+    let path = &args.output;
+    let layout = args.layout.options().map_err(Error::from)?;
     let format = (extension(path) != document::EXTENSION).then(|| output_format(path)).transpose()?;
     if args.table.is_some() && format != Some(Format::Csv) {
         return Err(Error::at(path, "--table writes a .csv"));
@@ -22,15 +23,13 @@ pub fn run(args: &Convert) -> Result<(), Error> {
         if !args.force {
             model.guard_sources(path)?;
         }
-        let (part, options) = (chosen_part(&model, args.part.as_deref())?, export_options(&model, args)?);
+        let part = chosen_part(&model, args.part.as_deref())?;
+        let options = export_options(&model, args)?;
         let repairs = if args.fix { model.mend_except(&args.ignore, progress)? } else { Vec::new() };
         layout.into_iter().try_for_each(|layout| model.lay_out_watched(layout, progress))?;
-        model
-            .inspection
-            .parts
-            .iter()
-            .flat_map(|part| &part.notes)
-            .for_each(|note| say(format_args!("note: {}", printable(note))));
+        for note in model.inspection.parts.iter().flat_map(|part| &part.notes) {
+            say(format_args!("note: {}", printable(note)));
+        }
         progress.begin("Writing").map_err(Error::from)?;
         let losses = match args.table {
             Some(kind) => write_table(&model, kind, args).map(|()| Vec::new())?,
@@ -38,7 +37,9 @@ pub fn run(args: &Convert) -> Result<(), Error> {
         };
         Ok((repairs, losses))
     })?;
-    losses.iter().for_each(|loss| say(format_args!("note: {loss}")));
+    for loss in losses {
+        say(format_args!("note: {loss}"));
+    }
     print(|out| match &repairs[..] {
         [] if args.fix => writeln!(out, "No errors to mend."),
         repairs => repairs.iter().try_for_each(|repair| writeln!(out, "Mended {repair}")),

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use crate::analysis::Code;
 use crate::document::examples;
 use crate::named::Named;
-use crate::shapes::{Range, Shape, ShapeKind};
+use crate::shapes::{Param, Range, Shape, ShapeKind};
 
 pub fn write(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "Shapes, with their defaults")?;
     for &kind in ShapeKind::ALL {
-        let setting = |param: &crate::shapes::Param| match param.range {
+        let setting = |param: &Param| match param.range {
             Range::Choice(choices) => format!("{}={}", param.name, choices.join("|")),
             Range::File => format!("{}=FILE", param.name),
             _ => format!("{}={}", param.name, Shape::new(kind).get(param)),

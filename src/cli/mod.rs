@@ -13,16 +13,16 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use args::{Cli, Command, LayoutArgs};
 use clap::{CommandFactory, Parser};
+use terminal::{print, say, watched};
 
 use crate::assembly::Api;
 use crate::document::Opened;
 use crate::document::report::Report;
 use crate::formats::json;
 use crate::model::{Error, Model};
-use crate::progress::Progress;
-use args::{Cli, Command, LayoutArgs};
-use terminal::{print, say, watched};
+use crate::progress::{Progress, contained};
 
 /// What the window opens on.
 pub const FIRST_SOURCE: &str = "example:sphere";
@@ -41,8 +41,7 @@ pub fn run() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    let outcome =
-        crate::progress::contained(|| dispatch(cli)).map_err(|cause| Error(format!("internal error: {cause}")));
+    let outcome = contained(|| dispatch(cli)).map_err(|cause| Error(format!("internal error: {cause}")));
     let status = outcome.flatten().unwrap_or_else(|error| {
         say(format_args!("error: {error}"));
         Status::Failed
@@ -87,12 +86,9 @@ fn dispatch(cli: Cli) -> Result<Status, Error> {
 
 fn open(source: &Path, api: Option<Api>, progress: &Progress) -> Result<Model, Error> {
     let model = Model::build(Opened::parse(source).map_err(Error::from)?, api, progress)?;
-    model
-        .opened
-        .warnings
-        .iter()
-        .chain(model.inspection.problems())
-        .for_each(|problem| say(format_args!("warning: {problem}")));
+    for problem in model.opened.warnings.iter().chain(model.inspection.problems()) {
+        say(format_args!("warning: {problem}"));
+    }
     Ok(model)
 }
 

@@ -91,7 +91,9 @@ fn shot(args: &Render) -> Result<Shot, Error> {
     if !args.force {
         model.guard_sources(&args.output)?;
     }
-    model.inspection.decode_textures().for_each(|problem| say(format_args!("warning: {problem}")));
+    for problem in model.inspection.decode_textures() {
+        say(format_args!("warning: {problem}"));
+    }
     let view = model.opened.view;
     let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
     let mut camera = view.camera.unwrap_or_else(|| model.inspection.framing(aspect));

@@ -6,15 +6,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::source::Loaded;
-use super::{Change, Document, Part, Shared, Skin, Source};
+use super::{Change, Document, Inspection, MeshView, Part, PartView, Shared, Skin, Source};
 use crate::analysis::Census;
 use crate::assembly::Api;
 use crate::layout::{Hints, LayoutOptions, Subject};
 use crate::mesh::{Mesh, Texture};
 use crate::progress::{Cancelled, Progress};
 use crate::words::printable;
-
-use super::{Inspection, MeshView, PartView};
 
 /// All that a part's buffers depend on.
 type Recipe = (Source, Vec<Shared<Change>>, LayoutOptions, Option<Api>);
@@ -47,7 +45,9 @@ impl Builder {
             let known = self.parts.iter().find(|known| known.0 == recipe).map(|known| known.1.clone());
             let view = known.unwrap_or_else(|| Arc::new(self.part(part, api, progress)));
             progress.check()?;
-            self.parts.extend(view.failure.is_none().then(|| (recipe, view.clone())));
+            if view.failure.is_none() {
+                self.parts.push((recipe, view.clone()));
+            }
             inspection.parts.push(view);
             let skin = self.skin(&part.skin);
             inspection.skins.push(skin);
@@ -110,10 +110,9 @@ impl Builder {
                 Ok(rebuilds) => view.rebuilds = rebuilds,
                 Err(error) => view.setback = Some(format!("{name} cannot have this layout: {error}")),
             }
-            meshes
-                .iter_mut()
-                .zip(&view.rebuilds)
-                .for_each(|(mesh, rebuild)| rebuild.apply(mesh).expect("made for this mesh"));
+            for (mesh, rebuild) in meshes.iter_mut().zip(&view.rebuilds) {
+                rebuild.apply(mesh).expect("made for this mesh");
+            }
         }
         let can_split_seam = view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
         view.meshes = meshes.into_par_iter().map(|mesh| Arc::new(MeshView::new(mesh, api, can_split_seam))).collect();

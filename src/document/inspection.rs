@@ -1,14 +1,13 @@
 //! A document, built: immutable, and shared by the window, reports and exports.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DMat4;
 use rayon::prelude::*;
 
 use super::camera::Camera;
-use super::{Document, Part, Skin};
-use super::{MeshView, PartView};
+use super::{Document, MeshView, Part, PartView, Skin};
 use crate::analysis::Totals;
 use crate::assembly::Api;
 use crate::mesh::{Bounds, Mesh, MeshId, PartId, Scene, Texture};
@@ -131,8 +130,14 @@ impl Inspection {
         scene
     }
 
+    /// Every file that this was read from, images and a glTF's buffers included.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let skins = self.document.parts.iter().filter_map(|part| part.skin.file());
+        self.parts.iter().flat_map(|part| &part.files).chain(skins)
+    }
+
     /// Whether writing to `path` would replace a file that this was read from.
     pub fn reads(&self, path: &Path) -> bool {
-        self.parts.iter().flat_map(|part| &part.files).any(|file| same_file::is_same_file(file, path).unwrap_or(false))
+        self.files().any(|file| same_file::is_same_file(file, path).unwrap_or(false))
     }
 }

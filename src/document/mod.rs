@@ -21,23 +21,22 @@ mod views;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{DMat4, DQuat, DVec3, EulerRot};
-use serde::{Deserialize, Serialize};
-
 pub use builder::Builder;
+use camera::Camera;
+use glam::{DMat4, DQuat, DVec3, EulerRot};
 pub use guess::{best_topology, rank_readings};
 pub use inspection::Inspection;
+use serde::{Deserialize, Serialize};
 pub use source::{FileSource, Source};
 pub use textures::{Pattern, Skin};
 pub use views::{MeshView, PartView};
 
-use crate::analysis::{Code, Severity};
+use crate::analysis::{Code, Severity, diagnose};
 use crate::assembly::Api;
 use crate::formats::{ReadError, extension};
 use crate::layout::LayoutOptions;
 use crate::mesh::{Edit, MeshId, PartId};
 use crate::named::named_enum;
-use camera::Camera;
 
 pub const EXTENSION: &str = "stripscope";
 
@@ -134,8 +133,8 @@ impl Part {
     pub fn edit(&mut self, shown: &PartView, mesh: MeshId, label: &str, edits: Vec<Edit>) {
         if !self.layout.is_identity() {
             for (i, rebuild) in shown.rebuilds.iter().enumerate() {
-                let (label, edits) =
-                    (format!("Lay out as {}", self.layout.layout), vec![Edit::Rebuild(rebuild.clone())]);
+                let label = format!("Lay out as {}", self.layout.layout);
+                let edits = vec![Edit::Rebuild(rebuild.clone())];
                 self.changes.push(Shared::new(Change { label, mesh: MeshId::new(i), edits }));
             }
             self.layout = LayoutOptions::default();
@@ -167,7 +166,7 @@ impl Part {
     pub fn mend(&mut self, shown: &PartView, off: &[Code]) -> Vec<(MeshId, Code, String)> {
         let mut done = Vec::new();
         for (i, view) in shown.meshes.iter().enumerate() {
-            let other = (!off.is_empty()).then(|| crate::analysis::diagnose(&view.mesh, &view.census, off));
+            let other = (!off.is_empty()).then(|| diagnose(&view.mesh, &view.census, off));
             let errors = other.as_ref().unwrap_or_else(|| view.diagnosis()).findings.iter();
             for error in errors.filter(|finding| finding.code.severity() == Severity::Error) {
                 let Some(repair) = &error.repair else { continue };
@@ -254,7 +253,8 @@ impl Document {
         &self.parts[id.index()]
     }
 
-    pub fn save(&self, view: &View, path: &Path) -> std::io::Result<()> {
-        stored::write(self, view, path)
+    /// `files` are those that it is built from, so that a later change to one can be reported.
+    pub fn save(&self, view: &View, files: &[PathBuf], path: &Path) -> std::io::Result<()> {
+        stored::write(self, view, files, path)
     }
 }

@@ -50,16 +50,18 @@ impl Pasted {
     /// `fallback` stands in for positions that were not pasted.
     pub fn understand(&self, fallback: Option<Arc<Vertices>>) -> Understood {
         let numbers = |text: &str| paste::read(text).map(|numbers| Some(numbers).filter(|numbers| numbers.len() > 0));
-        let vertices = numbers(&self.positions).and_then(|numbers| {
-            let Some(numbers) = numbers else { return Ok(None) };
-            let stride = self.stride.unwrap_or_else(|| numbers.likely_stride());
-            let positions = numbers.positions(stride).map_err(|message| Unreadable { span: 0..0, message })?;
-            Ok(Some((Arc::new(Vertices::at(positions)), stride)))
-        });
         let indices = numbers(&self.indices).and_then(|numbers| {
             let Some(numbers) = numbers else { return Ok(None) };
             let index_type = self.index_type.unwrap_or_else(|| numbers.likely_index_type());
             numbers.indices(&self.indices, index_type).map(|buffer| Some(Arc::new(buffer)))
+        });
+        let buffer = indices.as_ref().ok().and_then(Option::as_ref);
+        let named = buffer.map(|buffer| Vertices::implied_by(&buffer.values, buffer.index_type).len());
+        let vertices = numbers(&self.positions).and_then(|numbers| {
+            let Some(numbers) = numbers else { return Ok(None) };
+            let stride = self.stride.unwrap_or_else(|| numbers.likely_stride(&self.positions, named));
+            let positions = numbers.positions(stride).map_err(|message| Unreadable { span: 0..0, message })?;
+            Ok(Some((Arc::new(Vertices::at(positions)), stride)))
         });
         let mesh = match (&vertices, &indices) {
             (Ok(None), Ok(None)) | (Err(_), _) | (_, Err(_)) => None,
@@ -80,8 +82,8 @@ impl Pasted {
             let largest = index_type.largest();
             let restarts =
                 self.restart.unwrap_or_else(|| values.contains(&largest) && mesh.vertices.len() <= largest as usize);
-            (draw.buffer, draw.restart) =
-                (Some(mesh.add_buffer(*index_type, values.clone())), restarts.then_some(largest));
+            draw.buffer = Some(mesh.add_buffer(*index_type, values.clone()));
+            draw.restart = restarts.then_some(largest);
         }
         mesh.draws.push(draw);
         mesh.draws[0].topology = self.topology.unwrap_or_else(|| best_topology(&mesh));
@@ -95,7 +97,8 @@ mod tests {
 
     #[test]
     fn two_arrays_pasted_at_once_find_their_boxes() {
-        let (positions, indices) = ("float v[] = {0,0,0, 1,0,0, 0,1,0};", "WORD ix[] = {0, 1, 2};");
+        let positions = "float v[] = {0,0,0, 1,0,0, 0,1,0};";
+        let indices = "WORD ix[] = {0, 1, 2};";
         for text in [format!("{positions}\n{indices}"), format!("{indices}\r\n\r\n{positions}\r\n")] {
             assert_eq!(
                 Pasted::sorted(text),

@@ -182,7 +182,9 @@ impl Report {
             place.extend(
                 finding.draw.filter(|_| self.meshes[finding.mesh].draws.len() > 1).map(|draw| format!("draw {draw}")),
             );
-            place.extend(finding.deferred.then(|| "once mended".to_owned()));
+            if finding.deferred {
+                place.push("once mended".to_owned());
+            }
             let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
             writeln!(out, "{prefix}{} {}{place}: {}", finding.severity, finding.code, finding.message)?;
             finding.fix.iter().try_for_each(|fix| writeln!(out, "  fix: {fix}"))?;
@@ -203,9 +205,13 @@ impl DrawReport {
     fn write_text(&self, out: &mut dyn Write, number: usize) -> io::Result<()> {
         let mut parts = vec![self.topology.to_string(), self.index_type.map_or("unindexed".into(), |t| t.to_string())];
         parts.extend(self.restart.map(|restart| format!("restart {restart:#X}")));
-        parts.extend((self.first > 0).then(|| format!("first {}", self.first)));
+        if self.first > 0 {
+            parts.push(format!("first {}", self.first));
+        }
         parts.push(format!("count {}", self.count));
-        parts.extend((self.base_vertex != 0).then(|| format!("base vertex {}", self.base_vertex)));
+        if self.base_vertex != 0 {
+            parts.push(format!("base vertex {}", self.base_vertex));
+        }
         writeln!(out, "  draw {number}: {}: {}", parts.join(", "), counted(self.triangles, "triangle"))?;
         self.verdict
             .iter()

@@ -124,7 +124,9 @@ impl Source {
         let mut source = self.clone();
         match &mut source {
             Self::Shape(shape) => {
-                shape.heightmap_file().map(&map).into_iter().for_each(|path| shape.set_heightmap_file(path))
+                if let Some(path) = shape.heightmap_file().map(&map) {
+                    shape.set_heightmap_file(path);
+                }
             }
             Self::File(file) => file.path = map(&file.path),
             Self::Raw(dump) => dump.vertices.iter_mut().chain(&mut dump.indices).for_each(|path| *path = map(path)),
@@ -150,9 +152,9 @@ impl Source {
                 if Format::of(&file.path) == Some(Format::Csv) {
                     let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));
                     scene.meshes[0].draws[0].topology = topology;
-                    scene.notes.extend(file.topology.is_none().then(|| {
-                        format!("A CSV does not record its topology. It fits best as a {topology}; FILE:topology=… chooses another.")
-                    }));
+                    if file.topology.is_none() {
+                        scene.notes.push(format!("A CSV does not record its topology. It fits best as a {topology}; FILE:topology=… chooses another."));
+                    }
                 }
                 scene
             }

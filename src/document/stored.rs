@@ -1,5 +1,6 @@
 //! The `.stripscope` file: versioned JSON that names other files by relative path.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use crate::layout::LayoutOptions;
 use crate::mesh::Mesh;
 use crate::named::Named;
 use crate::shapes::{Shape, ShapeKind};
-use crate::words::{printable, quoted};
+use crate::words::{full_path, quoted};
 
 const VERSION: u64 = 1;
 
@@ -25,15 +26,16 @@ struct StoredDocument {
     parts: Vec<StoredPart>,
     #[serde(default)]
     view: View,
+    /// Of each file that the parts are read from, to tell whether it has changed since.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    crc32: BTreeMap<PathBuf, u32>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredPart {
     name: String,
     source: StoredSource,
-    /// One for each file of the source, to tell whether it has changed since.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    crc32: Vec<Option<u32>>,
+
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     changes: Vec<Arc<Change>>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -77,7 +79,7 @@ fn real_folder(path: &Path) -> PathBuf {
     folder.canonicalize().unwrap_or_else(|_| folder.into())
 }
 
-pub fn write(document: &Document, view: &View, path: &Path) -> io::Result<()> {
+pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -> io::Result<()> {
     let folder = real_folder(path);
     let relative = |target: &Path| {
         let target = real_folder(target).join(target.file_name().unwrap_or_default());
@@ -95,7 +97,7 @@ pub fn write(document: &Document, view: &View, path: &Path) -> io::Result<()> {
             Source::Raw(dump) => StoredSource::Raw(dump.to_string()),
             Source::Buffers(mesh) => StoredSource::Buffers(Mesh::clone(&mesh.0)),
         },
-        crc32: part.source.paths().into_iter().map(checksum).collect(),
+
         changes: part.changes.iter().map(|change| change.0.clone()).collect(),
         layout: part.layout,
         placement: part.placement,
@@ -107,6 +109,7 @@ pub fn write(document: &Document, view: &View, path: &Path) -> io::Result<()> {
         about: document.about.clone(),
         parts: document.parts.iter().map(part).collect(),
         view: *view,
+        crc32: files.iter().filter_map(|file| Some((relative(file), checksum(file)?))).collect(),
     };
     file::replace(path, |out| json::write(out, &stored))
 }
@@ -125,16 +128,18 @@ pub fn read(path: &Path) -> Result<Opened, ReadError> {
         let resolve = |relative: &Path| folder.join(relative);
         for (i, part) in stored.parts.into_iter().enumerate() {
             let source = source(part.source).map_err(|cause| format!("part {i}: {cause}"))?.with_paths(resolve);
-            for (file, saved) in source.paths().into_iter().zip(part.crc32) {
-                if saved.zip(checksum(file)).is_some_and(|(saved, now)| saved != now) {
-                    let edits = if part.changes.is_empty() { "" } else { ", so its edits may no longer mean the same" };
-                    let file = printable(&file.display().to_string());
-                    opened.warnings.push(format!("{file} has changed since the document was saved{edits}"));
-                }
-            }
             let StoredPart { name, layout, placement, .. } = part;
-            let (changes, skin) = (part.changes.into_iter().map(Shared).collect(), part.texture.with_path(resolve));
+            let changes = part.changes.into_iter().map(Shared).collect();
+            let skin = part.texture.with_path(resolve);
             opened.document.parts.push(Part { name, source, changes, layout, placement, skin, visible: !part.hidden });
+        }
+        let has_edits = opened.document.parts.iter().any(|part| !part.changes.is_empty());
+        let edits = if has_edits { ", so edits to it may no longer mean the same" } else { "" };
+        for (file, saved) in stored.crc32 {
+            let file = resolve(&file);
+            if checksum(&file).is_some_and(|now| now != saved) {
+                opened.warnings.push(format!("{} has changed since the document was saved{edits}", full_path(&file)));
+            }
         }
         Ok(opened)
     };

@@ -131,7 +131,8 @@ impl Table<'_> {
             }
             TableKind::Triangles => {
                 let segment = census.assembly.segment_of(row);
-                let ([a, b, c], [first, middle, last]) = (census.assembly.corners[row], segment.slots_of(row));
+                let [a, b, c] = census.assembly.corners[row];
+                let [first, middle, last] = segment.slots_of(row);
                 let slots =
                     if middle == first + 1 { format!("{first}..{last}") } else { format!("{first} {middle}..{last}") };
                 let parity = segment.parity(row).unwrap_or_default();

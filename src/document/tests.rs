@@ -7,9 +7,10 @@ use glam::dvec3;
 use super::*;
 use crate::Model;
 use crate::layout::Layout;
-use crate::mesh::{DrawId, Mesh, Slot};
+use crate::mesh::{DrawId, Mesh, Slot, Topology};
 use crate::named::Named;
 use crate::progress::Progress;
+use crate::testing::shape;
 
 fn meshes(model: &Model) -> String {
     // As text, so that a NaN equals itself.
@@ -57,11 +58,13 @@ fn every_example_is_saved_and_opened_with_the_same_buffers() {
 
 /// A document in `folder/work` with a shape, and an edited file from `folder/meshes`.
 fn saved_scene(folder: &Path) -> (Model, PathBuf) {
-    let (file, path) = (folder.join("meshes/cube.ply"), folder.join("work/scene.stripscope"));
+    let file = folder.join("meshes/cube.ply");
+    let path = folder.join("work/scene.stripscope");
     [&file, &path].iter().for_each(|path| std::fs::create_dir_all(path.parent().unwrap()).unwrap());
     Model::open("cube").unwrap().export(&file).unwrap();
     let mut model = Model::open(&file).unwrap();
-    let (parts, shown) = (&mut model.opened.document.parts, &model.inspection.parts[0]);
+    let parts = &mut model.opened.document.parts;
+    let shown = &model.inspection.parts[0];
     parts[0].edit(shown, MeshId(0), "Edit", shown.meshes[0].mesh.replacing(DrawId(0), Slot(2), vec![7]));
     let placement = Placement { scale: dvec3(-1.0, 2.0, 1.0), ..Placement::default() };
     parts.push(Part {
@@ -87,7 +90,8 @@ fn a_document_moves_with_its_files() {
 #[test]
 fn a_changed_or_missing_file_is_reported_and_the_rest_opens() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, file) = (saved_scene(folder.path()).1, folder.path().join("meshes/cube.ply"));
+    let path = saved_scene(folder.path()).1;
+    let file = folder.path().join("meshes/cube.ply");
     Model::open("sphere").unwrap().export(&file).unwrap();
     assert!(Model::open(&path).unwrap().opened.warnings[0].contains("cube.ply has changed"));
     std::fs::remove_file(file).unwrap();
@@ -116,21 +120,36 @@ fn an_edit_on_a_layout_keeps_that_layout_s_slots() {
 
 #[test]
 fn the_true_reading_of_a_raw_dump_ranks_first() {
-    let mesh = crate::testing::shape("torus:slices=30,layers=12");
+    let mesh = shape("torus:slices=30,layers=12");
     let mut buffer = mesh.buffers[0].as_ref().clone();
     buffer.swap_bytes();
     for vertices in [Some(mesh.vertices.clone()), None] {
         let best = rank_readings(vertices, &buffer.to_bytes())[0].0;
         assert_eq!(best.buffer(&buffer.to_bytes()), *mesh.buffers[0]);
-        assert_eq!(best.topology, crate::mesh::Topology::Strip);
+        assert_eq!(best.topology, Topology::Strip);
     }
 }
 
 #[test]
 fn many_small_meshes_are_drawn_as_one_batch() {
     let transforms = (0..500).map(|x| glam::Mat4::from_translation(glam::Vec3::X * x as f32)).collect();
-    let source = Source::Buffers(Shared::new(Mesh { transforms, ..crate::testing::shape("pyramid") }));
+    let source = Source::Buffers(Shared::new(Mesh { transforms, ..shape("pyramid") }));
     let model = Model::build(Opened::of(source), None, &Progress::default()).unwrap();
     let [batch] = model.inspection.parts[0].batches() else { panic!("more than one batch") };
     assert_eq!((batch.census.totals.real, batch.census.bounds), (3000, model.inspection.bounds()));
+}
+
+#[test]
+fn an_image_is_guarded_and_watched_like_a_mesh_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let image = folder.path().join("skin.png");
+    let path = folder.path().join("work.stripscope");
+    std::fs::write(&image, Pattern::Brass.texture().bytes).unwrap();
+    let mut model = Model::open("cube").unwrap();
+    model.opened.document.parts[0].skin = Skin::File(image.clone());
+    let model = rebuilt(model);
+    assert!(model.guard_sources(&image).is_err());
+    model.export(&path).unwrap();
+    std::fs::write(&image, Pattern::Checker.texture().bytes).unwrap();
+    assert!(Model::open(&path).unwrap().opened.warnings[0].contains("skin.png has changed"));
 }

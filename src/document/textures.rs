@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::formats::{Problem, file};
 use crate::mesh::Texture;
 use crate::named::{Named, named_enum};
+use crate::words::full_path;
 
 named_enum! {
     pub enum Pattern {
@@ -34,6 +35,10 @@ pub enum Skin {
 }
 
 impl Skin {
+    pub fn file(&self) -> Option<&PathBuf> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
     pub fn with_path(&self, map: impl Fn(&Path) -> PathBuf) -> Self {
         if let Self::File(path) = self { Self::File(map(path)) } else { self.clone() }
     }
@@ -44,7 +49,7 @@ impl Skin {
             Self::Pattern(pattern) => Some(pattern.texture()),
             Self::File(path) => {
                 let bytes = file::read(path).map_err(|error| Problem::from(error).in_file(path).to_string())?;
-                let texture = Texture::new(crate::words::printable(&path.display().to_string()), bytes);
+                let texture = Texture::new(full_path(path), bytes);
                 texture.pixels().map_err(String::clone)?;
                 Some(texture)
             }
@@ -106,7 +111,8 @@ fn hash(cell: IVec3) -> f32 {
 fn noise(point: Vec3, octaves: i32) -> f32 {
     let octave = |n: i32| {
         let point = point * 2f32.powi(n) + 17.0 * n as f32;
-        let (cell, t) = (point.floor().as_ivec3(), (point - point.floor()).map(|t| t * t * (3.0 - 2.0 * t)));
+        let cell = point.floor().as_ivec3();
+        let t = (point - point.floor()).map(|t| t * t * (3.0 - 2.0 * t));
         let along_x = |y: i32, z: i32| hash(cell + IVec3::new(0, y, z)).lerp(hash(cell + IVec3::new(1, y, z)), t.x);
         let along_y = |z: i32| along_x(0, z).lerp(along_x(1, z), t.y);
         along_y(0).lerp(along_y(1), t.z) / 2f32.powi(n + 1)
@@ -137,7 +143,8 @@ fn stone(uv: Vec2) -> Vec3 {
 }
 
 fn on_sphere(uv: Vec2) -> Vec3 {
-    let ((sin_a, cos_a), (sin_b, cos_b)) = ((uv.y * PI).sin_cos(), (uv.x * TAU).sin_cos());
+    let (sin_a, cos_a) = (uv.y * PI).sin_cos();
+    let (sin_b, cos_b) = (uv.x * TAU).sin_cos();
     vec3(sin_a * sin_b, cos_a, sin_a * cos_b)
 }
 

@@ -32,7 +32,9 @@ pub struct MeshView {
 impl MeshView {
     pub fn new(mut mesh: Mesh, api: Option<Api>, can_split_seam: bool) -> Self {
         let stated = mesh.draws.clone();
-        api.into_iter().for_each(|api| api.impose(&mut mesh));
+        if let Some(api) = api {
+            api.impose(&mut mesh);
+        }
         Self {
             census: Census::new(&mesh),
             mesh,
@@ -147,7 +149,9 @@ impl PartView {
         if let Some(batches) = self.batches.get() {
             return batches;
         }
-        let (mut batches, mut groups, mut room) = (Vec::new(), BTreeMap::<_, Vec<Mesh>>::new(), 4_000_000usize);
+        let mut batches = Vec::new();
+        let mut groups = BTreeMap::<_, Vec<Mesh>>::new();
+        let mut room = 4_000_000usize;
         for view in &self.meshes {
             let (mesh, totals) = (&view.mesh, view.census.totals);
             let size = totals.vertices.max(totals.triangles);

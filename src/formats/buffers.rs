@@ -114,7 +114,8 @@ impl MeshIn {
                 buffer = Some(mesh.add_buffer(index_type, indices.into_owned()));
             }
             shared.extend(stored.indices_of.filter(|_| buffer.is_none()).map(|owner| (i, owner)));
-            let (first, base_vertex) = (stored.first.unwrap_or(0), stored.base_vertex.unwrap_or(0));
+            let first = stored.first.unwrap_or(0);
+            let base_vertex = stored.base_vertex.unwrap_or(0);
             let StoredDraw { topology, restart, count, .. } = stored;
             mesh.draws.push(Draw { topology, buffer, restart, first, count, base_vertex });
         }

@@ -98,7 +98,8 @@ impl Writer<'_> {
             self.constant(&format!("{name}_draw_count"), mesh.draws.len())?;
             writeln!(self.out, "// Each draw: index array (-1 for none), first, count, base vertex.")?;
             let rows = mesh.draws.iter().flat_map(|draw| {
-                let (slots, buffer) = (mesh.stream(draw).slots, draw.buffer.map_or(-1, |id| id.0.into()));
+                let slots = mesh.stream(draw).slots;
+                let buffer = draw.buffer.map_or(-1, |id| id.0.into());
                 [buffer, slots.start as i64, slots.len() as i64, draw.base_vertex.into()]
                     .map(|number| number.to_string())
             });

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use crate::mesh::{MAX_TRIANGLES, TooLarge, within};
+use crate::words::counted;
 
 /// A list's indices. Polygons go in as fans and are put right once their positions are known.
 #[derive(Default)]
@@ -17,7 +18,8 @@ pub struct Faces {
 impl Faces {
     #[inline]
     pub fn push(&mut self, corners: &[u32]) -> Result<(), TooLarge> {
-        let (first, count) = (self.indices.len() / 3, corners.len().saturating_sub(2));
+        let first = self.indices.len() / 3;
+        let count = corners.len().saturating_sub(2);
         within((first + count) as u64, MAX_TRIANGLES, "triangles")?;
         match count {
             0 => self.skipped += 1,
@@ -31,7 +33,7 @@ impl Faces {
     }
 
     pub fn note(&self) -> Option<String> {
-        let skipped = crate::words::counted(self.skipped, "face");
+        let skipped = counted(self.skipped, "face");
         (self.skipped > 0).then(|| format!("Left out {skipped} of fewer than three corners."))
     }
 
@@ -79,9 +81,10 @@ fn ears(fan: &[[u32; 3]], positions: &[Vec3]) -> Option<Vec<[u32; 3]>> {
     let start = is_used.iter().position(|&used| used)?;
     let mut anchor = start;
     for corner in (1..corners.len()).map(|step| (start + step) % corners.len()) {
-        match is_used[corner] {
-            true => anchor = corner,
-            false => triangles.push([anchor, corner, (corner + 1) % corners.len()].map(|corner| corners[corner])),
+        if is_used[corner] {
+            anchor = corner
+        } else {
+            triangles.push([anchor, corner, (corner + 1) % corners.len()].map(|corner| corners[corner]))
         }
     }
     triangles.resize(fan.len(), [corners[0]; 3]);

@@ -28,7 +28,7 @@ pub use scan::ByteOrder;
 use crate::mesh::{Scene, TooLarge};
 use crate::named::{Named, named_enum};
 use crate::progress::{Cancelled, Progress};
-use crate::words::printable;
+use crate::words::{full_path, printable};
 
 named_enum! {
     /// A file format, named by its extension.
@@ -112,7 +112,7 @@ impl std::fmt::Display for Problem {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", printable(&path.display().to_string()))]
+#[error("{}: {problem}", full_path(path))]
 pub struct ReadError {
     pub path: PathBuf,
     pub problem: Problem,

@@ -35,7 +35,8 @@ pub fn read(bytes: &[u8], position: Option<&str>) -> Result<Scene, Problem> {
     let mut notes = Vec::new();
     let (groups, index_column) = columns(&header, &first, &mut notes);
 
-    let (mut entries, mut rows) = (Vec::new(), BTreeMap::<u32, Vec<f32>>::new());
+    let mut entries = Vec::new();
+    let mut rows = BTreeMap::<u32, Vec<f32>>::new();
     for record in records {
         let record = record?;
         // A record's position is before the blank lines that lead up to it.
@@ -180,7 +181,9 @@ fn vertices(
         match Some(i) {
             _ if i == chosen => {
                 vertices.positions = Vertices::vectors(take(0..3));
-                (width > 3).then(|| vertices.add_extra(&format!("{}.w", group.name), 1, take(3..4)));
+                if width > 3 {
+                    vertices.add_extra(&format!("{}.w", group.name), 1, take(3..4));
+                }
             }
             this if this == named(&["normal", "nrm"], 3) => vertices.normals = Some(Vertices::vectors(take(0..3))),
             this if this == named(&["texcoord", "uv"], 2) && width == 2 => {
@@ -231,8 +234,9 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     let header = Vec::from_iter(["VTX".into(), "IDX".into()].into_iter().chain(attributes.iter().flat_map(heading)));
     let mut slots = Vec::new();
     for stream in mesh.draws.iter().map(|draw| mesh.stream(draw)) {
-        pieces(&stream)
-            .for_each(|piece| slots.extend(piece.map(|slot| Some(stream.vertex(slot) as usize)).chain([None])));
+        for piece in pieces(&stream) {
+            slots.extend(piece.map(|slot| Some(stream.vertex(slot) as usize)).chain([None]));
+        }
     }
     slots.pop();
     let row = |(slot, vertex): (usize, Option<usize>)| {

@@ -7,9 +7,9 @@ use glam::{Mat4, Vec3};
 
 use super::export::{Export, ExportOptions, Handedness, UpAxis};
 use super::*;
-use crate::analysis::Census;
+use crate::analysis::{Census, diagnose};
 use crate::layout::{Hints, Layout, LayoutOptions, Subject};
-use crate::mesh::{IndexType, Mesh, Topology, Vertices};
+use crate::mesh::{COLORS, IndexType, Mesh, Topology, Vertices};
 use crate::shapes::ShapeKind;
 use crate::testing::{drawn, drawn_by_position, random_shape, shape};
 
@@ -50,7 +50,8 @@ fn round_trip(mesh: &Mesh, format: Format, options: &ExportOptions) -> Mesh {
 fn every_layout_comes_back_from_every_format() {
     let mut rng = Rng::with_seed(1);
     for &kind in ShapeKind::ALL.iter().cycle().take(2 * ShapeKind::ALL.len()) {
-        let (built, layout) = (random_shape(&mut rng, kind).build(None).unwrap(), Layout::ALL[rng.usize(..6)]);
+        let built = random_shape(&mut rng, kind).build(None).unwrap();
+        let layout = Layout::ALL[rng.usize(..6)];
         let options = LayoutOptions {
             unindexed: layout != Layout::StripRestart && rng.u8(..4) == 0,
             ..LayoutOptions::new(layout)
@@ -75,7 +76,7 @@ fn every_layout_comes_back_from_every_format() {
 #[test]
 fn attributes_come_back() {
     let mut mesh = shape("cube");
-    std::sync::Arc::make_mut(&mut mesh.vertices).add_extra(crate::mesh::COLORS, 3, [1.0, 0.0, 0.2].repeat(24));
+    std::sync::Arc::make_mut(&mut mesh.vertices).add_extra(COLORS, 3, [1.0, 0.0, 0.2].repeat(24));
     for format in READABLE.into_iter().filter(|&format| format != Format::Stl) {
         let back = round_trip(&mesh, format, &ExportOptions::default());
         assert!(back.vertices.interleaved().eq(mesh.vertices.interleaved()), "{format}");
@@ -86,7 +87,10 @@ fn attributes_come_back() {
 fn a_broken_buffer_is_kept_exactly_or_refused_with_the_way_out() {
     let mut mesh = Mesh::new("broken", Vertices::at(vec![Vec3::NEG_INFINITY, Vec3::splat(1e-42), Vec3::MAX]));
     let draw = mesh.add_indexed(Topology::Fan, IndexType::U8, vec![0, 255, 9, 1]);
-    (draw.restart, draw.first, draw.count, draw.base_vertex) = (Some(7), 1, Some(99), -1);
+    draw.restart = Some(7);
+    draw.first = 1;
+    draw.count = Some(99);
+    draw.base_vertex = -1;
     mesh.draws.push(mesh.draws[0].over(0..2));
     for format in READABLE {
         match Export::plan(&Scene::of(mesh.clone()), format, &ExportOptions::default()) {
@@ -254,7 +258,7 @@ fn damaged_files_open_or_are_refused() {
         std::fs::write(path, bytes).unwrap();
         match open(path) {
             Ok(scene) => {
-                scene.meshes.iter().for_each(|mesh| _ = crate::analysis::diagnose(mesh, &Census::new(mesh), &[]));
+                scene.meshes.iter().for_each(|mesh| _ = diagnose(mesh, &Census::new(mesh), &[]));
                 opened += 1;
             }
             Err(error) => {

@@ -8,7 +8,7 @@ use egui::{CentralPanel, Panel, ThemePreference, Ui, ViewportCommand};
 
 use super::command::{self, Command};
 use super::comparison::Comparison;
-use super::dialogs::{Chooser, Dialog};
+use super::dialogs::{Chooser, Dialog, Purpose};
 use super::files::Files;
 use super::history::Gesture;
 use super::panel::SidePanel;
@@ -23,6 +23,7 @@ use super::worker::Waker;
 use super::{APP_ID, banner, menus, status};
 use crate::cli::FIRST_SOURCE;
 use crate::document::camera::Camera;
+use crate::formats::extension;
 use crate::model::Model;
 use crate::words::printable;
 
@@ -87,14 +88,18 @@ impl App {
         };
         app.adopt(first);
         app.offer_recovery();
-        source.into_iter().for_each(|source| app.open(Successor::Source(source.into())));
+        if let Some(source) = source {
+            app.open(Successor::Source(source.into()));
+        }
         app
     }
 
     /// Takes in what workers have finished.
     fn poll(&mut self, ctx: &egui::Context) {
         self.poll_files(ctx.input(|input| input.pointer.any_down()));
-        self.chooser.poll().into_iter().for_each(|action| self.apply(action));
+        if let Some(action) = self.chooser.poll() {
+            self.apply(action);
+        }
         let state = &mut self.state;
         let before = std::sync::Arc::as_ptr(&state.session.inspection);
         if let Some(cause) = state.session.poll() {
@@ -104,7 +109,9 @@ impl App {
         if before != std::sync::Arc::as_ptr(&state.session.inspection) {
             (state.selection.group, self.finding) = Default::default();
         }
-        self.failures.try_iter().for_each(|cause| state.fail(format!("Internal error: {cause}")));
+        for cause in self.failures.try_iter() {
+            state.fail(format!("Internal error: {cause}"));
+        }
         state.settle();
         state.preview.poll(&state.session, state.selection.target.focus);
         let inspection = state.session.inspection.clone();
@@ -115,7 +122,8 @@ impl App {
 
     /// Shortcuts, pasted text, dropped files and the close button.
     fn read_input(&mut self, ctx: &egui::Context) -> Actions {
-        let (is_typing, is_modal) = (ctx.text_edit_focused(), self.dialog.is_some() || self.chooser.is_open());
+        let is_typing = ctx.text_edit_focused();
+        let is_modal = self.dialog.is_some() || self.chooser.is_open();
         let starts_gesture = |event: &egui::Event| match event {
             egui::Event::PointerButton { pressed, .. } => *pressed,
             egui::Event::Key { key, pressed: true, repeat: false, .. } => !is_typing || *key == egui::Key::Enter,
@@ -135,7 +143,9 @@ impl App {
             }
         }
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            actions.push(Action::Open(Successor::Source(path)));
+            // A PNG may be a heightmap, but a JPEG can only be meant as a texture.
+            let is_texture = matches!(extension(&path).as_str(), "jpg" | "jpeg");
+            actions.push(Action::Chose(if is_texture { Purpose::Texture } else { Purpose::Open }, path));
         }
         if ctx.input(|input| input.viewport().close_requested()) && (!self.is_quitting || self.files.is_writing()) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -149,7 +159,10 @@ impl App {
     }
 
     fn draw(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) -> Actions {
-        let (colours, progress, state, mut actions) = (Colours::of(ui), self.progress(), &self.state, Actions::new());
+        let colours = Colours::of(ui);
+        let progress = self.progress();
+        let state = &self.state;
+        let mut actions = Actions::new();
         let queue = &mut actions;
         Panel::top("menus").frame(colours.frame(colours.bar, 4)).show(ui, |ui| menus::bar(ui, state, queue));
         Panel::bottom("status")
@@ -196,7 +209,9 @@ impl App {
 impl eframe::App for App {
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         // Here and not in `ui`, so that a minimised window also asks before it closes.
-        self.read_input(ctx).into_iter().for_each(|action| self.apply(action));
+        for action in self.read_input(ctx) {
+            self.apply(action);
+        }
         self.poll(ctx);
         self.dress_window(ctx);
     }

@@ -81,7 +81,8 @@ impl Canvas {
                     let (started, is_one_go) = (Instant::now(), picture.spent.is_zero());
                     let outcome = renderer.draw_for(&picture.shot, Some(SLICE));
                     picture.spent += started.elapsed();
-                    (picture.finished, self.failure) = ((outcome != Ok(false)).then(Instant::now), outcome.err());
+                    picture.finished = (outcome != Ok(false)).then(Instant::now);
+                    self.failure = outcome.err();
                     self.full_cost = match picture.finished {
                         None => self.full_cost.max(picture.spent).max(2 * SLOW),
                         Some(_) if picture.shot.draft => self.full_cost,

@@ -61,7 +61,8 @@ impl Comparison {
         let shared = LayoutOptions { layout: Layout::Native, effort: Effort::Fast, unindexed: false, ..part.layout };
         if !self.subject.as_ref().is_some_and(|(own, options)| *options == shared && own.has_base_of(built)) {
             let real = built.totals().real;
-            (self.subject, self.is_stale) = (Some((built.clone(), shared)), true);
+            self.subject = Some((built.clone(), shared));
+            self.is_stale = true;
             if real > MOST_FOR_SLOW_ROWS {
                 (self.rows, self.refused, self.curves) = Default::default();
             }

@@ -6,7 +6,7 @@ use super::command::Command;
 use super::state::{Action, Actions, State, Successor};
 use super::widgets::at_right;
 use crate::document::examples::{Example, GROUPS};
-use crate::words::printable;
+use crate::words::{file_name, printable};
 
 /// Menu rows for commands, with their shortcuts and, for switches, their state.
 pub fn items(ui: &mut Ui, state: &State, actions: &mut Actions, commands: &[Command]) {
@@ -22,14 +22,18 @@ pub fn items(ui: &mut Ui, state: &State, actions: &mut Actions, commands: &[Comm
         let obstacle = command.obstacle(state);
         let response =
             ui.add_enabled(obstacle.is_none(), button.shortcut_text(shortcut)).accessible_name(command.label());
-        actions.extend(response.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked().then(|| command.into()));
+        if response.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+            actions.push(command.into());
+        }
     }
 }
 
 /// Groups of commands with lines between them.
 pub fn groups(ui: &mut Ui, state: &State, actions: &mut Actions, groups: &[&[Command]]) {
     for (nth, group) in groups.iter().enumerate() {
-        _ = (nth > 0).then(|| ui.separator());
+        if nth > 0 {
+            ui.separator();
+        }
         items(ui, state, actions, group);
     }
 }
@@ -128,11 +132,7 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn recent(ui: &mut Ui, state: &State, actions: &mut Actions) {
     for path in &state.settings.recent {
-        if ui
-            .button(printable(&path.file_name().unwrap_or_default().to_string_lossy()))
-            .on_hover_text(path.to_string_lossy())
-            .clicked()
-        {
+        if ui.button(file_name(path)).on_hover_text(path.to_string_lossy()).clicked() {
             actions.push(Action::Open(Successor::Source(path.clone())));
         }
     }

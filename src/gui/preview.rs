@@ -29,7 +29,8 @@ impl Preview {
         document.parts[focus.part.index()].repair(&inspection.parts[focus.part.index()], focus.mesh, nth);
         let api = inspection.api;
         self.worker.run(move |progress| build(builder, &document, api, progress).ok().map(|built| built.1));
-        (self.subject, self.after) = (Some((nth, focus, inspection)), None);
+        self.subject = Some((nth, focus, inspection));
+        self.after = None;
     }
 
     pub fn end(&mut self) {

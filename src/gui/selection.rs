@@ -7,6 +7,7 @@ use crate::document::MeshView;
 use crate::document::tables::{SlotRole, Table, TableKind};
 use crate::mesh::{DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
 use crate::named::Named;
+use crate::words::counted;
 
 /// The mesh and draw that the tables show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -111,10 +112,7 @@ impl Target {
                 } else {
                     format!(" at {}", mesh.vertices.positions[vertex.index()])
                 };
-                format!(
-                    "Vertex {vertex}{place}, named by {}.",
-                    crate::words::counted(census.uses[vertex.index()] as usize, "slot")
-                )
+                format!("Vertex {vertex}{place}, named by {}.", counted(census.uses[vertex.index()] as usize, "slot"))
             }
             (_, Some(triangle)) => {
                 let kind = census.kinds[triangle.index()];

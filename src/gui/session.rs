@@ -33,11 +33,15 @@ pub struct Session {
 
 /// Does on a worker what the first picture would otherwise do on the window's thread.
 pub fn warm(inspection: &Inspection) {
-    inspection.parts.iter().for_each(|part| _ = part.batches());
+    for part in &inspection.parts {
+        part.batches();
+    }
     inspection.decode_textures().for_each(drop);
     if inspection.totals().triangles <= QUICK {
         inspection.diagnose();
-        inspection.meshes().for_each(|view| view.index());
+        for view in inspection.meshes() {
+            view.index();
+        }
     }
 }
 
@@ -120,8 +124,12 @@ impl Session {
 
     /// Builds the document again, reading `changed` files afresh.
     pub fn rebuild(&mut self, changed: &[PathBuf]) {
-        let (mut builder, document, api) = (self.builder(), self.document().clone(), self.api);
-        changed.iter().for_each(|path| builder.forget(path));
+        let mut builder = self.builder();
+        let document = self.document().clone();
+        let api = self.api;
+        for path in changed {
+            builder.forget(path);
+        }
         self.building.run(move |progress| build(builder, &document, api, progress));
     }
 

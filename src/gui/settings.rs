@@ -38,7 +38,9 @@ impl Settings {
     }
 
     pub fn save(&self, storage: &mut dyn eframe::Storage) {
-        serde_json::to_string(self).into_iter().for_each(|text| storage.set_string(KEY, text));
+        if let Ok(text) = serde_json::to_string(self) {
+            storage.set_string(KEY, text);
+        }
     }
 
     pub fn remember(&mut self, path: &Path) {

@@ -14,7 +14,7 @@ use crate::assembly::Api;
 use crate::document::camera::Camera;
 use crate::document::{MeshView, Mode, Opened, Part, PartView, Source, View};
 use crate::layout::LayoutOptions;
-use crate::mesh::{Edit, Slot, TriangleId};
+use crate::mesh::{Edit, PartId, Slot, TriangleId};
 use crate::render::{Colouring, Step, Style};
 use crate::shapes::{Shape, ShapeKind};
 
@@ -115,7 +115,8 @@ impl State {
 
     /// The selected triangle's slots in buffer order, and the provoking one.
     pub fn slots(&self) -> Option<([Slot; 3], Option<Slot>)> {
-        let (assembly, triangle) = (&self.view()?.census.assembly, self.triangle()?);
+        let assembly = &self.view()?.census.assembly;
+        let triangle = self.triangle()?;
         let slots = assembly.locate(triangle).1;
         Some((
             slots,
@@ -195,7 +196,7 @@ pub enum Action {
     AddPart(Source),
     SetPart {
         label: String,
-        id: crate::mesh::PartId,
+        id: PartId,
         part: Box<Part>,
     },
     /// Edits the chosen mesh.

@@ -123,9 +123,13 @@ fn a_typed_parameter_rebuilds_the_mesh_and_leaves_the_camera() {
 #[test]
 fn the_pickers_change_shape_and_layout() {
     let mut window = Window::open("sphere");
-    ["Shape picker", "Pyramid", "Layout picker", "List"].into_iter().for_each(|label| window.click(label));
+    for label in ["Shape picker", "Pyramid", "Layout picker", "List"] {
+        window.click(label);
+    }
     assert!(window.shows("5 vertices") && window.shows("18 indices"));
-    ["Layout picker", "Strip, unindexed"].into_iter().for_each(|label| window.click(label));
+    for label in ["Layout picker", "Strip, unindexed"] {
+        window.click(label);
+    }
     assert!(window.shows("8 vertices") && window.shows("0 indices"));
 }
 
@@ -140,7 +144,9 @@ fn rows_keys_and_the_filter_share_one_selection() {
     assert_eq!(window.state().triangle(), Some(TriangleId(6)));
     window.run(Command::Previous);
     assert_eq!(window.state().step().map(|step| step.last), Some(TriangleId(5)));
-    ["Filter", "stitch (4)"].into_iter().for_each(|label| window.click(label));
+    for label in ["Filter", "stitch (4)"] {
+        window.click(label);
+    }
     assert!(window.shows("9 3 7 stitch") && !window.shows("5 2 3 real"));
 }
 
@@ -193,14 +199,19 @@ fn edits_apply_at_once_and_are_not_dropped_silently() {
 fn choosing_an_api_applies_its_restart_rule() {
     let mut window = Window::open("example:restart-mismatch");
     assert_eq!(window.totals().out_of_range, 3);
-    ["APIs", "WebGL 2"].into_iter().for_each(|label| window.click(label));
+    for label in ["APIs", "WebGL 2"] {
+        window.click(label);
+    }
     assert!(window.totals().out_of_range == 0 && window.shows("gl.drawElements(gl.TRIANGLE_STRIP, 13"));
 }
 
 #[test]
 fn the_smallest_layout_is_chosen_and_exported() {
-    let (mut window, folder) = (Window::open("terrain"), tempfile::tempdir().unwrap());
-    ["Layouts", "Use the smallest"].into_iter().for_each(|label| window.click(label));
+    let mut window = Window::open("terrain");
+    let folder = tempfile::tempdir().unwrap();
+    for label in ["Layouts", "Use the smallest"] {
+        window.click(label);
+    }
     assert!(window.totals().indices < 600);
     window.run(Command::Export);
     window.enter("Export file", folder.path().join("hills.obj").to_str().unwrap());
@@ -235,8 +246,11 @@ fn a_followed_file_reloads_and_a_bad_one_leaves_the_mesh() {
 
 #[test]
 fn parts_are_added_saved_and_not_discarded_unasked() {
-    let (mut window, folder) = (Window::open("cube"), tempfile::tempdir().unwrap());
-    ["Add a part", "Cone", "Duplicate the part"].into_iter().for_each(|label| window.click(label));
+    let mut window = Window::open("cube");
+    let folder = tempfile::tempdir().unwrap();
+    for label in ["Add a part", "Cone", "Duplicate the part"] {
+        window.click(label);
+    }
     assert!(window.shows("Cone 2") && window.shows("Scene: 124 vertices"));
     window.run(Command::Quit);
     assert!(window.shows("Save your work?") && !window.0.state().is_quitting);

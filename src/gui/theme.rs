@@ -92,11 +92,15 @@ impl Colours {
     }
 
     fn apply(&self, visuals: &mut Visuals) {
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (self.panel, self.panel, self.bar);
-        (visuals.weak_text_color, visuals.faint_bg_color) = (Some(self.weak), self.wash(self.control, 0.4));
-        (visuals.window_stroke, visuals.hyperlink_color) = (Stroke::new(1.0, self.line), self.accent());
-        (visuals.error_fg_color, visuals.warn_fg_color) =
-            (self.severity(Severity::Error), self.severity(Severity::Warning));
+        visuals.panel_fill = self.panel;
+        visuals.window_fill = self.panel;
+        visuals.extreme_bg_color = self.bar;
+        visuals.weak_text_color = Some(self.weak);
+        visuals.faint_bg_color = self.wash(self.control, 0.4);
+        visuals.window_stroke = Stroke::new(1.0, self.line);
+        visuals.hyperlink_color = self.accent();
+        visuals.error_fg_color = self.severity(Severity::Error);
+        visuals.warn_fg_color = self.severity(Severity::Warning);
         visuals.selection.bg_fill = self.wash(self.accent(), 0.32);
         visuals.selection.stroke = Stroke::new(1.0, self.strong);
         visuals.slider_trailing_fill = true;
@@ -111,9 +115,12 @@ impl Colours {
             (&mut widgets.open, self.hovered, self.strong, Stroke::NONE),
             (&mut widgets.active, self.hovered, self.strong, Stroke::new(1.0, self.accent())),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, border);
-            (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-                (Stroke::new(1.0, text), CornerRadius::same(4), 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.bg_stroke = border;
+            widget.fg_stroke = Stroke::new(1.0, text);
+            widget.corner_radius = CornerRadius::same(4);
+            widget.expansion = 0.0;
         }
     }
 }
@@ -132,7 +139,8 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.item_spacing = vec2(GAP, 4.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.interact_size.y = ROW;
-        (style.spacing.combo_height, style.spacing.tooltip_width) = (460.0, 360.0);
+        style.spacing.combo_height = 460.0;
+        style.spacing.tooltip_width = 360.0;
         style.spacing.slider_rail_height = 4.0;
         style.spacing.scroll = egui::style::ScrollStyle {
             floating_width: 4.0,

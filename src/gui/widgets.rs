@@ -105,12 +105,16 @@ pub fn tool(ui: &mut Ui, state: &State, actions: &mut Actions, command: Command,
     let button = ui.add_enabled(obstacle.is_none(), Button::selectable(command.is_on(state) == Some(true), text));
     let shortcut = command.shortcut().map(|_| format!("  ({})", command.keys(ui.ctx()))).unwrap_or_default();
     let button = button.accessible_name(command.label()).on_hover_text(format!("{}{shortcut}", command.label()));
-    actions.extend(button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked().then(|| command.into()));
+    if button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+        actions.push(command.into());
+    }
 }
 
 /// A plain button for a command that a panel offers.
 pub fn offer(ui: &mut Ui, actions: &mut Actions, command: Command) {
-    actions.extend(ui.button(command.label()).clicked().then(|| command.into()));
+    if ui.button(command.label()).clicked() {
+        actions.push(command.into());
+    }
 }
 
 /// A heading that can be chosen, underlined while it is.
@@ -169,12 +173,13 @@ pub fn columns<const N: usize>(ui: &mut Ui, add: impl FnOnce([&mut Ui; N])) {
             let ragged =
                 |column: &mut Ui| column.new_child(egui::UiBuilder::new().layout(Layout::top_down(Align::Min)));
             let mut inner = columns.each_mut().map(ragged);
-            inner.iter_mut().for_each(|column| column.spacing_mut().item_spacing.x = gap);
+            for column in &mut inner {
+                column.spacing_mut().item_spacing.x = gap;
+            }
             add(inner.each_mut());
-            columns
-                .iter_mut()
-                .zip(inner)
-                .for_each(|(column, inner)| _ = column.advance_cursor_after_rect(inner.min_rect()));
+            for (column, inner) in columns.iter_mut().zip(inner) {
+                column.advance_cursor_after_rect(inner.min_rect());
+            }
         });
     });
 }

@@ -61,7 +61,9 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     fn start(&self, job: Job<T>) -> Running<T> {
-        let (progress, waker, (sender, results)) = (Arc::new(Progress::default()), self.waker.clone(), channel());
+        let progress = Arc::new(Progress::default());
+        let waker = self.waker.clone();
+        let (sender, results) = channel();
         let running = Running { progress: progress.clone(), results, started: Instant::now() };
         std::thread::spawn(move || {
             let emit = |result: T| {
@@ -98,7 +100,9 @@ impl<T: Send + 'static> Worker<T> {
 
     pub fn cancel(&mut self) {
         self.waiting = None;
-        self.running.iter().for_each(|running| running.progress.cancel());
+        if let Some(running) = &self.running {
+            running.progress.cancel();
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -115,6 +119,8 @@ impl<T: Send + 'static> Worker<T> {
 
 impl<T> Drop for Worker<T> {
     fn drop(&mut self) {
-        self.running.iter().for_each(|running| running.progress.cancel());
+        if let Some(running) = &self.running {
+            running.progress.cancel();
+        }
     }
 }

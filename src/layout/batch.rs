@@ -102,10 +102,9 @@ fn expanded(batches: Vec<Batch>, old_order: Option<Vec<u32>>, vertex_count: usiz
 pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, LayoutError> {
     let mut mesh = mesh.clone();
     let mut restarts = vec![None; mesh.buffers.len()];
-    mesh.draws
-        .iter()
-        .filter_map(|draw| draw.buffer.zip(draw.restart))
-        .for_each(|(id, r)| restarts[id.index()] = Some(r));
+    for (id, r) in mesh.draws.iter().filter_map(|draw| draw.buffer.zip(draw.restart)) {
+        restarts[id.index()] = Some(r);
+    }
     for (id, restart) in restarts.into_iter().enumerate() {
         let (buffer, Some(index_type)) = (&mesh.buffers[id], index_type) else { break };
         let is_cut = |value: u32| Some(value) == restart && value == buffer.index_type.largest();

@@ -10,19 +10,18 @@ mod stripify;
 #[cfg(test)]
 mod tests;
 
+use batch::{Batch, CUT};
+use numbering::Numbering;
 use serde::{Deserialize, Serialize};
-
+use stripify::Strips;
 pub use stripify::{Effort, Join, stripify};
 
 use crate::analysis::{Census, Kind};
 use crate::assembly::{pieces, repeats_index};
-use crate::mesh::{FACET_NORMALS, IndexType, Mesh, Rebuild, TooLarge, Topology};
+use crate::mesh::{Draw, FACET_NORMALS, IndexType, Mesh, Rebuild, TooLarge, Topology};
 use crate::named::named_enum;
 use crate::progress::{Cancelled, Progress};
 use crate::shapes::Shape;
-use batch::{Batch, CUT};
-use numbering::Numbering;
-use stripify::Strips;
 
 named_enum! {
     /// How triangles are put into index buffers and draws.
@@ -166,7 +165,9 @@ impl Subject<'_> {
             }
         }
         let mut rebuild = batch::finish(batches, vertices.order, vertices.count, options)?;
-        rebuild.without.extend(options.weld.then(|| FACET_NORMALS.to_owned()));
+        if options.weld {
+            rebuild.without.push(FACET_NORMALS.to_owned());
+        }
         Ok(rebuild)
     }
 
@@ -183,7 +184,7 @@ impl Subject<'_> {
 
     /// The chosen draws as they are, over vertex numbers.
     fn kept_draws(&self, vertices: &Numbering, wanted: impl Fn(Topology) -> bool) -> Vec<Batch> {
-        let batch = |draw: &crate::mesh::Draw| {
+        let batch = |draw: &Draw| {
             let stream = self.mesh.stream(draw);
             let piece = |slots: std::ops::Range<usize>| slots.map(|slot| vertices.of(stream.vertex(slot))).collect();
             Batch::cut(draw.topology, pieces(&stream).map(piece).collect())

@@ -24,7 +24,9 @@ impl Numbering {
         for vertex in 0..new_of_old.len() {
             let first = new_of_old[vertex] as usize;
             new_of_old[vertex] = if first == vertex { order.len() as u32 } else { new_of_old[first] };
-            order.extend((first == vertex).then_some(vertex as u32));
+            if first == vertex {
+                order.push(vertex as u32);
+            }
         }
         Self { new_of_old, count: order.len(), order: Some(order) }
     }

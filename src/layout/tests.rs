@@ -3,7 +3,7 @@ use super::*;
 use crate::analysis::{Severity, cache, diagnose};
 use crate::mesh::Vertices;
 use crate::named::Named;
-use crate::shapes::ShapeKind;
+use crate::shapes::{Shape, ShapeKind};
 use crate::testing::{drawn, drawn_by_position, list_mesh, oriented, random_shape, shape, torus};
 
 fn lay_out(mesh: &Mesh, hints: &Hints, options: LayoutOptions) -> Result<Mesh, LayoutError> {
@@ -46,7 +46,8 @@ fn every_shape_draws_the_same_in_every_layout_and_stays_sound() {
     let mut rng = fastrand::Rng::with_seed(4);
     for &kind in ShapeKind::ALL.iter().cycle().take(2 * ShapeKind::ALL.len()) {
         let shape = random_shape(&mut rng, kind);
-        let (mesh, hints) = (shape.build(None).unwrap(), Hints { shape: Some(shape.clone()) });
+        let mesh = shape.build(None).unwrap();
+        let hints = Hints { shape: Some(shape.clone()) };
         for options in every_option() {
             let unindexed = options.layout != Layout::StripRestart && rng.bool();
             let result =
@@ -89,7 +90,7 @@ fn a_shorter_source_or_obvious_strip_is_kept() {
         lay_out(&shape("pyramid"), &Hints::default(), strip).unwrap().buffers[0].values,
         [0, 1, 2, 3, 0, 4, 1, 3]
     );
-    let terrain = crate::shapes::Shape::parse(ShapeKind::Terrain, "rows=5,cols=40").unwrap();
+    let terrain = Shape::parse(ShapeKind::Terrain, "rows=5,cols=40").unwrap();
     let hints = Hints { shape: Some(terrain.clone()) };
     assert!(lay_out(&terrain.build(None).unwrap(), &hints, strip).unwrap().index_count() <= 5 * 82 + 4 * 2 + 1);
 }
@@ -162,4 +163,15 @@ fn long_work_stops_when_cancelled() {
     let result =
         Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints::default() }.laid_out(&options, &progress);
     assert!(matches!(result, Err(LayoutError::Cancelled(_))));
+}
+
+#[test]
+fn cache_strips_reuse_vertices_on_a_band_of_any_width() {
+    for layers in 5..24 {
+        let options =
+            LayoutOptions { effort: Effort::Cache, drop_zero_area: true, ..LayoutOptions::new(Layout::StripRestart) };
+        let mesh = lay_out(&shape(&format!("sphere:layers={layers}")), &Hints::default(), options).unwrap();
+        let acmr = Measures::of(&mesh, 16, false).get(Metric::Acmr);
+        assert!(acmr < 0.9, "{layers} layers: {acmr}");
+    }
 }

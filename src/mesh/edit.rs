@@ -134,13 +134,15 @@ impl Mesh {
         let (mut edits, buffer, index_type, slot) = match draw.buffer {
             Some(buffer) => (Vec::new(), buffer, self.buffers[buffer.index()].index_type, slot.index()),
             None => {
-                let (buffer, index_type) =
-                    (BufferId::new(self.buffers.len()), IndexType::for_vertices(self.vertices.len()));
+                let buffer = BufferId::new(self.buffers.len());
+                let index_type = IndexType::for_vertices(self.vertices.len());
                 (vec![Edit::AddIndices { draw: id }], buffer, index_type, slot.index() - draw.first as usize)
             }
         };
         let needed = index_type.holding(values.iter().copied().max().unwrap_or(0));
-        edits.extend((needed != index_type).then_some(Edit::Convert { buffer, index_type: needed }));
+        if needed != index_type {
+            edits.push(Edit::Convert { buffer, index_type: needed });
+        }
         edits.push(Edit::Splice { buffer, splices: vec![Splice::new(slot..slot + 1, values)] });
         edits
     }
@@ -222,7 +224,8 @@ fn reread(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
     let scale = |slots: u32| (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32;
     for draw in draws_of(mesh, id) {
         if !counts_fit {
-            (draw.first, draw.count) = (scale(draw.first), draw.count.map(scale));
+            draw.first = scale(draw.first);
+            draw.count = draw.count.map(scale);
         }
         draw.restart = draw.restart.map(|value| if value == from.largest() { to.largest() } else { value });
     }

@@ -11,11 +11,10 @@ mod vertices;
 
 use std::sync::Arc;
 
-use glam::Mat4;
-
 pub use bounds::Bounds;
 pub use draw::{Draw, IndexBuffer, IndexType, Stream, Topology};
 pub use edit::{Edit, Rebuild, Splice};
+use glam::Mat4;
 pub use ids::{BufferId, DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
 pub use texture::Texture;
 pub use vertices::{Attribute, COLORS, FACET_NORMALS, Origins, Vertices};

@@ -73,6 +73,10 @@ impl Vertices {
         self.extras.iter().find(|extra| extra.name == COLORS && matches!(extra.width, 3 | 4))
     }
 
+    pub fn is_color(&self, attribute: &str) -> bool {
+        attribute == COLORS && self.colors().is_some()
+    }
+
     /// Name, width and numbers of each attribute, positions first.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, usize, &[f32])> {
         let positions = (!self.unplaced).then(|| ("positions", 3, cast_slice(&self.positions)));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DMat3, DMat4};
 use three_d::context::{self as gl, HasContext};
-use three_d::{Context, Cull, DepthTest, Interpolation, Mipmap, Program, RenderStates, Texture2D, Wrapping};
+use three_d::{Context, Cull, DepthTest, Interpolation, Mipmap, Program, RenderStates, Texture2D, Wrapping, WriteMask};
 
 use super::geometry::Geometry;
 use super::lines::overlaid;
@@ -16,8 +16,6 @@ use super::{Colouring, Frame, Item, colour, matrix};
 use crate::analysis::spatial::{CHUNK, HUGE};
 use crate::document::Pattern;
 use crate::mesh::{Bounds, Texture};
-
-use three_d::WriteMask;
 
 const OFFSETS: [u32; 2] = [gl::POLYGON_OFFSET_FILL, gl::POLYGON_OFFSET_LINE];
 
@@ -50,7 +48,9 @@ impl FacePass {
             _ => return None,
         };
         self.images.iter().position(|image| Arc::ptr_eq(&image.0, source)).or_else(|| {
-            let (pixels, filter, wrap) = (source.pixels().ok()?, Interpolation::Linear, Wrapping::Repeat);
+            let pixels = source.pixels().ok()?;
+            let filter = Interpolation::Linear;
+            let wrap = Wrapping::Repeat;
             let mipmap = Some(Mipmap::default());
             let texture = Texture2D::new_empty::<[u8; 4]>(
                 context,
@@ -115,11 +115,12 @@ impl FacePass {
                 }
             };
         set_uniforms(program, frame, view_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3()), faces);
-        textured
-            .into_iter()
-            .filter(|_| program.requires_uniform("image"))
-            .for_each(|(_, at)| program.use_texture("image", &self.images[at].1));
-        tints.into_iter().for_each(|tints| program.use_texture("tints", &tints.1));
+        if let Some((_, at)) = textured.filter(|_| program.requires_uniform("image")) {
+            program.use_texture("image", &self.images[at].1);
+        }
+        if let Some(tints) = tints {
+            program.use_texture("tints", &tints.1);
+        }
 
         let states = match faces {
             Faces::Lit => RenderStates::default(),
@@ -141,7 +142,9 @@ impl FacePass {
                 gl::FRONT_AND_BACK,
                 if matches!(faces, Faces::Outlined(..)) { gl::LINE } else { gl::FILL },
             );
-            OFFSETS.into_iter().for_each(|offset| context.enable(offset));
+            for offset in OFFSETS {
+                context.enable(offset);
+            }
         }
         let draw = |cull: Cull, range: &Range<usize>| {
             let depth = match (faces, cull) {
@@ -155,9 +158,13 @@ impl FacePass {
                 .into_iter()
                 .filter(|(name, _)| program.requires_attribute(name))
             {
-                buffer.into_iter().for_each(|buffer| program.use_vertex_attribute(name, buffer));
+                if let Some(buffer) = buffer {
+                    program.use_vertex_attribute(name, buffer);
+                }
             }
-            textured.into_iter().for_each(|(uvs, _)| program.use_vertex_attribute("uv", uvs));
+            if let Some((uvs, _)) = textured {
+                program.use_vertex_attribute("uv", uvs);
+            }
             // SAFETY: the range lies within the element buffer, whose indices all name uploaded vertices.
             let submit = || unsafe {
                 context.polygon_offset(depth, 4.0 * depth);
@@ -177,7 +184,9 @@ impl FacePass {
         unsafe {
             context.front_face(gl::CCW);
             context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL);
-            OFFSETS.into_iter().for_each(|offset| context.disable(offset));
+            for offset in OFFSETS {
+                context.disable(offset);
+            }
         }
         Ok(())
     }
@@ -189,7 +198,8 @@ fn set_uniforms(program: &Program, frame: &Frame, view_from_mesh: DMat4, faces: 
         matrix / matrix.x_axis.length().max(matrix.y_axis.length()).max(matrix.z_axis.length())
     };
     let edge = |matrix: DMat3| three_d::Mat3::from(matrix.as_mat3().to_cols_array_2d());
-    let (sun, view_from_world) = (frame.shot.style.sun, linear(frame.lens.view_from_world));
+    let sun = frame.shot.style.sun;
+    let view_from_world = linear(frame.lens.view_from_world);
     let light = view_from_world * frame.shot.style.light(&frame.shot.camera);
     let front =
         if let Faces::Outlined(rgb, opacity) = faces { colour(rgb, opacity) } else { colour(frame.palette.face, 1.0) };
@@ -213,7 +223,8 @@ fn visible(item: &Item, clip_from_mesh: DMat4) -> Vec<Vec<Range<usize>>> {
     };
     let mut slices: Vec<Vec<Range<usize>>> = vec![Vec::new(); item.triangles.div_ceil(SLICE)];
     for start in (0..item.triangles).step_by(CHUNK) {
-        let (end, ranges) = (item.triangles.min(start + CHUNK), &mut slices[start / SLICE]);
+        let end = item.triangles.min(start + CHUNK);
+        let ranges = &mut slices[start / SLICE];
         match ranges.last_mut() {
             _ if item.view.spatial().is_some_and(|spatial| !is_seen(spatial.chunks[start / CHUNK])) => {}
             Some(last) if last.end == start => last.end = end,

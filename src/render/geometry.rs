@@ -66,10 +66,9 @@ impl Geometry {
             positions.to_mut().iter_mut().for_each(|position| *position -= origin);
         }
         let mut corners = Cow::from(&census.assembly.corners);
-        census
-            .triangles_where(|kind| !kind.is_placed())
-            .into_iter()
-            .for_each(|triangle| corners.to_mut()[triangle] = [0; 3]);
+        for triangle in census.triangles_where(|kind| !kind.is_placed()) {
+            corners.to_mut()[triangle] = [0; 3];
+        }
 
         let sample = (0..corners.len()).step_by((corners.len() / 500) | 1).filter(|&t| census.kinds[t] == Kind::Real);
         let sizes = sample
@@ -218,7 +217,9 @@ impl Geometry {
                 .zip(misses_by_triangle(mesh, census, CACHE_SIZE))
                 .for_each(|(tint, n)| *tint = opaque(MISSES[usize::from(n)])),
         }
-        let (side, filter, wrap) = (width as u32, Interpolation::Nearest, Wrapping::ClampToEdge);
+        let side = width as u32;
+        let filter = Interpolation::Nearest;
+        let wrap = Wrapping::ClampToEdge;
         let texture = Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);
         texture.fill(&tints);
         texture

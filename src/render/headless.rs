@@ -27,7 +27,8 @@ pub fn with_context<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, St
 
 #[cfg(target_os = "linux")]
 fn egl_device() -> Result<(glutin::api::egl::context::PossiblyCurrentContext, Arc<gl::Context>), String> {
-    use glutin::api::egl::{device::Device, display::Display};
+    use glutin::api::egl::device::Device;
+    use glutin::api::egl::display::Display;
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
     use glutin::prelude::GlDisplay;

@@ -65,8 +65,8 @@ pub fn overlaid(depth_test: DepthTest) -> RenderStates {
 
 impl LinePass {
     pub fn new(context: &Context) -> Result<Self, String> {
-        let (vertex, fragment) =
-            (include_str!("../../assets/shaders/lines.vert"), include_str!("../../assets/shaders/lines.frag"));
+        let vertex = include_str!("../../assets/shaders/lines.vert");
+        let fragment = include_str!("../../assets/shaders/lines.frag");
         Program::from_source(context, vertex, fragment).map(Self).map_err(|error| error.to_string())
     }
 

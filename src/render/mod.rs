@@ -15,24 +15,23 @@ mod tests;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use faces::{FacePass, Faces};
+use geometry::Geometry;
 use glam::{DMat4, DVec3};
+use lines::{LinePass, Lines, Stroke};
+use pace::Pace;
+use palette::{AXES, Palette};
+pub use style::{Colouring, Style};
+use target::Target;
 use three_d::context::{self as gl, HasContext};
 use three_d::{Context, Viewport};
-
-pub use style::{Colouring, Style};
 
 use crate::analysis::spatial::HUGE;
 use crate::document::camera::{Camera, Lens};
 use crate::document::{Inspection, MeshView, Mode};
 use crate::mesh::{Bounds, MeshId, PartId, Texture, TriangleId};
-use faces::{FacePass, Faces};
-use geometry::Geometry;
-use lines::{LinePass, Lines, Stroke};
-use pace::Pace;
-use palette::{AXES, Palette};
-use std::time::{Duration, Instant};
-use target::Target;
 
 /// One mesh alone, up to and with one of its triangles.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,8 +141,10 @@ impl Renderer {
         self.geometries.retain(|_, geometry| Arc::strong_count(&geometry.view) > 1);
         self.faces.forget_unused_images();
 
-        let (context, bounds, items, [width, height]) =
-            (self.context.clone(), shot.inspection.bounds(), items(shot), shot.size);
+        let context = self.context.clone();
+        let bounds = shot.inspection.bounds();
+        let items = items(shot);
+        let [width, height] = shot.size;
         let triangles: usize = items.iter().map(|item| item.triangles).sum();
         let frame = Frame {
             shot,
@@ -164,7 +165,9 @@ impl Renderer {
     }
 
     fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), String> {
-        let (style, palette, context) = (&frame.shot.style, frame.palette, &self.context);
+        let style = &frame.shot.style;
+        let palette = frame.palette;
+        let context = &self.context;
         for item in items {
             let geometry =
                 self.geometries.entry(Arc::as_ptr(item.view)).or_insert_with(|| Geometry::new(context, item.view));
@@ -176,7 +179,8 @@ impl Renderer {
             self.lines.draw(frame, &grid, world_from_grid, Stroke::behind(1.0, [255; 3], 1.0));
         }
         let geometries = || items.iter().map(|item| (item, &self.geometries[&Arc::as_ptr(item.view)]));
-        let (is_wire, has_smooth_edges) = (style.mode == Mode::Wireframe, !style.cull && !frame.shot.draft);
+        let is_wire = style.mode == Mode::Wireframe;
+        let has_smooth_edges = !style.cull && !frame.shot.draft;
         for (item, geometry) in
             geometries().filter(|(_, geometry)| !is_wire || geometry.edges.is_some() && has_smooth_edges)
         {
@@ -185,7 +189,9 @@ impl Renderer {
         for (item, geometry) in geometries() {
             let world_from_local = item.world_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3());
             let draw = |lines: Option<&Lines>, stroke| {
-                lines.into_iter().for_each(|lines| self.lines.draw(frame, lines, world_from_local, stroke))
+                if let Some(lines) = lines {
+                    self.lines.draw(frame, lines, world_from_local, stroke);
+                }
             };
             if style.mode != Mode::Solid {
                 // Where triangles are a few pixels across, full-strength edges would be all there is to see.
@@ -208,8 +214,8 @@ impl Renderer {
             draw(geometry.points.as_ref(), Stroke::tested(4.0, palette.wire, 1.0));
             draw(geometry.normals.as_ref().filter(|_| style.normals), Stroke::tested(1.2, palette.restart, 1.0));
             for (class, marks) in geometry.marks.iter().filter(|_| style.degenerates) {
-                let (colour, width) =
-                    (palette.class(*class), (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5));
+                let colour = palette.class(*class);
+                let width = (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5);
                 draw(Some(marks), Stroke { until: item.triangles, ..Stroke::behind(width * 0.6, colour, 0.22) });
                 draw(Some(marks), Stroke { until: item.triangles, ..Stroke::tested(width, colour, 1.0) });
             }
@@ -228,7 +234,9 @@ fn check_memory(context: &Context) -> Result<(), String> {
 }
 
 fn items(shot: &Shot) -> Vec<Item<'_>> {
-    let (inspection, mut items, mut colours) = (&*shot.inspection, Vec::new(), 0);
+    let inspection = &*shot.inspection;
+    let mut items = Vec::new();
+    let mut colours = 0;
     for (part, _, built) in inspection.numbered_parts().filter(|(_, part, _)| part.visible) {
         let views = match shot.step {
             Some(step) => {

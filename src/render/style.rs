@@ -75,7 +75,9 @@ impl Style {
     /// Takes on what a document has stored. A lit scene in solid is there to be looked at, so it goes without aids.
     pub fn adopt(&mut self, view: &View) {
         let is_scenery = view.sun.is_some() && view.mode == Some(Mode::Solid);
-        (self.mode, self.sun, self.flat) = (view.mode.unwrap_or(Mode::Both), view.sun, view.flat);
+        self.mode = view.mode.unwrap_or(Mode::Both);
+        self.sun = view.sun;
+        self.flat = view.flat;
         (self.grid, self.degenerates) = (!is_scenery, !is_scenery);
         self.follow(view.api);
     }

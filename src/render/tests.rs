@@ -1,5 +1,6 @@
 use super::*;
 use crate::assembly::{Assembly, rotated};
+use crate::document::examples::all;
 use crate::mesh::{Draw, IndexType, Mesh, Topology, Vertices};
 use crate::model::Model;
 use crate::named::Named;
@@ -14,8 +15,9 @@ fn driver_assembly(gl: &gl::Context, mesh: &Mesh) -> Vec<[u32; 3]> {
     let mut captured = vec![[0u32; 3]; slots.len() + 1];
     // SAFETY: the draw stays within its index buffer, reads no attributes, and has room for all that it captures.
     unsafe {
-        let (feedback, elements, query) =
-            (gl.create_buffer().unwrap(), gl.create_buffer().unwrap(), gl.create_query().unwrap());
+        let feedback = gl.create_buffer().unwrap();
+        let elements = gl.create_buffer().unwrap();
+        let query = gl.create_query().unwrap();
         gl.bind_buffer_base(gl::TRANSFORM_FEEDBACK_BUFFER, 0, Some(feedback));
         gl.buffer_data_size(gl::TRANSFORM_FEEDBACK_BUFFER, size_of_val(&captured[..]) as i32, gl::STREAM_READ);
         if draw.restart.is_some() {
@@ -51,7 +53,8 @@ fn assembly_agrees_with_the_driver() {
         Target::new(&context).unwrap().begin(&context, [1, 1], false).unwrap();
         // SAFETY: builds and binds a program on the current context.
         unsafe {
-            let (program, shader) = (gl.create_program().unwrap(), gl.create_shader(gl::VERTEX_SHADER).unwrap());
+            let program = gl.create_program().unwrap();
+            let shader = gl.create_shader(gl::VERTEX_SHADER).unwrap();
             gl.shader_source(shader, VERTEX_IDS);
             gl.compile_shader(shader);
             gl.attach_shader(program, shader);
@@ -65,7 +68,8 @@ fn assembly_agrees_with_the_driver() {
         let mut compared = 0;
         for _ in 0..600 {
             let mut mesh = Mesh::new("", Vertices::unplaced(60));
-            let (topology, index_type) = (rng.choice(Topology::TRIANGLES).unwrap(), IndexType::ALL[rng.usize(..3)]);
+            let topology = rng.choice(Topology::TRIANGLES).unwrap();
+            let index_type = IndexType::ALL[rng.usize(..3)];
             let restart = rng.bool().then(|| index_type.largest());
             let values = Vec::from_iter((0..60).map(|_| restart.filter(|_| rng.u8(..7) == 0).unwrap_or(rng.u32(..12))));
             let indexed =
@@ -100,7 +104,8 @@ fn share(picture: &image::RgbaImage, holds: impl Fn([i32; 3]) -> bool) -> f64 {
 #[ignore = "needs OpenGL"]
 fn a_picture_drawn_in_slices_is_the_same() {
     let check = |gl| {
-        let (renderer, source) = (&mut Renderer::new(gl).unwrap(), "sphere:slices=500,layers=400");
+        let renderer = &mut Renderer::new(gl).unwrap();
+        let source = "sphere:slices=500,layers=400";
         let shot = shot(source, Style { mode: Mode::Wireframe, ..Style::default() });
         let slices = (0..).take_while(|_| !renderer.draw_for(&shot, Some(Duration::ZERO)).unwrap()).count();
         renderer.present();
@@ -116,7 +121,8 @@ fn pictures_show_what_the_buffers_draw() {
     let check = |gl| {
         let renderer = &mut Renderer::new(gl).unwrap();
         let solid = Style { mode: Mode::Solid, grid: false, degenerates: false, ..Style::default() };
-        let (is_lit, is_red) = (|[_, g, _]: [i32; 3]| g > 60, |[r, g, _]: [i32; 3]| r > g + 60);
+        let is_lit = |[_, g, _]: [i32; 3]| g > 60;
+        let is_red = |[r, g, _]: [i32; 3]| r > g + 60;
         let unit = share(&picture(renderer, "sphere", solid), is_lit);
         assert!(unit > 0.2);
         for source in ["sphere:radius=1e-15", "sphere:radius=1e15"] {
@@ -132,7 +138,7 @@ fn pictures_show_what_the_buffers_draw() {
         assert!(share(&picture(renderer, "example:winding-flip", solid), is_red) > 0.2);
         assert_eq!(share(&picture(renderer, "example:winding-flip", Style { cull: true, ..solid }), is_red), 0.0);
 
-        for example in crate::document::examples::all().filter(|example| example.name != "terrain-16-bit") {
+        for example in all().filter(|example| example.name != "terrain-16-bit") {
             for &colouring in
                 Colouring::ALL.iter().filter(|&&c| c == Colouring::Surface || example.name == "three-cubes")
             {

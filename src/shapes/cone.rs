@@ -15,15 +15,20 @@ pub const CONE: Recipe = Recipe {
 pub const N_PYRAMID: Recipe = Recipe { params: &[sides(5), RADIUS, HEIGHT, SEAM, FLAT], ..CONE };
 
 fn build(shape: &Shape) -> Mesh {
-    let (slices, radius, height) = (shape.count(&SLICES), shape.length(&RADIUS), shape.length(&HEIGHT));
-    let (apex, rim, normal) = (DVec3::Y * height / 2.0, DVec2::new(radius, -height / 2.0), DVec2::new(height, radius));
+    let slices = shape.count(&SLICES);
+    let radius = shape.length(&RADIUS);
+    let height = shape.length(&HEIGHT);
+    let apex = DVec3::Y * height / 2.0;
+    let rim = DVec2::new(radius, -height / 2.0);
+    let normal = DVec2::new(height, radius);
     let u = |column: f64| column / f64::from(slices);
 
     let mut builder = Builder::default();
     let mut side = Vec::new();
     if shape.is(&SHADING, "flat") {
         for j in 0..slices {
-            let (normal, column) = (lathe::face_normal(normal, j, slices), f64::from(j));
+            let normal = lathe::face_normal(normal, j, slices);
+            let column = f64::from(j);
             side.push(builder.push(apex, normal, [u(column + 0.5), 0.0]));
             side.extend(
                 [column, column + 1.0].map(|c| builder.push(turned(rim, turn(c, slices)), normal, [u(c), 1.0])),

@@ -32,7 +32,9 @@ fn triangles(shape: &Shape) -> u64 {
 }
 
 fn build(shape: &Shape) -> Mesh {
-    let (slices, layers, height) = (shape.count(&SLICES), shape.count(&LAYERS), shape.length(&HEIGHT));
+    let slices = shape.count(&SLICES);
+    let layers = shape.count(&LAYERS);
+    let height = shape.length(&HEIGHT);
     let top = DVec2::new(shape.length(&TOP_RADIUS), height / 2.0);
     let bottom = DVec2::new(shape.length(&RADIUS), -height / 2.0);
     let normal = DVec2::new(height, bottom.x - top.x);
@@ -40,9 +42,10 @@ fn build(shape: &Shape) -> Mesh {
         Vec::from_iter((0..=layers).map(|i| Ring { point: top.lerp(bottom, i as f64 / layers as f64), normal }));
 
     let mut builder = Builder::default();
-    let side = match shape.is(&SHADING, "flat") {
-        true => flat_side(&mut builder, slices, &rings),
-        false => lathe::bands(&mut builder, shape, &rings),
+    let side = if shape.is(&SHADING, "flat") {
+        flat_side(&mut builder, slices, &rings)
+    } else {
+        lathe::bands(&mut builder, shape, &rings)
     };
     let caps = [lathe::cap(&mut builder, slices, top, DVec3::Y), lathe::cap(&mut builder, slices, bottom, -DVec3::Y)];
     let mut mesh = builder.finish_indexed(Topology::Strip, side);

@@ -62,9 +62,10 @@ fn subdivide(shape: &Shape, faces: &[[DVec3; 3]]) -> Mesh {
             let normal = (a * wa + b * wb + c * wc).normalize() + 0.0;
             let uv = [(normal.x.atan2(normal.z) / TAU).rem_euclid(1.0), normal.y.acos() / PI];
             let mut push = || builder.push(normal * shape.length(&RADIUS), normal, uv);
-            match weights.contains(&0) {
-                true => *on_edges.entry(normal.to_array().map(f64::to_bits)).or_insert_with(push),
-                false => push(),
+            if weights.contains(&0) {
+                *on_edges.entry(normal.to_array().map(f64::to_bits)).or_insert_with(push)
+            } else {
+                push()
             }
         };
         let mut above = vec![vertex(0, 0)];

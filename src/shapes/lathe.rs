@@ -37,7 +37,9 @@ pub fn triangles(shape: &Shape, bands: u64) -> u64 {
 
 /// Adds the rings' vertices and returns one strip over the bands between them.
 pub fn bands(builder: &mut Builder, shape: &Shape, rings: &[Ring]) -> Vec<u32> {
-    let (slices, columns, last) = (shape.count(&SLICES), columns(shape), rings.len() as u32 - 1);
+    let slices = shape.count(&SLICES);
+    let columns = columns(shape);
+    let last = rings.len() as u32 - 1;
     let angles: Vec<_> = (0..columns).map(|j| turn(j.into(), slices)).collect();
     for (i, ring) in rings.iter().enumerate() {
         for (j, &angle) in angles.iter().enumerate() {

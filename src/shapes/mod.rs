@@ -17,7 +17,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
-
 pub use param::{Param, Range, Value};
 pub use terrain::{Heightmap, Heights};
 

@@ -35,13 +35,15 @@ fn moved(ring: Ring, by: DVec2) -> Ring {
 }
 
 fn torus(shape: &Shape) -> Mesh {
-    let (layers, out) = (shape.count(&LAYERS), DVec2::X * shape.length(&RADIUS));
+    let layers = shape.count(&LAYERS);
+    let out = DVec2::X * shape.length(&RADIUS);
     let rings = (0..=layers).map(|i| moved(sphere::ring(shape.length(&TUBE), i, layers), out));
     lathe::surface(shape, &Vec::from_iter(rings))
 }
 
 fn capsule(shape: &Shape) -> Mesh {
-    let (layers, up) = (shape.count(&LAYERS), DVec2::Y * shape.length(&HEIGHT) / 2.0);
+    let layers = shape.count(&LAYERS);
+    let up = DVec2::Y * shape.length(&HEIGHT) / 2.0;
     let end = |first: u32, by: DVec2| {
         (first..=first + layers).map(move |i| moved(sphere::ring(shape.length(&RADIUS), i, 4 * layers), by))
     };

@@ -61,7 +61,9 @@ pub struct Heightmap {
 }
 
 fn grid(shape: &Shape, height: impl Fn(u32, u32) -> f64) -> Builder {
-    let (rows, cols, cell) = (shape.count(&ROWS), shape.count(&COLS), shape.length(&CELL));
+    let rows = shape.count(&ROWS);
+    let cols = shape.count(&COLS);
+    let cell = shape.length(&CELL);
     let mut builder = Builder::default();
     for r in 0..=rows {
         for c in 0..=cols {
@@ -95,12 +97,14 @@ fn terrain(shape: &Shape) -> Mesh {
 
 pub fn from_heightmap(shape: &Shape, map: &Heightmap) -> Mesh {
     let scale = if map.unit == Heights::Shares { shape.length(&MAX_HEIGHT) } else { 1.0 };
-    let (rows, cols) = (f64::from(shape.count(&ROWS)), f64::from(shape.count(&COLS)));
+    let rows = f64::from(shape.count(&ROWS));
+    let cols = f64::from(shape.count(&COLS));
     let pixel = |y: u32, x: u32| {
         f64::from(map.values[(y as usize).min(map.height - 1) * map.width + (x as usize).min(map.width - 1)])
     };
     list(shape, |r, c| {
-        let (y, x) = (f64::from(r) * (map.height - 1) as f64 / rows, f64::from(c) * (map.width - 1) as f64 / cols);
+        let y = f64::from(r) * (map.height - 1) as f64 / rows;
+        let x = f64::from(c) * (map.width - 1) as f64 / cols;
         scale * interpolate(pixel, y, x, |share| share)
     })
 }

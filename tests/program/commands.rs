@@ -16,7 +16,9 @@ fn inspect_reports_totals_and_findings() {
     let finding = &run(".", "inspect example:winding-flip --json").ok().json()["findings"][0];
     let expected = json!({"code": "winding-flip", "severity": "error", "mesh": 0, "draw": 0, "slot": 7, "count": 4,
         "triangles": [7, 8, 9, 10], "fix": "Repeat 5 once more after slot 5."});
-    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&finding[key], value, "{key}"));
+    for (key, value) in expected.as_object().unwrap().iter() {
+        assert_eq!(&finding[key], value, "{key}");
+    }
 }
 
 #[test]

@@ -64,7 +64,8 @@ impl Desktop {
     pub fn open(&self, source: impl AsRef<OsStr>, title: &str) -> Window {
         let mut program = self.command(env!("CARGO_BIN_EXE_stripscope"));
         program.arg(source).env("STRIPSCOPE_LOG_FRAMES", "1").stderr(Stdio::piped());
-        let (mut program, (sender, frames)) = (Process(program.spawn().unwrap()), channel());
+        let mut program = Process(program.spawn().unwrap());
+        let (sender, frames) = channel();
         let lines = BufReader::new(program.0.stderr.take().unwrap()).lines().map_while(Result::ok);
         std::thread::spawn(move || {
             for line in lines {

@@ -80,9 +80,9 @@ fn source_code_compiles_to_the_same_bits() {
     let mesh = json!({"name": "a */ \"b\"\n#c", "positions": [[0.1, -0.0, 1e-42], [f32::MAX, "-Infinity", 16_777_216]],
         "draws": [{"topology": "strip", "indices": [0, 1, 65535], "restart": 65535}]});
     write("a.json", &json!({"version": 1, "meshes": [mesh]}).to_string());
-    ["h", "rs", "mjs"]
-        .into_iter()
-        .for_each(|language| _ = run(&here, &format!("convert a.json -o mesh.{language}")).ok());
+    for language in ["h", "rs", "mjs"] {
+        run(&here, &format!("convert a.json -o mesh.{language}")).ok();
+    }
     write(
         "main.c",
         "#include <stdio.h>\n#include <string.h>\n#include \"mesh.h\"\nint main(void) {\n\

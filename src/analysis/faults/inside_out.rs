@@ -33,7 +33,8 @@ pub fn opposing_draws(surface: &Surface) -> Vec<DrawId> {
 
 /// For each draw, whether it faces outward, where the closed surfaces it is part of tell.
 pub fn faces_outward(surface: &Surface) -> Vec<Option<bool>> {
-    let (assembly, draws) = (&surface.census.assembly, surface.mesh.draws.len());
+    let assembly = &surface.census.assembly;
+    let draws = surface.mesh.draws.len();
     let draw_of = |triangle: usize| assembly.segment_of(triangle).draw.index();
     if draws == 1 {
         let is_closed = surface.leaks().next().is_none() && surface.adjacency.clashing.is_empty();

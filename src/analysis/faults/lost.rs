@@ -3,13 +3,13 @@
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind, explain};
 use crate::assembly::rewrite::{drop_triangles, splice_edits};
-use crate::mesh::{Splice, Topology, TriangleId};
+use crate::mesh::{Slot, Splice, Topology, TriangleId};
 use crate::words::{agreeing, counted};
 
 pub fn out_of_range(surface: &Surface) -> Option<Finding> {
     let mut finding = dropped(surface, Kind::OutOfRange, Code::IndexOutOfRange)?;
     let (draw, slots) = surface.census.assembly.locate(finding.triangles[0]);
-    let is_lost = |slot: &crate::mesh::Slot| surface.stream(draw).vertex(slot.index()) as usize >= surface.weld.len();
+    let is_lost = |slot: &Slot| surface.stream(draw).vertex(slot.index()) as usize >= surface.weld.len();
     finding.slot = slots.into_iter().find(is_lost);
     Some(finding)
 }

@@ -20,7 +20,8 @@ pub fn wrapped(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
 }
 
 fn unwrap(surface: &Surface, id: BufferId, draws: &[DrawId], modulus: u32) -> Option<Finding> {
-    let (buffer, draw) = (&surface.mesh.buffers[id.index()], surface.mesh.draw(draws[0]));
+    let buffer = &surface.mesh.buffers[id.index()];
+    let draw = surface.mesh.draw(draws[0]);
     if draw.base_vertex != 0 || buffer.values.iter().any(|&value| value >= modulus && Some(value) != draw.restart) {
         return None;
     }

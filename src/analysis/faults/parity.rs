@@ -51,7 +51,8 @@ fn flat_facing(surface: &Surface) -> Option<Vec3> {
     let first = facings.next()?;
     let points = surface.census.real_triangles().filter_map(|corners| surface.mesh.vertices.triangle(corners));
     let mut heights = points.map(|points| f64::from(points[0].dot(first)));
-    let (level, slack) = (heights.next()?, 1e-5 * surface.census.bounds.diagonal());
+    let level = heights.next()?;
+    let slack = 1e-5 * surface.census.bounds.diagonal();
     (facings.all(|facing| facing.dot(first).abs() > 0.999) && heights.all(|h| (h - level).abs() <= slack))
         .then_some(first)
 }
@@ -82,8 +83,9 @@ fn opposes_normals(surface: &Surface, run: &Run) -> Option<bool> {
 
 /// For each run, whether it faces away. Only runs of strips can.
 fn backward_runs(surface: &Surface, starts: &[Start]) -> Vec<bool> {
-    let (runs, run_of, has_normals) =
-        (&surface.census.runs, run_numbers(surface), surface.mesh.vertices.normals.is_some());
+    let runs = &surface.census.runs;
+    let run_of = run_numbers(surface);
+    let has_normals = surface.mesh.vertices.normals.is_some();
     if !has_normals && odd_is_backward(surface, starts, &run_of) {
         return starts.iter().map(|start| start.is_odd).collect();
     }

@@ -51,7 +51,8 @@ pub fn mismatch(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
 }
 
 fn unheeded(surface: &Surface, suspects: &Suspects, draws: &[DrawId], marker: u32) -> Option<Finding> {
-    let (draw, stream) = (surface.mesh.draw(draws[0]), surface.stream(draws[0]));
+    let draw = surface.mesh.draw(draws[0]);
+    let stream = surface.stream(draws[0]);
     let names_vertex = (stream.vertex_of(marker) as usize) < surface.mesh.vertices.len();
     let is_largest = surface.mesh.buffer_of(draw)?.index_type.largest() == marker;
     // Vertex 255 is too ordinary to doubt, and a list that names a vertex means it.

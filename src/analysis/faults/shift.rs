@@ -64,7 +64,8 @@ fn too_high(surface: &Surface, buffers: &[Users]) -> Option<Finding> {
     if highest > vertex_count || !(reaches_past || surface.census.uses[lowest as usize - 1] == 0) {
         return None;
     }
-    let (present, shifted) = (score(surface, buffers, 0), score(surface, buffers, -1));
+    let present = score(surface, buffers, 0);
+    let shifted = score(surface, buffers, -1);
     let gain = present.beside(&shifted) - shifted.beside(&present);
     let triangles: usize = buffers.iter().flat_map(|(_, draws)| draws).map(|&d| surface.triangles_of(d).len()).sum();
     let is_evident = if reaches_past { gain > -0.15 } else { gain > 0.6 && shifted.disorder < 1.0 && triangles >= 16 };
@@ -73,9 +74,10 @@ fn too_high(surface: &Surface, buffers: &[Users]) -> Option<Finding> {
     }
 
     let vertices = counted(vertex_count as usize, "vertex");
-    let evidence = match reaches_past {
-        true => format!("slot {slot} holds {value}, one past the last of the {vertices}"),
-        false => "the triangles are far more regular with every index one lower".into(),
+    let evidence = if reaches_past {
+        format!("slot {slot} holds {value}, one past the last of the {vertices}")
+    } else {
+        "the triangles are far more regular with every index one lower".into()
     };
     let message = format!("The indices count from one: none names vertex {}, and {evidence}.", lowest - 1);
     let finding = report(surface, buffers, message).at(draw, slot);
@@ -99,7 +101,8 @@ fn too_low(surface: &Surface, buffers: &[Users]) -> Option<Finding> {
         return None;
     }
     // Restart values look the same, but they leave the other indices as they should be.
-    let (present, shifted) = (score(surface, buffers, 0), score(surface, buffers, 1));
+    let present = score(surface, buffers, 0);
+    let shifted = score(surface, buffers, 1);
     let lost_triangles = Score { disorder: present.disorder - 6.0 * present.lost, ..present };
     let is_list = surface.mesh.draw(draw).topology == Topology::List;
     let rival = if is_list { present } else { lost_triangles };

@@ -18,7 +18,9 @@ pub fn incomplete_primitives(surface: &Surface) -> Option<Finding> {
                 Topology::LineStrip | Topology::LineLoop if slots.len() < 2 => slots.len(),
                 _ => 0,
             };
-            leftovers.extend((spare > 0).then(|| (id, Splice::new(slots.end - spare..slots.end, vec![]))));
+            if spare > 0 {
+                leftovers.push((id, Splice::new(slots.end - spare..slots.end, vec![])));
+            }
         }
     }
     let (draw, first) = leftovers.first().cloned()?;
@@ -63,7 +65,9 @@ pub fn wider_than_needed(surface: &Surface) -> Option<Finding> {
     let mesh = surface.mesh;
     let mut restarts = vec![false; mesh.buffers.len()];
     for draw in mesh.draws.iter().filter(|draw| draw.restart == Some(u32::MAX)) {
-        draw.buffer.into_iter().for_each(|buffer| restarts[buffer.index()] = true);
+        if let Some(buffer) = draw.buffer {
+            restarts[buffer.index()] = true;
+        }
     }
     let wide = Vec::from_iter((0..mesh.buffers.len()).filter(|&id| {
         let buffer = &mesh.buffers[id];

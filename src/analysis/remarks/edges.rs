@@ -85,7 +85,8 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
     }
     let splices = backward.iter().map(|&triangle| {
         let segment = assembly.segment_of(triangle);
-        let (stream, [_, b, c]) = (surface.stream(segment.draw), segment.slots_of(triangle));
+        let stream = surface.stream(segment.draw);
+        let [_, b, c] = segment.slots_of(triangle);
         (segment.draw, Splice::new(b..c + 1, vec![stream.value(c), stream.value(b)]))
     });
     let summary = format!("Exchange the last two indices of {}.", counted(backward.len(), "triangle"));
@@ -113,7 +114,8 @@ pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
 
 fn edge_finding(surface: &Surface, code: Code, edges: &[u32], fact: &str) -> Option<Finding> {
     let (a, b) = surface.ends(*edges.first()?);
-    let (count, verb) = (counted(edges.len(), "edge"), agreeing(edges.len(), "has", "have"));
+    let count = counted(edges.len(), "edge");
+    let verb = agreeing(edges.len(), "has", "have");
     let message = format!("{count}, first between vertices {a} and {b}, {verb} {fact}.");
     let triangles = edges.iter().flat_map(|&half| surface.adjacency.ring(half)).map(|half| half as usize / 3);
     Some(surface.locate(Finding::new(code, edges.len(), message), sorted(triangles)))

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::{Example, Opened, RESTARTED, STITCHED, built, from_mesh, grid, strip};
 use crate::analysis::Code;
+use crate::document::camera::Camera;
 use crate::mesh::{BufferId, Edit, IndexType, Mesh, Topology};
 
 const fn broken(
@@ -133,8 +134,7 @@ pub const ALL: &[Example] = &[
                 vertices.positions[17..].reverse();
                 vertices.uvs.iter_mut().for_each(|uvs| uvs[17..].reverse());
             });
-            opened.view.camera =
-                Some(crate::document::camera::Camera { pitch: -25.0, distance: 5.5, ..Default::default() });
+            opened.view.camera = Some(Camera { pitch: -25.0, distance: 5.5, ..Default::default() });
             opened
         },
     ),

@@ -65,7 +65,7 @@ fn two_seams() -> Opened {
         part(&format!("Seam {seam}"), &format!("sphere:seam={seam}"), Pattern::Checker, DVec3::X * x)
     };
     let camera = Camera { distance: 6.0, yaw: 0.0, pitch: 10.0, ..Camera::default() };
-    scene([("shared", -1.15), ("split", 1.15)].map(sphere).into(), camera, None)
+    scene([("shared", -1.15), ("split", 1.15)].map(sphere).into(), camera, Some(dvec3(-0.2, 0.3, 1.0)))
 }
 
 fn pyramid_field() -> Opened {
@@ -85,7 +85,8 @@ fn pyramid_field() -> Opened {
             dvec3(x, 1.2, z),
         ));
     }
-    let camera = Camera { target: dvec3(0.0, 2.0, 0.0), distance: 112.0, yaw: 22.0, pitch: 22.0, orthographic: false };
+    let camera =
+        Camera { target: dvec3(-4.0, -1.0, 2.0), distance: 124.0, yaw: 22.0, pitch: 22.0, orthographic: false };
     let mut opened = scene(parts, camera, Some(dvec3(-0.65, 0.6, 0.5)));
     // Five vertices cannot carry a normal for each side.
     opened.view.flat = true;

@@ -41,12 +41,12 @@ pub fn merged(mut meshes: Vec<Mesh>) -> Mesh {
         parts.collect::<Option<Vec<&[f32]>>>().map(|parts| parts.concat())
     };
     let mut vertices = Vertices::at(Vertices::vectors(column("positions", 3).unwrap_or_default()));
-    (vertices.normals, vertices.uvs) =
-        (column("normals", 3).map(Vertices::vectors), column("uvs", 2).map(Vertices::vectors));
+    vertices.normals = column("normals", 3).map(Vertices::vectors);
+    vertices.uvs = column("uvs", 2).map(Vertices::vectors);
     for extra in &meshes[0].vertices.extras {
-        column(&extra.name, extra.width)
-            .into_iter()
-            .for_each(|values| vertices.add_extra(&extra.name, extra.width, values));
+        if let Some(values) = column(&extra.name, extra.width) {
+            vertices.add_extra(&extra.name, extra.width, values);
+        }
     }
 
     let (mut whole, mut base) = (Mesh::new("", vertices), 0);

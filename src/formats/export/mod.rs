@@ -8,15 +8,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3, Vec4};
-
 pub use elements::Elements;
+use glam::{Mat4, Vec3, Vec4};
 
 use super::{Format, buffers, code, file, gltf, obj, ply, raw, renderdoc, stl, vtk};
 use crate::assembly::{Api, Outcome, pieces};
 use crate::mesh::{Draw, FACET_NORMALS, MAX_VERTICES, Mesh, Scene, TooLarge, Topology, within};
 use crate::named::{Named, named_enum};
-use crate::words::{printable, quoted};
+use crate::words::{full_path, quoted};
 
 named_enum! {
     pub enum UpAxis {
@@ -124,7 +123,9 @@ impl Export {
     }
 
     fn lose(&mut self, applies: bool, loss: &str) {
-        self.losses.extend(applies.then(|| loss.to_owned()));
+        if applies {
+            self.losses.insert(loss.into());
+        }
     }
 
     /// Whether the format is the buffers themselves, and so holds any mistake.
@@ -169,7 +170,7 @@ impl Export {
         for (name, width, values) in
             mesh.vertices.attributes().filter(|a| a.0 != "positions" && !self.options.without.contains(a.0))
         {
-            let is_color = name == crate::mesh::COLORS && mesh.vertices.colors().is_some();
+            let is_color = mesh.vertices.is_color(name);
             let has_zero = || values.as_chunks().0.iter().any(|normal| Vec3::from(*normal).try_normalize().is_none());
             let reason = match self.format {
                 Format::Stl if name != FACET_NORMALS => "STL has positions only",
@@ -191,11 +192,9 @@ impl Export {
         }
         if is_gltf && !mesh.vertices.normals.iter().flatten().all(|normal| normal.is_normalized()) {
             self.lose(true, "Normals are made unit length, as glTF requires.");
-            Arc::make_mut(&mut mesh.vertices)
-                .normals
-                .iter_mut()
-                .flatten()
-                .for_each(|normal| *normal = normal.normalize());
+            for normal in Arc::make_mut(&mut mesh.vertices).normals.iter_mut().flatten() {
+                *normal = normal.normalize();
+            }
         }
     }
 
@@ -266,9 +265,7 @@ impl Export {
                 Ok(())
             }
         });
-        written.map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", printable(&path.display().to_string())))
-        })
+        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", full_path(path))))
     }
 }
 

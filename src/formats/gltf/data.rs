@@ -143,8 +143,8 @@ impl<'a> Data<'a> {
     fn elements(&self, accessor: &Accessor) -> Result<Elements<'_>, String> {
         let (scalar, width) = (scalar(accessor.component_type)?, width(accessor)?);
         let limit = if accessor.buffer_view.is_some() { MAX_SLOTS } else { MOST_UNBACKED };
-        let (count, size) =
-            (within(accessor.count, limit, "elements").map_err(|e| e.to_string())?, scalar.size() * width);
+        let count = within(accessor.count, limit, "elements").map_err(|e| e.to_string())?;
+        let size = scalar.size() * width;
         let view = accessor.buffer_view.map(|view| self.packed(view, accessor.byte_offset, count, size)).transpose()?;
         self.spend(4 * count * width)?;
         let mut bytes = view.unwrap_or_else(|| vec![0; count * size].into());

@@ -10,14 +10,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
+use data::Data;
+use schema::{GltfMesh, Primitive, Root, entry};
 pub use write::{holds, write};
 
 use super::scan::{ByteOrder, Scalar, decoded};
 use super::{Place, Problem};
 use crate::mesh::{BufferId, COLORS, Draw, IndexType, MAX_VERTICES, Mesh, Scene, Texture, Topology, Vertices, within};
 use crate::words::quoted;
-use data::Data;
-use schema::{GltfMesh, Primitive, Root, entry};
 
 /// By mode number.
 const MODES: [Topology; 7] = [
@@ -117,7 +117,8 @@ impl Reader<'_> {
             let mut draw = Draw::new(*entry(&MODES, primitive.mode.unwrap_or(4), "primitive mode")?);
             let group = grouped.get(&i).copied().flatten();
             if draco.is_some() {
-                (draw.topology, draw.buffer) = (Topology::List, Some(BufferId(0)));
+                draw.topology = Topology::List;
+                draw.buffer = Some(BufferId(0));
             } else if let Some(accessor) = group.or(primitive.indices) {
                 let id = *buffers.entry((at, accessor)).or_insert(BufferId::new(mesh.buffers.len()));
                 if id.index() == mesh.buffers.len() {
@@ -125,8 +126,8 @@ impl Reader<'_> {
                 }
                 let is_list = matches!(draw.topology, Topology::List | Topology::Lines | Topology::Points);
                 let restarts = group.is_some() || restarts_anywhere && !is_list;
-                (draw.buffer, draw.restart) =
-                    (Some(id), restarts.then(|| mesh.buffers[id.index()].index_type.largest()));
+                draw.buffer = Some(id);
+                draw.restart = restarts.then(|| mesh.buffers[id.index()].index_type.largest());
             }
             mesh.draws.push(draw);
         }

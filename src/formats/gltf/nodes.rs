@@ -49,7 +49,8 @@ fn instances(instancing: &Instancing, data: &Data) -> Result<Vec<DMat4>, String>
             instancing.attributes.get(name).map(|&index| data.numbers(index)).transpose()?.unwrap_or_default();
         Ok(values.as_chunks().0.iter().map(|numbers: &[f32; N]| numbers.map(f64::from)).collect())
     }
-    let (moves, turns) = (part(instancing, data, "TRANSLATION")?, part(instancing, data, "ROTATION")?);
+    let moves = part(instancing, data, "TRANSLATION")?;
+    let turns = part(instancing, data, "ROTATION")?;
     let scales = part(instancing, data, "SCALE")?;
     let count = moves.len().max(turns.len()).max(scales.len());
     data.spend(count * size_of::<DMat4>())?;

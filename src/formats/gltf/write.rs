@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::{MODES, SHAPES};
 use crate::assembly::pieces;
 use crate::formats::code::identifier;
-use crate::mesh::{Bounds, COLORS, Draw, IndexBuffer, IndexType, Mesh, Texture, Topology};
+use crate::mesh::{Bounds, Draw, IndexBuffer, IndexType, Mesh, Texture, Topology};
 
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
@@ -78,7 +78,9 @@ impl Writer {
         self.data.resize(start, 0);
         self.data.extend(bytes);
         let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start});
-        target.into_iter().for_each(|target| view["target"] = target.into());
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
         self.add("bufferViews", view)
     }
 
@@ -107,7 +109,8 @@ impl Writer {
             let all = IndexBuffer { index_type, values: pieces.join(&index_type.largest()) };
             let view = self.view(all.to_bytes(), Some(INDICES));
             let mut accessor = |first: usize, count: usize| {
-                let (offset, component) = (first * index_type.bytes(), 5121 + 2 * index_type as u32);
+                let offset = first * index_type.bytes();
+                let component = 5121 + 2 * index_type as u32;
                 let accessor = json!({"bufferView": view, "byteOffset": offset, "componentType": component, "count": count, "type": "SCALAR"});
                 self.add("accessors", accessor)
             };
@@ -131,8 +134,9 @@ impl Writer {
             let mut node = json!({"name": mesh.name, "mesh": index});
             if transform != Mat4::IDENTITY {
                 let (scale, rotation, translation) = transform.to_scale_rotation_translation();
-                (node["scale"], node["rotation"], node["translation"]) =
-                    (json!(scale), json!(rotation.normalize()), json!(translation));
+                node["scale"] = json!(scale);
+                node["rotation"] = json!(rotation.normalize());
+                node["translation"] = json!(translation);
             }
             self.add("nodes", node);
         }
@@ -141,7 +145,7 @@ impl Writer {
     fn attributes(&mut self, mesh: &Mesh) -> Map<String, Value> {
         let mut attributes = Map::new();
         for (name, width, values) in mesh.vertices.attributes() {
-            let is_color = name == COLORS && mesh.vertices.colors().is_some();
+            let is_color = mesh.vertices.is_color(name);
             let name = match (name, width) {
                 ("positions", _) => "POSITION".to_owned(),
                 ("normals", _) => "NORMAL".into(),
@@ -156,7 +160,8 @@ impl Writer {
             let mut accessor = json!({"bufferView": view, "componentType": 5126, "count": mesh.vertices.len(), "type": SHAPES[width - 1]});
             if name == "POSITION" {
                 let Bounds { min, max } = Bounds::around(mesh.vertices.positions.iter().copied());
-                (accessor["min"], accessor["max"]) = (json!(min.as_dvec3()), json!(max.as_dvec3()));
+                accessor["min"] = json!(min.as_dvec3());
+                accessor["max"] = json!(max.as_dvec3());
             }
             attributes.insert(name, self.add("accessors", accessor).into());
         }

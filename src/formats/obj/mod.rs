@@ -7,9 +7,9 @@ mod write;
 use std::io::Read;
 
 use glam::{Vec2, Vec3};
+use parse::{ABSENT, Chunk, Statement};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-
 pub use write::write;
 
 use super::faces::Faces;
@@ -17,7 +17,6 @@ use super::{Place, Problem};
 use crate::mesh::{Attribute, COLORS, Draw, IndexType, MAX_VERTICES, Mesh, Origins, Scene, Topology, Vertices, within};
 use crate::progress::Progress;
 use crate::words::counted;
-use parse::{ABSENT, Chunk, Statement};
 
 /// The text is several times the size of its mesh, so it is read a block at a time.
 const BLOCK: u64 = 8 << 20;
@@ -125,7 +124,9 @@ impl Builder {
             return Err("there is no `v` line, so this is no OBJ mesh".into());
         }
         let mut notes = Vec::from_iter(self.faces.note());
-        notes.extend(self.has_materials.then(|| "Materials are not read.".to_owned()));
+        if self.has_materials {
+            notes.push("Materials are not read.".to_owned());
+        }
         let counts_from_zero = self.pairs[0] != UNPAIRED && self.pairs[count] == UNPAIRED;
         // Copies would give a meaning to indices past the end, and so hide them.
         let may_copy = self.faces.indices.iter().all(|&vertex| (vertex as usize) < count);
@@ -184,7 +185,9 @@ impl Builder {
                 mesh.draws = self.draw_starts.windows(2).map(|ends| draw.over(ends[0]..ends[1])).collect();
             }
         }
-        mesh.draws.extend(is_cloud.then(|| Draw::new(Topology::Points)));
+        if is_cloud {
+            mesh.draws.push(Draw::new(Topology::Points));
+        }
         Ok(Scene { notes, ..Scene::of(mesh) })
     }
 }
@@ -199,9 +202,9 @@ fn gather<T: Copy + Default>(
     let named = || numbers.clone().filter(|&number| number < UNPAIRED[0]);
     let base = named().min()?.min(1);
     let lost = named().filter(|&number| (number - base) as usize >= values.len()).count();
-    notes.extend(
-        (lost > 0).then(|| format!("For {} the file lacks the {what} that it names.", counted(lost, "vertex"))),
-    );
+    if lost > 0 {
+        notes.push(format!("For {} the file lacks the {what} that it names.", counted(lost, "vertex")));
+    }
     let value = |number: u32| values.get((number - base) as usize).copied().unwrap_or_default();
     (!values.is_empty()).then(|| numbers.clone().map(value).collect())
 }

@@ -133,7 +133,8 @@ impl<'a> Words<'a> {
 
 impl Chunk {
     pub fn parse(text: &[u8]) -> Self {
-        let (mut chunk, mut words) = (Self::default(), Words { text, at: 0, lines: 0 });
+        let mut chunk = Self::default();
+        let mut words = Words { text, at: 0, lines: 0 };
         while words.at < text.len() && chunk.error.is_none() {
             if words.has_word() {
                 chunk.error = chunk.statement(&mut words).err();
@@ -179,7 +180,9 @@ impl Chunk {
                 if part == 0 || !(words.peek() == b'/' || words.is_at_word_end()) {
                     let number =
                         words.integer().ok_or_else(|| format!("{} is not an index", quoted(words.word_from(start))))?;
-                    self.relative.extend((number < 0).then_some((self.corners.len(), part)));
+                    if number < 0 {
+                        self.relative.push((self.corners.len(), part));
+                    }
                     corner[part] = if number < 0 { number + 1 + counts[part] as i64 } else { number } as u32;
                 }
                 if words.peek() != b'/' {

@@ -1,29 +1,21 @@
 //! Arrays as they stand in C, C++, Rust, JavaScript, C# or Python source, or in a debugger.
 
+mod numbers;
 mod tokens;
 
 use std::ops::Range;
 
-use glam::Vec3;
-
-use crate::mesh::{IndexBuffer, IndexType};
-use crate::words::quoted;
 use tokens::{Token, literal, tokens};
+
+pub use self::numbers::{MOST_STRIDE, Numbers};
+use crate::mesh::IndexType;
+use crate::words::quoted;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unreadable {
     /// In bytes.
     pub span: Range<usize>,
     pub message: String,
-}
-
-#[derive(Debug, Default)]
-pub struct Numbers {
-    values: Vec<(f64, Range<usize>)>,
-    /// How many numbers each inner bracket holds.
-    group_sizes: Vec<usize>,
-    /// The index type that the declaration or a suffix names.
-    declared: Option<IndexType>,
 }
 
 fn unreadable(text: &str, span: &Range<usize>, why: &str) -> Unreadable {
@@ -76,7 +68,9 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     let is_mark = |i: usize, marks: &str| matches!(token(i), Some(Token::Mark(mark)) if marks.contains(mark));
     let mut numbers = Numbers::default();
     // For each open bracket, the numbers before it. Then the numbers before this statement, and the array if one has closed.
-    let (mut open, mut statement, mut array) = (Vec::new(), 0, None::<Range<usize>>);
+    let mut open = Vec::new();
+    let mut statement = 0;
+    let mut array = None::<Range<usize>>;
     let mut groups: Vec<(usize, usize)> = Vec::new();
     let mut i = 0;
     while let Some((current, span)) = tokens.get(i) {
@@ -138,7 +132,9 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
             Token::Mark('(' | '[' | '{') => open.push(count),
             Token::Mark(')' | ']' | '}') => {
                 let start = open.pop().unwrap_or(count);
-                groups.extend((count > start).then_some((open.len(), count - start)));
+                if count > start {
+                    groups.push((open.len(), count - start));
+                }
             }
             Token::Mark('=') if open.is_empty() => {
                 // `[u16; 8]` and the like belong to the declaration.
@@ -178,64 +174,12 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     Ok(numbers)
 }
 
-impl Numbers {
-    pub fn len(&self) -> usize {
-        self.values.len()
-    }
-
-    /// Numbers for each vertex: the size of the inner brackets where they agree, else 3.
-    pub fn likely_stride(&self) -> usize {
-        let agreed = self.group_sizes.first().filter(|&&size| size >= 2 && size * self.group_sizes.len() == self.len());
-        agreed.copied().unwrap_or(3)
-    }
-
-    /// Whether the text declares or writes its numbers as floats.
-    pub fn looks_like_positions(&self, text: &str) -> bool {
-        let declaration = text[..self.values.first().map_or(0, |first| first.1.start)]
-            .rsplit(';')
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        let is_declared = self.declared.is_none()
-            && ["float", "f32", "double", "vec3", "vector3"].iter().any(|word| declaration.contains(word));
-        is_declared
-            || self.values.iter().any(|(_, span)| {
-                text[span.clone()].contains('.') && text[span.clone()].starts_with(|c: char| !c.is_alphabetic())
-            })
-    }
-
-    /// The first three of every `stride` numbers; with a stride of 2, z is 0.
-    pub fn positions(&self, stride: usize) -> Result<Vec<Vec3>, String> {
-        if !self.len().is_multiple_of(stride) {
-            return Err(format!("{} numbers do not make whole vertices of {stride}.", self.len()));
-        }
-        let position =
-            |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));
-        Ok(self.values.chunks(stride).map(position).collect())
-    }
-
-    pub fn likely_index_type(&self) -> IndexType {
-        let highest = self.values.iter().map(|number| number.0 as u32).max().unwrap_or(0);
-        self.declared.unwrap_or(IndexType::U16).holding(highest)
-    }
-
-    /// -1 is the type's largest value, as it is in code.
-    pub fn indices(&self, text: &str, index_type: IndexType) -> Result<IndexBuffer, Unreadable> {
-        let index = |(value, span): &(f64, Range<usize>)| match *value {
-            -1.0 => Ok(index_type.largest()),
-            value if value.fract() != 0.0 || value < 0.0 => Err(unreadable(text, span, "is not an index")),
-            value if value > index_type.largest().into() => {
-                Err(unreadable(text, span, &format!("does not fit {index_type}")))
-            }
-            value => Ok(value as u32),
-        };
-        Ok(IndexBuffer { index_type, values: self.values.iter().map(index).collect::<Result<_, _>>()? })
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
+    use crate::mesh::IndexBuffer;
 
     #[test]
     fn indices_read_as_they_stand_in_source_code() {
@@ -274,8 +218,21 @@ mod tests {
         ] {
             let numbers = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
             let expected = vec![Vec3::new(1.0, -2.0, 0.5), Vec3::new(4.0, 0.5, 6.0)];
-            assert_eq!(numbers.positions(numbers.likely_stride()), Ok(expected), "{text}");
+            assert_eq!(numbers.positions(numbers.likely_stride(text, None)), Ok(expected), "{text}");
         }
+    }
+
+    #[test]
+    fn a_flat_interleaved_array_finds_its_stride() {
+        let stride = |text: &str, named| read(text).unwrap().likely_stride(text, named);
+        assert_eq!(stride("{0,0,0, 0,0,\n 1,0,0, 1,0,\n 0,1,0, 0,1}", None), 5);
+        assert_eq!(stride("{0,0,0, 0,0,1,\n 2,0,0, 0,0,1}", None), 6);
+        assert_eq!(stride("{0,0,0, 1,1,0,\n 2,0,0, 1,0,1}", Some(2)), 6);
+        assert_eq!(stride("{0,0,0, 0,0, 1,0,0, 1,0}", Some(2)), 5);
+        // Several positions on a line, which the indices may or may not all name.
+        assert_eq!(stride("{0,0,0, 1,0,0,\n 0,1,0, 1,1,0}", None), 3);
+        assert_eq!(stride("{0,0,0, 1,0,0,\n 0,0,1, 0,1,0}", Some(4)), 3);
+        assert_eq!(stride("{0,0,0, 1,0,0, 0,1,0, 1,1,0}", Some(2)), 3);
     }
 
     #[test]

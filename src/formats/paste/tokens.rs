@@ -53,7 +53,8 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
 }
 
 fn number_length(text: &str) -> usize {
-    let (bytes, is_hex) = (text.as_bytes(), text.starts_with("0x") || text.starts_with("0X"));
+    let bytes = text.as_bytes();
+    let is_hex = text.starts_with("0x") || text.starts_with("0X");
     let is_inside = |i: usize| match bytes[i] {
         b'+' | b'-' => !is_hex && bytes[i - 1].eq_ignore_ascii_case(&b'e'),
         byte => byte.is_ascii_alphanumeric() || b"._'".contains(&byte),

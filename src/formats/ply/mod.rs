@@ -3,8 +3,8 @@
 mod header;
 mod write;
 
+use header::{Element, Property};
 use rayon::prelude::*;
-
 pub use write::write;
 
 use super::Problem;
@@ -14,7 +14,6 @@ use crate::mesh::{
     Attribute, COLORS, Draw, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within,
 };
 use crate::words::quoted;
-use header::{Element, Property};
 
 const UV_NAMES: [[&str; 2]; 4] = [["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]];
 
@@ -22,7 +21,9 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let bytes = decoded(bytes);
     let mut scanner = Scanner::new(&bytes);
     let (mut vertices, mut notes) = (None, Vec::new());
-    let (mut faces, mut strips, mut edges) = (Faces::default(), Vec::new(), Vec::new());
+    let mut faces = Faces::default();
+    let mut strips = Vec::new();
+    let mut edges = Vec::new();
     let mut types = [IndexType::U32; 2];
     for element in header::read(&mut scanner)? {
         let least_bytes = element.properties.iter().map(|p| p.count.unwrap_or(p.scalar).size() as u64).sum();
@@ -39,14 +40,18 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
             ("vertex", ..) => vertices = Some(read_vertices(&mut scanner, &element, count)?),
             ("face", Some(corners), _) => {
                 types[0] = index_type;
-                notes.extend((element.properties.len() > 1).then(|| "Properties of faces are not read.".to_owned()));
+                if element.properties.len() > 1 {
+                    notes.push("Properties of faces are not read.".to_owned());
+                }
                 let quick = read_triangles(&mut scanner, &element, count, &mut faces.indices)?;
                 read_rows(&mut scanner, &element, count - quick, Some(corners), |_, list| Ok(faces.push(list)?))?;
             }
             ("tristrips", Some(corners), _) => {
                 types[1] = index_type;
                 read_rows(&mut scanner, &element, count, Some(corners), |_, list| {
-                    strips.extend(strips.last().is_some_and(|&last| last != u32::MAX).then_some(u32::MAX));
+                    if strips.last().is_some_and(|&last| last != u32::MAX) {
+                        strips.push(u32::MAX);
+                    }
                     strips.extend_from_slice(list);
                     Ok(())
                 })?;
@@ -131,9 +136,9 @@ fn read_triangles(
         if is_plain && scanner.binary == Some(ByteOrder::Little) { scanner.rest().as_chunks::<13>().0 } else { &[] };
     let plain = rows.iter().take(count).take_while(|row| row[0] == 3).count();
     out.reserve(within(3 * plain as u64, MAX_SLOTS, "indices")?);
-    rows[..plain]
-        .iter()
-        .for_each(|row| out.extend(row[1..].as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes))));
+    for row in rows[..plain].iter() {
+        out.extend(row[1..].as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)));
+    }
     scanner.take(13 * plain).map(|_| plain)
 }
 
@@ -168,10 +173,9 @@ fn read_vertices(scanner: &mut Scanner, element: &Element, count: usize) -> Resu
         });
     } else {
         read_rows(scanner, element, count, None, |row, _| {
-            columns
-                .iter_mut()
-                .zip(&groups)
-                .for_each(|(column, group)| column.extend(group.iter().map(|&i| row[i] as f32)));
+            for (column, group) in columns.iter_mut().zip(&groups) {
+                column.extend(group.iter().map(|&i| row[i] as f32));
+            }
             Ok(())
         })?;
     }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use crate::formats::code::identifier;
 use crate::formats::export::Elements;
-use crate::mesh::{COLORS, Mesh};
+use crate::mesh::Mesh;
 
 pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<()> {
     let elements = Elements::of(mesh, keep_strips);
     let attributes = Vec::from_iter(mesh.vertices.attributes());
-    let is_color = |name: &str| name == COLORS && mesh.vertices.colors().is_some();
+
     writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment stripscope\nelement vertex {}", mesh.vertices.len())?;
     for &(name, width, _) in &attributes {
         for i in 0..width {
@@ -17,7 +17,9 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<
                 "positions" => writeln!(out, "property float {}", ["x", "y", "z"][i])?,
                 "normals" => writeln!(out, "property float {}", ["nx", "ny", "nz"][i])?,
                 "uvs" => writeln!(out, "property float {}", ["s", "t"][i])?,
-                _ if is_color(name) => writeln!(out, "property uchar {}", ["red", "green", "blue", "alpha"][i])?,
+                _ if mesh.vertices.is_color(name) => {
+                    writeln!(out, "property uchar {}", ["red", "green", "blue", "alpha"][i])?
+                }
                 _ if width == 1 => writeln!(out, "property float {}", identifier(name))?,
                 _ => writeln!(out, "property float {}_{i}", identifier(name))?,
             }
@@ -41,7 +43,7 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<
             for (i, &value) in values[vertex * width..][..width].iter().enumerate() {
                 match name {
                     "uvs" if i == 1 => row.extend((1.0 - value).to_le_bytes()),
-                    _ if is_color(name) => row.push((value * 255.0).round() as u8),
+                    _ if mesh.vertices.is_color(name) => row.push((value * 255.0).round() as u8),
                     _ => row.extend(value.to_le_bytes()),
                 }
             }

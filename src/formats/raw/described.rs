@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{Problem, file, json};
-use crate::mesh::{Draw, IndexBuffer, IndexType, Mesh, Rebuild, Scene, Vertices};
+use crate::mesh::{Draw, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Rebuild, Scene, Vertices, within};
 
 const VERSION: u64 = 1;
 
@@ -109,8 +109,7 @@ pub fn read(path: &Path) -> Result<Scene, Problem> {
     let mut meshes = Vec::new();
     for layout in description.meshes {
         let rows = part(layout.vertex_offset, layout.vertex_count, layout.stride)?;
-        let mut vertices =
-            Vertices::unplaced(crate::mesh::within(layout.vertex_count as u64, crate::mesh::MAX_VERTICES, "vertices")?);
+        let mut vertices = Vertices::unplaced(within(layout.vertex_count as u64, MAX_VERTICES, "vertices")?);
         let mut next = 0;
         for AttributeLayout { name, offset, floats } in layout.attributes {
             let end = offset.saturating_add(floats.saturating_mul(4));

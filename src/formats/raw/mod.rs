@@ -63,7 +63,9 @@ pub struct RawDump {
 
 impl Default for RawDump {
     fn default() -> Self {
-        let (index_type, byte_order, topology) = (IndexType::U16, ByteOrder::Little, Topology::List);
+        let index_type = IndexType::U16;
+        let byte_order = ByteOrder::Little;
+        let topology = Topology::List;
         Self {
             vertices: None,
             offset: 0,
@@ -169,7 +171,8 @@ impl RawDump {
     }
 
     fn positions(&self, bytes: &[u8]) -> Result<Vec<Vec3>, Problem> {
-        let (scalar, size) = (self.component.scalar(), self.component.packed_stride());
+        let scalar = self.component.scalar();
+        let size = self.component.packed_stride();
         let stride = self.stride.unwrap_or(size);
         if stride < size {
             return Err(format!("the stride of {stride} is less than a position's {size} bytes").into());
@@ -187,7 +190,8 @@ impl RawDump {
     }
 
     fn index_bytes(&self, bytes: &[u8]) -> Result<Vec<u8>, Problem> {
-        let (bytes, width) = (self.window(bytes, self.index_offset, self.offset)?, self.reading.index_type.bytes());
+        let bytes = self.window(bytes, self.index_offset, self.offset)?;
+        let width = self.reading.index_type.bytes();
         let count = fitting(self.index_count, bytes.len() / width, MAX_SLOTS / 3, "indices")?;
         Ok(if self.index_count.is_some() { bytes[..count * width].to_vec() } else { bytes.to_vec() })
     }
@@ -218,7 +222,8 @@ impl IndexReading {
         let mut draw = Draw::new(self.topology);
         if let Some(buffer) = buffer {
             draw.buffer = Some(mesh.add_buffer(buffer.index_type, buffer.values));
-            (draw.restart, draw.base_vertex) = (self.restart.then(|| self.index_type.largest()), self.base_vertex);
+            draw.restart = self.restart.then(|| self.index_type.largest());
+            draw.base_vertex = self.base_vertex;
         }
         Mesh { draws: vec![draw], ..mesh }
     }

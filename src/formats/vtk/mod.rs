@@ -178,7 +178,9 @@ impl Reader<'_> {
     }
 
     fn cells(&mut self, words: &[String], cell: Option<Cell>) -> Result<(), Problem> {
-        let (count, size, base) = (self.count(words, 1)?, self.count(words, 2)?, self.indices.len());
+        let count = self.count(words, 1)?;
+        let size = self.count(words, 2)?;
+        let base = self.indices.len();
         let mut ends = vec![0];
         if self.scanner.accept("OFFSETS") {
             // From version 5.1 the count is of offsets, one more than the cells.
@@ -206,7 +208,10 @@ impl Reader<'_> {
 
     fn finish(self) -> Result<Scene, Problem> {
         let mut mesh = Mesh::new("", self.vertices.ok_or_else(|| self.scanner.problem("the file has no POINTS"))?);
-        let (mut faces, mut lines, mut points, mut skipped) = (Faces::default(), Vec::new(), Vec::new(), 0);
+        let mut faces = Faces::default();
+        let mut lines = Vec::new();
+        let mut points = Vec::new();
+        let mut skipped = 0;
         let (mut strips, mut ranges) = (Vec::new(), Vec::new());
         for (cell, slots) in &self.cells {
             let corners = &self.indices[slots.clone()];
@@ -223,7 +228,9 @@ impl Reader<'_> {
             }
         }
         let mut notes = Vec::from_iter(faces.note());
-        notes.extend((skipped > 0).then(|| format!("Left out {} that are not flat.", counted(skipped, "cell"))));
+        if skipped > 0 {
+            notes.push(format!("Left out {} that are not flat.", counted(skipped, "cell")));
+        }
         let faces = faces.finish(&mesh.vertices.positions);
         for (topology, values) in
             [(Topology::List, faces), (Topology::Strip, strips), (Topology::Lines, lines), (Topology::Points, points)]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::formats::code::identifier;
 use crate::formats::export::Elements;
-use crate::mesh::{COLORS, Mesh};
+use crate::mesh::Mesh;
 
 pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     let (elements, count) = (Elements::of(mesh, true), mesh.vertices.len());
@@ -19,7 +19,7 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
         if nth == 0 {
             writeln!(out, "POINT_DATA {count}")?;
         }
-        if name == COLORS && mesh.vertices.colors().is_some() {
+        if mesh.vertices.is_color(name) {
             writeln!(out, "COLOR_SCALARS colors {width}")?;
             out.write_all(&Vec::from_iter(values.iter().map(|value| (value * 255.0).round() as u8)))?;
             writeln!(out)?;

@@ -1,6 +1,6 @@
 //! Actions that change the document.
 
-use crate::document::{Part, Source};
+use crate::document::{Part, PartView, Source};
 use crate::formats::{Format, index_array};
 use crate::gui::app::App;
 use crate::gui::banner::Topic;
@@ -43,8 +43,8 @@ impl App {
 
     pub fn add_part(&mut self, mut part: Part) {
         let mut document = self.state.session.document().clone();
-        let (stem, bounds) =
-            (part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().to_owned(), self.state.session.bounds);
+        let stem = part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().to_owned();
+        let bounds = self.state.session.bounds;
         let mut names = std::iter::once(part.name.clone()).chain((2..).map(|number| format!("{stem} {number}")));
         part.name = names.find(|name| document.parts.iter().all(|other| other.name != *name)).unwrap_or_default();
         // Beside what is there, or it would hide in it.
@@ -70,23 +70,25 @@ impl App {
     }
 
     pub fn remove_part(&mut self) {
-        let (mut document, part) = (self.state.session.document().clone(), self.state.focus().part);
+        let mut document = self.state.session.document().clone();
+        let part = self.state.focus().part;
         document.parts.remove(part.index());
         self.state.session.change("Remove a part", document, self.gesture);
         self.state.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
     }
 
     /// Changes the chosen part in the light of its buffers, which must then be the document's.
-    fn change_shown(&mut self, label: &str, is_safe: bool, change: impl FnOnce(&mut Part, &crate::document::PartView)) {
+    fn change_shown(&mut self, label: &str, is_safe: bool, change: impl FnOnce(&mut Part, &PartView)) {
         let state = &mut self.state;
         let Some(built) = state.built().filter(|_| is_safe || state.session.is_current()).cloned() else {
-            return state.message = STALE.into();
+            state.message = STALE.into();
+            return;
         };
         if let Some(setback) = &built.setback {
             return state.fail(format!("{setback}. Undo that before you edit."));
         }
         let action = state.changing(label, |part| change(part, &built));
-        state.message = label.into();
+        state.message = format!("Done: {label}");
         self.apply(action);
     }
 

@@ -8,12 +8,12 @@ use super::app::App;
 use super::banner::Topic;
 use super::command::Command;
 use super::dialogs::{Dialog, Purpose};
+use super::files::Recovery;
 use super::history::History;
 use super::panel::Tab;
-use super::recovery::Recovery;
 use super::settings::Theme;
 use super::state::{Action, Stepping, Successor};
-use crate::document::Source;
+use crate::document::{Part, Source};
 use crate::formats::Format;
 use crate::formats::raw::RawDump;
 
@@ -37,7 +37,7 @@ impl App {
             Action::Ask(purpose) => self.chooser.ask(purpose, state),
             Action::Chose(purpose, path) => self.chose(purpose, path),
             Action::Write(export) => self.export(export),
-            Action::AddPart(source) => self.add_part(crate::document::Part::new(source)),
+            Action::AddPart(source) => self.add_part(Part::new(source)),
             Action::SetPart { label, id, part } => self.set_part(&label, id, *part),
             Action::Edit { label, edits } => self.edit(&label, edits),
             Action::Repair(nth) => self.repair(nth),
@@ -63,7 +63,11 @@ impl App {
                 state.message = format!("Copied {what}.");
             }
             Action::Say(message) => state.message = message,
-            Action::Dismiss(nth) => _ = (nth < state.banners.len()).then(|| state.banners.remove(nth)),
+            Action::Dismiss(nth) => {
+                if nth < state.banners.len() {
+                    state.banners.remove(nth);
+                }
+            }
         }
         self.state.settle();
     }

@@ -46,12 +46,14 @@ impl State {
             pick: first.or(group.vertices.first().map(|&vertex| Pick::Vertex(vertex))),
             ..self.target()
         });
-        (self.selection.group, self.stepping) = (group, Stepping::Off);
+        self.selection.group = group;
+        self.stepping = Stepping::Off;
     }
 
     /// `filter` narrows which degenerates are visited.
     pub fn navigate(&mut self, command: Command, filter: Filter) {
-        let (focus, present) = (self.focus(), self.triangle().map(TriangleId::index));
+        let focus = self.focus();
+        let present = self.triangle().map(TriangleId::index);
         if command == Command::NextPart {
             let part = PartId::new((focus.part.index() + 1) % self.session.document().parts.len());
             return self.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
@@ -95,9 +97,9 @@ impl State {
                     Command::NextDegenerate => around(present.map_or(0, |triangle| triangle + 1)).find(is_wanted),
                     _ => around(present.unwrap_or(0)).rfind(is_wanted),
                 };
-                found
-                    .into_iter()
-                    .for_each(|triangle| self.select(self.target().with(Pick::Triangle(TriangleId::new(triangle)))));
+                if let Some(triangle) = found {
+                    self.select(self.target().with(Pick::Triangle(TriangleId::new(triangle))));
+                }
             }
             _ if self.preview.finding().is_some() => self.preview.end(),
             _ if self.stepping != Stepping::Off => self.stepping = Stepping::Off,

@@ -9,7 +9,7 @@ use egui::{Label, TextEdit, Ui};
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
 use crate::formats::Format;
-use crate::formats::export::{Export, ExportOptions};
+use crate::formats::export::{Export, ExportOptions, Refusal};
 use crate::gui::panel::layout_fields;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::MONO;
@@ -50,8 +50,7 @@ impl Choices {
             .try_for_each(|layout| model.lay_out_watched(layout, progress))
             .map_err(|error| error.to_string())?;
         // In the window, repairs are in the findings and not behind a flag.
-        let refusal =
-            |refusal: crate::formats::export::Refusal| refusal.to_string().replace("with --fix", "in Findings");
+        let refusal = |refusal: Refusal| refusal.to_string().replace("with --fix", "in Findings");
         model.plan_export(self.part, self.format, self.options).map(Arc::new).map_err(refusal)
     }
 }
@@ -99,21 +98,18 @@ impl ExportDialog {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         self.fields(ui, state);
         field(ui, "File", "", |ui| {
-            if ui
-                .add(TextEdit::singleline(&mut self.path).font(MONO).desired_width(ui.available_width() - 84.0))
-                .accessible_name("Export file")
-                .changed()
-            {
+            // Wrapped, so that a deep folder does not hide the file's name.
+            let path = TextEdit::multiline(&mut self.path).desired_rows(1).return_key(None).font(MONO);
+            if ui.add(path.desired_width(ui.available_width() - 84.0)).accessible_name("Export file").changed() {
                 self.choices.format = Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);
             }
-            actions.extend(
-                ui.button("Choose…")
-                    .clicked()
-                    .then(|| Action::Ask(Purpose::Field(Field::Export(self.choices.format.name())))),
-            );
+            if ui.button("Choose…").clicked() {
+                actions.push(Action::Ask(Purpose::Field(Field::Export(self.choices.format.name()))));
+            }
         });
         if state.session.is_current() && self.asked.replace(self.choices.clone()).as_ref() != Some(&self.choices) {
-            let (choices, model) = (self.choices.clone(), state.session.model(state.stored_view()));
+            let choices = self.choices.clone();
+            let model = state.session.model(state.stored_view());
             self.worker.run(move |progress| choices.plan(model, progress));
         }
         self.plan = self.worker.poll().pop().or(self.plan.take());
@@ -155,7 +151,8 @@ impl ExportDialog {
     }
 
     fn fields(&mut self, ui: &mut Ui, state: &State) {
-        let (Choices { format, part, layout, options }, inspection) = (&mut self.choices, &state.session.inspection);
+        let Choices { format, part, layout, options } = &mut self.choices;
+        let inspection = &state.session.inspection;
         field(ui, "Format", "", |ui| {
             if pick(
                 ui,
@@ -188,7 +185,9 @@ impl ExportDialog {
         );
         field(ui, "Attributes", "Positions are always written", |ui| {
             ui.horizontal_wrapped(|ui| {
-                _ = names.is_empty().then(|| ui.weak("Positions only"));
+                if names.is_empty() {
+                    ui.weak("Positions only");
+                }
                 for name in names.into_iter().take(24) {
                     if ui.checkbox(&mut !options.without.contains(name), printable(name)).changed()
                         && !options.without.remove(name)
@@ -219,7 +218,9 @@ impl ExportDialog {
                     _ = remark(ui, format!("{} holds all of this.", self.choices.format.label()))
                 }
                 (_, Some(Ok(export))) => {
-                    export.losses.iter().take(8).for_each(|loss| _ = ui.add(Label::new(format!("•  {loss}")).wrap()))
+                    for loss in export.losses.iter().take(8) {
+                        ui.add(Label::new(format!("•  {loss}")).wrap());
+                    }
                 }
                 (_, None) => {}
             }

@@ -10,9 +10,8 @@ mod typed_path;
 
 use std::path::Path;
 
-use egui::{Id, Modal, Ui};
-
 pub use chooser::{Chooser, Field, Purpose};
+use egui::{Id, Modal, Ui};
 pub use export::ReadyExport;
 
 use super::state::{Action, Actions, State, Successor};

@@ -12,7 +12,7 @@ use crate::layout::compare::Entry;
 use crate::named::Named;
 use crate::render::Colouring;
 use crate::shapes::{Shape, ShapeKind};
-use crate::words::printable;
+use crate::words::full_path;
 
 const LINES: usize = 14;
 
@@ -46,9 +46,13 @@ fn offers(state: &State) -> Vec<(String, Action)> {
     );
     offers.extend(Api::ALL.iter().map(|&api| (format!("API: {}", api.label()), Action::SetApi(Some(api)))));
     offers.push(("API: none".into(), Action::SetApi(None)));
-    offers.extend(state.settings.recent.iter().map(|path| {
-        (format!("Recent: {}", printable(&path.to_string_lossy())), Action::Open(Successor::Source(path.clone())))
-    }));
+    offers.extend(
+        state
+            .settings
+            .recent
+            .iter()
+            .map(|path| (format!("Recent: {}", full_path(path)), Action::Open(Successor::Source(path.clone())))),
+    );
     offers
 }
 
@@ -57,7 +61,9 @@ impl Palette {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         let id = ui.make_persistent_id("query");
-        ui.memory_mut(|memory| _ = (!memory.has_focus(id)).then(|| memory.request_focus(id)));
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         if ui
             .add(
                 TextEdit::singleline(&mut self.query)

@@ -9,9 +9,9 @@ use super::buttons;
 use crate::analysis::Severity;
 use crate::document::pasted::{Pasted, Understood};
 use crate::document::{Opened, Shared, Source};
-use crate::formats::paste::Unreadable;
+use crate::formats::paste::{MOST_STRIDE, Unreadable};
 use crate::gui::state::{Action, Actions, State, Successor};
-use crate::gui::theme::{Colours, MONO};
+use crate::gui::theme::{Colours, GAP, MONO};
 use crate::gui::widgets::{columns, complaint, field, optional, pick, remark};
 use crate::gui::worker::{Waker, Worker};
 use crate::mesh::Mesh;
@@ -55,6 +55,7 @@ impl PasteDialog {
             ui,
             "Arrays as they stand in C, C++, Rust, JavaScript, C# or Python, or in a debugger. Either may be left empty.",
         );
+        ui.add_space(GAP / 2.0);
         columns(ui, |[left, right]| {
             self.positions(left, state);
             self.indices(right);
@@ -68,10 +69,8 @@ impl PasteDialog {
                 self.borrows_vertices,
             );
         if std::mem::take(&mut self.is_stale) {
-            let (pasted, fallback) = (
-                self.pasted.clone(),
-                state.view().filter(|_| self.borrows_vertices).map(|view| view.mesh.vertices.clone()),
-            );
+            let pasted = self.pasted.clone();
+            let fallback = state.view().filter(|_| self.borrows_vertices).map(|view| view.mesh.vertices.clone());
             self.worker.run(move |_| pasted.understand(fallback));
         }
         self.understood = self.worker.poll().pop().or(self.understood.take());
@@ -104,7 +103,7 @@ impl PasteDialog {
             .map(|read| read.1.to_string());
         let strides = [(None, guessed(guess), "")]
             .into_iter()
-            .chain((2..=16).map(|stride| (Some(stride), stride.to_string(), "")));
+            .chain((2..=MOST_STRIDE).map(|stride| (Some(stride), stride.to_string(), "")));
         field(ui, "Stride", "Numbers for each vertex; the first three are its position", |ui| {
             pick(ui, "Numbers for each vertex", 190.0, &mut self.pasted.stride, strides)
         });
@@ -175,20 +174,25 @@ fn editor(
     let (colours, label) = (Colours::of(ui), ui.strong(name));
     if text.len() > MOST_SHOWN {
         remark(ui, format!("{}, too long to show.", counted(text.len(), "character")));
-        return ui.button("Clear").clicked().then(|| text.clear()).is_some();
+        let is_cleared = ui.button("Clear").clicked();
+        if is_cleared {
+            text.clear();
+        }
+        return is_cleared;
     }
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
         let text = text.as_str();
         let Range { start, end } =
             error.map(|error| error.span.clone()).filter(|span| text.get(span.clone()).is_some()).unwrap_or(0..0);
-        let (plain, mut job) = (TextFormat::simple(MONO, colours.text), LayoutJob::default());
+        let plain = TextFormat::simple(MONO, colours.text);
+        let mut job = LayoutJob::default();
         let marked = TextFormat {
             background: colours.wash(colours.severity(Severity::Error), 0.6),
             ..TextFormat::simple(MONO, colours.strong)
         };
-        [(0..start, &plain), (start..end, &marked), (end..text.len(), &plain)]
-            .into_iter()
-            .for_each(|(span, format)| job.append(&text[span], 0.0, format.clone()));
+        for (span, format) in [(0..start, &plain), (start..end, &marked), (end..text.len(), &plain)] {
+            job.append(&text[span], 0.0, format.clone());
+        }
         job.wrap.max_width = width;
         ui.painter().layout_job(job)
     };

@@ -7,6 +7,7 @@ use egui::{Button, DragValue, Label, RichText, Sense, TextEdit, Ui, vec2};
 
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
+use crate::analysis::Totals;
 use crate::document::{Inspection, Opened, Source, rank_readings};
 use crate::formats::raw::{IndexReading, RawDump};
 use crate::gui::canvas::{self, Canvas, notice};
@@ -95,9 +96,9 @@ impl RawDialog {
 
         let source = self.dump.to_string();
         field(ui, "As a SOURCE", "The same settings for the command line", |ui| {
-            actions.extend(
-                ui.button("Copy").clicked().then(|| Action::Copy { what: "the SOURCE".into(), text: source.clone() }),
-            );
+            if ui.button("Copy").clicked() {
+                actions.push(Action::Copy { what: "the SOURCE".into(), text: source.clone() });
+            }
             ui.add(Label::new(RichText::new(&source).monospace()).truncate());
         });
         if buttons(ui, "Open", (!matches!(self.read, Some(Ok(_)))).then_some("Name a file that can be read"), |_| {}) {
@@ -105,7 +106,7 @@ impl RawDialog {
         }
     }
 
-    fn totals(&self) -> crate::analysis::Totals {
+    fn totals(&self) -> Totals {
         self.read.iter().flatten().map(|read| read.inspection.totals()).sum()
     }
 
@@ -118,7 +119,9 @@ impl RawDialog {
                     TextEdit::singleline(text).font(MONO).hint_text("none").desired_width(ui.available_width() - 96.0),
                 )
                 .accessible_name(format!("{title} file"));
-                actions.extend(ui.button("Choose…").clicked().then_some(Action::Ask(Purpose::Field(which))));
+                if ui.button("Choose…").clicked() {
+                    actions.push(Action::Ask(Purpose::Field(which)));
+                }
             });
         });
     }

@@ -37,19 +37,21 @@ pub fn show(ui: &mut Ui) {
     };
     let commands = |ui: &mut Ui, title: &str, commands: &[Command]| {
         heading(ui, title);
-        commands
-            .iter()
-            .filter(|command| command.shortcut().is_some())
-            .for_each(|command| line(ui, command.label(), &command.keys(ui.ctx())));
+        for command in commands.iter().filter(|command| command.shortcut().is_some()) {
+            line(ui, command.label(), &command.keys(ui.ctx()));
+        }
     };
     let height = (ui.ctx().content_rect().height() - 190.0).min(610.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(8.0, 0.0), 16.0);
+        ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
+        ui.spacing_mut().interact_size.y = 16.0;
         ui.set_width(ui.available_width() - 12.0);
         columns(ui, |[first, second, third]| {
             for (title, rows) in [("Pointer", &POINTER[..]), ("Tables", &TABLES)] {
                 heading(first, title);
-                rows.iter().for_each(|(what, how)| line(first, what, how));
+                for (what, how) in rows.iter() {
+                    line(first, what, how);
+                }
             }
             commands(first, "Step", C::First.through(C::Deselect));
 
@@ -60,5 +62,7 @@ pub fn show(ui: &mut Ui) {
             commands(third, "Window", C::ShowVertices.through(C::Cancel));
         });
     });
-    _ = ui.horizontal(|ui| at_right(ui, |ui| ui.button("Close").clicked().then(|| ui.close())));
+    if ui.horizontal(|ui| at_right(ui, |ui| ui.button("Close").clicked())).inner {
+        ui.close();
+    }
 }

@@ -115,8 +115,8 @@ impl TypedPath {
             );
         });
         let Some(name) = clicked else { return false };
-        let (is_folder, here) =
-            (name.ends_with(MAIN_SEPARATOR), std::path::absolute(expanded(&folder).join(".")).unwrap_or_default());
+        let is_folder = name.ends_with(MAIN_SEPARATOR);
+        let here = std::path::absolute(expanded(&folder).join(".")).unwrap_or_default();
         let path = if name.starts_with("..") { here.parent().unwrap_or(&here).join("") } else { here.join(name) };
         let kept =
             self.text.get(folder.len()..).filter(|_| is_folder && self.purpose.writes().is_some()).unwrap_or_default();
@@ -127,7 +127,8 @@ impl TypedPath {
 
 fn entries(folder: &Path, extensions: &[&str]) -> Vec<String> {
     let name = |entry: std::fs::DirEntry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
+        let path = entry.path();
+        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
         if path.is_dir() {
             Some(format!("{name}{MAIN_SEPARATOR}"))
         } else {

@@ -73,7 +73,9 @@ impl Apis {
                     actions.push(Action::Copy { what: "the draw call".into(), text: call.clone() });
                 }
             }
-            actions.extend((chosen != state.session.api).then_some(Action::SetApi(chosen)));
+            if chosen != state.session.api {
+                actions.push(Action::SetApi(chosen));
+            }
         });
     }
 }

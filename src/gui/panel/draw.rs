@@ -21,10 +21,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     match draw.buffer.zip(view.mesh.buffer_of(&stated)) {
         None => field(ui, "Indices", "", |ui| {
             ui.weak("None");
-            _ = ui
-                .button("Add a buffer that draws the same")
-                .clicked()
-                .then(|| edit("Add indices", Edit::AddIndices { draw: id }));
+            if ui.button("Add a buffer that draws the same").clicked() {
+                edit("Add indices", Edit::AddIndices { draw: id });
+            }
         }),
         Some((buffer, own)) => {
             let mut index_type = own.index_type;
@@ -44,16 +43,17 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                             edit(&format!("Convert the indices to {index_type}"), Edit::Convert { buffer, index_type });
                         }
                     }
-                    _ = ui
-                        .button("Swap the byte order")
-                        .clicked()
-                        .then(|| edit("Swap the byte order", Edit::SwapBytes { buffer }));
+                    if ui.button("Swap the byte order").clicked() {
+                        edit("Swap the byte order", Edit::SwapBytes { buffer });
+                    }
                 });
             });
             field(ui, "Restart", "The index value that ends a strip and begins another", |ui| {
                 switched(ui, "On", &mut draw.restart, own.index_type.largest());
                 let imposed = state.session.api.filter(|_| view.mesh.draw(id).restart != stated.restart);
-                imposed.into_iter().for_each(|api| _ = ui.weak(format!("{} overrides this", api.label())));
+                if let Some(api) = imposed {
+                    ui.weak(format!("{} overrides this", api.label()));
+                }
             });
         }
     }
@@ -82,7 +82,9 @@ fn switched(ui: &mut Ui, label: &str, value: &mut Option<u32>, default: u32) {
     if ui.checkbox(&mut is_on, label).changed() {
         *value = is_on.then_some(default);
     }
-    value.iter_mut().for_each(|value| _ = ui.add(DragValue::new(value)));
+    if let Some(value) = value {
+        ui.add(DragValue::new(value));
+    }
 }
 
 fn describe(old: &Draw, new: &Draw) -> String {

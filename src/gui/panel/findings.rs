@@ -85,7 +85,9 @@ fn elsewhere(ui: &mut Ui, state: &State, actions: &mut Actions) {
             counted(count(view, severity), severity.name())
         );
         let focus = Focus { part: focus.part, mesh: MeshId::new(mesh), ..Focus::default() };
-        actions.extend(ui.link(text).clicked().then_some(Action::Select(Target { focus, pick: None })));
+        if ui.link(text).clicked() {
+            actions.push(Action::Select(Target { focus, pick: None }));
+        }
     }
 }
 
@@ -96,7 +98,9 @@ fn card(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut
         ui.horizontal(|ui| {
             ui.label(RichText::new(severity.label()).color(colours.severity(severity)));
             let title = ui.add(Button::new(RichText::new(finding.code.label()).strong()).frame(false));
-            actions.extend(title.on_hover_text("Select and frame it").clicked().then_some(Action::ShowFinding(nth)));
+            if title.on_hover_text("Select and frame it").clicked() {
+                actions.push(Action::ShowFinding(nth));
+            }
             at_right(ui, |ui| {
                 ui.add(Label::new(RichText::new(finding.code.name()).monospace().weak()).truncate())
                     .on_hover_text("Its code, for `check --ignore`")
@@ -114,7 +118,9 @@ fn card(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut
     });
     let rect = card.response.rect;
     ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 2, colours.severity(severity));
-    actions.extend(card.response.clicked().then_some(Action::ShowFinding(nth)));
+    if card.response.clicked() {
+        actions.push(Action::ShowFinding(nth));
+    }
 }
 
 fn repair(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut Actions) {
@@ -124,15 +130,21 @@ fn repair(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &m
     let focus = state.focus();
     let after =
         state.preview.after.as_ref().filter(|_| is_previewed).and_then(|after| after.mesh(focus.part, focus.mesh));
-    state.view().zip(after).into_iter().for_each(|(before, after)| changed_slots(ui, finding, before, after));
+    if let Some((before, after)) = state.view().zip(after) {
+        changed_slots(ui, finding, before, after);
+    }
     ui.horizontal(|ui| {
         let label = if finding.deferred { "Apply with the errors' repairs" } else { "Apply" };
         let apply = if finding.code.severity() == Severity::Error { primary(ui, label) } else { Button::new(label) };
-        actions.extend(ui.add(apply).clicked().then_some(Action::Repair(nth)));
+        if ui.add(apply).clicked() {
+            actions.push(Action::Repair(nth));
+        }
         let preview = ui
             .add(Button::new("Preview").selected(is_previewed))
             .on_hover_text("The slots and the mesh, before and after");
-        actions.extend(preview.clicked().then_some(Action::Preview((!is_previewed).then_some(nth))));
+        if preview.clicked() {
+            actions.push(Action::Preview((!is_previewed).then_some(nth)));
+        }
     });
 }
 

@@ -13,8 +13,12 @@ const UNINDEXED: &str = "Repeats vertices in place of indices.";
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut options = state.part().layout;
     layout_fields(ui, &mut options);
-    actions.extend((options != state.part().layout).then(|| state.laying_out(options)));
-    state.built().and_then(|built| built.setback.as_ref()).into_iter().for_each(|setback| complaint(ui, setback));
+    if options != state.part().layout {
+        actions.push(state.laying_out(options));
+    }
+    if let Some(setback) = state.built().and_then(|built| built.setback.as_ref()) {
+        complaint(ui, setback);
+    }
 }
 
 pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
@@ -41,9 +45,9 @@ pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
     if options.layout.is_strip() {
         field(ui, "Effort", "Which stripifier makes the strips", |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            Effort::ALL.iter().for_each(|&effort| {
-                _ = ui.selectable_value(&mut options.effort, effort, effort.label()).on_hover_text(effort.help())
-            });
+            for &effort in Effort::ALL.iter() {
+                ui.selectable_value(&mut options.effort, effort, effort.label()).on_hover_text(effort.help());
+            }
         });
     }
 }
@@ -56,7 +60,8 @@ fn more(ui: &mut Ui, options: &mut LayoutOptions) {
     ui.checkbox(&mut options.drop_zero_area, "Drop triangles with no area")
         .on_hover_text("In a file they may close a T-junction, so they are kept unless you ask");
     ui.horizontal(|ui| {
-        let (mut is_limited, mut longest) = (options.max_strip.is_some(), options.max_strip.unwrap_or(255));
+        let mut is_limited = options.max_strip.is_some();
+        let mut longest = options.max_strip.unwrap_or(255);
         let applies = options.layout == Layout::Strips;
         ui.add_enabled(applies, Checkbox::new(&mut is_limited, "Longest strip"))
             .on_disabled_hover_text("Only separate strips have a limit");

@@ -28,7 +28,9 @@ pub fn offer_the_rest(ui: &mut Ui, state: &State, actions: &mut Actions) {
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let rows = &state.comparison.rows;
     ScrollArea::vertical().id_salt("layouts").auto_shrink(false).show(ui, |ui| {
-        verdict(rows).into_iter().for_each(|verdict| _ = ui.add(Label::new(verdict).wrap()));
+        if let Some(verdict) = verdict(rows) {
+            ui.add(Label::new(verdict).wrap());
+        }
         ui.horizontal(|ui| {
             let ours = || rows.iter().filter(|row| matches!(row.entry, Entry::Ours { .. }));
             for (label, best) in
@@ -38,8 +40,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 let button = ui
                     .add_enabled(!entry.is_chosen_by(&state.part().layout), Button::new(label))
                     .on_hover_text(entry.name());
-                actions
-                    .extend(button.on_disabled_hover_text("It is in use").clicked().then(|| choosing(state, *entry)));
+                if button.on_disabled_hover_text("It is in use").clicked() {
+                    actions.push(choosing(state, *entry));
+                }
             }
             at_right(ui, |ui| tool(ui, state, actions, Command::ExportComparison, "CSV…"));
         });
@@ -60,9 +63,9 @@ fn names(ui: &mut Ui, state: &State, actions: &mut Actions) {
             state.comparison.refused.iter().find(|refused| refused.0 == entry).map(|refused| refused.1.as_str());
         let button = ui
             .add_enabled(refusal.is_none(), Button::selectable(entry.is_chosen_by(&state.part().layout), entry.name()));
-        actions.extend(
-            button.on_disabled_hover_text(refusal.unwrap_or_default()).clicked().then(|| choosing(state, entry)),
-        );
+        if button.on_disabled_hover_text(refusal.unwrap_or_default()).clicked() {
+            actions.push(choosing(state, entry));
+        }
     }
 }
 

@@ -12,7 +12,6 @@ mod source;
 mod tables;
 
 use egui::{Id, Panel, RichText, ScrollArea, Ui};
-
 pub use layout::layout_fields;
 pub use tables::Filter;
 
@@ -91,7 +90,9 @@ impl SidePanel {
     pub fn welcome(&mut self, ctx: &egui::Context, state: &State) {
         let (session, totals) = (&state.session, state.session.inspection.totals());
         set_open(ctx, outline::NAME, session.document().parts.len() > 1 || totals.draws > 1);
-        (self.awaits_findings, self.source, self.tables.filter) = (true, Default::default(), Filter::All);
+        self.awaits_findings = true;
+        self.source = Default::default();
+        self.tables.filter = Filter::All;
     }
 
     pub fn reveal(&mut self, ctx: &egui::Context, tab: Tab) {
@@ -175,7 +176,9 @@ impl SidePanel {
                 layout::show(ui, state, actions);
             }
         }
-        state.built().into_iter().for_each(|built| totals(ui, built.totals()));
+        if let Some(built) = state.built() {
+            totals(ui, built.totals());
+        }
     }
 
     fn tabs(&mut self, ui: &mut Ui, state: &State, problems: Option<(Severity, usize)>, actions: &mut Actions) {
@@ -218,9 +221,9 @@ fn totals(ui: &mut Ui, totals: Totals) {
     let line = |ui: &mut Ui, items: &[(String, egui::Color32, &str)]| {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(12.0, 0.0);
-            items.iter().for_each(|(text, colour, help)| {
-                _ = ui.add(egui::Label::new(RichText::new(text).color(*colour)).extend()).on_hover_text(*help)
-            });
+            for (text, colour, help) in items.iter() {
+                ui.add(egui::Label::new(RichText::new(text).color(*colour)).extend()).on_hover_text(*help);
+            }
         });
     };
     let mut items = vec![
@@ -228,10 +231,13 @@ fn totals(ui: &mut Ui, totals: Totals) {
         (counted(totals.indices, "index"), colours.strong, "Slots in the index buffers, restart values included"),
         (counted(totals.triangles, "triangle"), colours.strong, "All that the GPU assembles, degenerates included"),
     ];
-    items.extend((totals.draws != 1).then(|| (counted(totals.draws, "draw"), colours.strong, "Draw calls")));
+    if totals.draws != 1 {
+        items.push((counted(totals.draws, "draw"), colours.strong, "Draw calls"));
+    }
     ui.add_space(2.0);
     ui.scope(|ui| {
-        (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (16.0, 1.0);
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.spacing_mut().item_spacing.y = 1.0;
         line(ui, &items);
         let classes = [
             (Class::Real, totals.real, "real", "Triangles that draw something"),

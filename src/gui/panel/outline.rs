@@ -5,11 +5,11 @@ use egui::{Button, RichText, ScrollArea, Ui, vec2};
 use crate::analysis::Severity;
 use crate::document::{MeshView, Source};
 use crate::gui::command::Command;
-use crate::gui::selection::{Focus, Target};
+use crate::gui::selection::{Focus, Pick, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, ROW};
 use crate::gui::widgets::{at_right, remark, section, title, tool};
-use crate::mesh::{DrawId, MeshId, PartId};
+use crate::mesh::{DrawId, MeshId, PartId, TriangleId};
 use crate::named::Named;
 use crate::shapes::{Shape, ShapeKind};
 use crate::words::{counted, printable};
@@ -70,7 +70,9 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
                 tool(ui, state, actions, Command::DuplicatePart, "Duplicate");
                 egui::containers::menu::MenuButton::from_button(Button::new("Add a part").frame_when_inactive(false))
                     .ui(ui, |ui| {
-                        actions.extend(ui.button("A file…").clicked().then(|| Command::AddFile.into()));
+                        if ui.button("A file…").clicked() {
+                            actions.push(Command::AddFile.into());
+                        }
                         ui.separator();
                         let chosen = ShapeKind::ALL
                             .iter()
@@ -84,8 +86,8 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (id, chosen) =
-            (ui.scope_id().with("chosen"), tree.first_draw() - 1 + tree.draws.min(tree.focus.draw.index() + 1));
+        let id = ui.scope_id().with("chosen");
+        let chosen = tree.first_draw() - 1 + tree.draws.min(tree.focus.draw.index() + 1);
         let has_moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), chosen)) != chosen;
         let area = ScrollArea::vertical()
             .id_salt(NAME)
@@ -100,9 +102,9 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
                     egui::style::ScrollAnimation::none(),
                 );
             }
-            rows.for_each(|nth| {
-                _ = ui.push_id(nth, |ui| ui.horizontal(|ui| row(ui, state, tree.row(nth), nth == chosen, actions)))
-            });
+            for nth in rows {
+                ui.push_id(nth, |ui| ui.horizontal(|ui| row(ui, state, tree.row(nth), nth == chosen, actions)));
+            }
         });
     });
     if tree.parts > 1 {
@@ -124,8 +126,8 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
     let focus = state.focus();
     let (name, detail, focus) = match (row, state.built(), state.view()) {
         (Row::Part(id), ..) => {
-            let (mut part, built) =
-                (state.session.document().part(id).clone(), state.session.inspection.parts.get(id.index()));
+            let mut part = state.session.document().part(id).clone();
+            let built = state.session.inspection.parts.get(id.index());
             let name = printable(&part.name);
             if ui
                 .checkbox(&mut part.visible, ())
@@ -152,7 +154,8 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
         }
         (Row::Draw(draw), _, Some(view)) => {
             ui.add_space(50.0);
-            let (own, triangles) = (view.mesh.draw(draw), view.census.assembly.triangles_of(draw).len());
+            let own = view.mesh.draw(draw);
+            let triangles = view.census.assembly.triangles_of(draw).len();
             let indexed = view.mesh.buffer_of(own).map_or("unindexed", |buffer| buffer.index_type.name());
             (
                 format!("Draw {draw}  {}, {indexed}", own.topology),
@@ -171,9 +174,6 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
             .view()
             .filter(|_| matches!(row, Row::Draw(_)))
             .and_then(|view| view.census.assembly.triangles_of(focus.draw).next());
-        actions.push(Action::Select(Target {
-            focus,
-            pick: first.map(|first| crate::gui::selection::Pick::Triangle(crate::mesh::TriangleId::new(first))),
-        }));
+        actions.push(Action::Select(Target { focus, pick: first.map(|first| Pick::Triangle(TriangleId::new(first))) }));
     }
 }

@@ -8,7 +8,7 @@ use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{complaint, field, pick, remark};
 use crate::named::Named;
-use crate::words::printable;
+use crate::words::file_name;
 
 const REACH: std::ops::RangeInclusive<f64> = -1e18..=1e18;
 
@@ -16,11 +16,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let (old, mut part) = (state.part(), state.part().clone());
     field(ui, "Name", "", |ui| ui.add(TextEdit::singleline(&mut part.name).desired_width(172.0)));
     field(ui, "Texture", "It shows under Colour: Surface", |ui| {
-        let file = if let Skin::File(path) = &old.skin {
-            Some((old.skin.clone(), printable(&path.file_name().unwrap_or_default().to_string_lossy()), ""))
-        } else {
-            None
-        };
+        let file = if let Skin::File(path) = &old.skin { Some((old.skin.clone(), file_name(path), "")) } else { None };
         let patterns = Pattern::ALL.iter().map(|&pattern| (Skin::Pattern(pattern), pattern.label().to_owned(), ""));
         pick(
             ui,
@@ -29,19 +25,17 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             &mut part.skin,
             [(Skin::Own, "Its own, if any".to_owned(), "")].into_iter().chain(patterns).chain(file),
         );
-        actions.extend(
-            ui.button("Image…")
-                .on_hover_text("Your own PNG or JPEG")
-                .clicked()
-                .then_some(Action::Ask(Purpose::Texture)),
-        );
+        if ui.button("Image…").on_hover_text("Your own PNG or JPEG").clicked() {
+            actions.push(Action::Ask(Purpose::Texture));
+        }
     });
     if let Some(Err(cause)) = state.session.inspection.skins.get(state.focus().part.index()) {
         complaint(ui, cause);
     } else if part.skin != Skin::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs.is_none()) {
         remark(ui, "This mesh has no uvs, so a texture cannot show on it.");
     }
-    let (place, step) = (&mut part.placement, state.session.bounds.diagonal().max(1e-9) / 300.0);
+    let place = &mut part.placement;
+    let step = state.session.bounds.diagonal().max(1e-9) / 300.0;
     vector(ui, "Position", "", &mut place.translation, step);
     vector(ui, "Rotation", "Degrees about x, then y, then z", &mut place.rotation, 0.5);
     vector(ui, "Scale", "A negative number mirrors the part", &mut place.scale, 0.01);

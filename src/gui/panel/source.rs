@@ -10,7 +10,7 @@ use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{complaint, field, optional, pick, remark, tool, typed};
 use crate::named::Named;
 use crate::shapes::{Param, Range, Shape, ShapeKind, Value};
-use crate::words::{counted, printable};
+use crate::words::{counted, file_name, printable};
 
 const ENTRY_WIDTH: f32 = 64.0;
 
@@ -40,7 +40,9 @@ impl SourceForm {
         });
         match &part.source {
             Source::Shape(shape) => {
-                shape.kind.params().iter().for_each(|param| self.param(ui, state, shape, param, actions))
+                for param in shape.kind.params().iter() {
+                    self.param(ui, state, shape, param, actions);
+                }
             }
             Source::File(file) if Format::of(&file.path) == Some(Format::Csv) => csv(ui, state, file, actions),
             _ => {}
@@ -48,14 +50,20 @@ impl SourceForm {
         if !part.changes.is_empty() {
             field(ui, "Edits", "Changes to the buffers, made by hand or by a repair", |ui| {
                 ui.label(counted(part.changes.len(), "edit")).on_hover_ui(|ui| {
-                    part.changes.iter().rev().take(12).for_each(|change| _ = ui.label(&change.0.label))
+                    for change in part.changes.iter().rev().take(12) {
+                        ui.label(&change.0.label);
+                    }
                 });
                 tool(ui, state, actions, Command::DropEdits, "Drop them");
             });
         }
         for built in state.built().into_iter() {
-            built.failure.iter().for_each(|failure| complaint(ui, failure));
-            built.notes.iter().take(6).for_each(|note| _ = remark(ui, printable(note)));
+            if let Some(failure) = &built.failure {
+                complaint(ui, failure);
+            }
+            for note in built.notes.iter().take(6) {
+                remark(ui, printable(note));
+            }
         }
     }
 
@@ -67,7 +75,10 @@ impl SourceForm {
             .filter(|_| shape.heightmap_file().is_some() && state.session.is_current());
         let present = shown.unwrap_or(shape).get(param);
         let Some(wanted) = field(ui, param.label, param.help, |ui| control(ui, param, &present, actions)) else {
-            return self.complaint.iter().filter(|own| own.0 == param.name).for_each(|own| complaint(ui, &own.1));
+            if let Some((_, cause)) = self.complaint.as_ref().filter(|own| own.0 == param.name) {
+                complaint(ui, cause);
+            }
+            return;
         };
         let mut shape = shape.clone();
         self.complaint = wanted
@@ -75,9 +86,9 @@ impl SourceForm {
             .and_then(|()| shape.check_size())
             .err()
             .map(|cause| (param.name, cause));
-        actions.extend(
-            self.complaint.is_none().then(|| state.changing(param.label, |part| part.source = Source::Shape(shape))),
-        );
+        if self.complaint.is_none() {
+            actions.push(state.changing(param.label, |part| part.source = Source::Shape(shape)));
+        }
         ui.ctx().request_repaint();
     }
 }
@@ -104,10 +115,12 @@ fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -
             return chosen.last().map(|choice| Ok(Value::Choice(choice)));
         }
         (_, file) => {
-            actions.extend(ui.button("Choose…").clicked().then_some(Action::Ask(Purpose::Heightmap)));
+            if ui.button("Choose…").clicked() {
+                actions.push(Action::Ask(Purpose::Heightmap));
+            }
             let Value::File(Some(path)) = file else { return None };
             let is_cleared = ui.button("Clear").clicked();
-            ui.add(Label::new(printable(&path.file_name().unwrap_or_default().to_string_lossy())).truncate());
+            ui.add(Label::new(file_name(&path)).truncate());
             return is_cleared.then_some(Ok(Value::File(None)));
         }
     };
@@ -130,7 +143,7 @@ fn csv(ui: &mut Ui, state: &State, file: &FileSource, actions: &mut Actions) {
     field(ui, "Positions", "The attribute that places the vertices", |ui| {
         pick(ui, "Position columns", 180.0, &mut wanted.position, options)
     });
-    actions.extend(
-        (wanted != *file).then(|| state.changing("How the CSV is read", |part| part.source = Source::File(wanted))),
-    );
+    if wanted != *file {
+        actions.push(state.changing("How the CSV is read", |part| part.source = Source::File(wanted)));
+    }
 }

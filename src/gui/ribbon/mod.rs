@@ -69,8 +69,8 @@ impl Ribbon {
         at_right(ui, |ui| {
             let is_roomy = ui.available_width() > 440.0;
             tool(ui, state, actions, Command::NextDegenerate, if is_roomy { "Next degenerate" } else { "Degenerate" });
-            let (total, present) =
-                (state.view().map_or(0, |view| view.census.kinds.len()), state.triangle().map(TriangleId::index));
+            let total = state.view().map_or(0, |view| view.census.kinds.len());
+            let present = state.triangle().map(TriangleId::index);
             let digits = grouped(total).len();
             let place = present.map_or_else(
                 || counted(total, "triangle"),
@@ -98,7 +98,8 @@ impl Ribbon {
 
     fn play(&mut self, ui: &Ui, state: &State, actions: &mut Actions) {
         let Some(triangle) = state.triangle().filter(|_| state.stepping == Stepping::Playing) else {
-            return self.stepped_at = None;
+            self.stepped_at = None;
+            return;
         };
         let now = ui.input(|input| input.time);
         let steps = ((now - *self.stepped_at.get_or_insert(now)) * f64::from(self.speed)) as usize;
@@ -122,7 +123,8 @@ fn sentence(ui: &mut Ui, state: &State) {
         let provoking = provoking.map_or("not known".into(), |slot| format!("slot {slot}"));
         facts = format!(" Slots {a}, {b}, {c}{parity}. Provoking in {}: {provoking}.", state.api().label());
     }
-    let (colours, font) = (Colours::of(ui), egui::TextStyle::Body.resolve(ui.style()));
+    let colours = Colours::of(ui);
+    let font = egui::TextStyle::Body.resolve(ui.style());
     let mut job = egui::text::LayoutJob::simple(text, font.clone(), colours.strong, ui.available_width());
     job.append(&facts, 0.0, egui::TextFormat::simple(font, colours.weak));
     job.wrap.max_rows = 2;

@@ -10,7 +10,7 @@ use crate::document::MeshView;
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, rgb};
-use crate::mesh::{Topology, TriangleId};
+use crate::mesh::{Topology, TriangleId, VertexId};
 use crate::named::Named;
 
 const TINY: FontId = FontId::proportional(10.0);
@@ -48,7 +48,9 @@ pub fn show(ui: &Ui, response: &Response, state: &State, view: &MeshView, unroll
         slot.or_else(|| unrolled.triangles.iter().find(|own| holds(own.1)).map(|own| Pick::Triangle(own.0)))
     {
         actions.push(Action::Hover(state.target().with(pick)));
-        actions.extend(response.clicked().then(|| Action::Select(state.target().with(pick))));
+        if response.clicked() {
+            actions.push(Action::Select(state.target().with(pick)));
+        }
     }
 }
 
@@ -60,15 +62,18 @@ fn face(
     is_faulty: bool,
     is_hovered: bool,
 ) {
-    let (kind, segment) = (view.census.kinds[triangle.index()], view.census.assembly.segment_of(triangle.index()));
+    let kind = view.census.kinds[triangle.index()];
+    let segment = view.census.assembly.segment_of(triangle.index());
     let colour =
         if is_faulty && kind == Kind::Real { colours.severity(Severity::Error) } else { colours.class(kind.class()) };
     let fill = colours.bar.lerp_to_gamma(colour, if is_hovered { 0.42 } else { 0.22 });
     painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::NONE));
-    let (outline, stroke) =
-        ([corners[0], corners[1], corners[2], corners[0]], Stroke::new(1.0, colours.bar.lerp_to_gamma(colour, 0.75)));
+    let outline = [corners[0], corners[1], corners[2], corners[0]];
+    let stroke = Stroke::new(1.0, colours.bar.lerp_to_gamma(colour, 0.75));
     if kind == Kind::Real {
-        outline.windows(2).for_each(|ends| _ = painter.line_segment([ends[0], ends[1]], stroke));
+        for ends in outline.windows(2) {
+            painter.line_segment([ends[0], ends[1]], stroke);
+        }
     } else {
         painter.extend(Shape::dashed_line(&outline, stroke, 3.0, 3.0));
     }
@@ -130,11 +135,12 @@ fn node(
     view: &MeshView,
     &Node { slot, place, is_restart }: &Node,
 ) -> Rect {
-    let (stream, middle) = (view.mesh.stream(view.mesh.draw(state.focus().draw)), painter.clip_rect().center().y);
+    let stream = view.mesh.stream(view.mesh.draw(state.focus().draw));
+    let middle = painter.clip_rect().center().y;
     let (slots, provoking) = state.slots().map_or((None, None), |(slots, provoking)| (Some(slots), provoking));
     let is_selected = slots.is_some_and(|slots| slots.contains(&slot))
         || state.target().slot(view) == Some(slot)
-        || state.target().pick == Some(Pick::Vertex(crate::mesh::VertexId(stream.vertex(slot.index()))));
+        || state.target().pick == Some(Pick::Vertex(VertexId(stream.vertex(slot.index()))));
     let (place, text, colour) = if is_restart {
         let colour = rgb(colours.palette.restart);
         painter.vline(place.x, painter.clip_rect().y_range().shrink(16.0), (2.0, colour));

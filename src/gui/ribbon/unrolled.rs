@@ -36,7 +36,9 @@ pub struct Window {
 
 impl Window {
     pub fn unroll(&mut self, ui: &Ui, response: &Response, state: &State, view: &MeshView) -> Unrolled {
-        let (id, rect, assembly) = (state.focus().draw, response.rect, &view.census.assembly);
+        let id = state.focus().draw;
+        let rect = response.rect;
+        let assembly = &view.census.assembly;
         let (draw, selected) = (view.mesh.draw(id), state.target().slot(view));
         let stream = view.mesh.stream(draw);
         let digits = view.mesh.vertices.len().max(stream.slots.end).max(1).ilog10() as f32 + 1.0;
@@ -74,7 +76,9 @@ impl Window {
             place,
             is_restart: Some(stream.value(slot)) == stream.restart,
         };
-        let (top, bottom, first) = (rect.top() + MARGIN, rect.bottom() - MARGIN, self.left as usize);
+        let top = rect.top() + MARGIN;
+        let bottom = rect.bottom() - MARGIN;
+        let first = self.left as usize;
         let fan = selected
             .map(Slot::index)
             .into_iter()
@@ -84,7 +88,8 @@ impl Window {
         let nodes = if let Some(all) = fan.map(|segment| segment.slots()) {
             // The rim lies on an arch over the hub.
             let start = first.min(all.end.saturating_sub(MOST_IN_A_FAN + 1)).max(all.start + 1);
-            let (rim, hub) = (start..all.end.min(start + MOST_IN_A_FAN + 1), pos2(rect.center().x, bottom + 4.0));
+            let rim = start..all.end.min(start + MOST_IN_A_FAN + 1);
+            let hub = pos2(rect.center().x, bottom + 4.0);
             let reach = vec2((rect.width() / 2.0 - pitch).min(42.0 * rim.len() as f32), hub.y - top + 2.0);
             let angle = |slot: usize| PI * (0.04 + 0.92 * (slot - start) as f32 / (rim.len() - 1).max(1) as f32);
             let arch = rim

@@ -23,7 +23,9 @@ pub fn ranges(numbers: impl IntoIterator<Item = u32>) -> String {
         [first, _, .., last] => format!("{first}–{last}"),
         _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
     }));
-    pieces.iter_mut().skip(4).for_each(|piece| *piece = "…".into());
+    for piece in pieces.iter_mut().skip(4) {
+        *piece = "…".into();
+    }
     pieces.join(", ")
 }
 
@@ -47,11 +49,15 @@ impl Labels {
         let placed = screen.placed(state.focus()).filter(|placed| {
             state.look.numbers && !(is_dragging && placed.view.mesh.vertices.len() > MOST_WHILE_DRAGGING)
         });
-        let Some(placed) = placed else { return self.subject = None };
+        let Some(placed) = placed else {
+            self.subject = None;
+            return;
+        };
         let subject =
             Some((screen.shot.clone(), screen.rect, state.focus())).filter(|_| placed.view.spatial().is_some());
         if subject.is_none() || subject != self.subject {
-            (self.subject, self.labels) = (subject, find(&placed, screen.rect));
+            self.subject = subject;
+            self.labels = find(&placed, screen.rect);
         }
         let Some(labels) = &self.labels else {
             tag(
@@ -64,10 +70,9 @@ impl Labels {
             );
             return;
         };
-        labels
-            .iter()
-            .filter(|(place, text)| is_free(plate(*place, text), taken))
-            .for_each(|(place, text)| _ = tag(painter, colours, *place, Align2::CENTER_CENTER, text, colours.text));
+        for (place, text) in labels.iter().filter(|(place, text)| is_free(plate(*place, text), taken)) {
+            tag(painter, colours, *place, Align2::CENTER_CENTER, text, colours.text);
+        }
     }
 }
 
@@ -99,7 +104,9 @@ fn find(placed: &Placed, rect: Rect) -> Option<Vec<(Pos2, String)>> {
     let mut taken: Vec<Rect> = Vec::new();
     let fitting = groups.into_iter().map(|(place, vertices)| (place, ranges(vertices))).filter(|(place, text)| {
         let fits = is_free(plate(*place, text), &taken);
-        taken.extend(fits.then(|| plate(*place, text)));
+        if fits {
+            taken.push(plate(*place, text));
+        }
         fits
     });
     Some(fitting.collect())

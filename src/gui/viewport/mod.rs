@@ -9,6 +9,7 @@ mod uv;
 
 use egui::{Align2, PointerButton, Rect, Response, Sense, Ui, vec2};
 use glam::{DQuat, DVec2};
+use screen::Screen;
 
 use super::canvas::{self, Canvas, notice};
 use super::command::Command;
@@ -16,7 +17,7 @@ use super::selection::Target;
 use super::state::{Action, Actions, Look, State, Stepping};
 use super::theme::Colours;
 use crate::render::Shot;
-use screen::Screen;
+use crate::words::grouped;
 
 const DEGREES_A_POINT: f64 = 0.4;
 
@@ -57,13 +58,17 @@ impl Viewport {
             return;
         }
 
+        let steerable = if state.look.uv_view && state.preview.finding().is_none() { rect } else { whole };
+        // Its left edge is the handle that resizes the side panel.
         let response = ui.interact(
-            if state.look.uv_view && state.preview.finding().is_none() { rect } else { whole },
+            steerable.with_min_x(steerable.left() + ui.style().interaction.resize_grab_radius_side + 2.0),
             ui.scope_id().with("view"),
             Sense::CLICK | Sense::DRAG,
         );
         let look = steered(ui, &response, rect, state);
-        actions.extend((look != state.look).then_some(Action::SetLook(look)));
+        if look != state.look {
+            actions.push(Action::SetLook(look));
+        }
         // Half a view steps back as far as the mesh needs for that.
         let needed = |aspect: f64| {
             let mut camera = look.camera;
@@ -97,20 +102,20 @@ impl Viewport {
             ui.painter().vline(side.left(), side.y_range(), (1.0, colours.line));
         }
         if state.preview.finding().is_some() {
-            [(rect, "Before"), (side, "After")].into_iter().for_each(|(half, name)| {
-                _ = overlay::tag(
+            for (half, name) in [(rect, "Before"), (side, "After")] {
+                overlay::tag(
                     ui.painter(),
                     colours,
                     half.left_top() + vec2(10.0, 10.0),
                     Align2::LEFT_TOP,
                     name,
                     colours.strong,
-                )
-            });
+                );
+            }
         }
-        opening
-            .into_iter()
-            .for_each(|progress| notice(ui, whole, &format!("{progress}…"), colours.backdrop().gamma_multiply(0.9)));
+        if let Some(progress) = opening {
+            notice(ui, whole, &format!("{progress}…"), colours.backdrop().gamma_multiply(0.9));
+        }
     }
 
     fn point(&self, response: &Response, screen: &Screen, state: &State, actions: &mut Actions) {
@@ -135,12 +140,11 @@ fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
     if state.preview.finding().is_none() && !look.uv_view {
         look.aspect = rect.aspect_ratio().into();
     }
-    let (modifiers, left_handed) = (ui.input(|input| input.modifiers), look.style.left_handed);
+    let modifiers = ui.input(|input| input.modifiers);
+    let left_handed = look.style.left_handed;
     let moved = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
-    let (turn, half_height) = (
-        moved * DEGREES_A_POINT * DVec2::new(if left_handed { -1.0 } else { 1.0 }, 1.0),
-        f64::from(rect.height()) / 2.0,
-    );
+    let turn = moved * DEGREES_A_POINT * DVec2::new(if left_handed { -1.0 } else { 1.0 }, 1.0);
+    let half_height = f64::from(rect.height()) / 2.0;
     if response.dragged_by(PointerButton::Primary) && modifiers.command {
         let facing = look.camera.orientation();
         let turned = facing
@@ -182,8 +186,15 @@ fn hints(ui: &Ui, rect: Rect, state: &State) {
             colours.backdrop(),
         );
     } else if let Some(step) = state.step() {
-        let text = format!("Drawn up to triangle {}. Esc shows all.", crate::words::grouped(step.last));
-        overlay::tag(ui.painter(), colours, rect.left_top() + vec2(10.0, 10.0), Align2::LEFT_TOP, &text, colours.text);
+        let text = format!("Drawn up to triangle {}. Esc shows all.", grouped(step.last));
+        overlay::tag(
+            ui.painter(),
+            colours,
+            rect.right_top() + vec2(-10.0, 10.0),
+            Align2::RIGHT_TOP,
+            &text,
+            colours.text,
+        );
     }
     if state.look.style.is_mismatched() {
         let text = "The front face and the view's handedness disagree, so fronts count as backs.";

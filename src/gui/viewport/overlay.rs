@@ -31,13 +31,17 @@ pub fn tag(painter: &Painter, colours: &Colours, place: Pos2, anchor: Align2, te
 pub fn fill(mesh: &mut egui::Mesh, points: &[Pos2], colour: Color32) {
     if points.len() == 3 {
         let first = mesh.vertices.len() as u32;
-        points.iter().for_each(|&point| mesh.colored_vertex(point, colour));
+        for &point in points.iter() {
+            mesh.colored_vertex(point, colour);
+        }
         mesh.add_triangle(first, first + 1, first + 2);
     }
 }
 
 pub fn outline(painter: &Painter, points: &[Pos2], stroke: Stroke) {
-    points.iter().zip(points.iter().cycle().skip(1)).for_each(|(&a, &b)| _ = painter.line_segment([a, b], stroke));
+    for (&a, &b) in points.iter().zip(points.iter().cycle().skip(1)) {
+        painter.line_segment([a, b], stroke);
+    }
 }
 
 /// Returns the places that its labels take.
@@ -60,12 +64,9 @@ pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &
         }
     }
     painter.add(faces);
-    group
-        .vertices
-        .iter()
-        .filter_map(|vertex| placed.vertex(vertex.0))
-        .take(5000)
-        .for_each(|place| _ = painter.circle_filled(place, 2.5, accent));
+    for place in group.vertices.iter().filter_map(|vertex| placed.vertex(vertex.0)).take(5000) {
+        painter.circle_filled(place, 2.5, accent);
+    }
     if let Some(triangle) = state.triangle().filter(|_| state.stepping != Stepping::Off) {
         path(painter, colours, &placed, triangle);
     }
@@ -76,10 +77,8 @@ pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &
 fn highlight(painter: &Painter, colours: &Colours, placed: &Placed, target: Target, strength: f32, width: f32) {
     let accent = colours.accent();
     if let Some(triangle) = target.triangle(placed.view) {
-        let (kind, points) = (
-            placed.view.census.kinds[triangle.index()],
-            Vec::from_iter(placed.corners(triangle).map(|corner| corner.1)),
-        );
+        let kind = placed.view.census.kinds[triangle.index()];
+        let points = Vec::from_iter(placed.corners(triangle).map(|corner| corner.1));
         let mut face = egui::Mesh::default();
         fill(&mut face, &points, accent.gamma_multiply(strength));
         painter.add(face);
@@ -134,7 +133,8 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
         };
         return Vec::from_iter(place.map(label));
     };
-    let (mesh, segment) = (&placed.view.mesh, placed.view.census.assembly.segment_of(triangle.index()));
+    let mesh = &placed.view.mesh;
+    let segment = placed.view.census.assembly.segment_of(triangle.index());
     let stream = mesh.stream(mesh.draw(segment.draw));
     let corners = Vec::from_iter(
         slots
@@ -152,8 +152,8 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
             continue;
         }
         let is_provoking = together().any(|(_, corner)| Some(corner.0) == provoking);
-        let (vertices, own) =
-            (ranges(together().map(|(_, corner)| corner.1)), ranges(together().map(|(_, corner)| corner.0.0)));
+        let vertices = ranges(together().map(|(_, corner)| corner.1));
+        let own = ranges(together().map(|(_, corner)| corner.0.0));
         let text = format!("{vertices} (slot {own}{})", if is_provoking { ", provoking" } else { "" });
         let away = (place - middle).to_vec2();
         let (offset, anchor) = match (away.x >= 0.0, away.y > 0.0) {
@@ -194,7 +194,8 @@ pub fn axes(painter: &Painter, screen: &Screen) {
         .map(|axis| (axis, screen.lens.view_from_world.transform_vector3(DVec3::AXES[axis]).normalize_or_zero()));
     axes.sort_by(|a, b| a.1.z.total_cmp(&b.1.z));
     for (axis, seen) in axes {
-        let (end, colour) = (origin + vec2(seen.x as f32, -seen.y as f32) * 26.0, rgb(AXES[axis]));
+        let end = origin + vec2(seen.x as f32, -seen.y as f32) * 26.0;
+        let colour = rgb(AXES[axis]);
         painter.line_segment([origin, end], (1.6, colour));
         painter.circle_filled(end, 7.0, colour);
         painter.text(end - vec2(0.0, 1.0), Align2::CENTER_CENTER, ["x", "y", "z"][axis], MONO, Color32::BLACK);

@@ -8,6 +8,7 @@ use crate::gui::command::Command;
 use crate::gui::menus;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{field, tool};
+use crate::mesh::Vertices;
 use crate::named::Named;
 use crate::render::Colouring;
 
@@ -24,7 +25,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     };
     ui.take_available_width();
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.style_mut().wrap_mode) = (2.0, Some(egui::TextWrapMode::Extend));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for (command, label) in [(Command::Solid, "Solid"), (Command::Wireframe, "Wireframe"), (Command::Both, "Both")]
         {
             tool(ui, state, actions, command, label);
@@ -43,15 +45,15 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let chip = ui
                 .selectable_label(true, format!("{} ×", api.label()))
                 .on_hover_text("The viewport follows this API's rules. Click to stop.");
-            actions.extend(chip.clicked().then_some(Action::SetApi(None)));
+            if chip.clicked() {
+                actions.push(Action::SetApi(None));
+            }
         }
     });
 }
 
 fn colourings(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let any = |has: fn(&crate::mesh::Vertices) -> bool| {
-        state.session.inspection.meshes().any(|view| has(&view.mesh.vertices))
-    };
+    let any = |has: fn(&Vertices) -> bool| state.session.inspection.meshes().any(|view| has(&view.mesh.vertices));
     for &colouring in Colouring::ALL {
         let lack = match colouring {
             Colouring::Checker if !any(|vertices| vertices.uvs.is_some()) => Some("The mesh has no uvs"),
@@ -72,7 +74,8 @@ fn light(ui: &mut Ui, state: &State, actions: &mut Actions) {
     menus::items(ui, state, actions, Command::Flat.through(Command::FixLight));
     let mut look = state.look;
     let toward = look.style.light(&look.camera);
-    let (mut around, mut above) = (toward.x.atan2(toward.z).to_degrees(), toward.y.asin().to_degrees());
+    let mut around = toward.x.atan2(toward.z).to_degrees();
+    let mut above = toward.y.asin().to_degrees();
     let mut slide = |label: &str, value: &mut f64, reach: f64| {
         field(ui, label, "", |ui| {
             ui.add(Slider::new(value, -reach..=reach).clamping(egui::SliderClamping::Edits).suffix("°").max_decimals(0))

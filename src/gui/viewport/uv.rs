@@ -7,12 +7,12 @@ use egui::emath::RectTransform;
 use egui::{Align2, Color32, ColorImage, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, pos2, vec2};
 
 use super::overlay::{fill, outline, tag};
-use crate::analysis::Kind;
+use crate::analysis::{Kind, Severity};
 use crate::document::{MeshView, Pattern};
 use crate::gui::canvas::notice;
 use crate::gui::selection::{Pick, Target};
 use crate::gui::state::{Action, Actions, State};
-use crate::gui::theme::{Colours, rgb};
+use crate::gui::theme::{Colours, SMALL, rgb};
 use crate::mesh::{Texture, TriangleId, VertexId};
 use crate::words::grouped;
 
@@ -106,13 +106,13 @@ impl UvView {
         if let Some(image) = self.image(ui, texture.unwrap_or_else(|| CHECKER.clone())) {
             painter.image(image, square, UNIT, Color32::WHITE.gamma_multiply(0.4));
         }
-        painter.text(square.left_top(), Align2::LEFT_BOTTOM, "0, 0", crate::gui::theme::SMALL, colours.weak);
-        painter.text(square.right_bottom(), Align2::RIGHT_TOP, "1, 1", crate::gui::theme::SMALL, colours.weak);
+        painter.text(square.left_top(), Align2::LEFT_BOTTOM, "0, 0", SMALL, colours.weak);
+        painter.text(square.right_bottom(), Align2::RIGHT_TOP, "1, 1", SMALL, colours.weak);
         let usual = flat.real().map(|(_, corners)| area(corners).signum()).sum::<f32>();
         for (_, corners) in flat.real() {
             // A triangle that is mirrored against most shows the texture backwards, as across a shared seam.
             let colour = if area(corners) * usual < 0.0 {
-                colours.severity(crate::analysis::Severity::Warning)
+                colours.severity(Severity::Warning)
             } else {
                 rgb(colours.palette.wire)
             };
@@ -120,7 +120,9 @@ impl UvView {
         }
         let mut faces = egui::Mesh::default();
         let group = state.selection.group.triangles.iter().filter_map(|triangle| flat.corners(triangle.index()));
-        group.for_each(|corners| fill(&mut faces, &corners, colours.accent().gamma_multiply(0.25)));
+        for corners in group {
+            fill(&mut faces, &corners, colours.accent().gamma_multiply(0.25));
+        }
         for (target, strength) in
             state.hover_here().map(|hover| (hover, 0.25)).into_iter().chain([(state.target(), 0.55)])
         {
@@ -128,11 +130,9 @@ impl UvView {
                 fill(&mut faces, &corners, colours.accent().gamma_multiply(strength));
                 outline(&painter, &corners, Stroke::new(4.0 * strength, colours.accent()));
             }
-            target
-                .vertex(view)
-                .and_then(|vertex| flat.vertex(vertex.0))
-                .into_iter()
-                .for_each(|place| _ = painter.circle(place, 4.5, colours.accent(), (1.2, colours.strong)));
+            if let Some(place) = target.vertex(view).and_then(|vertex| flat.vertex(vertex.0)) {
+                painter.circle(place, 4.5, colours.accent(), (1.2, colours.strong));
+            }
         }
         painter.add(faces);
         let part = if flat.shown.len() < total {
@@ -151,7 +151,9 @@ impl UvView {
 
         let pick = response.hover_pos().filter(|_| !response.dragged()).and_then(|pointer| flat.pick(pointer));
         actions.extend(pick.map(|pick| Action::Hover(state.target().with(pick))));
-        actions.extend(response.clicked().then(|| Action::Select(Target { pick, ..state.target() })));
+        if response.clicked() {
+            actions.push(Action::Select(Target { pick, ..state.target() }));
+        }
     }
 
     fn steer(&mut self, ui: &Ui, response: &egui::Response) {

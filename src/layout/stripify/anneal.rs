@@ -7,7 +7,8 @@
 //! Two good covers differ in separate patches. Taking the cheaper version of each patch keeps every lucky local
 //! find, which plain cooling would melt again.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -145,7 +146,8 @@ impl Model {
             for (state, entries) in states[start..].iter().zip(neighbours) {
                 random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
                 let [a, b, c] = entries.map(|e| usize::from(states[e as usize >> 3].load(Relaxed) >> (e & 7) & 3));
-                let ([first, second], draw) = (table[a | b << 2 | c << 4], (random >> 48) as u32);
+                let [first, second] = table[a | b << 2 | c << 4];
+                let draw = (random >> 48) as u32;
                 state.store(STATES[usize::from(draw >= first) + usize::from(draw >= second)], Relaxed);
             }
         };

@@ -46,6 +46,23 @@ struct Planner<'a> {
 
 pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Progress) -> Result<Strips, Cancelled> {
     progress.begin("Ordering strips for the cache")?;
+    let (long, misses) = plan(graph, vertex_count, guide, LONGEST, progress)?;
+    if 5 * misses <= 8 * vertex_count {
+        return Ok(long);
+    }
+    // On a band that is as wide as the cache, each strip evicts just what the next one needs. Narrower ones do not.
+    let (short, fewer) = plan(graph, vertex_count, guide, SIZE - 6, progress)?;
+    Ok(if 10 * fewer < 9 * misses { short } else { long })
+}
+
+/// Strips of at most `longest` triangles, and the vertices that they transform.
+fn plan(
+    graph: &Graph,
+    vertex_count: usize,
+    guide: &Links,
+    longest: usize,
+    progress: &Progress,
+) -> Result<(Strips, usize), Cancelled> {
     let mut strips = Strips::with_capacity(graph.len());
     let corners = |triangle: usize| Side::of(triangle).map(|side| graph.start(side) as usize);
     let mut planner = Planner {
@@ -87,7 +104,9 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
             gather(vertex, &mut starts);
         }
         if starts.is_empty() {
-            let Some(free) = planner.is_taken[unseen..].iter().position(|taken| !taken) else { return Ok(strips) };
+            let Some(free) = planner.is_taken[unseen..].iter().position(|taken| !taken) else {
+                return Ok((strips, planner.entered.len() - SIZE));
+            };
             unseen += free;
             starts.push(unseen);
         }
@@ -101,7 +120,7 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
         let mut best = (f32::INFINITY, Side::new(starts[0], 0), Course::Guided, 1);
         for exit in starts.iter().flat_map(|&triangle| Side::of(triangle)) {
             for course in [Course::Guided, Course::Hugging] {
-                let (cost, length) = planner.walk(exit, course, LONGEST);
+                let (cost, length) = planner.walk(exit, course, longest);
                 planner.undo();
                 best = if cost < best.0 { (cost, exit, course, length) } else { best };
             }
@@ -150,14 +169,18 @@ impl Planner<'_> {
             cost += LEFT_WITH[before - 1] - LEFT_WITH[before];
         }
         self.is_taken[triangle] = true;
-        Side::of(triangle).into_iter().for_each(|side| self.live[self.graph.start(side) as usize] -= 1);
+        for side in Side::of(triangle) {
+            self.live[self.graph.start(side) as usize] -= 1;
+        }
         cost
     }
 
     fn undo(&mut self) {
         for triangle in self.path.drain(..).map(Side::triangle) {
             self.is_taken[triangle] = false;
-            Side::of(triangle).into_iter().for_each(|side| self.live[self.graph.start(side) as usize] += 1);
+            for side in Side::of(triangle) {
+                self.live[self.graph.start(side) as usize] += 1;
+            }
         }
         for (vertex, entered_at) in self.displaced.drain(..).rev() {
             self.entered.pop();

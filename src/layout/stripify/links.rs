@@ -52,7 +52,8 @@ impl<'a> Links<'a> {
     /// Whether the triangles on both sides of a crossed edge turn about the same vertex.
     fn is_swap(&self, side: Side) -> bool {
         let turns_next = |side: Side| self.other(side).map(|other| other == side.next());
-        let (here, there) = (turns_next(side), self.graph.twin(side).and_then(turns_next));
+        let here = turns_next(side);
+        let there = self.graph.twin(side).and_then(turns_next);
         self.crosses(side) && here.zip(there).is_some_and(|(here, there)| here != there)
     }
 
@@ -69,9 +70,13 @@ impl<'a> Links<'a> {
         let touched = Vec::from_iter([Some(cut.triangle()), across(cut), onto.and_then(across)].into_iter().flatten());
         let before = self.swaps_around(&touched);
         self.unlink(cut);
-        onto.into_iter().for_each(|side| self.link(side));
+        if let Some(side) = onto {
+            self.link(side);
+        }
         let after = self.swaps_around(&touched);
-        onto.into_iter().for_each(|side| self.unlink(side));
+        if let Some(side) = onto {
+            self.unlink(side);
+        }
         self.link(cut);
         after - before + if onto.is_some() { 0 } else { strip_cost }
     }
@@ -91,7 +96,9 @@ impl<'a> Links<'a> {
                 }
             }
             self.unlink(best.1);
-            best.2.into_iter().for_each(|side| self.link(side));
+            if let Some(side) = best.2 {
+                self.link(side);
+            }
         }
     }
 
@@ -108,10 +115,12 @@ impl<'a> Links<'a> {
                 let is_new = !seen[triangle] && self.degree(triangle) == degree;
                 let Some(first) = is_new.then(|| self.first_exit(triangle)).flatten() else { continue };
                 seen[triangle] = true;
-                self.exits(first)
-                    .filter_map(|exit| self.graph.twin(exit))
-                    .for_each(|entry| seen[entry.triangle()] = true);
-                loops.extend((degree == 2).then_some(first));
+                for entry in self.exits(first).filter_map(|exit| self.graph.twin(exit)) {
+                    seen[entry.triangle()] = true;
+                }
+                if degree == 2 {
+                    loops.push(first);
+                }
             }
         }
         loops

@@ -84,7 +84,8 @@ impl Strips {
         exit: Option<Side>,
         mut leave: impl FnMut(Side) -> Option<Side>,
     ) -> usize {
-        let (start, side) = (self.indices.len(), exit.unwrap_or(Side::new(first, 1)));
+        let start = self.indices.len();
+        let side = exit.unwrap_or(Side::new(first, 1));
         self.indices.extend([graph.apex(side), graph.start(side), graph.start(side.next())]);
         let (mut exit, mut last, mut flipped) = (exit, first, false);
         while let Some(entry) = exit.and_then(|exit| graph.twin(exit)) {
@@ -144,7 +145,9 @@ impl Strips {
         let mut out = Vec::with_capacity(self.indices.len() + 2 * self.ends.len());
         for strip in self.iter() {
             let strip = if strip.flipped && may_reverse { strip.reversed() } else { strip };
-            out.extend(strip.flipped.then(|| strip.at(0)));
+            if strip.flipped {
+                out.push(strip.at(0));
+            }
             strip.write(&mut out);
             out.push(CUT);
         }

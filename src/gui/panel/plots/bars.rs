@@ -15,10 +15,13 @@ const BAR_PITCH: f32 = 16.0;
 const AXIS_HEIGHT: f32 = 34.0;
 
 pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
-    let (colours, is_chosen) = (Colours::of(ui), |entry: &Entry| entry.is_chosen_by(&state.part().layout));
+    let colours = Colours::of(ui);
+    let is_chosen = |entry: &Entry| entry.is_chosen_by(&state.part().layout);
     let room = (((ui.available_height() - AXIS_HEIGHT) / BAR_PITCH) as usize).clamp(4, Entry::ALL.len());
     let mut entries = Entry::ALL[..room].to_vec();
-    Entry::ALL[room..].iter().find(|entry| is_chosen(entry)).into_iter().for_each(|&chosen| entries[room - 1] = chosen);
+    if let Some(&chosen) = Entry::ALL[room..].iter().find(|entry| is_chosen(entry)) {
+        entries[room - 1] = chosen;
+    }
     // The first is at the top.
     entries.reverse();
     let values =
@@ -59,7 +62,9 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
         pointed
     });
     let Some(entry) = shown.inner.map(|nth| entries[nth]) else { return };
-    actions.extend(shown.response.clicked().then(|| choosing(state, entry)));
+    if shown.response.clicked() {
+        actions.push(choosing(state, entry));
+    }
     shown.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| {
         ui.strong(entry.name());
         egui::Grid::new("metrics").min_row_height(0.0).show(ui, |ui| {

@@ -8,9 +8,9 @@ use crate::analysis::cache::CACHE_SIZE;
 use crate::document::sweep::ENTRIES;
 use crate::gui::panel::layouts::choosing;
 use crate::gui::state::{Actions, State};
-use crate::gui::theme::{Colours, rgb};
+use crate::gui::theme::{Colours, SMALL, rgb};
 use crate::gui::widgets::remark;
-use crate::layout::compare::{Entry, Metric};
+use crate::layout::compare::{Entry, Measures, Metric};
 use crate::layout::{Effort, Layout};
 use crate::named::Named;
 use crate::render::palette::SERIES;
@@ -33,9 +33,9 @@ fn key(ui: &mut Ui, state: &State, series: &[Series], actions: &mut Actions) {
         for (nth, Series { entry, .. }) in series.iter().enumerate() {
             let name = RichText::new(entry.name()).small().color(colour(ui, nth));
             let name = if entry.is_chosen_by(&state.part().layout) { name.underline() } else { name };
-            actions.extend(
-                ui.add(egui::Button::new(name).frame(false).small()).clicked().then(|| choosing(state, *entry)),
-            );
+            if ui.add(egui::Button::new(name).frame(false).small()).clicked() {
+                actions.push(choosing(state, *entry));
+            }
         }
     });
 }
@@ -59,9 +59,9 @@ fn lines(
         Some(format!("{plot_name}\n{}", numbers([position.x, position.y])))
     };
     let shown = plot.label_formatter(label).show(ui, |plot| {
-        present.into_iter().for_each(|x| {
-            plot.vline(VLine::new("", x).color(colours.weak).style(LineStyle::dashed_dense()).allow_hover(false))
-        });
+        if let Some(x) = present {
+            plot.vline(VLine::new("", x).color(colours.weak).style(LineStyle::dashed_dense()).allow_hover(false));
+        }
         // The chosen layout is drawn last, because others often coincide with it.
         let (chosen, others): (Vec<_>, Vec<_>) =
             series.iter().zip(tints).partition(|(own, _)| own.entry.is_chosen_by(&state.part().layout));
@@ -90,12 +90,13 @@ fn lines(
 
 /// Names each point where there is room, the first layouts first.
 fn name_points(ui: &Ui, transform: &egui_plot::PlotTransform, series: &[Series]) {
-    let (painter, colour) = (ui.painter_at(*transform.frame()), Colours::of(ui).text);
+    let painter = ui.painter_at(*transform.frame());
+    let colour = Colours::of(ui).text;
     let places = Vec::from_iter(series.iter().map(|own| transform.position_from_point(&own.points[0].into())));
     let mut taken =
         Vec::from_iter(places.iter().map(|&place| egui::Rect::from_center_size(place, egui::Vec2::splat(6.0))));
     for (own, place) in series.iter().zip(places) {
-        let galley = painter.layout_no_wrap(own.entry.name(), crate::gui::theme::SMALL, colour);
+        let galley = painter.layout_no_wrap(own.entry.name(), SMALL, colour);
         let sides = [
             (egui::Align2::LEFT_CENTER, 7.0, 0.0),
             (egui::Align2::RIGHT_CENTER, -7.0, 0.0),
@@ -122,10 +123,7 @@ pub fn resolution(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Acti
     };
     let of = |(entry, curve): (Entry, &Vec<_>)| Series {
         entry,
-        points: curve
-            .iter()
-            .map(|(x, measures): &(u32, crate::layout::compare::Measures)| [f64::from(*x), measures.get(metric)])
-            .collect(),
+        points: curve.iter().map(|(x, measures): &(u32, Measures)| [f64::from(*x), measures.get(metric)]).collect(),
     };
     let series = Vec::from_iter(ENTRIES.into_iter().zip(curves.iter()).map(of));
     key(ui, state, &series, actions);
@@ -155,10 +153,12 @@ pub fn trade_off(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let shown = state.comparison.rows.iter().filter(|row| {
         !matches!(row.entry, Entry::Ours { unindexed: true, .. }) || row.entry.is_chosen_by(&state.part().layout)
     });
-    let series = Vec::from_iter(shown.map(|row| Series {
+    let mut series = Vec::from_iter(shown.map(|row| Series {
         entry: row.entry,
         points: vec![[Metric::TotalBytes, Metric::Acmr].map(|metric| row.measures.get(metric))],
     }));
+    // The first are named first, where points crowd.
+    series.sort_by_key(|own| !own.entry.is_chosen_by(&state.part().layout));
     let plot = still(ui, "trade-off", "Bytes", "ACMR").set_margin_fraction(egui::vec2(0.12, 0.15));
     lines(
         ui,

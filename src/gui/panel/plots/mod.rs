@@ -9,6 +9,7 @@ use egui_plot::Plot;
 
 use super::layouts::offer_the_rest;
 use crate::gui::state::{Actions, State};
+use crate::gui::theme::{Colours, SMALL};
 use crate::gui::widgets::{at_right, choice, remark, section, title};
 use crate::layout::compare::Metric;
 use crate::named::named_enum;
@@ -48,9 +49,10 @@ impl Plots {
             title(ui, NAME, true);
             at_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 6.0;
-                _ = matches!(self.chart, Chart::Bars | Chart::Resolution)
-                    .then(|| choice(ui, "Metric", 112.0, &mut self.metric));
                 choice(ui, "Plot", 130.0, &mut self.chart);
+                if matches!(self.chart, Chart::Bars | Chart::Resolution) {
+                    choice(ui, "Metric", 112.0, &mut self.metric);
+                }
             });
         });
         match self.chart {
@@ -78,7 +80,7 @@ impl Plots {
 
 /// A plot that always shows all its data, with small labels.
 fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
-    let small = crate::gui::theme::SMALL;
+    let small = SMALL;
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, small);
     let plot =
         Plot::new(name).x_axis_label(x_label).y_axis_label(y_label).height(ui.available_height()).show_crosshair(false);
@@ -88,14 +90,12 @@ fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> 
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
-    let (x, y) = (
-        egui_plot::AxisHints::new_x().label(x_label).label_spacing(20.0..=30.0),
-        egui_plot::AxisHints::new_y().label(y_label).label_spacing(10.0..=14.0),
-    );
+    let x = egui_plot::AxisHints::new_x().label(x_label).label_spacing(20.0..=30.0);
+    let y = egui_plot::AxisHints::new_y().label(y_label).label_spacing(10.0..=14.0);
     let plot = plot
         .custom_x_axes(vec![x.formatter(|mark, _| brief(mark.value))])
         .custom_y_axes(vec![y.formatter(|mark, _| brief(mark.value)).min_thickness(30.0)]);
-    plot.grid_color(crate::gui::theme::Colours::of(ui).line)
+    plot.grid_color(Colours::of(ui).line)
         .grid_spacing(12.0..=60.0)
         .x_grid_spacer(round_marks(5.0))
         .y_grid_spacer(round_marks(3.0))

@@ -43,7 +43,8 @@ impl Histogram {
         };
         let census = &view.census;
         if self.subject.as_ptr() != Arc::as_ptr(view) {
-            (self.subject, self.counts) = (Arc::downgrade(view), vec![0; 5]);
+            self.subject = Arc::downgrade(view);
+            self.counts = vec![0; 5];
             for bin in census.runs.iter().map(|run| bin(census.length_of(run))) {
                 self.counts.resize(self.counts.len().max(bin + 1), 0);
                 self.counts[bin] += 1;
@@ -86,10 +87,9 @@ impl Histogram {
             let runs = census.runs.iter().filter(|run| bin(census.length_of(run)) == pointed);
             let triangles =
                 Vec::from_iter(runs.flat_map(|run| run.triangles()).take(MOST_SELECTED).map(TriangleId::new));
-            actions
-                .extend((triangles.len() == MOST_SELECTED).then(|| {
-                    Action::Say(format!("The first {} triangles are selected.", brief(MOST_SELECTED as f64)))
-                }));
+            if triangles.len() == MOST_SELECTED {
+                actions.push(Action::Say(format!("The first {} triangles are selected.", brief(MOST_SELECTED as f64))));
+            }
             actions.push(Action::SelectGroup(Arc::new(Group { triangles, vertices: Vec::new() })));
         }
         shown.response.on_hover_text_at_pointer(format!(

@@ -12,7 +12,7 @@ use crate::words::{grouped, quoted};
 
 const INDEX_COLUMN: usize = 1;
 
-/// Four significant decimals, which line up in a column.
+/// Three decimals, which line up in a column.
 fn brief(number: f32) -> String {
     if number == 0.0 || (1e-3..1e6).contains(&number.abs()) { format!("{number:.3}") } else { format!("{number:.1e}") }
 }

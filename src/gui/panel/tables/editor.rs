@@ -26,7 +26,8 @@ impl Editor {
 
     /// Returns whether it has closed.
     pub fn show(&mut self, ui: &mut Ui, table: Table, rect: Rect, actions: &mut Actions) -> bool {
-        let (id, is_new) = (id_of(table.kind).with("editor"), std::mem::take(&mut self.is_new));
+        let id = id_of(table.kind).with("editor");
+        let is_new = std::mem::take(&mut self.is_new);
         if is_new {
             select_all(ui, id, &self.text);
             ui.memory_mut(|memory| memory.request_focus(id));

@@ -66,7 +66,9 @@ impl Grid {
         if std::mem::take(&mut self.wants_edit) {
             self.editor =
                 own_row(table, state.target()).and_then(|row| Editor::open(table, row, cells::editable(table).start));
-            self.editor.iter().for_each(|editor| self.scroll.reveal(self.rows.line_of(editor.row), body.height()));
+            if let Some(editor) = &self.editor {
+                self.scroll.reveal(self.rows.line_of(editor.row), body.height());
+            }
         }
 
         ui.painter().rect(
@@ -115,7 +117,9 @@ impl Grid {
         let is_refiltered = self.subject.2 != filter;
         if !self.subject.0.ptr_eq(&view) || self.subject.1 != table.draw || is_refiltered {
             self.widths = if self.subject.0.ptr_eq(&view) { std::mem::take(&mut self.widths) } else { Vec::new() };
-            (self.subject, self.rows, self.editor) = ((view, table.draw, filter), Rows::of(table, filter), None);
+            self.subject = (view, table.draw, filter);
+            self.rows = Rows::of(table, filter);
+            self.editor = None;
         }
         if std::mem::replace(&mut self.revision, state.selection.revision) != state.selection.revision || is_refiltered
         {
@@ -133,7 +137,9 @@ impl Grid {
     fn edges(&mut self, ui: &Ui, headings: &[String], rows: &[(usize, Vec<String>)]) -> Vec<f32> {
         self.widths.resize(headings.len(), 0);
         for cells in rows.iter().map(|row| &row.1[..]).chain([headings]) {
-            self.widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+            for (width, cell) in self.widths.iter_mut().zip(cells) {
+                *width = cell.chars().count().max(*width);
+            }
         }
         let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
         self.widths
@@ -224,15 +230,15 @@ impl Grid {
         response
             .widget_info(|| egui::WidgetInfo::selected(egui::Role::Row, true, is_selected, cells.join(" ").trim_end()));
         sheet.paint_row(ui, row, cells, rect, is_selected);
-        actions.extend(response.hovered().then(|| Action::Hover(state.target().with(pick_of(table.kind, row)))));
+        if response.hovered() {
+            actions.push(Action::Hover(state.target().with(pick_of(table.kind, row))));
+        }
         if response.clicked() || response.secondary_clicked() && !is_selected {
             self.select(state, table, row, ui.input(|input| input.modifiers.shift), actions);
         }
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
-            let (column, editable) = (
-                sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x),
-                cells::editable(table),
-            );
+            let column = sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x);
+            let editable = cells::editable(table);
             self.editor = Editor::open(table, row, if editable.contains(&column) { column } else { editable.start });
         }
         self.menu(&response, sheet, actions);
@@ -248,12 +254,12 @@ impl Grid {
     fn menu(&self, response: &Response, sheet: &Sheet, actions: &mut Actions) {
         response.context_menu(|ui| {
             let copy = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, Key::C));
-            actions.extend(
-                ui.add(egui::Button::new("Copy").shortcut_text(copy))
-                    .clicked()
-                    .then(|| self.copy(sheet.table, sheet.range.clone())),
-            );
-            actions.extend(ui.button("Copy the whole table").clicked().then(|| self.copy(sheet.table, None)));
+            if ui.add(egui::Button::new("Copy").shortcut_text(copy)).clicked() {
+                actions.push(self.copy(sheet.table, sheet.range.clone()));
+            }
+            if ui.button("Copy the whole table").clicked() {
+                actions.push(self.copy(sheet.table, None));
+            }
             let own = match sheet.table.kind {
                 TableKind::Indices => {
                     [Command::CopyC.through(Command::CopyJavaScript), Command::EditCell.through(Command::DeleteIndex)]

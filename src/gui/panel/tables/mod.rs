@@ -8,7 +8,7 @@ mod scroll;
 mod sheet;
 
 use egui::{Id, TextEdit, Ui, UiBuilder};
-
+use grid::Grid;
 pub use rows::Filter;
 
 use crate::document::tables::TableKind;
@@ -18,7 +18,6 @@ use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{GAP, MONO};
 use crate::gui::widgets::{at_right, pick, remark, tool};
 use crate::words::grouped;
-use grid::Grid;
 
 pub fn id_of(kind: TableKind) -> Id {
     Id::unique(("table", kind))
@@ -75,7 +74,9 @@ impl Tables {
                     tool(ui, state, actions, Command::DeleteIndex, "Delete");
                     tool(ui, state, actions, Command::InsertIndex, "Insert");
                 }
-                _ = (kinds != [TableKind::Triangles]).then(|| tool(ui, state, actions, Command::EditCell, "Edit"));
+                if kinds != [TableKind::Triangles] {
+                    tool(ui, state, actions, Command::EditCell, "Edit");
+                }
             });
         });
         let (whole, _) = ui.allocate_exact_size(ui.available_size().max(egui::vec2(0.0, 44.0)), egui::Sense::hover());

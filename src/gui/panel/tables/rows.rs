@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::analysis::{Census, Kind};
 use crate::document::tables::{Table, TableKind};
 use crate::gui::selection::{Group, Pick, Target};
-use crate::mesh::{Slot, TriangleId, VertexId};
+use crate::mesh::{DrawId, Slot, TriangleId, VertexId};
 use crate::named::Named;
 use crate::words::grouped;
 
@@ -114,7 +114,7 @@ pub fn own_row(table: Table, target: Target) -> Option<usize> {
 }
 
 fn shares_slots(table: Table, target: Target) -> bool {
-    let buffer = |draw: crate::mesh::DrawId| table.view.mesh.draws.get(draw.index()).map(|draw| draw.buffer);
+    let buffer = |draw: DrawId| table.view.mesh.draws.get(draw.index()).map(|draw| draw.buffer);
     buffer(target.focus.draw) == buffer(table.draw)
 }
 

@@ -39,8 +39,8 @@ impl LineScroll {
         if furthest > 0.0 {
             let track = body.with_min_x(body.right() - BAR_WIDTH);
             let length = (track.height() * (room / lines as f64) as f32).max(LEAST_THUMB).min(track.height() - 1.0);
-            let (travel, response) =
-                (track.height() - length, ui.interact(track, ui.scope_id().with("bar"), Sense::CLICK | Sense::DRAG));
+            let travel = track.height() - length;
+            let response = ui.interact(track, ui.scope_id().with("bar"), Sense::CLICK | Sense::DRAG);
             let start = |top: f64| track.top() + travel * (top / furthest) as f32;
             if let Some(pointer) = response.interact_pointer_pos() {
                 if ui.input(|input| input.pointer.any_pressed()) {

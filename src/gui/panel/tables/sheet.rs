@@ -9,6 +9,7 @@ use super::rows::{is_in_group, is_related, own_row};
 use crate::document::tables::{Table, TableKind};
 use crate::gui::state::State;
 use crate::gui::theme::{Colours, MONO, SMALL};
+use crate::words::printable;
 
 pub const CELL_GAP: f32 = 12.0;
 
@@ -32,19 +33,15 @@ impl Sheet<'_> {
                 (*edge, Align2::RIGHT_CENTER)
             };
             if ui.clip_rect().x_range().expand(200.0).contains(rect.left() + x) {
-                ui.painter().text(
-                    pos2(rect.left() + x, rect.center().y),
-                    align,
-                    crate::words::printable(cell),
-                    MONO,
-                    colour(column),
-                );
+                ui.painter().text(pos2(rect.left() + x, rect.center().y), align, printable(cell), MONO, colour(column));
             }
         }
     }
 
     pub fn paint_row(&self, ui: &Ui, row: usize, cells: &[String], rect: Rect, is_selected: bool) {
-        let (colours, painter, Self { state, table, .. }) = (Colours::of(ui), ui.painter(), self);
+        let colours = Colours::of(ui);
+        let painter = ui.painter();
+        let Self { state, table, .. } = self;
         let is_of = |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
         let fill = match () {
             _ if is_selected => Some(colours.accent().gamma_multiply(0.34)),
@@ -52,9 +49,13 @@ impl Sheet<'_> {
             _ if state.hover_here().is_some_and(is_of) => Some(colours.control),
             _ => is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08)),
         };
-        fill.into_iter().for_each(|fill| _ = painter.rect_filled(rect, 0, fill));
+        if let Some(fill) = fill {
+            painter.rect_filled(rect, 0, fill);
+        }
         let tint = cells::tint(colours, *table, row);
-        tint.into_iter().for_each(|tint| _ = painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0, tint));
+        if let Some(tint) = tint {
+            painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0, tint);
+        }
         let is_idle = table.kind == TableKind::Vertices && table.view.census.uses[row] == 0;
         self.paint_cells(ui, rect, cells, |column| match (table.kind, column) {
             (TableKind::Indices, 1) | (TableKind::Triangles, 3) => tint.unwrap_or(colours.strong),

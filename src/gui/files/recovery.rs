@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::session::Session;
-use super::worker::{Waker, Worker};
 use crate::document::{Document, OpenError, Opened, View};
 use crate::formats::{file, json};
+use crate::gui::session::Session;
+use crate::gui::worker::{Waker, Worker};
 
 const LOCK: &str = "lock";
 const WORK: &str = "work.stripscope";
@@ -54,7 +54,9 @@ impl Recovery {
         let folders = std::fs::read_dir(root).ok()?.flatten().map(|entry| entry.path());
         let unlocked = folders.filter(|folder| File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()));
         let (with_work, empty): (Vec<PathBuf>, _) = unlocked.partition(|folder| folder.join(WORK).is_file());
-        empty.iter().for_each(|folder| Self::discard(folder));
+        for folder in &empty {
+            Self::discard(folder);
+        }
         let newest = with_work
             .into_iter()
             .max_by_key(|folder| folder.join(WORK).metadata().and_then(|file| file.modified()).ok())?;
@@ -80,6 +82,7 @@ impl Recovery {
         if let Some((_, folder)) = self.own.as_ref().filter(|_| wanted != self.kept.as_ref()) {
             self.kept = wanted.cloned();
             let (folder, document) = (folder.clone(), self.kept.clone());
+            let files = Vec::from_iter(session.inspection.files().cloned());
             let origin = Origin {
                 title: session.title.clone(),
                 path: session.path.as_ref().and_then(|path| std::path::absolute(path).ok()),
@@ -87,7 +90,7 @@ impl Recovery {
             self.worker.run(move |_| {
                 let Some(document) = document else { return std::fs::remove_file(folder.join(WORK)).or(Ok(())) };
                 file::replace(&folder.join(ORIGIN), |out| json::write(out, &origin))?;
-                document.save(&view, &folder.join(WORK))
+                document.save(&view, &files, &folder.join(WORK))
             });
         }
         self.worker.poll().pop()?.err()
@@ -101,6 +104,8 @@ impl Recovery {
     /// The window closes by the user's wish.
     pub fn end(&mut self) {
         self.worker.cancel();
-        self.own.take().map(|own| own.1).into_iter().for_each(|folder| Self::discard(&folder));
+        if let Some(folder) = self.own.take().map(|own| own.1) {
+            Self::discard(&folder);
+        }
     }
 }

@@ -21,7 +21,8 @@ pub struct Follower {
 
 impl Follower {
     pub fn new(ctx: egui::Context) -> Self {
-        let ((orders, inbox), (outbox, changed)) = (channel::<Vec<(PathBuf, Stamp)>>(), channel());
+        let (orders, inbox) = channel::<Vec<(PathBuf, Stamp)>>();
+        let (outbox, changed) = channel();
         std::thread::spawn(move || {
             // For each file, the stamp that was last reported and the one last seen.
             let mut stamps: HashMap<PathBuf, [Stamp; 2]> = HashMap::new();

@@ -1,0 +1,92 @@
+//! The numbers of one pasted array, as positions or as indices.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::{Unreadable, unreadable};
+use crate::mesh::{IndexBuffer, IndexType};
+
+/// The most numbers for each vertex that are guessed or offered.
+pub const MOST_STRIDE: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Numbers {
+    pub(super) values: Vec<(f64, Range<usize>)>,
+    /// How many numbers each inner bracket holds.
+    pub(super) group_sizes: Vec<usize>,
+    /// The index type that the declaration or a suffix names.
+    pub(super) declared: Option<IndexType>,
+}
+
+impl Numbers {
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Numbers for each vertex, by the inner brackets, the lines, and the vertices that indices have `named`.
+    pub fn likely_stride(&self, text: &str, named: Option<usize>) -> usize {
+        let agreed =
+            |sizes: &[usize]| sizes.first().copied().filter(|&size| size >= 2 && sizes.iter().all(|&own| own == size));
+        if let Some(size) = agreed(&self.group_sizes).filter(|size| size * self.group_sizes.len() == self.len()) {
+            return size;
+        }
+        let lines = self.values.chunk_by(|a, b| !text[a.1.start..b.1.start].contains(['\n', '\r']));
+        let on_a_line =
+            agreed(&Vec::from_iter(lines.map(<[_]>::len))).filter(|&size| size < self.len() && size <= MOST_STRIDE);
+        let by_indices = named.filter(|&count| self.len().is_multiple_of(count)).map(|count| self.len() / count.max(1));
+        let length = |row: &[(f64, _)]| row.iter().map(|number| number.0 * number.0).sum::<f64>();
+        let has_normals = |size| self.values.chunks(size).all(|row| (length(&row[3..6]) - 1.0).abs() < 0.01);
+        match (on_a_line, by_indices) {
+            // Packed positions explain a line of 6 or 9 as well, and lines wrapped at any width.
+            (_, Some(3)) => 3,
+            (Some(size), _) if !size.is_multiple_of(3) || by_indices == Some(size) => size,
+            (Some(size @ 6..), None) if has_normals(size) => size,
+            (_, Some(size @ 2..=MOST_STRIDE)) if !self.len().is_multiple_of(3) => size,
+            _ => 3,
+        }
+    }
+
+    /// Whether the text declares or writes its numbers as floats.
+    pub fn looks_like_positions(&self, text: &str) -> bool {
+        let declaration = text[..self.values.first().map_or(0, |first| first.1.start)]
+            .rsplit(';')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let is_declared = self.declared.is_none()
+            && ["float", "f32", "double", "vec3", "vector3"].iter().any(|word| declaration.contains(word));
+        is_declared
+            || self.values.iter().any(|(_, span)| {
+                text[span.clone()].contains('.') && text[span.clone()].starts_with(|c: char| !c.is_alphabetic())
+            })
+    }
+
+    /// The first three of every `stride` numbers; with a stride of 2, z is 0.
+    pub fn positions(&self, stride: usize) -> Result<Vec<Vec3>, String> {
+        if !self.len().is_multiple_of(stride) {
+            return Err(format!("{} numbers do not make whole vertices of {stride}.", self.len()));
+        }
+        let position =
+            |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));
+        Ok(self.values.chunks(stride).map(position).collect())
+    }
+
+    pub fn likely_index_type(&self) -> IndexType {
+        let highest = self.values.iter().map(|number| number.0 as u32).max().unwrap_or(0);
+        self.declared.unwrap_or(IndexType::U16).holding(highest)
+    }
+
+    /// -1 is the type's largest value, as it is in code.
+    pub fn indices(&self, text: &str, index_type: IndexType) -> Result<IndexBuffer, Unreadable> {
+        let index = |(value, span): &(f64, Range<usize>)| match *value {
+            -1.0 => Ok(index_type.largest()),
+            value if value.fract() != 0.0 || value < 0.0 => Err(unreadable(text, span, "is not an index")),
+            value if value > index_type.largest().into() => {
+                Err(unreadable(text, span, &format!("does not fit {index_type}")))
+            }
+            value => Ok(value as u32),
+        };
+        Ok(IndexBuffer { index_type, values: self.values.iter().map(index).collect::<Result<_, _>>()? })
+    }
+}

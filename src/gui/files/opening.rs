@@ -1,0 +1,147 @@
+//! Replacing the open document, and reading its files again.
+
+use std::path::PathBuf;
+
+use super::recovery::Recovery;
+use crate::document::Opened;
+use crate::formats::Format;
+use crate::formats::raw::{RawDump, described};
+use crate::gui::app::App;
+use crate::gui::banner::Topic;
+use crate::gui::dialogs::Dialog;
+use crate::gui::selection::Selection;
+use crate::gui::session::{Session, warm};
+use crate::gui::state::{Action, Stepping, Successor};
+use crate::model::{Error, Model};
+use crate::progress::Progress;
+use crate::words::{file_name, printable};
+
+fn open(successor: &Successor, progress: &Progress) -> Result<Model, Error> {
+    progress.begin("Opening").map_err(Error::from)?;
+    let opened = match successor {
+        Successor::Source(source) => Opened::parse(source).map_err(Error::from)?,
+        Successor::Recovered(folder) => Recovery::open(folder).map_err(Error::from)?,
+        Successor::Made(opened) => Opened::clone(opened),
+        Successor::Quit => return Err(Error::from("there is nothing to open")),
+    };
+    Model::build(opened, None, progress).inspect(|model| warm(&model.inspection))
+}
+
+impl App {
+    pub fn open(&mut self, successor: Successor) {
+        match successor {
+            // Bytes with no description need the user's.
+            Successor::Source(path)
+                if Format::of(&path) == Some(Format::Raw) && path.is_file() && !described::beside(&path).exists() =>
+            {
+                self.dialog = Some(Dialog::raw(RawDump { vertices: Some(path), ..RawDump::default() }, &self.waker));
+            }
+            _ if self.state.session.is_unsaved() => self.dialog = Some(Dialog::Unsaved(successor)),
+            _ => self.replace(successor),
+        }
+    }
+
+    pub fn replace(&mut self, successor: Successor) {
+        match successor {
+            Successor::Quit => self.is_quitting = true,
+            _ => self.files.opening.run(move |progress| open(&successor, progress).map(|model| (model, successor))),
+        }
+    }
+
+    pub fn adopt(&mut self, model: Model) {
+        let (state, view) = (&mut self.state, model.opened.view);
+        state.banners.retain(|banner| banner.topic == Topic::Recovery);
+        if let Some(about) = model.opened.document.about.clone() {
+            state.announce(Topic::About, about, Vec::new());
+        }
+        let problems = model.inspection.problems().chain(model.inspection.decode_textures());
+        let warnings = Vec::from_iter(model.opened.warnings.iter().chain(problems).take(4).cloned());
+        if !warnings.is_empty() {
+            state.announce(Topic::Opening, warnings.join("\n"), Vec::new());
+        }
+        state.session = Session::new(model, &self.waker);
+        state.selection = Selection { revision: state.selection.revision + 1, ..Selection::default() };
+        state.hover = None;
+        state.stepping = Stepping::Off;
+        state.seconds = 0.0;
+        state.look.animated = true;
+        state.look.style.adopt(&view);
+        state.look.camera = view.camera.unwrap_or_else(|| state.session.inspection.framing(state.look.aspect));
+        state.message.clear();
+        self.needs_framing = view.camera.is_none();
+        self.panel.welcome(&self.waker.ctx, state);
+    }
+
+    pub fn offer_recovery(&mut self) {
+        if let Some((folder, title)) = self.files.recovery_root.as_deref().and_then(Recovery::abandoned) {
+            let answers = vec![
+                ("Restore", Action::Open(Successor::Recovered(folder.clone()))),
+                ("Discard", Action::Discard(folder)),
+            ];
+            self.state.announce(
+                Topic::Recovery,
+                format!("stripscope ended with unsaved work on {}.", printable(&title)),
+                answers,
+            );
+        }
+    }
+
+    pub fn reload(&mut self, files: &[PathBuf], keep_edits: bool) {
+        let (session, gesture) = (&mut self.state.session, self.gesture);
+        let mut document = session.document().clone();
+        let users = document
+            .parts
+            .iter_mut()
+            .zip(&session.inspection.parts)
+            .filter(|(_, built)| built.files.iter().any(|file| files.contains(file)));
+        if !keep_edits {
+            for (part, _) in users {
+                part.changes.clear();
+            }
+        }
+        session.change("Drop edits", document, gesture);
+        session.rebuild(files);
+        for topic in [Topic::Failure, Topic::ChangedFile] {
+            self.state.withdraw(topic);
+        }
+        self.state.message = files.first().map(|file| format!("Reloaded {}.", file_name(file))).unwrap_or_default();
+    }
+
+    pub(super) fn follow_files(&mut self) {
+        let inspection = self.state.session.inspection.clone();
+
+        let files = self.files.follower.changes(inspection.files().cloned().collect());
+        let mut users =
+            inspection.numbered_parts().filter(|(.., built)| built.files.iter().any(|file| files.contains(file)));
+        if users.any(|(_, part, _)| !part.changes.is_empty()) {
+            let text = format!("{} has changed on disk, and you have edited its mesh.", file_name(&files[0]));
+            let reload = |keep_edits| Action::Reload { files: files.clone(), keep_edits };
+            self.state.announce(
+                Topic::ChangedFile,
+                text,
+                vec![("Reload with my edits", reload(true)), ("Reload without", reload(false))],
+            );
+        } else if !files.is_empty() {
+            self.reload(&files, true);
+        }
+    }
+
+    pub(super) fn poll_opening(&mut self) {
+        match self.files.opening.poll().pop() {
+            Some(Ok((model, successor))) => {
+                self.adopt(model);
+                match successor {
+                    Successor::Source(path) => self.state.settings.remember(&path),
+                    Successor::Recovered(folder) => {
+                        self.state.session.mark_saved(None);
+                        self.state.session.path.take_if(|path| path.starts_with(&folder));
+                        self.files.adopted = Some(folder);
+                    }
+                    _ => {}
+                }
+            }
+            Some(Err(error)) => self.state.fail(error),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Saving and exporting, one file after another.
+
+use std::path::{Path, PathBuf};
+
+use crate::document::Document;
+use crate::gui::app::App;
+use crate::gui::dialogs::{Purpose, ReadyExport};
+use crate::gui::state::{Action, Successor};
+use crate::model::Error;
+use crate::words::{file_name, full_path};
+
+pub enum Written {
+    Document { document: Document, path: PathBuf, then: Option<Successor> },
+    Other(PathBuf),
+}
+
+pub type Write = Box<dyn FnOnce() -> Result<Written, Error> + Send>;
+
+impl App {
+    pub fn save(&mut self, path: Option<PathBuf>, then: Option<Successor>) {
+        let Some(path) = path else { return self.apply(Action::Ask(Purpose::Save(then))) };
+        let document = self.state.session.document().clone();
+        let view = self.state.stored_view();
+        let files = Vec::from_iter(self.state.session.inspection.files().cloned());
+        self.files.queue.push_back(Box::new(move || {
+            document.save(&view, &files, &path).map_err(|error| Error::at(&path, error))?;
+            Ok(Written::Document { document, path, then })
+        }));
+    }
+
+    pub(super) fn write(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> std::io::Result<()> + Send + 'static) {
+        if self.state.session.inspection.reads(&path) {
+            return self
+                .state
+                .fail(Error::at(&path, "the mesh is read from this file, so it is not replaced; choose another name"));
+        }
+        self.files.queue.push_back(Box::new(move || {
+            write(&path).map_err(|error| Error::at(&path, error)).map(|()| Written::Other(path))
+        }));
+    }
+
+    pub fn export(&mut self, ReadyExport { export, path }: ReadyExport) {
+        self.files
+            .queue
+            .push_back(Box::new(move || export.write(&path).map_err(Error::from).map(|()| Written::Other(path))));
+    }
+
+    pub(super) fn poll_writing(&mut self) {
+        for written in self.files.writing.poll() {
+            self.wrote(written);
+        }
+        if let Some(write) = self.files.queue.pop_front_if(|_| !self.files.writing.is_busy()) {
+            self.files.writing.run(|progress| progress.begin("Writing").map_err(Error::from).and_then(|()| write()));
+        }
+    }
+
+    fn wrote(&mut self, written: Result<Written, Error>) {
+        match written {
+            Ok(Written::Document { document, path, then }) => {
+                self.state.message = format!("Saved {}.", file_name(&path));
+                self.state.settings.remember(&path);
+                self.state.session.mark_saved(Some(document));
+                self.state.session.title = file_name(&path);
+                self.state.session.path = Some(path);
+                if let Some(successor) = then {
+                    self.replace(successor);
+                }
+            }
+            Ok(Written::Other(path)) => self.state.message = format!("Wrote {}.", full_path(&path)),
+            Err(error) => {
+                self.is_quitting = false;
+                self.state.fail(error);
+            }
+        }
+    }
+}
