@@ -41,7 +41,7 @@ pub fn run(args: &Compare) -> Result<(), Error> {
             let layouts = Vec::from_iter(rows.iter().map(row_json));
             json::write(
                 out,
-                &json!({"version": 1, "cache_size": args.cache_size, "layouts": layouts, "verdict": verdict(&rows)}),
+                &json!({"version": 1, "cache_size": args.cache_size, "layouts": layouts, "verdict": verdict(&rows, Entry::name)}),
             )
         }
         (_, true) => table::write(out, csv_rows(&rows)),
@@ -77,7 +77,7 @@ fn write_table(out: &mut dyn Write, rows: &[Row], cache_size: u32) -> io::Result
     };
     line(out, "Layout", &|metric| metric.label().into())?;
     rows.iter().try_for_each(|row| line(out, &row.entry.name(), &|metric| metric.format(row.measures.get(metric))))?;
-    writeln!(out, "\n{}\n", verdict(rows).unwrap_or_else(|| "There are no triangles to lay out.".into()))?;
+    writeln!(out, "\n{}\n", verdict(rows, Entry::name).unwrap_or_else(|| "There are no triangles to lay out.".into()))?;
     Metric::ALL
         .iter()
         .filter(|metric| metric.is_ratio())

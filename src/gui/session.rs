@@ -27,6 +27,8 @@ pub struct Session {
     /// The document as it can be had again. None for one that exists only here.
     saved: Option<Document>,
     builder: Builder,
+    /// Files that the builds under way read afresh. A newer build must too, as it starts from the same builder.
+    rereading: Vec<PathBuf>,
     building: Worker<Result<(Builder, Inspection), Cancelled>>,
     analysing: Worker<()>,
 }
@@ -70,6 +72,7 @@ impl Session {
             saved: (!is_pasted).then(|| opened.document.clone()),
             history: History::new(opened.document),
             builder,
+            rereading: Vec::new(),
             building: Worker::new(waker).with_patience(Duration::from_millis(300)),
             analysing: Worker::new(waker),
         };
@@ -127,7 +130,11 @@ impl Session {
         let mut builder = self.builder();
         let document = self.document().clone();
         let api = self.api;
-        for path in changed {
+        if !self.building.is_busy() {
+            self.rereading.clear();
+        }
+        self.rereading.extend_from_slice(changed);
+        for path in &self.rereading {
             builder.forget(path);
         }
         self.building.run(move |progress| build(builder, &document, api, progress));

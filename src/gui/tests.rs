@@ -13,9 +13,9 @@ use super::command::Command;
 use super::dialogs::Purpose;
 use super::selection::Pick;
 use super::state::{Action, State};
-use crate::Model;
 use crate::analysis::Totals;
 use crate::mesh::{Slot, TriangleId};
+use crate::{Layout, LayoutOptions, Model};
 
 struct Window(Harness<'static, App>);
 
@@ -127,7 +127,7 @@ fn the_pickers_change_shape_and_layout() {
         window.click(label);
     }
     assert!(window.shows("5 vertices") && window.shows("18 indices"));
-    for label in ["Layout picker", "Strip, unindexed"] {
+    for label in ["Layout picker", "Strip (unindexed)"] {
         window.click(label);
     }
     assert!(window.shows("8 vertices") && window.shows("0 indices"));
@@ -242,6 +242,18 @@ fn a_followed_file_reloads_and_a_bad_one_leaves_the_mesh() {
     assert_eq!(window.indices().len(), 17);
     window.click("Reload without");
     assert_eq!(window.indices().len(), 36);
+}
+
+#[test]
+fn a_change_during_a_reload_does_not_bring_the_old_file_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mesh.ply");
+    Model::open("cube").unwrap().export(&path).unwrap();
+    let mut window = Window::open(&path);
+    Model::open("pyramid").unwrap().export(&path).unwrap();
+    window.0.state_mut().apply(Command::Reload.into());
+    window.apply(window.state().laying_out(LayoutOptions::new(Layout::Strip)));
+    assert_eq!(window.totals().real, 6);
 }
 
 #[test]

@@ -60,6 +60,17 @@ impl Entry {
         self == Self::Ours { layout: options.layout, effort, unindexed: options.unindexed }
     }
 
+    /// In the words of the layout picker.
+    pub fn label(self) -> String {
+        match self {
+            Self::Ours { layout, unindexed: true, .. } => format!("{} (unindexed)", layout.label()),
+            Self::Ours { layout, effort: Effort::Fast, .. } => layout.label().into(),
+            Self::Ours { layout, effort, .. } => format!("{} ({effort})", layout.label()),
+            Self::Meshoptimizer(_) => self.name(),
+        }
+    }
+
+    /// In the words of the command line.
     pub fn name(self) -> String {
         match self {
             Self::Ours { layout, unindexed: true, .. } => format!("{layout} (unindexed)"),
@@ -216,13 +227,13 @@ pub fn leanest<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
 }
 
 /// Which layout is smallest and which transforms the fewest vertices, in plain words.
-pub fn verdict(rows: &[Row]) -> Option<String> {
+pub fn verdict(rows: &[Row], name: fn(Entry) -> String) -> Option<String> {
     let list = rows.iter().find(|row| row.entry == Entry::plain(Layout::List) && row.measures.real > 0)?;
     let (smallest, leanest) = (smallest(rows)?, leanest(rows)?);
     let saving = 100.0 * (1.0 - smallest.measures.total_bytes as f64 / list.measures.total_bytes.max(1) as f64);
     let size = format!(
         "Smallest: {}, at {} bytes, {saving:.0}% less than a list.",
-        smallest.entry.name(),
+        name(smallest.entry),
         grouped(smallest.measures.total_bytes)
     );
     let [own, best] = [smallest, leanest].map(|row| row.measures.get(Metric::Acmr));
@@ -232,7 +243,7 @@ pub fn verdict(rows: &[Row]) -> Option<String> {
         let advice = if own > 1.1 * best { ", so on a modern GPU it will usually draw faster" } else { "" };
         format!(
             "{size} Fewest vertices transformed: {}, at {best:.2} a triangle against {own:.2}{advice}.",
-            leanest.entry.name()
+            name(leanest.entry)
         )
     })
 }

@@ -39,7 +39,7 @@ fn offers(state: &State) -> Vec<(String, Action)> {
             .map(|&kind| (format!("Add a part: {}", kind.label()), Action::AddPart(Source::Shape(Shape::new(kind))))),
     );
     offers.extend(Entry::ALL.iter().filter_map(|entry| {
-        Some((format!("Layout: {}", entry.name()), state.laying_out(entry.options(&state.part().layout)?)))
+        Some((format!("Layout: {}", entry.label()), state.laying_out(entry.options(&state.part().layout)?)))
     }));
     offers.extend(
         Colouring::ALL.iter().map(|&colouring| (format!("Colour: {}", colouring.label()), state.colouring(colouring))),

@@ -30,7 +30,7 @@ pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
         });
         let all = Vec::from_iter(
             indexed
-                .chain(expanded.map(|&layout| ((layout, true), format!("{}, unindexed", layout.label()), UNINDEXED))),
+                .chain(expanded.map(|&layout| ((layout, true), format!("{} (unindexed)", layout.label()), UNINDEXED))),
         );
         let mut chosen = (options.layout, options.unindexed);
         pick(ui, "Layout picker", 124.0, &mut chosen, all);

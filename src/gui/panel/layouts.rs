@@ -28,7 +28,7 @@ pub fn offer_the_rest(ui: &mut Ui, state: &State, actions: &mut Actions) {
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let rows = &state.comparison.rows;
     ScrollArea::vertical().id_salt("layouts").auto_shrink(false).show(ui, |ui| {
-        if let Some(verdict) = verdict(rows) {
+        if let Some(verdict) = verdict(rows, Entry::label) {
             ui.add(Label::new(verdict).wrap());
         }
         ui.horizontal(|ui| {
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 let Some(Row { entry, .. }) = best else { continue };
                 let button = ui
                     .add_enabled(!entry.is_chosen_by(&state.part().layout), Button::new(label))
-                    .on_hover_text(entry.name());
+                    .on_hover_text(entry.label());
                 if button.on_disabled_hover_text("It is in use").clicked() {
                     actions.push(choosing(state, *entry));
                 }
@@ -61,8 +61,10 @@ fn names(ui: &mut Ui, state: &State, actions: &mut Actions) {
     for entry in Entry::ALL {
         let refusal =
             state.comparison.refused.iter().find(|refused| refused.0 == entry).map(|refused| refused.1.as_str());
-        let button = ui
-            .add_enabled(refusal.is_none(), Button::selectable(entry.is_chosen_by(&state.part().layout), entry.name()));
+        let button = ui.add_enabled(
+            refusal.is_none(),
+            Button::selectable(entry.is_chosen_by(&state.part().layout), entry.label()),
+        );
         if button.on_disabled_hover_text(refusal.unwrap_or_default()).clicked() {
             actions.push(choosing(state, entry));
         }

@@ -29,8 +29,8 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     let longest = values.iter().flatten().copied().fold(0.0, f64::max);
 
     let names = named_axis(
-        AxisHints::new_y().min_thickness(if room > 8 { 124.0 } else { 90.0 }),
-        entries.iter().map(|entry| entry.name()).collect(),
+        AxisHints::new_y().min_thickness(if room > 8 { 136.0 } else { 90.0 }),
+        entries.iter().map(|entry| entry.label()).collect(),
     );
     let plot = still(ui, "bars", metric.label(), "")
         .custom_y_axes(names)
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
         actions.push(choosing(state, entry));
     }
     shown.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| {
-        ui.strong(entry.name());
+        ui.strong(entry.label());
         egui::Grid::new("metrics").min_row_height(0.0).show(ui, |ui| {
             for (measures, metric) in state
                 .comparison

@@ -31,7 +31,7 @@ fn key(ui: &mut Ui, state: &State, series: &[Series], actions: &mut Actions) {
         ui.spacing_mut().item_spacing = egui::vec2(10.0, 0.0);
         ui.spacing_mut().interact_size.y = 14.0;
         for (nth, Series { entry, .. }) in series.iter().enumerate() {
-            let name = RichText::new(entry.name()).small().color(colour(ui, nth));
+            let name = RichText::new(entry.label()).small().color(colour(ui, nth));
             let name = if entry.is_chosen_by(&state.part().layout) { name.underline() } else { name };
             if ui.add(egui::Button::new(name).frame(false).small()).clicked() {
                 actions.push(choosing(state, *entry));
@@ -55,7 +55,7 @@ fn lines(
         Vec::from_iter((0..series.len()).map(|nth| if present.is_some() { colour(ui, nth) } else { colours.weak }));
     let label = |hover: &HoverPosition| {
         let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
-        pointed.set(series.iter().map(|own| own.entry).find(|entry| entry.name() == *plot_name));
+        pointed.set(series.iter().map(|own| own.entry).find(|entry| entry.label() == *plot_name));
         Some(format!("{plot_name}\n{}", numbers([position.x, position.y])))
     };
     let shown = plot.label_formatter(label).show(ui, |plot| {
@@ -69,13 +69,13 @@ fn lines(
             others.into_iter().map(|own| (false, own)).chain(chosen.into_iter().map(|own| (true, own)))
         {
             let tint = if is_chosen && present.is_none() { colours.accent() } else { tint };
-            plot.line(Line::new(own.entry.name(), own.points.clone()).color(tint).width(if is_chosen {
+            plot.line(Line::new(own.entry.label(), own.points.clone()).color(tint).width(if is_chosen {
                 2.4
             } else {
                 1.3
             }));
             let marked = own.points.iter().copied().filter(|point| present.is_none_or(|x| x == point[0]));
-            plot.points(Points::new(own.entry.name(), Vec::from_iter(marked)).color(tint).radius(if is_chosen {
+            plot.points(Points::new(own.entry.label(), Vec::from_iter(marked)).color(tint).radius(if is_chosen {
                 4.5
             } else {
                 3.5
@@ -96,7 +96,7 @@ fn name_points(ui: &Ui, transform: &egui_plot::PlotTransform, series: &[Series])
     let mut taken =
         Vec::from_iter(places.iter().map(|&place| egui::Rect::from_center_size(place, egui::Vec2::splat(6.0))));
     for (own, place) in series.iter().zip(places) {
-        let galley = painter.layout_no_wrap(own.entry.name(), SMALL, colour);
+        let galley = painter.layout_no_wrap(own.entry.label(), SMALL, colour);
         let sides = [
             (egui::Align2::LEFT_CENTER, 7.0, 0.0),
             (egui::Align2::RIGHT_CENTER, -7.0, 0.0),
