@@ -153,7 +153,10 @@ impl Source {
                     let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));
                     scene.meshes[0].draws[0].topology = topology;
                     if file.topology.is_none() {
-                        scene.notes.push(format!("A CSV does not record its topology. It fits best as a {topology}; FILE:topology=… chooses another."));
+                        scene.notes.push(format!(
+                            "A CSV does not record its topology. It fits best as a {topology}. \
+                             On the command line, FILE:topology=… sets it."
+                        ));
                     }
                 }
                 scene

@@ -90,10 +90,14 @@ impl Window {
         self.settle();
     }
 
-    fn enter(&mut self, label: &str, text: &str) {
+    fn fill(&mut self, label: &str, text: &str) {
         self.0.get(By::new().label(label)).focus();
         self.settle();
         self.write(text);
+    }
+
+    fn enter(&mut self, label: &str, text: &str) {
+        self.fill(label, text);
         self.press(Modifiers::NONE, Key::Enter);
     }
 
@@ -214,10 +218,22 @@ fn the_smallest_layout_is_chosen_and_exported() {
     }
     assert!(window.totals().indices < 600);
     window.run(Command::Export);
-    window.enter("Export file", folder.path().join("hills.obj").to_str().unwrap());
+    window.fill("Export file", folder.path().join("hills.obj").to_str().unwrap());
     window.until(|window| window.shows("OBJ has no strips"));
     window.click("Export");
     assert_eq!(Model::open(folder.path().join("hills.obj")).unwrap().totals().real, 512);
+}
+
+#[test]
+fn a_field_keeps_the_keyboard_when_a_row_appears_above_it() {
+    let mut window = Window::open("cube");
+    let folder = tempfile::tempdir().unwrap();
+    window.run(Command::Export);
+    window.fill("Export file", folder.path().join("cube.js").to_str().unwrap());
+    assert!(window.shows("Draw calls"));
+    window.0.event(Event::Text("on".into()));
+    window.press(Modifiers::NONE, Key::Enter);
+    window.until(|window| window.state().message.ends_with("cube.json."));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Small controls that several panels share.
 
-use egui::{Align, Button, ComboBox, Id, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
+use egui::{
+    Align, Button, ComboBox, Id, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, UiBuilder, vec2,
+};
 
 use super::command::Command;
 use super::state::{Actions, State};
@@ -18,7 +20,8 @@ pub fn field<R>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui) 
         ui.label_inputs_by(label.inner.id, |ui| result = Some(add(ui)));
         result.expect("the closure has run")
     };
-    ui.push_id(label, |ui| ui.horizontal(row).inner).inner
+    // Not `push_id`, whose widgets lose the keyboard when a row comes or goes above them.
+    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(label)), |ui| ui.horizontal(row).inner).inner
 }
 
 pub fn explained(response: Response, help: &str) -> Response {

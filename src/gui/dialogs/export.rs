@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Label, TextEdit, Ui};
+use egui::{Key, Label, TextEdit, Ui};
 
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
@@ -59,6 +59,8 @@ pub struct ExportDialog {
     choices: Choices,
     path: String,
     may_replace_source: bool,
+    /// Enter was pressed in the path, perhaps before the export was planned.
+    is_entered: bool,
     asked: Option<Choices>,
     plan: Option<Result<Arc<Export>, String>>,
     worker: Worker<Result<Arc<Export>, String>>,
@@ -84,6 +86,7 @@ impl ExportDialog {
             choices,
             path: path.display().to_string(),
             may_replace_source: false,
+            is_entered: false,
             asked: None,
             plan: None,
             worker: Worker::new(waker),
@@ -100,7 +103,9 @@ impl ExportDialog {
         field(ui, "File", "", |ui| {
             // Wrapped, so that a deep folder does not hide the file's name.
             let path = TextEdit::multiline(&mut self.path).desired_rows(1).return_key(None).font(MONO);
-            if ui.add(path.desired_width(ui.available_width() - 84.0)).accessible_name("Export file").changed() {
+            let path = ui.add(path.desired_width(ui.available_width() - 84.0)).accessible_name("Export file");
+            self.is_entered |= path.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if path.changed() {
                 self.choices.format = Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);
             }
             if ui.button("Choose…").clicked() {
@@ -140,12 +145,12 @@ impl ExportDialog {
             (typed.file_name().is_none() || typed.is_dir(), "Name a file"),
             (is_source && !self.may_replace_source, "Choose another name, or allow replacing the source"),
         ];
-        if buttons(
-            ui,
-            if path.exists() { "Replace" } else { "Export" },
-            obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1),
-            |_| {},
-        ) {
+        let obstacle = obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1);
+        // Replacing a file takes the button.
+        let is_entered =
+            !self.worker.is_busy() && std::mem::take(&mut self.is_entered) && obstacle.is_none() && !path.exists();
+        if buttons(ui, if path.exists() { "Replace" } else { "Export" }, obstacle, |_| {}) || is_entered {
+            ui.close();
             actions.extend(export.map(|export| Action::Write(ReadyExport { export: export.clone(), path })));
         }
     }

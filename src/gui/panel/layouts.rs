@@ -57,7 +57,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn names(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    ui.add(Button::new(RichText::new("layout").weak()).frame_when_inactive(false).sense(egui::Sense::hover()));
+    // A button only so that it lines up with those below.
+    let heading = Button::new(RichText::new("Layout").monospace().weak()).sense(egui::Sense::hover());
+    ui.add(heading.fill(egui::Color32::TRANSPARENT).stroke(egui::Stroke::NONE));
     for entry in Entry::ALL {
         let refusal =
             state.comparison.refused.iter().find(|refused| refused.0 == entry).map(|refused| refused.1.as_str());

@@ -9,7 +9,7 @@ use egui::{Label, RichText, Sense, Slider, Ui, vec2};
 
 use super::command::Command;
 use super::state::{Action, Actions, State, Stepping};
-use super::theme::Colours;
+use super::theme::{Colours, MONO};
 use super::widgets::{at_right, pick, tool};
 use crate::mesh::TriangleId;
 use crate::named::Named;
@@ -74,14 +74,13 @@ impl Ribbon {
             let digits = grouped(total).len();
             let place = present.map_or_else(
                 || counted(total, "triangle"),
-                |triangle| format!("{:>digits$} of {}", grouped(triangle), grouped(total)),
+                |triangle| format!("{} of {}", grouped(triangle), grouped(total)),
             );
-            ui.label(
-                RichText::new(format!(" {place:>0$} ", if is_roomy { (2 * digits + 4).max(digits + 10) } else { 0 }))
-                    .monospace()
-                    .weak(),
-            )
-            .on_hover_text("Triangles count from 0");
+            // Room for the longest text, so that the slider holds still while it is dragged.
+            let letters = 2 + (2 * digits + 4).max(if is_roomy || present.is_none() { digits + 10 } else { 0 });
+            let width = letters as f32 * ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
+            ui.add_sized([width, ui.available_height()], Label::new(RichText::new(place).font(MONO).weak()))
+                .on_hover_text("Triangles count from 0");
             let mut scrubbed = present.unwrap_or(0);
             ui.spacing_mut().slider_width = (ui.available_width() - 12.0).max(20.0);
             let slider = Slider::new(&mut scrubbed, 0..=total.saturating_sub(1)).show_value(false).smart_aim(false);

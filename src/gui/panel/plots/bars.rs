@@ -51,9 +51,15 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
                 colours.wash(colours.weak, if pointed == Some(nth) { 0.9 } else { 0.55 })
             };
             bars.push(Bar::new(nth as f64, value.unwrap_or(0.0)).width(0.7).fill(fill).stroke(egui::Stroke::NONE));
-            let text = RichText::new(format!("  {}", value.map_or("…".into(), |value| metric.format(value))))
-                .font(SMALL)
-                .color(colours.text);
+            let figure = match *value {
+                None => "…".into(),
+                // A bare 0 would read as the winner.
+                Some(_) if metric == Metric::Indices && matches!(entry, Entry::Ours { unindexed: true, .. }) => {
+                    "none: it repeats vertices instead".into()
+                }
+                Some(value) => metric.format(value),
+            };
+            let text = RichText::new(format!("  {figure}")).font(SMALL).color(colours.text);
             plot.text(
                 Text::new("", PlotPoint::new(value.unwrap_or(0.0), nth as f64), text).anchor(Align2::LEFT_CENTER),
             );
