@@ -46,23 +46,6 @@ struct Planner<'a> {
 
 pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Progress) -> Result<Strips, Cancelled> {
     progress.begin("Ordering strips for the cache")?;
-    let (long, misses) = plan(graph, vertex_count, guide, LONGEST, progress)?;
-    if 5 * misses <= 8 * vertex_count {
-        return Ok(long);
-    }
-    // On a band that is as wide as the cache, each strip evicts just what the next one needs. Narrower ones do not.
-    let (short, fewer) = plan(graph, vertex_count, guide, SIZE - 6, progress)?;
-    Ok(if 10 * fewer < 9 * misses { short } else { long })
-}
-
-/// Strips of at most `longest` triangles, and the vertices that they transform.
-fn plan(
-    graph: &Graph,
-    vertex_count: usize,
-    guide: &Links,
-    longest: usize,
-    progress: &Progress,
-) -> Result<(Strips, usize), Cancelled> {
     let mut strips = Strips::with_capacity(graph.len());
     let corners = |triangle: usize| Side::of(triangle).map(|side| graph.start(side) as usize);
     let mut planner = Planner {
@@ -105,7 +88,7 @@ fn plan(
         }
         if starts.is_empty() {
             let Some(free) = planner.is_taken[unseen..].iter().position(|taken| !taken) else {
-                return Ok((strips, planner.entered.len() - SIZE));
+                return Ok(strips);
             };
             unseen += free;
             starts.push(unseen);
@@ -120,7 +103,7 @@ fn plan(
         let mut best = (f32::INFINITY, Side::new(starts[0], 0), Course::Guided, 1);
         for exit in starts.iter().flat_map(|&triangle| Side::of(triangle)) {
             for course in [Course::Guided, Course::Hugging] {
-                let (cost, length) = planner.walk(exit, course, longest);
+                let (cost, length) = planner.walk(exit, course, LONGEST);
                 planner.undo();
                 best = if cost < best.0 { (cost, exit, course, length) } else { best };
             }
@@ -128,6 +111,11 @@ fn plan(
         planner.walk(best.1, best.2, best.3);
         let mut exits = planner.path[..best.3 - 1].iter().copied();
         strips.push_path(graph, best.1.triangle(), exits.next(), |_| exits.next());
+        // A strip may open with two vertices exchanged, which at the edge of the cache decides every later hit.
+        planner.unsubmit();
+        for &vertex in strips.last() {
+            planner.submit(vertex);
+        }
         recent.extend(planner.displaced.drain(..).map(|(vertex, _)| vertex));
         planner.path.clear();
         done += best.3;
@@ -182,6 +170,10 @@ impl Planner<'_> {
                 self.live[self.graph.start(side) as usize] += 1;
             }
         }
+        self.unsubmit();
+    }
+
+    fn unsubmit(&mut self) {
         for (vertex, entered_at) in self.displaced.drain(..).rev() {
             self.entered.pop();
             self.entered_at[vertex as usize] = entered_at;

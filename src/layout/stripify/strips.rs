@@ -106,6 +106,11 @@ impl Strips {
         last
     }
 
+    /// The indices of the strip that was added last.
+    pub fn last(&self) -> &[u32] {
+        self.get(self.ends.len() - 1).indices
+    }
+
     fn get(&self, i: usize) -> Strip<'_> {
         let start = i.checked_sub(1).map_or(0, |before| self.ends[before].0);
         Strip {
