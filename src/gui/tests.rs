@@ -237,6 +237,18 @@ fn a_field_keeps_the_keyboard_when_a_row_appears_above_it() {
 }
 
 #[test]
+fn enter_alone_exports_beside_the_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cube.ply");
+    Model::open("cube").unwrap().export(&path).unwrap();
+    let mut window = Window::open(&path);
+    window.run(Command::Export);
+    window.press(Modifiers::NONE, Key::Enter);
+    window.until(|window| window.state().message.ends_with("cube.glb."));
+    assert_eq!(Model::open(path.with_extension("glb")).unwrap().totals().real, 12);
+}
+
+#[test]
 fn a_followed_file_reloads_and_a_bad_one_leaves_the_mesh() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mesh.ply");

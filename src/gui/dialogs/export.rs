@@ -60,6 +60,7 @@ pub struct ExportDialog {
     path: String,
     may_replace_source: bool,
     /// Enter was pressed in the path, perhaps before the export was planned.
+    wants_focus: bool,
     is_entered: bool,
     asked: Option<Choices>,
     plan: Option<Result<Arc<Export>, String>>,
@@ -86,6 +87,7 @@ impl ExportDialog {
             choices,
             path: path.display().to_string(),
             may_replace_source: false,
+            wants_focus: true,
             is_entered: false,
             asked: None,
             plan: None,
@@ -104,6 +106,10 @@ impl ExportDialog {
             // Wrapped, so that a deep folder does not hide the file's name.
             let path = TextEdit::multiline(&mut self.path).desired_rows(1).return_key(None).font(MONO);
             let path = ui.add(path.desired_width(ui.available_width() - 84.0)).accessible_name("Export file");
+            // It has the keyboard at first, so that Enter alone exports.
+            if ui.is_visible() && std::mem::take(&mut self.wants_focus) {
+                path.request_focus();
+            }
             self.is_entered |= path.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if path.changed() {
                 self.choices.format = Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);

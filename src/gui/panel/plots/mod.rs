@@ -97,24 +97,17 @@ fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> 
         .custom_y_axes(vec![y.formatter(|mark, _| brief(mark.value)).min_thickness(30.0)]);
     plot.grid_color(Colours::of(ui).line)
         .grid_spacing(12.0..=60.0)
-        .x_grid_spacer(round_marks(5.0))
-        .y_grid_spacer(round_marks(3.0))
+        .x_grid_spacer(|input| round_marks(input.bounds, 5.0))
+        .y_grid_spacer(|input| round_marks(input.bounds, 3.0))
 }
 
-/// About `count` marks, at 1, 2 or 5 times a power of ten.
-fn round_marks(count: f64) -> impl Fn(egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
-    move |input| {
-        let wanted = (input.bounds.1 - input.bounds.0) / count;
-        let decade = 10f64.powf(wanted.log10().floor());
-        marks(
-            input.bounds,
-            [1.0, 2.0, 5.0, 10.0]
-                .into_iter()
-                .map(|times| times * decade)
-                .find(|&step| step >= 0.75 * wanted)
-                .unwrap_or(1.0),
-        )
-    }
+/// About `count` marks, at 1, 2 or 5 times a power of ten. Never fewer than two, as one mark gives no scale.
+fn round_marks(bounds: (f64, f64), count: f64) -> Vec<egui_plot::GridMark> {
+    let wanted = (bounds.1 - bounds.0) / count;
+    let decade = 10f64.powf(wanted.log10().floor());
+    let steps = [10.0, 5.0, 2.0, 1.0].map(|times| times * decade);
+    let nearest = steps.iter().rposition(|&step| step >= 0.75 * wanted).unwrap_or(0);
+    steps[nearest..].iter().map(|&step| marks(bounds, step)).find(|marks| marks.len() >= 2).unwrap_or_default()
 }
 
 fn marks((from, to): (f64, f64), step_size: f64) -> Vec<egui_plot::GridMark> {
@@ -135,4 +128,21 @@ fn brief(value: f64) -> String {
     let (unit, suffix) =
         [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|unit| value.abs() >= unit.0).unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / unit * 1000.0).round() / 1000.0 + 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_has_enough_marks_to_give_its_scale() {
+        let values = |bounds| round_marks(bounds, 3.0).iter().map(|mark| brief(mark.value)).collect::<Vec<_>>();
+        assert_eq!(values((0.55, 1.38)), ["0.6", "0.8", "1", "1.2"]);
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let from = 10f64.powf(8.0 * rng.f64() - 2.0);
+            let bounds = (from, from * (1.01 + 5.0 * rng.f64()));
+            assert!((2..=7).contains(&values(bounds).len()), "{bounds:?}");
+        }
+    }
 }
