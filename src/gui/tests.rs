@@ -24,6 +24,12 @@ impl Window {
         Self::with_storage(source.as_ref(), None)
     }
 
+    /// Writes a cube to `path` and opens that file.
+    fn on_cube_at(path: &Path) -> Self {
+        Model::open("cube").unwrap().export(path).unwrap();
+        Self::open(path)
+    }
+
     fn with_storage(source: &Path, storage: Option<&Path>) -> Self {
         let builder = Harness::builder().with_size([1280.0, 800.0]);
         let mut window = Self(builder.build_eframe(|creation| App::new(creation, Some(source), storage)));
@@ -240,8 +246,7 @@ fn a_field_keeps_the_keyboard_when_a_row_appears_above_it() {
 fn enter_alone_exports_beside_the_source() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cube.ply");
-    Model::open("cube").unwrap().export(&path).unwrap();
-    let mut window = Window::open(&path);
+    let mut window = Window::on_cube_at(&path);
     window.run(Command::Export);
     window.press(Modifiers::NONE, Key::Enter);
     window.until(|window| window.state().message.ends_with("cube.glb."));
@@ -252,8 +257,7 @@ fn enter_alone_exports_beside_the_source() {
 fn a_followed_file_reloads_and_a_bad_one_leaves_the_mesh() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mesh.ply");
-    Model::open("cube").unwrap().export(&path).unwrap();
-    let mut window = Window::open(&path);
+    let mut window = Window::on_cube_at(&path);
     window.click("2 2 0 real");
     let kept = |window: &Window| (window.state().look.camera, window.state().target());
     let before = kept(&window);
@@ -276,8 +280,7 @@ fn a_followed_file_reloads_and_a_bad_one_leaves_the_mesh() {
 fn a_change_during_a_reload_does_not_bring_the_old_file_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mesh.ply");
-    Model::open("cube").unwrap().export(&path).unwrap();
-    let mut window = Window::open(&path);
+    let mut window = Window::on_cube_at(&path);
     Model::open("pyramid").unwrap().export(&path).unwrap();
     window.0.state_mut().apply(Command::Reload.into());
     window.apply(window.state().laying_out(LayoutOptions::new(Layout::Strip)));

@@ -59,8 +59,9 @@ pub struct ExportDialog {
     choices: Choices,
     path: String,
     may_replace_source: bool,
-    /// Enter was pressed in the path, perhaps before the export was planned.
+    /// The path takes the keyboard once, so that Enter alone exports.
     wants_focus: bool,
+    /// Enter was pressed in the path, perhaps before the export was planned.
     is_entered: bool,
     asked: Option<Choices>,
     plan: Option<Result<Arc<Export>, String>>,
@@ -106,7 +107,7 @@ impl ExportDialog {
             // Wrapped, so that a deep folder does not hide the file's name.
             let path = TextEdit::multiline(&mut self.path).desired_rows(1).return_key(None).font(MONO);
             let path = ui.add(path.desired_width(ui.available_width() - 84.0)).accessible_name("Export file");
-            // It has the keyboard at first, so that Enter alone exports.
+            // A dialog is hidden in its first pass, while it is measured.
             if ui.is_visible() && std::mem::take(&mut self.wants_focus) {
                 path.request_focus();
             }
