@@ -24,10 +24,14 @@
 mod analysis;
 mod assembly;
 mod cli;
+mod crash;
 mod document;
+mod error;
+mod examples;
 mod formats;
 #[cfg(feature = "gui")]
 mod gui;
+mod inspection;
 mod layout;
 mod mesh;
 mod model;
@@ -35,14 +39,16 @@ mod named;
 mod progress;
 #[cfg(feature = "gui")]
 mod render;
+mod run;
 mod shapes;
 #[cfg(test)]
 mod testing;
 mod words;
 
 pub use analysis::{Code, Severity, Totals};
-pub use cli::run;
-pub use document::report::Finding;
+pub use error::{Error, ErrorKind};
+pub use inspection::report::Finding;
 pub use layout::{Effort, Join, Layout, LayoutOptions, stripify};
 pub use mesh::IndexType;
-pub use model::{Error, Model};
+pub use model::Model;
+pub use run::run;

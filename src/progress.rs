@@ -4,9 +4,17 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use crate::error::{Error, ErrorKind};
+
 #[derive(Debug, thiserror::Error)]
 #[error("cancelled")]
 pub struct Cancelled;
+
+impl From<Cancelled> for Error {
+    fn from(cause: Cancelled) -> Self {
+        Self::new(ErrorKind::Cancelled, cause)
+    }
+}
 
 /// Shared between the thread that works and the one that watches.
 #[derive(Debug, Default)]
@@ -45,12 +53,4 @@ impl Progress {
             fraction => format!("{stage} {:.0}%", fraction * 100.0),
         }
     }
-}
-
-/// Runs `work`, turning a panic into its message. System libraries that are missing show up as panics.
-pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
-        let literal = panic.downcast_ref::<&str>().map(|text| text.to_string());
-        literal.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap_or_else(|| "unknown cause".into())
-    })
 }

@@ -20,7 +20,7 @@ pub struct Adjacency {
     /// One half of each edge that two triangles run along in the same direction.
     pub clashing: Vec<u32>,
     /// One half of each edge with more than two triangles.
-    pub crowded: Vec<u32>,
+    pub non_manifold: Vec<u32>,
 }
 
 const LEFT_OUT: u32 = u32::MAX;
@@ -53,7 +53,7 @@ impl Adjacency {
         Self {
             open: gather(|part| &part.open),
             clashing: gather(|part| &part.clashing),
-            crowded: gather(|part| &part.crowded),
+            non_manifold: gather(|part| &part.non_manifold),
             next: next.into_iter().map(AtomicU32::into_inner).collect(),
         }
     }
@@ -81,7 +81,7 @@ impl Adjacency {
     /// For each half-edge the opposite one that it is paired with, or `u32::MAX`.
     /// Pairing each a-b with one free b-a is safe on non-manifold and inconsistently wound meshes.
     pub fn into_twins(self, corners: &[[u32; 3]]) -> Vec<u32> {
-        let untidy = self.open.iter().chain(&self.clashing).chain(&self.crowded);
+        let untidy = self.open.iter().chain(&self.clashing).chain(&self.non_manifold);
         let mut changes = Vec::new();
         for &half in untidy {
             let (along, against): (Vec<u32>, Vec<u32>) =
@@ -132,7 +132,7 @@ fn link(corners: &[[u32; 3]], vertex_count: usize, mine: std::ops::Range<u32>, n
                 [a, b] if (a ^ b) & 1 == 1 => {}
                 [only] => found.open.push(half_of(only)),
                 [_, later] => found.clashing.push(half_of(later)),
-                _ => found.crowded.push(half_of(previous)),
+                _ => found.non_manifold.push(half_of(previous)),
             }
         }
     }

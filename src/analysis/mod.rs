@@ -9,6 +9,7 @@ mod diagnosis;
 mod explain;
 mod faults;
 mod finding;
+pub mod guess;
 mod kind;
 mod orientation;
 mod remarks;

@@ -16,7 +16,7 @@ pub struct Score {
     pub edge: f64,
     /// The share of triangles with a corner that is not a vertex.
     pub lost: f64,
-    /// Edges that are open, clashing or crowded.
+    /// Edges that are open, clashing or non-manifold.
     pub unsound: usize,
     /// Triangles with three different vertices.
     pub drawn: usize,

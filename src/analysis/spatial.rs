@@ -21,7 +21,7 @@ pub struct Spatial {
     levels: Vec<Vec<Bounds>>,
     pub chunks: Vec<Bounds>,
     /// About the same surface in far fewer triangles, over the same vertices. Empty unless the mesh is huge.
-    pub stand_in: Vec<[u32; 3]>,
+    pub coarse: Vec<[u32; 3]>,
 }
 
 /// Ten bits, each followed by two zeros.
@@ -61,14 +61,14 @@ impl Spatial {
         let chunk = |i: usize| Bounds::around((i * CHUNK..corners.len().min((i + 1) * CHUNK)).flat_map(points));
         let chunks = (0..corners.len().div_ceil(CHUNK)).into_par_iter().map(chunk).collect();
 
-        let mut stand_in = Vec::new();
+        let mut coarse = Vec::new();
         if corners.len() >= HUGE {
             // One vertex speaks for each cell of a grid, and only triangles that span three cells remain.
             let speaker = weld::first_equal(positions.len(), |vertex| cell(positions[vertex], 160.0).to_array());
-            let coarse = census.real_triangles().map(|corners| corners.map(|vertex| speaker[vertex as usize]));
-            stand_in = coarse.filter(|&corners| !repeats_index(corners)).take(HUGE).collect();
+            let merged = census.real_triangles().map(|corners| corners.map(|vertex| speaker[vertex as usize]));
+            coarse = merged.filter(|&corners| !repeats_index(corners)).take(HUGE).collect();
         }
-        Self { order, levels, chunks, stand_in }
+        Self { order, levels, chunks, coarse }
     }
 
     /// The nearest `wanted` triangle along a ray, and how many `direction`s away it is.

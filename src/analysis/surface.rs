@@ -88,19 +88,19 @@ impl<'a> Surface<'a> {
         points.map(|points| points.map(|p| p.as_dvec3() - centre)).map_or(0.0, |[a, b, c]| a.dot(b.cross(c)))
     }
 
-    /// The edges that keep the surface from enclosing a volume: borders, and crowded ones whose triangles do not pair off.
+    /// The edges that keep the surface from enclosing a volume: borders, and non-manifold ones whose triangles do not pair off.
     pub fn leaks(&self) -> impl Iterator<Item = u32> {
         let is_uneven = |&half: &u32| {
             let along = self.adjacency.ring(half).filter(|&other| self.ends(other) == self.ends(half)).count();
             2 * along != self.adjacency.ring(half).count()
         };
-        self.adjacency.open.iter().copied().chain(self.adjacency.crowded.iter().copied().filter(is_uneven))
+        self.adjacency.open.iter().copied().chain(self.adjacency.non_manifold.iter().copied().filter(is_uneven))
     }
 
-    /// For each draw, how many of its triangles' edges are open, clashing or crowded.
+    /// For each draw, how many of its triangles' edges are open, clashing or non-manifold.
     pub fn unsound_edges(&self) -> Vec<usize> {
         let mut counts = vec![0; self.mesh.draws.len()];
-        let edges = self.adjacency.open.iter().chain(&self.adjacency.clashing).chain(&self.adjacency.crowded);
+        let edges = self.adjacency.open.iter().chain(&self.adjacency.clashing).chain(&self.adjacency.non_manifold);
         for half in edges.flat_map(|&half| self.adjacency.ring(half)) {
             counts[self.census.assembly.segment_of(half as usize / 3).draw.index()] += 1;
         }

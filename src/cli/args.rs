@@ -8,8 +8,9 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use crate::analysis::Code;
 use crate::analysis::cache::CACHE_SIZE;
 use crate::assembly::Api;
-use crate::document::tables::TableKind;
+use crate::error::Error;
 use crate::formats::export::{Handedness, UpAxis};
+use crate::inspection::tables::TableKind;
 use crate::layout::{Effort, Layout, LayoutOptions};
 use crate::mesh::IndexType;
 use crate::named::Named;
@@ -208,10 +209,10 @@ pub struct LayoutArgs {
 
 impl LayoutArgs {
     /// None if nothing was asked for, so that a document keeps its own layouts.
-    pub fn options(&self) -> Result<Option<LayoutOptions>, &'static str> {
+    pub fn options(&self) -> Result<Option<LayoutOptions>, Error> {
         let Self { layout, effort, unindexed, index_type, max_strip, weld, split, drop_zero_area } = *self;
         if max_strip.is_some() && layout != Some(Layout::Strips) {
-            return Err("--max-strip goes with --layout strips");
+            return Err(Error::invalid("--max-strip goes with --layout strips"));
         }
         let options = LayoutOptions {
             layout: layout.unwrap_or(Layout::Native),

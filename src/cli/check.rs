@@ -6,9 +6,9 @@ use super::args::Check;
 use super::terminal::{print, say, watched};
 use super::{Status, open};
 use crate::analysis::Severity;
-use crate::document::report::Report;
+use crate::error::Error;
 use crate::formats::json;
-use crate::model::Error;
+use crate::inspection::report::Report;
 use crate::words::{counted, printable};
 
 pub fn run(args: &Check) -> Result<Status, Error> {
@@ -19,7 +19,7 @@ pub fn run(args: &Check) -> Result<Status, Error> {
         let name = source.to_string_lossy();
         let checked = watched(|progress| {
             let model = open(source, args.diagnosing.api, progress)?;
-            progress.begin("Diagnosing").map_err(Error::from)?;
+            progress.begin("Diagnosing")?;
             let is_whole = model.inspection.parts.iter().all(|part| part.failure.is_none());
             Ok((Report::new(&model.inspection, &args.diagnosing.ignore), is_whole))
         });

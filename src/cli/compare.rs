@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::args::Compare;
 use super::open;
 use super::terminal::{print, say, watched};
+use crate::error::Error;
 use crate::formats::{json, table};
 use crate::layout::LayoutOptions;
 use crate::layout::compare::{Entry, Measures, Metric, Row, csv_rows, verdict};
-use crate::model::Error;
 use crate::named::Named;
 
 pub fn run(args: &Compare) -> Result<(), Error> {

@@ -3,20 +3,21 @@
 use super::args::Convert;
 use super::open;
 use super::terminal::{print, say, watched};
-use crate::document::tables::{Table, TableKind};
-use crate::document::{self};
+use crate::document;
+use crate::error::Error;
 use crate::formats::export::ExportOptions;
 use crate::formats::{Format, extension, file};
+use crate::inspection::tables::{Table, TableKind};
 use crate::mesh::{DrawId, PartId};
-use crate::model::{Error, Model, output_format};
+use crate::model::{Model, output_format};
 use crate::words::{printable, quoted, suggestion};
 
 pub fn run(args: &Convert) -> Result<(), Error> {
     let path = &args.output;
-    let layout = args.layout.options().map_err(Error::from)?;
+    let layout = args.layout.options()?;
     let format = (extension(path) != document::EXTENSION).then(|| output_format(path)).transpose()?;
     if args.table.is_some() && format != Some(Format::Csv) {
-        return Err(Error::at(path, "--table writes a .csv"));
+        return Err(Error::invalid("--table writes a .csv").in_file(path));
     }
     let (repairs, losses) = watched(|progress| {
         let mut model = open(&args.source, None, progress)?;
@@ -30,7 +31,7 @@ pub fn run(args: &Convert) -> Result<(), Error> {
         for note in model.inspection.parts.iter().flat_map(|part| &part.notes) {
             say(format_args!("note: {}", printable(note)));
         }
-        progress.begin("Writing").map_err(Error::from)?;
+        progress.begin("Writing")?;
         let losses = match args.table {
             Some(kind) => write_table(&model, kind, args).map(|()| Vec::new())?,
             None => model.export_with(path, part, options)?,
@@ -49,7 +50,8 @@ pub fn run(args: &Convert) -> Result<(), Error> {
 fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<PartId>, Error> {
     let names = Vec::from_iter(model.opened.document.parts.iter().map(|part| part.name.as_str()));
     let find = |name: &str| {
-        let unknown = || Error(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names))));
+        let unknown =
+            || Error::invalid(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names))));
         names.iter().position(|own| own.eq_ignore_ascii_case(name)).map(PartId::new).ok_or_else(unknown)
     };
     name.map(find).transpose()
@@ -61,7 +63,7 @@ fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error>
         model.inspection.meshes().flat_map(|view| view.mesh.vertices.extras.iter().map(|extra| extra.name.as_str())),
     );
     if let Some(name) = args.without.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(Error(format!(
+        return Err(Error::invalid(format!(
             "--without cannot leave out {}. {}",
             quoted(name),
             printable(&suggestion(name, &names))
@@ -72,11 +74,14 @@ fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error>
 }
 
 fn write_table(model: &Model, kind: TableKind, args: &Convert) -> Result<(), Error> {
-    let view =
-        model.inspection.meshes().nth(args.mesh).ok_or_else(|| Error(format!("there is no mesh {}", args.mesh)))?;
+    let view = model
+        .inspection
+        .meshes()
+        .nth(args.mesh)
+        .ok_or_else(|| Error::invalid(format!("there is no mesh {}", args.mesh)))?;
     if args.draw > 0 && args.draw as usize >= view.mesh.draws.len() {
-        return Err(Error(format!("mesh {} has no draw {}", args.mesh, args.draw)));
+        return Err(Error::invalid(format!("mesh {} has no draw {}", args.mesh, args.draw)));
     }
     let table = Table { kind, view, draw: DrawId(args.draw) };
-    file::replace(&args.output, |out| table.write_csv(out)).map_err(|error| Error::at(&args.output, error))
+    file::replace(&args.output, |out| table.write_csv(out)).map_err(|error| Error::io(&args.output, error))
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::analysis::Code;
-use crate::document::examples;
+use crate::examples;
 use crate::named::Named;
 use crate::shapes::{Param, Range, Shape, ShapeKind};
 

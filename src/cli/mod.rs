@@ -9,8 +9,7 @@ mod list;
 mod picture;
 mod terminal;
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use args::{Cli, Command, LayoutArgs};
@@ -18,45 +17,58 @@ use clap::{CommandFactory, Parser};
 use terminal::{print, say, watched};
 
 use crate::assembly::Api;
-use crate::document::Opened;
-use crate::document::report::Report;
+use crate::error::{Error, ErrorKind};
+use crate::examples::FIRST_SOURCE;
 use crate::formats::json;
-use crate::model::{Error, Model};
-use crate::progress::{Progress, contained};
-
-/// What the window opens on.
-pub const FIRST_SOURCE: &str = "example:sphere";
+use crate::inspection::report::Report;
+use crate::model::{Model, understand};
+use crate::progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
-enum Status {
+pub enum Status {
     Done = 0,
     Found = 1,
     Failed = 2,
 }
 
-/// Runs the `stripscope` program on this process's arguments.
-pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    // A panic is reported once, in words, by whoever catches it.
-    if std::env::var_os("RUST_BACKTRACE").is_none() {
-        std::panic::set_hook(Box::new(|_| {}));
+/// What the arguments ask for.
+pub enum Request {
+    Command(Box<Command>),
+    Window(Option<PathBuf>),
+}
+
+impl Request {
+    /// Ends the process on bad arguments and after `--help`.
+    pub fn from_arguments() -> Self {
+        let cli = Cli::parse();
+        match cli.command {
+            Some(command) => Self::Command(Box::new(command)),
+            None => Self::Window(cli.source),
+        }
     }
-    let outcome = contained(|| dispatch(cli)).map_err(|cause| Error(format!("internal error: {cause}")));
-    let status = outcome.flatten().unwrap_or_else(|error| {
-        say(format_args!("error: {error}"));
+}
+
+/// Prints an error, and gives the exit status.
+pub fn conclude(outcome: Result<Status, Error>) -> ExitCode {
+    let status = outcome.unwrap_or_else(|error| {
+        let advice = match error.kind() {
+            ErrorKind::ReplacesSource => ", or pass --force",
+            ErrorKind::BrokenMesh => ". `convert --fix` mends errors",
+            _ => "",
+        };
+        say(format_args!("error: {error}{advice}"));
         Status::Failed
     });
     ExitCode::from(status as u8)
 }
 
-fn dispatch(cli: Cli) -> Result<Status, Error> {
-    match cli.command {
-        None => return window(cli.source.as_deref()),
-        Some(Command::Check(args)) => return check::run(&args),
-        Some(Command::Inspect(args)) => {
+pub fn execute(command: Command) -> Result<Status, Error> {
+    match command {
+        Command::Check(args) => return check::run(&args),
+        Command::Inspect(args) => {
             let report = watched(|progress| {
                 let model = open_laid_out(&args.source, args.diagnosing.api, &args.layout, progress)?;
-                progress.begin("Diagnosing").map_err(Error::from)?;
+                progress.begin("Diagnosing")?;
                 let report = Report::new(&model.inspection, &args.diagnosing.ignore);
                 // The process ends next, which frees a large mesh faster than dropping it.
                 std::mem::forget(model);
@@ -70,12 +82,12 @@ fn dispatch(cli: Cli) -> Result<Status, Error> {
                 }
             })?;
         }
-        Some(Command::Compare(args)) => compare::run(&args)?,
-        Some(Command::Convert(args)) => convert::run(&args)?,
+        Command::Compare(args) => compare::run(&args)?,
+        Command::Convert(args) => convert::run(&args)?,
         #[cfg(feature = "gui")]
-        Some(Command::Render(args)) => picture::run(&args)?,
-        Some(Command::List) => print(list::write)?,
-        Some(Command::Completions { shell }) => {
+        Command::Render(args) => picture::run(&args)?,
+        Command::List => print(list::write)?,
+        Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "stripscope", &mut script);
             print(|out| out.write_all(&script))?;
@@ -85,42 +97,25 @@ fn dispatch(cli: Cli) -> Result<Status, Error> {
 }
 
 fn open(source: &Path, api: Option<Api>, progress: &Progress) -> Result<Model, Error> {
-    let model = Model::build(Opened::parse(source).map_err(Error::from)?, api, progress)?;
-    for problem in model.opened.warnings.iter().chain(model.inspection.problems()) {
+    let model = Model::build(understand(source)?, api, progress)?;
+    for problem in model.warnings() {
         say(format_args!("warning: {problem}"));
     }
     Ok(model)
 }
 
 fn open_laid_out(source: &Path, api: Option<Api>, layout: &LayoutArgs, progress: &Progress) -> Result<Model, Error> {
-    let options = layout.options().map_err(Error::from)?;
+    let options = layout.options()?;
     let mut model = open(source, api, progress)?;
     options.into_iter().try_for_each(|options| model.lay_out_watched(options, progress))?;
     Ok(model)
 }
 
-/// Opens the window or, where there can be none, says why and prints the report.
-fn window(source: Option<&Path>) -> Result<Status, Error> {
-    #[cfg(feature = "gui")]
-    let outcome = crate::gui::run(source);
-    #[cfg(not(feature = "gui"))]
-    let outcome = Err(NoWindow::Expected("this build has no window: it was made without the `gui` feature".into()));
-    match outcome {
-        Ok(()) => Ok(Status::Done),
-        Err(NoWindow::Broken(cause)) => Err(Error(cause)),
-        Err(NoWindow::Expected(cause)) => {
-            say(format_args!("{cause}. Here is the report instead; `stripscope --help` lists the commands.\n"));
-            let source = source.unwrap_or(Path::new(FIRST_SOURCE));
-            let report = watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
-            print(|out: &mut dyn Write| -> io::Result<()> { report.write_text(out, &source.to_string_lossy()) })
-                .map(|()| Status::Done)
-        }
-    }
-}
-
-pub enum NoWindow {
-    /// There is no display, as over SSH.
-    Expected(String),
-    /// Something is missing that the user can install.
-    Broken(String),
+/// Says why there is no window, and prints the report.
+pub fn report_instead(source: Option<&Path>, cause: &str) -> Result<Status, Error> {
+    say(format_args!("{cause}. Here is the report instead; `stripscope --help` lists the commands.\n"));
+    let source = source.unwrap_or(Path::new(FIRST_SOURCE));
+    let report = watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
+    print(|out| report.write_text(out, &source.to_string_lossy()))?;
+    Ok(Status::Done)
 }

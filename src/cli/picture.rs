@@ -9,10 +9,10 @@ use super::args::{LayoutArgs, named};
 use super::open_laid_out;
 use super::terminal::{say, watched};
 use crate::assembly::Api;
-use crate::document::Mode;
-use crate::document::camera::Viewpoint;
+use crate::document::{Camera, Mode};
+use crate::error::Error;
 use crate::formats::{extension, file};
-use crate::model::Error;
+use crate::render::camera::Viewpoint;
 use crate::render::{Colouring, Renderer, Shot, Style, headless};
 
 #[derive(Args)]
@@ -71,19 +71,19 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 pub fn run(args: &Render) -> Result<(), Error> {
     if extension(&args.output) != "png" {
-        return Err(Error::at(&args.output, "render writes a .png"));
+        return Err(Error::invalid("render writes a .png").in_file(&args.output));
     }
     // The driver starts up on this thread while the mesh is read on another.
     let picture = std::thread::scope(|scope| {
         let shot = scope.spawn(|| shot(args));
         let draw = |gl| {
-            let mut renderer = Renderer::new(gl).map_err(Error)?;
+            let mut renderer = Renderer::new(gl)?;
             let shot = shot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            renderer.draw(&shot).map(|()| renderer.pixels()).map_err(Error)
+            renderer.draw(&shot).map(|()| renderer.pixels())
         };
-        headless::with_context(draw).map_err(Error).flatten()
+        headless::with_context(draw).flatten()
     })?;
-    file::replace_with_png(&args.output, &picture).map_err(|error| Error::at(&args.output, error))
+    file::replace_with_png(&args.output, &picture).map_err(|error| Error::io(&args.output, error))
 }
 
 fn shot(args: &Render) -> Result<Shot, Error> {
@@ -96,11 +96,11 @@ fn shot(args: &Render) -> Result<Shot, Error> {
     }
     let view = model.opened.view;
     let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
-    let mut camera = view.camera.unwrap_or_else(|| model.inspection.framing(aspect));
+    let mut camera = view.camera.unwrap_or_else(|| Camera::framing(&model.inspection, aspect));
     camera.orthographic |= args.orthographic;
     if let Some(viewpoint) = args.view {
         camera.look_from(viewpoint);
-        camera = model.inspection.fitted(camera, aspect);
+        camera = camera.fitted(&model.inspection, aspect);
     }
     let mut style =
         Style { colouring: args.colour, cull: args.cull, normals: args.normals, dark: !args.light, ..Style::default() };

@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Shared, best_topology};
+use super::Shared;
+use crate::error::Error;
 use crate::formats::raw::{RawDump, choice};
-use crate::formats::{self, Format, extension, heightmap};
-use crate::layout::Hints;
-use crate::mesh::{Mesh, Scene, Topology};
+use crate::formats::{Format, extension, heightmap};
+use crate::mesh::{Mesh, Topology};
 use crate::named::Named;
-use crate::progress::Progress;
 use crate::shapes::param::pairs;
 use crate::shapes::{Heights, Shape, ShapeKind};
 use crate::words::{closest, printable, quoted, suggestion};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FileSource {
     pub path: PathBuf,
     /// For a CSV, which does not record it. None takes the reading that scores best.
@@ -26,7 +25,7 @@ pub struct FileSource {
     pub position: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Shape(Shape),
     File(FileSource),
@@ -35,18 +34,12 @@ pub enum Source {
     Buffers(Shared<Mesh>),
 }
 
-/// A source, read.
-pub struct Loaded {
-    pub scene: Scene,
-    pub hints: Hints,
-}
-
 impl Source {
     /// An existing path wins over a shape of the same name.
-    pub fn parse(argument: &Path) -> Result<Self, String> {
+    pub fn parse(argument: &Path) -> Result<Self, Error> {
         let Some(text) = argument.to_str().filter(|_| !argument.is_file()) else { return Self::file(argument) };
         let (head, settings) = text.split_once(':').unwrap_or((text, ""));
-        let in_context = |cause: String| format!("{}: {cause}", printable(text));
+        let in_context = |cause: Error| cause.within(printable(text));
         if head.eq_ignore_ascii_case("raw") {
             return RawDump::parse(settings).map(Self::Raw).map_err(in_context);
         }
@@ -63,24 +56,19 @@ impl Source {
         }
         let guess =
             closest(head, &ShapeKind::names()).map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
-        Err(in_context(format!(
-            "there is no such file or shape.{guess} The shapes are: {}",
-            ShapeKind::names().join(", ")
-        )))
+        let shapes = ShapeKind::names().join(", ");
+        Err(in_context(Error::invalid(format!("there is no such file or shape.{guess} The shapes are: {shapes}"))))
     }
 
-    fn csv(path: PathBuf, settings: &str) -> Result<Self, String> {
+    fn csv(path: PathBuf, settings: &str) -> Result<Self, Error> {
         let mut file = FileSource { path, ..FileSource::default() };
         for (key, text) in pairs(settings)? {
             match key.as_str() {
                 "topology" => file.topology = Some(choice(&key, &text)?),
                 "position" => file.position = Some(text),
                 _ => {
-                    return Err(format!(
-                        "a CSV has no setting {}. {}",
-                        quoted(&key),
-                        suggestion(&key, &["topology", "position"])
-                    ));
+                    let choices = suggestion(&key, &["topology", "position"]);
+                    return Err(Error::invalid(format!("a CSV has no setting {}. {choices}", quoted(&key))));
                 }
             }
         }
@@ -88,11 +76,11 @@ impl Source {
     }
 
     /// A mesh file, or a terrain if the file is a heightmap.
-    fn file(path: &Path) -> Result<Self, String> {
+    fn file(path: &Path) -> Result<Self, Error> {
         if !["png", "r16"].contains(&extension(path).as_str()) {
             return Ok(Self::File(FileSource { path: path.into(), ..FileSource::default() }));
         }
-        let map = heightmap::read(path).map_err(|error| error.to_string())?;
+        let map = heightmap::read(path)?;
         let mut shape = Shape::new(ShapeKind::Terrain).sized_for(&map);
         shape.set_heightmap_file(path.into());
         if map.unit == Heights::Shares {
@@ -133,38 +121,5 @@ impl Source {
             Self::Buffers(_) => {}
         }
         source
-    }
-
-    pub(super) fn load(&self, progress: &Progress) -> Result<Loaded, String> {
-        let mut hints = Hints::default();
-        let scene = match self {
-            Self::Shape(shape) => {
-                progress.begin("Building").map_err(|error| error.to_string())?;
-                let map = shape.heightmap_file().map(heightmap::read).transpose().map_err(|error| error.to_string())?;
-                let shape = map.as_ref().map_or_else(|| shape.clone(), |map| shape.sized_for(map));
-                let mesh = shape.build(map.as_ref()).map_err(|cause| format!("{shape}: {cause}"))?;
-                hints = Hints { shape: Some(shape) };
-                Scene { files: self.paths().into_iter().map(PathBuf::from).collect(), ..Scene::of(mesh) }
-            }
-            Self::File(file) => {
-                let mut scene =
-                    formats::read(&file.path, file.position.as_deref(), progress).map_err(|e| e.to_string())?;
-                if Format::of(&file.path) == Some(Format::Csv) {
-                    let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));
-                    scene.meshes[0].draws[0].topology = topology;
-                    if file.topology.is_none() {
-                        scene.notes.push(format!(
-                            "A CSV does not record its topology. It fits best as a {topology}. \
-                             On the command line, FILE:topology=… sets it."
-                        ));
-                    }
-                }
-                scene
-            }
-            Self::Raw(dump) => dump.read().map_err(|error| error.to_string())?,
-            Self::Buffers(mesh) => Scene::of(Mesh::clone(&mesh.0)),
-        };
-        scene.check_limits().map_err(|error| format!("{}: {error}", printable(&self.title())))?;
-        Ok(Loaded { scene, hints })
     }
 }

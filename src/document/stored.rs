@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Document, FileSource, Opened, Part, Placement, Shared, Skin, Source, View};
+use super::{Change, Document, FileSource, Opened, Part, Placement, Shared, Source, TextureChoice, View};
+use crate::error::Error;
 use crate::formats::raw::RawDump;
-use crate::formats::{Problem, ReadError, buffers, file, json};
+use crate::formats::{Problem, buffers, file, json};
 use crate::layout::LayoutOptions;
 use crate::mesh::Mesh;
 use crate::named::Named;
@@ -43,7 +44,7 @@ struct StoredPart {
     #[serde(default, skip_serializing_if = "is_default")]
     placement: Placement,
     #[serde(default, skip_serializing_if = "is_default")]
-    texture: Skin,
+    texture: TextureChoice,
     #[serde(default, skip_serializing_if = "is_default")]
     hidden: bool,
 }
@@ -79,7 +80,8 @@ fn real_folder(path: &Path) -> PathBuf {
     folder.canonicalize().unwrap_or_else(|_| folder.into())
 }
 
-pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -> io::Result<()> {
+/// `files` are those that it is built from, so that a later change to one can be reported.
+pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -> Result<(), Error> {
     let folder = real_folder(path);
     let relative = |target: &Path| {
         let target = real_folder(target).join(target.file_name().unwrap_or_default());
@@ -101,7 +103,7 @@ pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -
         changes: part.changes.iter().map(|change| change.0.clone()).collect(),
         layout: part.layout,
         placement: part.placement,
-        texture: part.skin.with_path(relative),
+        texture: part.texture.with_path(relative),
         hidden: !part.visible,
     };
     let stored = StoredDocument {
@@ -111,10 +113,10 @@ pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -
         view: *view,
         crc32: files.iter().filter_map(|file| Some((relative(file), checksum(file)?))).collect(),
     };
-    file::replace(path, |out| json::write(out, &stored))
+    file::replace(path, |out| json::write(out, &stored)).map_err(|error| Error::io(path, error))
 }
 
-pub fn read(path: &Path) -> Result<Opened, ReadError> {
+pub fn read(path: &Path) -> Result<Opened, Error> {
     let read = || -> Result<Opened, Problem> {
         let stored: StoredDocument = json::read_versioned(&file::read(path)?, VERSION)?;
         if stored.parts.is_empty() {
@@ -127,11 +129,20 @@ pub fn read(path: &Path) -> Result<Opened, ReadError> {
         let folder = real_folder(path);
         let resolve = |relative: &Path| folder.join(relative);
         for (i, part) in stored.parts.into_iter().enumerate() {
-            let source = source(part.source).map_err(|cause| format!("part {i}: {cause}"))?.with_paths(resolve);
+            let source =
+                source(part.source).map_err(|cause| cause.within(format_args!("part {i}")))?.with_paths(resolve);
             let StoredPart { name, layout, placement, .. } = part;
             let changes = part.changes.into_iter().map(Shared).collect();
-            let skin = part.texture.with_path(resolve);
-            opened.document.parts.push(Part { name, source, changes, layout, placement, skin, visible: !part.hidden });
+            let texture = part.texture.with_path(resolve);
+            opened.document.parts.push(Part {
+                name,
+                source,
+                changes,
+                layout,
+                placement,
+                texture,
+                visible: !part.hidden,
+            });
         }
         let has_edits = opened.document.parts.iter().any(|part| !part.changes.is_empty());
         let edits = if has_edits { ", so edits to it may no longer mean the same" } else { "" };
@@ -146,12 +157,12 @@ pub fn read(path: &Path) -> Result<Opened, ReadError> {
     read().map_err(|problem| problem.in_file(path))
 }
 
-fn source(stored: StoredSource) -> Result<Source, String> {
+fn source(stored: StoredSource) -> Result<Source, Error> {
     Ok(match stored {
         StoredSource::Shape(text) => {
             let (name, settings) = text.split_once(':').unwrap_or((&text, ""));
             Source::Shape(Shape::parse(
-                ShapeKind::from_name(name).ok_or_else(|| format!("{} is no shape", quoted(name)))?,
+                ShapeKind::from_name(name).ok_or_else(|| Error::invalid(format!("{} is no shape", quoted(name))))?,
                 settings,
             )?)
         }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::{Problem, ReadError, extension, file};
+use super::{Problem, extension, file};
+use crate::error::Error;
 use crate::mesh::{MAX_VERTICES, within};
 use crate::shapes::{Heightmap, Heights};
 
-pub fn read(path: &Path) -> Result<Heightmap, ReadError> {
+pub fn read(path: &Path) -> Result<Heightmap, Error> {
     let bytes = file::read(path).map_err(Problem::from);
     bytes
         .and_then(|bytes| if extension(path) == "r16" { r16(&bytes) } else { png(&bytes) })

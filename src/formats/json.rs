@@ -23,7 +23,8 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Result<
     let bytes = decoded(bytes);
     let Header { version } = serde_json::from_slice(&bytes).map_err(|error| explained(&bytes, error))?;
     if !(1..=newest).contains(&version) {
-        return Err(format!("this is version {version}, and this stripscope reads up to version {newest}").into());
+        let cause = format!("this is version {version}, and this stripscope reads up to version {newest}");
+        return Err(Problem::unsupported(cause));
     }
     Ok(serde_json::from_slice(&bytes)?)
 }

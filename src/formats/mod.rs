@@ -20,15 +20,16 @@ pub mod table;
 mod tests;
 mod vtk;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use code::index_array;
-pub use scan::ByteOrder;
-
+use crate::error::{Error, ErrorKind};
 use crate::mesh::{Scene, TooLarge};
 use crate::named::{Named, named_enum};
 use crate::progress::{Cancelled, Progress};
-use crate::words::{full_path, printable};
+use crate::words::printable;
+
+pub use code::index_array;
+pub use scan::ByteOrder;
 
 named_enum! {
     /// A file format, named by its extension.
@@ -72,33 +73,60 @@ pub enum Place {
     Byte(usize),
 }
 
-/// Why some bytes cannot be read, and where.
-#[derive(Debug)]
+/// Why some bytes cannot be read, and where. It becomes an [`Error`] once it knows its file.
+#[derive(Clone, Debug)]
 pub struct Problem {
-    pub place: Option<Place>,
-    pub cause: String,
+    kind: ErrorKind,
+    place: Option<Place>,
+    cause: String,
 }
 
 impl Problem {
-    pub fn at(place: Place, cause: impl Into<String>) -> Self {
-        Self { place: Some(place), cause: cause.into() }
+    pub fn new(kind: ErrorKind, cause: impl ToString) -> Self {
+        Self { kind, place: None, cause: cause.to_string() }
     }
 
-    pub fn in_file(self, path: &Path) -> ReadError {
-        ReadError { path: path.into(), problem: self }
+    pub fn unsupported(cause: impl ToString) -> Self {
+        Self::new(ErrorKind::Unsupported, cause)
+    }
+
+    pub fn at(place: Place, cause: impl Into<String>) -> Self {
+        Self { place: Some(place), ..Self::from(cause.into()) }
+    }
+
+    /// Puts the part of the file that it is in before the cause.
+    pub fn within(self, part: impl std::fmt::Display) -> Self {
+        Self { cause: format!("{part}: {}", self.cause), ..self }
+    }
+
+    pub fn in_file(self, path: &Path) -> Error {
+        Error::new(self.kind, self).in_file(path)
     }
 }
 
 macro_rules! problem_from {
-    ($($source:ty),*) => {$(
+    ($($source:ty => $kind:ident),*) => {$(
         impl From<$source> for Problem {
             fn from(cause: $source) -> Self {
-                Self { place: None, cause: cause.to_string() }
+                Self::new(ErrorKind::$kind, cause)
             }
         }
     )*};
 }
-problem_from!(String, &str, std::io::Error, serde_json::Error, image::ImageError, TooLarge, Cancelled);
+problem_from!(String => Malformed, &str => Malformed, serde_json::Error => Malformed, image::ImageError => Malformed);
+problem_from!(TooLarge => TooLarge, Cancelled => Cancelled);
+
+impl From<std::io::Error> for Problem {
+    fn from(cause: std::io::Error) -> Self {
+        Self::new(ErrorKind::of_io(&cause), cause)
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(cause: Error) -> Self {
+        Self::new(cause.kind(), cause)
+    }
+}
 
 impl std::fmt::Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -111,15 +139,8 @@ impl std::fmt::Display for Problem {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", full_path(path))]
-pub struct ReadError {
-    pub path: PathBuf,
-    pub problem: Problem,
-}
-
 /// Reads a mesh file. A CSV's topology is left as a list for the caller to guess.
-pub fn read(path: &Path, position_column: Option<&str>, progress: &Progress) -> Result<Scene, ReadError> {
+pub fn read(path: &Path, position_column: Option<&str>, progress: &Progress) -> Result<Scene, Error> {
     let read = || -> Result<Scene, Problem> {
         progress.begin("Reading")?;
         let (file, size) = file::open(path)?;

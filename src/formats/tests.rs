@@ -95,7 +95,7 @@ fn a_broken_buffer_is_kept_exactly_or_refused_with_the_way_out() {
     for format in READABLE {
         match Export::plan(&Scene::of(mesh.clone()), format, &ExportOptions::default()) {
             Ok(_) => assert_eq!(round_trip(&mesh, format, &ExportOptions::default()), mesh),
-            Err(refusal) => assert!(refusal.to_string().contains("--fix") && format != Format::Buffers),
+            Err(refusal) => assert!(refusal.to_string().contains("mend it") && format != Format::Buffers),
         }
     }
 }

@@ -21,8 +21,9 @@ use super::theme::{self, Colours};
 use super::viewport::Viewport;
 use super::worker::Waker;
 use super::{APP_ID, banner, menus, status};
-use crate::cli::FIRST_SOURCE;
-use crate::document::camera::Camera;
+use crate::document::Camera;
+use crate::error::Error;
+use crate::examples::FIRST_SOURCE;
 use crate::formats::extension;
 use crate::model::Model;
 use crate::words::printable;
@@ -42,7 +43,7 @@ pub struct App {
     /// The finding that was last visited.
     pub finding: Option<usize>,
     ribbon: Ribbon,
-    failures: Receiver<String>,
+    failures: Receiver<Error>,
     title: String,
     /// Whether each frame's time goes to stderr, for the benchmark.
     logs_frames: bool,
@@ -240,8 +241,10 @@ impl eframe::App for App {
         }
         if self.needs_framing && self.state.session.is_current() {
             let look = &mut self.state.look;
-            look.camera =
-                Camera { orthographic: look.camera.orthographic, ..self.state.session.inspection.framing(look.aspect) };
+            look.camera = Camera {
+                orthographic: look.camera.orthographic,
+                ..Camera::framing(&self.state.session.inspection, look.aspect)
+            };
             self.needs_framing = false;
             ctx.request_repaint();
         }

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Color32, FontId, Rect, TextureId, Ui, pos2};
 
 use super::theme::Colours;
-use crate::document::Inspection;
-use crate::document::camera::Camera;
+use crate::document::Camera;
+use crate::error::Error;
+use crate::inspection::Inspection;
 use crate::render::{Renderer, Shot, Style};
 
 /// A picture that takes longer than this is drawn coarsely while things move.
@@ -21,13 +22,13 @@ const REST: Duration = Duration::from_millis(250);
 pub struct Canvas {
     /// The steps follow each other by themselves.
     pub is_playing: bool,
-    renderer: Option<Result<(Renderer, TextureId), String>>,
+    renderer: Option<Result<(Renderer, TextureId), Error>>,
     /// The last shot asked for, and since when.
     wanted: Option<(Shot, Instant)>,
     picture: Option<Picture>,
     /// What the last picture in full took.
     full_cost: Duration,
-    failure: Option<String>,
+    failure: Option<Error>,
 }
 
 /// The last picture that was begun.
@@ -70,8 +71,8 @@ impl Canvas {
             self.picture = Some(Picture { shot: next, finished: None, spent: Duration::ZERO, is_first, is_refining });
         }
         let start = || {
-            let renderer =
-                Renderer::new(frame.gl().ok_or("There is no OpenGL context to draw the mesh with.")?.clone())?;
+            let gl = frame.gl().ok_or_else(|| Error::graphics("There is no OpenGL context to draw the mesh with."))?;
+            let renderer = Renderer::new(gl.clone())?;
             let texture = frame.register_native_glow_texture(renderer.texture());
             Ok((renderer, texture))
         };
@@ -101,7 +102,7 @@ impl Canvas {
             Err(cause) => self.failure = Some(cause.clone()),
         }
         if let Some(failure) = &self.failure {
-            notice(ui, rect, failure, colours.backdrop());
+            notice(ui, rect, &failure.to_string(), colours.backdrop());
         }
     }
 

@@ -4,9 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use super::worker::{Waker, Worker};
 use crate::analysis::cache::CACHE_SIZE;
-use crate::document::sweep::{Curves, sweep};
-use crate::document::{Part, PartView};
+use crate::document::Part;
+use crate::error::Error;
+use crate::inspection::PartView;
 use crate::layout::compare::{Entry, Measures, Row};
+use crate::layout::sweep::{Curves, sweep};
 use crate::layout::{Effort, Layout, LayoutOptions};
 use crate::progress::Progress;
 
@@ -18,7 +20,7 @@ const MOST_FOR_QUICK_ROWS: usize = 2_500_000;
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
 
 enum Measured {
-    Rows(Vec<(Entry, Result<Row, String>)>),
+    Rows(Vec<(Entry, Result<Row, Error>)>),
     Curves(Option<Box<Curves>>),
 }
 
@@ -76,7 +78,10 @@ impl Comparison {
                         (self.rows, self.refused) = Default::default();
                     }
                     for (entry, row) in rows {
-                        row.map_or_else(|cause| self.refused.push((entry, cause)), |row| self.rows.push(row));
+                        match row {
+                            Ok(row) => self.rows.push(row),
+                            Err(cause) => self.refused.push((entry, cause.to_string())),
+                        }
                     }
                 }
             }
@@ -90,9 +95,8 @@ impl Comparison {
             self.missing().filter(|&entry| wanted(entry)).partition(|entry| entry.is_slow());
         self.worker.stream(move |progress, emit| {
             let measure = |entries: &[Entry]| {
-                let row = |&entry: &Entry| {
-                    (entry, built.measure(entry, &shared, CACHE_SIZE, progress).map_err(|error| error.to_string()))
-                };
+                let row =
+                    |&entry: &Entry| (entry, built.measure(entry, &shared, CACHE_SIZE, progress).map_err(Error::from));
                 let all =
                     || entries.iter().take_while(|_| progress.begin("Comparing layouts").is_ok()).map(row).collect();
                 emit(Measured::Rows(in_background(all)));

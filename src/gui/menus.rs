@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::command::Command;
 use super::state::{Action, Actions, State, Successor};
 use super::widgets::at_right;
-use crate::document::examples::{Example, GROUPS};
+use crate::examples::{Example, GROUPS};
 use crate::words::{file_name, printable};
 
 /// Menu rows for commands, with their shortcuts and, for switches, their state.

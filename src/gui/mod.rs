@@ -27,15 +27,17 @@ mod worker;
 
 use std::path::Path;
 
-use crate::cli::NoWindow;
-use crate::progress::contained;
-use crate::render::headless::ADVICE;
+use crate::crash::contained;
+use crate::error::Error;
+use crate::render::headless::{ADVICE, has_display};
 
 const APP_ID: &str = "stripscope";
 
-pub fn has_display() -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+pub enum NoWindow {
+    /// There is no display, as over SSH.
+    Expected(String),
+    /// Something is missing that the user can install.
+    Broken(String),
 }
 
 pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
@@ -51,12 +53,12 @@ pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
         opened = true;
         Ok(Box::new(app::App::new(creation, source, eframe::storage_dir(APP_ID).as_deref())))
     });
-    match contained(|| eframe::run_native(APP_ID, options, create).map_err(|error| error.to_string())).flatten() {
+    match contained(|| eframe::run_native(APP_ID, options, create).map_err(Error::graphics)).flatten() {
         Ok(()) => Ok(()),
         Err(cause) if opened => {
             Err(NoWindow::Broken(format!("the window closed ({cause}). The next start offers unsaved work back")))
         }
-        Err(cause) => Err(explain(&cause)),
+        Err(cause) => Err(explain(&cause.to_string())),
     }
 }
 

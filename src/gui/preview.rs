@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::selection::Focus;
 use super::session::{Session, build};
 use super::worker::{Waker, Worker};
-use crate::document::Inspection;
+use crate::inspection::Inspection;
 
 pub struct Preview {
     /// The finding's place in its list, its mesh, and the inspection that it belongs to.
@@ -26,7 +26,7 @@ impl Preview {
     pub fn start(&mut self, session: &Session, focus: Focus, nth: usize) {
         let (inspection, builder) = (session.inspection.clone(), session.builder());
         let mut document = inspection.document.clone();
-        document.parts[focus.part.index()].repair(&inspection.parts[focus.part.index()], focus.mesh, nth);
+        inspection.parts[focus.part.index()].repair(&mut document.parts[focus.part.index()], focus.mesh, nth);
         let api = inspection.api;
         self.worker.run(move |progress| build(builder, &document, api, progress).ok().map(|built| built.1));
         self.subject = Some((nth, focus, inspection));

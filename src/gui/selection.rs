@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::analysis::{Kind, explain};
-use crate::document::MeshView;
-use crate::document::tables::{SlotRole, Table, TableKind};
+use crate::inspection::MeshView;
+use crate::inspection::tables::{SlotRole, Table, TableKind};
 use crate::mesh::{DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
 use crate::named::Named;
 use crate::words::counted;

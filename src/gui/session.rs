@@ -9,10 +9,13 @@ use rayon::prelude::*;
 use super::history::{Gesture, History};
 use super::worker::{Waker, Worker};
 use crate::assembly::Api;
-use crate::document::{Builder, Document, Inspection, Opened, Source, View};
+use crate::document::{Document, Opened, Source, View};
+use crate::error::Error;
+use crate::inspection::{Builder, Inspection};
 use crate::mesh::Bounds;
 use crate::model::Model;
 use crate::progress::{Cancelled, Progress};
+use crate::render::batches;
 
 /// Up to this many triangles, findings come with the mesh, so that they do not flicker under a slider.
 const QUICK: usize = 30_000;
@@ -36,7 +39,7 @@ pub struct Session {
 /// Does on a worker what the first picture would otherwise do on the window's thread.
 pub fn warm(inspection: &Inspection) {
     for part in &inspection.parts {
-        part.batches();
+        batches(part);
     }
     inspection.decode_textures().for_each(drop);
     if inspection.totals().triangles <= QUICK {
@@ -141,10 +144,10 @@ impl Session {
     }
 
     /// Takes in finished work, and returns why a build could not replace the mesh on screen.
-    pub fn poll(&mut self) -> Option<String> {
+    pub fn poll(&mut self) -> Option<Error> {
         let mut refusal = None;
         for (builder, inspection) in self.building.poll_within(Duration::from_millis(12)).into_iter().flatten() {
-            let is_new = |failure: &&String| !self.inspection.problems().any(|known| known == *failure);
+            let is_new = |failure: &&Error| !self.inspection.problems().any(|known| known == *failure);
             refusal = inspection.parts.iter().filter_map(|part| part.failure.as_ref()).find(is_new).cloned();
             if refusal.is_none() {
                 self.builder = builder;

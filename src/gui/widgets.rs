@@ -88,8 +88,8 @@ pub fn select_all(ui: &Ui, id: Id, text: &str) {
 }
 
 /// A bad value's message, beside its field.
-pub fn complaint(ui: &mut Ui, message: &str) {
-    ui.add(Label::new(RichText::new(message).color(ui.visuals().error_fg_color)).wrap());
+pub fn complaint(ui: &mut Ui, message: impl ToString) {
+    ui.add(Label::new(RichText::new(message.to_string()).color(ui.visuals().error_fg_color)).wrap());
 }
 
 pub fn remark(ui: &mut Ui, text: impl Into<String>) -> Response {

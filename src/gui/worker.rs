@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use crate::progress::{Progress, contained};
+use crate::crash::contained;
+use crate::error::Error;
+use crate::progress::Progress;
 
 /// How a worker reaches the window.
 #[derive(Clone)]
 pub struct Waker {
     pub ctx: egui::Context,
     /// Where a job's panic is reported.
-    pub failures: Sender<String>,
+    pub failures: Sender<Error>,
 }
 
 type Job<T> = Box<dyn FnOnce(&Progress, &dyn Fn(T)) + Send>;

@@ -7,6 +7,7 @@ pub mod compare;
 mod meshoptimizer;
 mod numbering;
 mod stripify;
+pub mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -14,14 +15,15 @@ use batch::{Batch, CUT};
 use numbering::Numbering;
 use serde::{Deserialize, Serialize};
 use stripify::Strips;
-pub use stripify::{Effort, Join, stripify};
 
 use crate::analysis::{Census, Kind};
 use crate::assembly::{pieces, repeats_index};
+use crate::error::{Error, ErrorKind};
 use crate::mesh::{Draw, FACET_NORMALS, IndexType, Mesh, Rebuild, TooLarge, Topology};
 use crate::named::named_enum;
 use crate::progress::{Cancelled, Progress};
 use crate::shapes::Shape;
+pub use stripify::{Effort, Join, stripify};
 
 named_enum! {
     /// How triangles are put into index buffers and draws.
@@ -49,7 +51,7 @@ impl Layout {
 }
 
 /// A layout and its settings. Start from [`LayoutOptions::new`] or `default()` and set fields.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct LayoutOptions {
@@ -109,12 +111,25 @@ pub enum LayoutError {
     UnindexedRestart,
     #[error("index {0} does not fit {1}; choose a wider index type, or split the mesh into 16-bit draws")]
     TooNarrow(u32, IndexType),
-    #[error("an index names no vertex, which this layout cannot hold; mend it first (--fix)")]
+    #[error("an index names no vertex, which this layout cannot hold; mend it first")]
     OutOfRange,
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl From<LayoutError> for Error {
+    fn from(cause: LayoutError) -> Self {
+        let kind = match cause {
+            LayoutError::UnindexedRestart => ErrorKind::InvalidArgument,
+            LayoutError::TooNarrow(..) => ErrorKind::Unrepresentable,
+            LayoutError::OutOfRange => ErrorKind::BrokenMesh,
+            LayoutError::TooLarge(_) => ErrorKind::TooLarge,
+            LayoutError::Cancelled(_) => ErrorKind::Cancelled,
+        };
+        Self::new(kind, cause)
+    }
 }
 
 /// What is known about a mesh beyond its buffers.

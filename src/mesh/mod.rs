@@ -11,15 +11,17 @@ mod vertices;
 
 use std::sync::Arc;
 
+use glam::Mat4;
+
+use crate::error::{Error, ErrorKind};
+use crate::words::grouped;
+
 pub use bounds::Bounds;
 pub use draw::{Draw, IndexBuffer, IndexType, Stream, Topology};
 pub use edit::{Edit, Rebuild, Splice};
-use glam::Mat4;
 pub use ids::{BufferId, DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
 pub use texture::Texture;
 pub use vertices::{Attribute, COLORS, FACET_NORMALS, Origins, Vertices};
-
-use crate::words::grouped;
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_VERTICES: usize = 50_000_000;
@@ -31,6 +33,12 @@ pub struct TooLarge {
     what: &'static str,
     count: u64,
     limit: usize,
+}
+
+impl From<TooLarge> for Error {
+    fn from(cause: TooLarge) -> Self {
+        Self::new(ErrorKind::TooLarge, cause)
+    }
 }
 
 /// `count` as a size that is safe to allocate.

@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use image::RgbaImage;
 
+use crate::error::{Error, ErrorKind};
+
 /// Larger images are scaled down to a size that every OpenGL 3.3 driver in use takes.
 const LARGEST_SIDE: u32 = 4096;
 
@@ -11,7 +13,7 @@ const LARGEST_SIDE: u32 = 4096;
 pub struct Texture {
     pub name: String,
     pub bytes: Vec<u8>,
-    decoded: OnceLock<Result<RgbaImage, String>>,
+    decoded: OnceLock<Result<RgbaImage, Error>>,
 }
 
 impl Texture {
@@ -25,10 +27,10 @@ impl Texture {
         Self { name: name.into(), bytes: png.into_inner(), decoded: OnceLock::from(Ok(pixels)) }
     }
 
-    pub fn pixels(&self) -> Result<&RgbaImage, &String> {
+    pub fn pixels(&self) -> Result<&RgbaImage, &Error> {
         let decode = || {
             let image = image::load_from_memory(&self.bytes)
-                .map_err(|error| format!("{} cannot be shown: {error}", self.name))?;
+                .map_err(|error| Error::new(ErrorKind::Malformed, format!("{} cannot be shown: {error}", self.name)))?;
             let is_large = image.width().max(image.height()) > LARGEST_SIDE;
             Ok(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8())
         };

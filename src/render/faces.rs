@@ -15,6 +15,8 @@ use super::palette::Rgb;
 use super::{Colouring, Frame, Item, colour, matrix};
 use crate::analysis::spatial::{CHUNK, HUGE};
 use crate::document::Pattern;
+use crate::error::Error;
+use crate::examples::paint;
 use crate::mesh::{Bounds, Texture};
 
 const OFFSETS: [u32; 2] = [gl::POLYGON_OFFSET_FILL, gl::POLYGON_OFFSET_LINE];
@@ -43,7 +45,7 @@ impl FacePass {
     /// The place in `images` of the image that this item shows, if any.
     fn image(&mut self, context: &Context, colouring: Colouring, item: &Item) -> Option<usize> {
         let source = match colouring {
-            Colouring::Checker => self.checker.get_or_insert_with(|| Arc::new(Pattern::Checker.texture())),
+            Colouring::Checker => self.checker.get_or_insert_with(|| Arc::new(paint(Pattern::Checker))),
             Colouring::Surface => item.texture.as_ref()?,
             _ => return None,
         };
@@ -75,14 +77,14 @@ impl FacePass {
         item: &Item,
         geometry: &Geometry,
         faces: Faces,
-    ) -> Result<(), String> {
+    ) -> Result<(), Error> {
         let (style, is_lit) = (&frame.shot.style, matches!(faces, Faces::Lit));
         let view_from_mesh = frame.lens.view_from_world * item.world_from_mesh;
         let mut slices = visible(item, frame.lens.clip_from_view * view_from_mesh);
         let is_heavy = frame.shot.draft && slices.iter().flatten().map(Range::len).sum::<usize>() > HUGE;
-        let stand_in = geometry.stand_in.as_ref().filter(|_| is_heavy && frame.shot.step.is_none());
-        if let Some(stand_in) = stand_in {
-            slices = vec![Vec::from_iter(std::iter::once(0..stand_in.triangle_count() as usize))];
+        let coarse = geometry.coarse.as_ref().filter(|_| is_heavy && frame.shot.step.is_none());
+        if let Some(coarse) = coarse {
+            slices = vec![Vec::from_iter(std::iter::once(0..coarse.triangle_count() as usize))];
         }
 
         let normals = geometry.vertex_normals.as_ref().filter(|_| is_lit && !style.flat);
@@ -94,8 +96,7 @@ impl FacePass {
         let shows_colours =
             matches!(style.colouring, Colouring::Surface | Colouring::VertexColours) && textured.is_none();
         let colours = geometry.colours.as_ref().filter(|_| is_lit && shows_colours);
-        let tints =
-            geometry.tints.as_ref().filter(|_| is_lit && style.colouring.is_by_triangle() && stand_in.is_none());
+        let tints = geometry.tints.as_ref().filter(|_| is_lit && style.colouring.is_by_triangle() && coarse.is_none());
         let switches = [
             ("PLAIN", !is_lit),
             ("NORMALS", normals.is_some()),
@@ -111,7 +112,7 @@ impl FacePass {
                     let defines = String::from_iter(place.key().iter().map(|name| format!("#define {name}\n")));
                     let vertex = defines.clone() + include_str!("../../assets/shaders/faces.vert");
                     let fragment = defines + include_str!("../../assets/shaders/faces.frag");
-                    place.insert(Program::from_source(context, &vertex, &fragment).map_err(|error| error.to_string())?)
+                    place.insert(Program::from_source(context, &vertex, &fragment).map_err(Error::graphics)?)
                 }
             };
         set_uniforms(program, frame, view_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3()), faces);
@@ -173,7 +174,7 @@ impl FacePass {
             program.draw_elements_with(
                 RenderStates { cull, ..states },
                 frame.viewport,
-                stand_in.unwrap_or(&geometry.triangles),
+                coarse.unwrap_or(&geometry.triangles),
                 submit,
             );
         };

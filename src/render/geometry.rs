@@ -14,7 +14,8 @@ use super::{Colouring, Frame, Item};
 use crate::analysis::cache::{CACHE_SIZE, misses_by_triangle};
 use crate::analysis::{Class, Kind};
 use crate::assembly::lines;
-use crate::document::{MeshView, Mode};
+use crate::document::Mode;
+use crate::inspection::MeshView;
 use crate::mesh::Topology;
 
 /// Past this many triangles in a picture, edges are the driver's own lines, which need no buffers.
@@ -29,7 +30,7 @@ pub struct Geometry {
     pub positions: VertexBuffer<[f32; 3]>,
     /// Every triangle, so that numbers match; those with a lost corner are collapsed.
     pub triangles: ElementBuffer<u32>,
-    pub stand_in: Option<ElementBuffer<u32>>,
+    pub coarse: Option<ElementBuffer<u32>>,
     pub vertex_normals: Option<VertexBuffer<[f32; 3]>>,
     pub uvs: Option<VertexBuffer<[f32; 2]>>,
     pub colours: Option<VertexBuffer<[f32; 3]>>,
@@ -80,7 +81,7 @@ impl Geometry {
             origin,
             positions: VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(&positions)))),
             triangles: ElementBuffer::new_with_data(context, corners.as_flattened()),
-            stand_in: None,
+            coarse: None,
             vertex_normals: None,
             uvs: None,
             colours: None,
@@ -167,9 +168,9 @@ impl Geometry {
             self.colours = Some(VertexBuffer::new_with_data(context, &rgb));
         }
         if let (None, Some(spatial), true) =
-            (&self.stand_in, view.spatial().filter(|s| !s.stand_in.is_empty()), frame.shot.draft)
+            (&self.coarse, view.spatial().filter(|s| !s.coarse.is_empty()), frame.shot.draft)
         {
-            self.stand_in = Some(ElementBuffer::new_with_data(context, spatial.stand_in.as_flattened()));
+            self.coarse = Some(ElementBuffer::new_with_data(context, spatial.coarse.as_flattened()));
         }
         if style.colouring.is_by_triangle() && self.tints.as_ref().is_none_or(|tints| tints.0 != style.colouring) {
             self.tints = Some((style.colouring, self.tint_texture(context, style.colouring, item.first_colour)));

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use three_d::context as gl;
 
-use crate::progress::contained;
+use crate::crash::contained;
+use crate::error::Error;
 
 /// What to do about a machine that has no OpenGL.
 pub const ADVICE: &str = if cfg!(target_os = "linux") {
@@ -13,20 +14,25 @@ pub const ADVICE: &str = if cfg!(target_os = "linux") {
     "Install or update the graphics driver"
 };
 
+pub fn has_display() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
 /// Runs `work` with a context current on this thread.
-pub fn with_context<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, String> {
-    let unavailable = |cause: String| format!("OpenGL 3.3 is not available ({cause}). {ADVICE}");
+pub fn with_context<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, Error> {
+    let unavailable = |cause: Error| Error::graphics(format!("OpenGL 3.3 is not available ({cause}). {ADVICE}"));
     #[cfg(target_os = "linux")]
     match contained(egl_device).flatten() {
         Ok((_current, context)) => return Ok(work(context)),
-        Err(cause) if !crate::gui::has_display() => return Err(unavailable(cause)),
+        Err(cause) if !has_display() => return Err(unavailable(cause)),
         Err(_) => {}
     }
     hidden_window(work).map_err(unavailable)
 }
 
 #[cfg(target_os = "linux")]
-fn egl_device() -> Result<(glutin::api::egl::context::PossiblyCurrentContext, Arc<gl::Context>), String> {
+fn egl_device() -> Result<(glutin::api::egl::context::PossiblyCurrentContext, Arc<gl::Context>), Error> {
     use glutin::api::egl::device::Device;
     use glutin::api::egl::display::Display;
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -45,11 +51,11 @@ fn egl_device() -> Result<(glutin::api::egl::context::PossiblyCurrentContext, Ar
             Ok((current, Arc::new(gl::Context::from_loader_function_cstr(|name| display.get_proc_address(name)))))
         }
     };
-    let mut devices = Device::query_devices().map_err(|error| error.to_string())?;
-    devices.find_map(|device| open(device).ok()).ok_or_else(|| "no EGL device gives a context".into())
+    let mut devices = Device::query_devices().map_err(Error::graphics)?;
+    devices.find_map(|device| open(device).ok()).ok_or_else(|| Error::graphics("no EGL device gives a context"))
 }
 
-fn hidden_window<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, String> {
+fn hidden_window<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, Error> {
     let mut result = None;
     let viewport = egui::ViewportBuilder::default().with_visible(false).with_inner_size([64.0, 64.0]);
     let options = eframe::NativeOptions { viewport, persist_window: false, ..Default::default() };
@@ -58,8 +64,6 @@ fn hidden_window<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, Strin
         result = creation.gl.clone().map(work);
         Err("no context".into())
     });
-    let ended = contained(|| {
-        eframe::run_native("stripscope-render", options, instead_of_app).map_err(|error| error.to_string())
-    });
-    result.ok_or_else(|| ended.flatten().err().unwrap_or_default())
+    let ended = contained(|| eframe::run_native("stripscope-render", options, instead_of_app).map_err(Error::graphics));
+    result.ok_or_else(|| ended.flatten().err().unwrap_or_else(|| Error::graphics("no context")))
 }

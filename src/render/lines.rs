@@ -5,6 +5,7 @@ use three_d::{Blend, Context, DepthTest, ElementBuffer, Program, RenderStates, V
 
 use super::palette::Rgb;
 use super::{Frame, colour, matrix};
+use crate::error::Error;
 
 /// The triangle that a line first belongs to, its ends, and its colour.
 pub type Line = (u32, [Vec3; 2], [u8; 4]);
@@ -64,10 +65,10 @@ pub fn overlaid(depth_test: DepthTest) -> RenderStates {
 }
 
 impl LinePass {
-    pub fn new(context: &Context) -> Result<Self, String> {
+    pub fn new(context: &Context) -> Result<Self, Error> {
         let vertex = include_str!("../../assets/shaders/lines.vert");
         let fragment = include_str!("../../assets/shaders/lines.frag");
-        Program::from_source(context, vertex, fragment).map(Self).map_err(|error| error.to_string())
+        Program::from_source(context, vertex, fragment).map(Self).map_err(Error::graphics)
     }
 
     pub fn draw(&self, frame: &Frame, lines: &Lines, world_from_mesh: DMat4, stroke: Stroke) {

@@ -2,6 +2,8 @@
 //!
 //! The GPU gets our own assembly of each mesh, so no bad index or NaN ever reaches it.
 
+mod batches;
+pub mod camera;
 mod faces;
 mod geometry;
 pub mod headless;
@@ -23,15 +25,19 @@ use glam::{DMat4, DVec3};
 use lines::{LinePass, Lines, Stroke};
 use pace::Pace;
 use palette::{AXES, Palette};
-pub use style::{Colouring, Style};
 use target::Target;
 use three_d::context::{self as gl, HasContext};
 use three_d::{Context, Viewport};
 
 use crate::analysis::spatial::HUGE;
-use crate::document::camera::{Camera, Lens};
-use crate::document::{Inspection, MeshView, Mode};
+use crate::document::{Camera, Mode};
+use crate::error::Error;
+use crate::inspection::{Inspection, MeshView};
 use crate::mesh::{Bounds, MeshId, PartId, Texture, TriangleId};
+use crate::render::camera::Lens;
+
+pub use batches::batches;
+pub use style::{Colouring, Style};
 
 /// One mesh alone, up to and with one of its triangles.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,15 +104,13 @@ const OUT_OF_MEMORY: &str =
     "The graphics driver is out of memory for this picture. The tables and findings still work.";
 
 impl Renderer {
-    pub fn new(gl: Arc<gl::Context>) -> Result<Self, String> {
+    pub fn new(gl: Arc<gl::Context>) -> Result<Self, Error> {
         let version = gl.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
-            return Err(format!(
-                "the viewport needs OpenGL 3.3, and this driver has {}.{}",
-                version.major, version.minor
-            ));
+            let (major, minor) = (version.major, version.minor);
+            return Err(Error::graphics(format!("the viewport needs OpenGL 3.3, and this driver has {major}.{minor}")));
         }
-        let context = Context::from_gl_context(gl).map_err(|error| error.to_string())?;
+        let context = Context::from_gl_context(gl).map_err(Error::graphics)?;
         let (target, lines) = (Target::new(&context)?, LinePass::new(&context)?);
         Ok(Self { context, target, faces: FacePass::default(), lines, geometries: HashMap::new(), unfinished: None })
     }
@@ -126,7 +130,7 @@ impl Renderer {
         self.target.read(&self.context)
     }
 
-    pub fn draw(&mut self, shot: &Shot) -> Result<(), String> {
+    pub fn draw(&mut self, shot: &Shot) -> Result<(), Error> {
         self.draw_for(shot, None).map(|_| self.present())
     }
 
@@ -136,7 +140,7 @@ impl Renderer {
     }
 
     /// Carries on with a picture for about `budget`, and returns whether it is finished.
-    pub fn draw_for(&mut self, shot: &Shot, budget: Option<Duration>) -> Result<bool, String> {
+    pub fn draw_for(&mut self, shot: &Shot, budget: Option<Duration>) -> Result<bool, Error> {
         let done = self.unfinished.take().filter(|(begun, _)| begun == shot).map_or(0, |(_, done)| done);
         self.geometries.retain(|_, geometry| Arc::strong_count(&geometry.view) > 1);
         self.faces.forget_unused_images();
@@ -164,7 +168,7 @@ impl Renderer {
         Ok(self.unfinished.is_none())
     }
 
-    fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), String> {
+    fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), Error> {
         let style = &frame.shot.style;
         let palette = frame.palette;
         let context = &self.context;
@@ -224,12 +228,12 @@ impl Renderer {
     }
 }
 
-fn check_memory(context: &Context) -> Result<(), String> {
+fn check_memory(context: &Context) -> Result<(), Error> {
     // SAFETY: takes no arguments, on the current context.
     match unsafe { context.get_error() } {
         gl::NO_ERROR => Ok(()),
-        gl::OUT_OF_MEMORY => Err(OUT_OF_MEMORY.into()),
-        code => Err(format!("The graphics driver reported error {code:#X}.")),
+        gl::OUT_OF_MEMORY => Err(Error::graphics(OUT_OF_MEMORY)),
+        code => Err(Error::graphics(format!("The graphics driver reported error {code:#X}."))),
     }
 }
 
@@ -242,7 +246,7 @@ fn items(shot: &Shot) -> Vec<Item<'_>> {
             Some(step) => {
                 built.meshes.get(step.mesh.index()).filter(|_| step.part == part).map_or(&[][..], std::slice::from_ref)
             }
-            None => built.batches(),
+            None => batches(built),
         };
         for view in views.iter().filter(|view| !view.mesh.vertices.unplaced && !view.census.bounds.is_empty()) {
             let triangles = view.census.kinds.len().min(shot.step.map_or(usize::MAX, |step| step.last.index() + 1));

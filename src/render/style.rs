@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::assembly::Api;
-use crate::document::camera::Camera;
+use crate::document::Camera;
 use crate::document::{Mode, View};
 use crate::named::named_enum;
 

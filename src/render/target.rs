@@ -4,6 +4,7 @@ use three_d::Context;
 use three_d::context::{self as gl, HasContext};
 
 use super::palette::Rgb;
+use crate::error::Error;
 
 pub struct Target {
     pub texture: gl::Texture,
@@ -15,14 +16,15 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(gl: &Context) -> Result<Self, String> {
+    pub fn new(gl: &Context) -> Result<Self, Error> {
         // SAFETY: creates objects on the current context, which they live as long as.
         unsafe {
-            let surface =
-                || Ok::<_, String>((gl.create_framebuffer()?, [gl.create_renderbuffer()?, gl.create_renderbuffer()?]));
+            let renderbuffer = || gl.create_renderbuffer().map_err(Error::graphics);
+            let framebuffer = || gl.create_framebuffer().map_err(Error::graphics);
+            let surface = || Ok::<_, Error>((framebuffer()?, [renderbuffer()?, renderbuffer()?]));
             Ok(Self {
-                texture: gl.create_texture()?,
-                shown: gl.create_framebuffer()?,
+                texture: gl.create_texture().map_err(Error::graphics)?,
+                shown: framebuffer()?,
                 surfaces: [surface()?, surface()?],
                 size: [0, 0],
                 is_multisampled: false,
@@ -30,12 +32,12 @@ impl Target {
         }
     }
 
-    fn resize(&mut self, gl: &Context, [width, height]: [i32; 2]) -> Result<(), String> {
+    fn resize(&mut self, gl: &Context, [width, height]: [i32; 2]) -> Result<(), Error> {
         // SAFETY: only our own objects are named, and no pixel data is passed.
         unsafe {
             let largest = gl.get_parameter_i32(gl::MAX_RENDERBUFFER_SIZE);
             if width.max(height) > largest {
-                return Err(format!("this driver draws pictures of at most {largest} pixels a side"));
+                return Err(Error::graphics(format!("this driver draws pictures of at most {largest} pixels a side")));
             }
             gl.bind_texture(gl::TEXTURE_2D, Some(self.texture));
             let no_data = gl::PixelUnpackData::Slice(None);
@@ -73,7 +75,7 @@ impl Target {
         self.surfaces[usize::from(self.is_multisampled)].0
     }
 
-    pub fn begin(&mut self, gl: &Context, size: [u32; 2], multisample: bool) -> Result<(), String> {
+    pub fn begin(&mut self, gl: &Context, size: [u32; 2], multisample: bool) -> Result<(), Error> {
         // An error left by another user of the context is not ours to report.
         _ = super::check_memory(gl);
         if size.map(|side| side as i32) != self.size {

@@ -1,6 +1,7 @@
 use super::*;
 use crate::assembly::{Assembly, rotated};
-use crate::document::examples::all;
+use crate::document::Camera;
+use crate::examples::all;
 use crate::mesh::{Draw, IndexType, Mesh, Topology, Vertices};
 use crate::model::Model;
 use crate::named::Named;
@@ -87,7 +88,7 @@ fn assembly_agrees_with_the_driver() {
 
 fn shot(source: &str, style: Style) -> Shot {
     let inspection = Arc::new(Model::open(source).unwrap().inspection);
-    let camera = inspection.framing(1.0);
+    let camera = Camera::framing(&inspection, 1.0);
     Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false }
 }
 

@@ -17,12 +17,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
-pub use param::{Param, Range, Value};
-pub use terrain::{Heightmap, Heights};
 
+use crate::error::{Error, ErrorKind};
 use crate::mesh::{IndexType, MAX_TRIANGLES, Mesh, Topology, Vertices};
 use crate::named::{Named, named_enum};
 use crate::words::{grouped, quoted, suggestion};
+
+pub use param::{Param, Range, Value};
+pub use terrain::{Heightmap, Heights};
 
 named_enum! {
     pub enum ShapeKind {
@@ -116,7 +118,7 @@ impl Shape {
         Self { kind, values: BTreeMap::new() }
     }
 
-    pub fn parse(kind: ShapeKind, settings: &str) -> Result<Self, String> {
+    pub fn parse(kind: ShapeKind, settings: &str) -> Result<Self, Error> {
         let mut shape = Self::new(kind);
         for (name, text) in param::pairs(settings)? {
             // `heights=heightmap=FILE` is the long way to say `heightmap=FILE`.
@@ -128,9 +130,10 @@ impl Shape {
         shape.check_size().map(|()| shape)
     }
 
-    pub fn set_text(&mut self, name: &str, text: &str) -> Result<(), String> {
+    pub fn set_text(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let names: Vec<&str> = self.kind.params().iter().map(|param| param.name).collect();
-        let unknown = || format!("{} has no parameter {}. {}", self.kind, quoted(name), suggestion(name, &names));
+        let unknown =
+            || Error::invalid(format!("{} has no parameter {}. {}", self.kind, quoted(name), suggestion(name, &names)));
         let param = self.param(name).ok_or_else(unknown)?;
         self.set(param, param.parse(text)?);
         Ok(())
@@ -186,18 +189,20 @@ impl Shape {
         (self.kind.recipe().triangles)(self)
     }
 
-    pub fn check_size(&self) -> Result<(), String> {
+    pub fn check_size(&self) -> Result<(), Error> {
         let triangles = self.triangle_estimate();
         if triangles <= MAX_TRIANGLES as u64 {
             return Ok(());
         }
         let names: Vec<&str> = self.kind.resolution().map(|param| param.name).collect();
         let (triangles, limit) = (grouped(triangles), grouped(MAX_TRIANGLES));
-        Err(format!("these {} make {triangles} triangles, more than the limit of {limit}", names.join(" and ")))
+        let message =
+            format!("these {} make {triangles} triangles, more than the limit of {limit}", names.join(" and "));
+        Err(Error::new(ErrorKind::TooLarge, message))
     }
 
     /// `heightmap` is the content of [`Self::heightmap_file`], which this module does not read.
-    pub fn build(&self, heightmap: Option<&Heightmap>) -> Result<Mesh, String> {
+    pub fn build(&self, heightmap: Option<&Heightmap>) -> Result<Mesh, Error> {
         self.check_size()?;
         let mesh = match heightmap {
             Some(heightmap) => terrain::from_heightmap(self, heightmap),
@@ -218,6 +223,15 @@ impl Shape {
     /// Ways to strip the native triangles that a person would write by hand, each a set of strips.
     pub fn obvious_strips(&self) -> Vec<Vec<Vec<u32>>> {
         if self.kind == ShapeKind::Terrain { terrain::strips(self) } else { Vec::new() }
+    }
+}
+
+/// No length is ever NaN.
+impl Eq for Shape {}
+
+impl std::hash::Hash for Shape {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.to_string().hash(state);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::error::Error;
 use crate::words::{grouped, quoted};
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +77,7 @@ impl Param {
         }
     }
 
-    pub fn parse(&self, text: &str) -> Result<Value, String> {
+    pub fn parse(&self, text: &str) -> Result<Value, Error> {
         let text = text.trim();
         let value = match self.range {
             Range::Count { min, max, .. } => text.parse().ok().filter(|n| (min..=max).contains(n)).map(Value::Count),
@@ -86,7 +87,7 @@ impl Param {
             Range::Choice(choices) => choices.iter().find(|c| c.eq_ignore_ascii_case(text)).map(|c| Value::Choice(c)),
             Range::File => Some(Value::File((!text.is_empty()).then(|| text.into()))),
         };
-        value.ok_or_else(|| format!("{} must be {}, not {}", self.name, self.expected(), quoted(text)))
+        value.ok_or_else(|| Error::invalid(format!("{} must be {}, not {}", self.name, self.expected(), quoted(text))))
     }
 }
 
@@ -102,14 +103,14 @@ impl std::fmt::Display for Value {
 }
 
 /// Splits `a=1,b=x,y.png` into names and values. A comma starts a new pair only before `name=`.
-pub fn pairs(text: &str) -> Result<Vec<(String, String)>, String> {
+pub fn pairs(text: &str) -> Result<Vec<(String, String)>, Error> {
     let is_name = |name: &str| name.trim().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
     let mut pairs: Vec<(String, String)> = Vec::new();
     for piece in text.split(',').filter(|piece| !piece.trim().is_empty()) {
         match (piece.split_once('=').filter(|(name, _)| is_name(name)), pairs.last_mut()) {
             (Some((name, value)), _) => pairs.push((name.trim().to_lowercase().replace('-', "_"), value.trim().into())),
             (None, Some((_, value))) => *value = format!("{value},{piece}"),
-            (None, None) => return Err(format!("expected name=value, not {}", quoted(piece))),
+            (None, None) => return Err(Error::invalid(format!("expected name=value, not {}", quoted(piece)))),
         }
     }
     Ok(pairs)

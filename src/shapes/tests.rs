@@ -80,7 +80,7 @@ fn a_seed_always_gives_the_same_terrain() {
 
 #[test]
 fn a_bad_parameter_is_named() {
-    let error = |settings| Shape::parse(ShapeKind::Sphere, settings).unwrap_err();
+    let error = |settings| Shape::parse(ShapeKind::Sphere, settings).unwrap_err().to_string();
     assert!(error("slice=8").contains("Did you mean `slices`?"));
     assert!(error("slices=2").starts_with("slices must be a whole number from 3"));
     assert!(error("radius=nan").starts_with("radius must be"));

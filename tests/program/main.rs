@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod desktop;
+mod modules;
 mod readers;
 mod stored;
 #[cfg(all(feature = "gui", target_os = "linux"))]

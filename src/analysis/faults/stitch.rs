@@ -115,13 +115,13 @@ impl<'a> Search<'a> {
             return Vec::new();
         }
         self.counts =
-            adjacency.crowded.iter().map(|&half| (self.edge(half), adjacency.ring(half).count() as i32)).collect();
+            adjacency.non_manifold.iter().map(|&half| (self.edge(half), adjacency.ring(half).count() as i32)).collect();
         self.valence = vec![0; surface.weld.len()];
         for triangle in (0..surface.corners.len()).filter(|&triangle| adjacency.includes(triangle)) {
             surface.corners[triangle].iter().for_each(|&vertex| self.valence[vertex as usize] += 1);
         }
         let unsound =
-            adjacency.crowded.iter().flat_map(|&half| adjacency.ring(half)).chain(adjacency.open.iter().copied());
+            adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).chain(adjacency.open.iter().copied());
         let mut candidates = Vec::from_iter(unsound.flat_map(|half| [(half / 3).saturating_sub(1), half / 3]));
         candidates.sort_unstable();
         candidates.dedup();
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        // In a mesh that stays untidy anyway, crowded edges alone prove nothing.
+        // In a mesh that stays untidy anyway, non-manifold edges alone prove nothing.
         let is_tidy = self.counts.values().all(|&count| count <= 2);
         let mut bridges =
             Vec::from_iter(found.iter().filter(|(_, is_plain)| is_tidy || *is_plain).map(|found| found.0));

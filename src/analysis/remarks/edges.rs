@@ -41,15 +41,16 @@ pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
     Some(droppable(surface, finding, "Replace it with a true stitch.", joins).in_all(count, "triangle"))
 }
 
-/// Triangles that hang on crowded edges and share no sound one.
+/// Triangles that hang on non-manifold edges and share no sound one.
 pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
-    let on_crowded = adjacency.crowded.iter().flat_map(|&half| adjacency.ring(half)).map(|half| half as usize / 3);
+    let on_non_manifold =
+        adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(|half| half as usize / 3);
     let is_stray = |&triangle: &usize| {
         halves(triangle).all(|half| adjacency.partner(half).is_none())
             && halves(triangle).any(|half| adjacency.is_open(half))
     };
-    let strays = sorted(on_crowded.filter(is_stray));
+    let strays = sorted(on_non_manifold.filter(is_stray));
     let count = strays.len();
     let message = format!(
         "{}, first number {}, {} from edges that already have two triangles.",
@@ -97,7 +98,7 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
 pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
     // A copy runs along its original's edges in the same direction, so only these edges can have one.
     let adjacency = &surface.adjacency;
-    let suspects = adjacency.clashing.iter().chain(&adjacency.crowded).flat_map(|&half| adjacency.ring(half));
+    let suspects = adjacency.clashing.iter().chain(&adjacency.non_manifold).flat_map(|&half| adjacency.ring(half));
     let mut keyed = Vec::from_iter(suspects.map(|half| (surface.key(half), half as usize / 3)));
     keyed.sort_unstable();
     keyed.dedup();
@@ -122,7 +123,7 @@ fn edge_finding(surface: &Surface, code: Code, edges: &[u32], fact: &str) -> Opt
 }
 
 pub fn non_manifold(surface: &Surface) -> Option<Finding> {
-    edge_finding(surface, Code::NonManifoldEdge, &surface.adjacency.crowded, "more than two triangles")
+    edge_finding(surface, Code::NonManifoldEdge, &surface.adjacency.non_manifold, "more than two triangles")
 }
 
 pub fn open(surface: &Surface) -> Option<Finding> {

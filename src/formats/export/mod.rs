@@ -8,14 +8,16 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use elements::Elements;
 use glam::{Mat4, Vec3, Vec4};
 
 use super::{Format, buffers, code, file, gltf, obj, ply, raw, renderdoc, stl, vtk};
 use crate::assembly::{Api, Outcome, pieces};
+use crate::error::{Error, ErrorKind};
 use crate::mesh::{Draw, FACET_NORMALS, MAX_VERTICES, Mesh, Scene, TooLarge, Topology, within};
 use crate::named::{Named, named_enum};
-use crate::words::{full_path, quoted};
+use crate::words::quoted;
+
+pub use elements::Elements;
 
 named_enum! {
     pub enum UpAxis {
@@ -61,12 +63,23 @@ impl Default for ExportOptions {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
-    #[error("{} cannot hold {}; mend it with --fix, or keep it as it is in the buffers format (.json)", .0.label(), .1)]
+    #[error("{} cannot hold {}; mend it, or keep it as it is in the buffers format (.json)", .0.label(), .1)]
     Forbidden(Format, String),
     #[error("{} needs positions, and this mesh has indices only; use the buffers format (.json) or source code", .0.label())]
     Unplaced(Format),
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
+}
+
+impl From<Refusal> for Error {
+    fn from(cause: Refusal) -> Self {
+        let kind = match cause {
+            Refusal::Forbidden(..) => ErrorKind::BrokenMesh,
+            Refusal::Unplaced(_) => ErrorKind::Unrepresentable,
+            Refusal::TooLarge(_) => ErrorKind::TooLarge,
+        };
+        Self::new(kind, cause)
+    }
 }
 
 /// Meshes made ready for one format.
@@ -254,18 +267,18 @@ impl Export {
     }
 
     /// Replaces the file whole or not at all. Raw buffers get their description beside them.
-    pub fn write(&self, path: &Path) -> io::Result<()> {
+    pub fn write(&self, path: &Path) -> Result<(), Error> {
         let describe = |out: &mut dyn Write| raw::described::write_description(out, &self.meshes);
         let written = file::replace(path, |out| {
             self.write_to(out)?;
             // Inside, so that data that cannot be described does not replace the old data either.
             if self.format == Format::Raw {
-                out.flush().and_then(|()| file::replace(&raw::described::beside(path), describe))
+                out.flush().and_then(|()| file::replace(&raw::described::sidecar_of(path), describe))
             } else {
                 Ok(())
             }
         });
-        written.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", full_path(path))))
+        written.map_err(|error| Error::io(path, error))
     }
 }
 

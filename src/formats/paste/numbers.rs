@@ -63,9 +63,10 @@ impl Numbers {
     }
 
     /// The first three of every `stride` numbers; with a stride of 2, z is 0.
-    pub fn positions(&self, stride: usize) -> Result<Vec<Vec3>, String> {
+    pub fn positions(&self, stride: usize) -> Result<Vec<Vec3>, Unreadable> {
         if !self.len().is_multiple_of(stride) {
-            return Err(format!("{} numbers do not make whole vertices of {stride}.", self.len()));
+            let message = format!("{} numbers do not make whole vertices of {stride}.", self.len());
+            return Err(Unreadable { span: 0..0, message });
         }
         let position =
             |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));

@@ -43,7 +43,7 @@ struct BufferLayout {
     index_type: IndexType,
 }
 
-pub fn beside(path: &Path) -> PathBuf {
+pub fn sidecar_of(path: &Path) -> PathBuf {
     path.with_added_extension("json")
 }
 
@@ -91,7 +91,7 @@ pub fn write_description(out: &mut dyn Write, meshes: &[Mesh]) -> io::Result<()>
 }
 
 pub fn read(path: &Path) -> Result<Scene, Problem> {
-    let sidecar = beside(path);
+    let sidecar = sidecar_of(path);
     if !sidecar.exists() {
         let example = format!("raw:vertices={},stride=12,indices=FILE,index_type=u16", path.display());
         return Err(format!("a raw dump does not say how it is laid out; open it as {example}").into());

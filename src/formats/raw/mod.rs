@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use glam::Vec3;
 
 use super::scan::{ByteOrder, Scalar};
-use super::{Problem, ReadError, file};
+use super::{Problem, file};
+use crate::error::Error;
 use crate::mesh::{Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within};
 use crate::named::{Named, named_enum};
 use crate::shapes::param::pairs;
@@ -34,7 +35,7 @@ impl Component {
 }
 
 /// How to read the index data.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IndexReading {
     pub index_type: IndexType,
     pub byte_order: ByteOrder,
@@ -45,7 +46,7 @@ pub struct IndexReading {
 }
 
 /// Its text form is `raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RawDump {
     pub vertices: Option<PathBuf>,
     pub offset: usize,
@@ -98,15 +99,16 @@ const KEYS: [&str; 14] = [
     "base_vertex",
 ];
 
-pub fn choice<T: Named>(key: &str, text: &str) -> Result<T, String> {
-    T::from_name(text).ok_or_else(|| format!("{key} cannot be {}. {}", quoted(text), suggestion(text, &T::names())))
+pub fn choice<T: Named>(key: &str, text: &str) -> Result<T, Error> {
+    let unknown = || format!("{key} cannot be {}. {}", quoted(text), suggestion(text, &T::names()));
+    T::from_name(text).ok_or_else(|| Error::invalid(unknown()))
 }
 
 impl RawDump {
-    pub fn parse(settings: &str) -> Result<Self, String> {
+    pub fn parse(settings: &str) -> Result<Self, Error> {
         let (mut dump, mut index_order) = (Self::default(), None);
         for (key, text) in pairs(settings)? {
-            let not_a_number = |_| format!("{key} must be a whole number, not {}", quoted(&text));
+            let not_a_number = |_| Error::invalid(format!("{key} must be a whole number, not {}", quoted(&text)));
             let size = || {
                 text.strip_prefix("0x").map_or(text.parse(), |hex| usize::from_str_radix(hex, 16)).map_err(not_a_number)
             };
@@ -124,20 +126,23 @@ impl RawDump {
                 "index_type" => dump.reading.index_type = choice(&key, &text)?,
                 "topology" => dump.reading.topology = choice(&key, &text)?,
                 "restart" if ["on", "off"].contains(&text.as_str()) => dump.reading.restart = text == "on",
-                "restart" => return Err(format!("restart must be on or off, not {}", quoted(&text))),
+                "restart" => return Err(Error::invalid(format!("restart must be on or off, not {}", quoted(&text)))),
                 "base_vertex" => dump.reading.base_vertex = text.parse().map_err(not_a_number)?,
-                _ => return Err(format!("raw has no setting {}. {}", quoted(&key), suggestion(&key, &KEYS))),
+                _ => {
+                    let choices = suggestion(&key, &KEYS);
+                    return Err(Error::invalid(format!("raw has no setting {}. {choices}", quoted(&key))));
+                }
             }
         }
         dump.reading.byte_order = index_order.unwrap_or(dump.byte_order);
         if dump.vertices.is_none() && dump.indices.is_none() {
-            Err("raw needs vertices=FILE, indices=FILE or both".into())
+            Err(Error::invalid("raw needs vertices=FILE, indices=FILE or both"))
         } else {
             Ok(dump)
         }
     }
 
-    pub fn read(&self) -> Result<Scene, ReadError> {
+    pub fn read(&self) -> Result<Scene, Error> {
         let (positions, index_bytes) = self.load()?;
         let files = self.vertices.iter().chain(&self.indices).cloned().collect();
         Ok(Scene {
@@ -148,8 +153,8 @@ impl RawDump {
 
     /// The positions, and the bytes of the indices.
     #[allow(clippy::type_complexity, reason = "either file may be absent")]
-    pub fn load(&self) -> Result<(Option<Vec<Vec3>>, Option<Vec<u8>>), ReadError> {
-        fn from<T>(path: &Option<PathBuf>, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<Option<T>, ReadError> {
+    pub fn load(&self) -> Result<(Option<Vec<Vec3>>, Option<Vec<u8>>), Error> {
+        fn from<T>(path: &Option<PathBuf>, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<Option<T>, Error> {
             path.as_ref()
                 .map(|path| {
                     file::read(path).map_err(Problem::from).and_then(|bytes| read(&bytes)).map_err(|p| p.in_file(path))

@@ -1,12 +1,13 @@
 //! Actions that change the document.
 
-use crate::document::{Part, PartView, Source};
+use crate::document::{Part, Source};
 use crate::formats::{Format, index_array};
 use crate::gui::app::App;
 use crate::gui::banner::Topic;
 use crate::gui::command::Command;
 use crate::gui::selection::{Focus, Pick, Target};
 use crate::gui::state::Action;
+use crate::inspection::PartView;
 use crate::mesh::{Edit, PartId};
 use crate::named::Named;
 use crate::words::counted;
@@ -84,8 +85,8 @@ impl App {
             state.message = STALE.into();
             return;
         };
-        if let Some(setback) = &built.setback {
-            return state.fail(format!("{setback}. Undo that before you edit."));
+        if let Some(cause) = &built.unapplied {
+            return state.fail(format!("{cause}. Undo that before you edit."));
         }
         let action = state.changing(label, |part| change(part, &built));
         state.message = format!("Done: {label}");
@@ -96,18 +97,18 @@ impl App {
         // A draw's settings name no slots, so they can follow a drag while a rebuild is under way.
         let is_safe = matches!(edits[..], [Edit::SetDraw { .. }]) && self.state.part().layout.is_identity();
         let mesh = self.state.focus().mesh;
-        self.change_shown(label, is_safe, |part, built| part.edit(built, mesh, label, edits));
+        self.change_shown(label, is_safe, |part, built| built.edit(part, mesh, label, edits));
     }
 
     pub fn repair(&mut self, nth: usize) {
         let finding = self.state.view().and_then(|view| view.diagnosed()?.findings.get(nth));
         let Some(label) = finding.and_then(|finding| Some(finding.repair.as_ref()?.summary.clone())) else { return };
         let mesh = self.state.focus().mesh;
-        self.change_shown(&label, false, |part, built| part.repair(built, mesh, nth));
+        self.change_shown(&label, false, |part, built| built.repair(part, mesh, nth));
     }
 
     pub fn mend_all(&mut self) {
-        self.change_shown("Mend all errors", false, |part, built| drop(part.mend(built, &[])));
+        self.change_shown("Mend all errors", false, |part, built| drop(built.mend(part, &[])));
     }
 
     /// Puts `copies` of the selected index in its place.

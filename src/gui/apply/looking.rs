@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use crate::document::Mode;
-use crate::document::camera::Viewpoint;
 use crate::gui::command::Command;
 use crate::gui::state::State;
 use crate::mesh::Bounds;
+use crate::render::camera::Viewpoint;
 
 const TURN: f64 = 12.0;
 const SHIFT: f64 = 0.15;
@@ -35,7 +35,7 @@ impl State {
             C::UvView => look.uv_view ^= true,
             C::Animate => look.animated ^= true,
             C::Orthographic => camera.orthographic ^= true,
-            C::Fit => *camera = self.session.inspection.fitted(*camera, look.aspect),
+            C::Fit => *camera = camera.fitted(&self.session.inspection, look.aspect),
             C::Angled => camera.look_from(Viewpoint::Angled),
             C::Front => camera.look_from(Viewpoint::Front),
             C::Back => camera.look_from(Viewpoint::Back),

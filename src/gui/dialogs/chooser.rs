@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use egui::Ui;
 
 use super::typed_path::TypedPath;
-use crate::document::tables::TableKind;
 use crate::formats::{OPENS, extension};
 use crate::gui::state::{Action, Actions, State, Successor};
 use crate::gui::worker::{Waker, Worker};
+use crate::inspection::tables::TableKind;
 
 /// Nobody cancels a dialog this fast, so it never showed. rfd reports the two alike.
 const TOO_QUICK: Duration = Duration::from_millis(600);

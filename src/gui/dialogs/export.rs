@@ -8,8 +8,9 @@ use egui::{Key, Label, TextEdit, Ui};
 
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
+use crate::error::Error;
 use crate::formats::Format;
-use crate::formats::export::{Export, ExportOptions, Refusal};
+use crate::formats::export::{Export, ExportOptions};
 use crate::gui::panel::layout_fields;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::MONO;
@@ -44,14 +45,11 @@ struct Choices {
 }
 
 impl Choices {
-    fn plan(self, mut model: Model, progress: &Progress) -> Result<Arc<Export>, String> {
-        self.layout
-            .into_iter()
-            .try_for_each(|layout| model.lay_out_watched(layout, progress))
-            .map_err(|error| error.to_string())?;
-        // In the window, repairs are in the findings and not behind a flag.
-        let refusal = |refusal: Refusal| refusal.to_string().replace("with --fix", "in Findings");
-        model.plan_export(self.part, self.format, self.options).map(Arc::new).map_err(refusal)
+    fn plan(self, mut model: Model, progress: &Progress) -> Result<Arc<Export>, Error> {
+        if let Some(layout) = self.layout {
+            model.lay_out_watched(layout, progress)?;
+        }
+        Ok(Arc::new(model.plan_export(self.part, self.format, self.options)?))
     }
 }
 
@@ -64,8 +62,8 @@ pub struct ExportDialog {
     /// Enter was pressed in the path, perhaps before the export was planned.
     is_entered: bool,
     asked: Option<Choices>,
-    plan: Option<Result<Arc<Export>, String>>,
-    worker: Worker<Result<Arc<Export>, String>>,
+    plan: Option<Result<Arc<Export>, Error>>,
+    worker: Worker<Result<Arc<Export>, Error>>,
 }
 
 impl ExportDialog {

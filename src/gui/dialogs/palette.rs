@@ -3,7 +3,8 @@
 use egui::{Button, Key, Modifiers, RichText, TextEdit, Ui, vec2};
 
 use crate::assembly::Api;
-use crate::document::{Source, examples};
+use crate::document::Source;
+use crate::examples;
 use crate::gui::command::Command;
 use crate::gui::menus::open_example;
 use crate::gui::state::{Action, Actions, State, Successor};

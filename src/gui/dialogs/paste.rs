@@ -7,7 +7,7 @@ use egui::{ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
 use super::buttons;
 use crate::analysis::Severity;
-use crate::document::pasted::{Pasted, Understood};
+use crate::analysis::guess::pasted::{Pasted, Understood};
 use crate::document::{Opened, Shared, Source};
 use crate::formats::paste::{MOST_STRIDE, Unreadable};
 use crate::gui::state::{Action, Actions, State, Successor};

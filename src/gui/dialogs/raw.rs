@@ -8,7 +8,9 @@ use egui::{Button, DragValue, Label, RichText, Sense, TextEdit, Ui, vec2};
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
 use crate::analysis::Totals;
-use crate::document::{Inspection, Opened, Source, rank_readings};
+use crate::analysis::guess::rank_readings;
+use crate::document::{Camera, Opened, Source};
+use crate::error::Error;
 use crate::formats::raw::{IndexReading, RawDump};
 use crate::gui::canvas::{self, Canvas, notice};
 use crate::gui::session::warm;
@@ -16,6 +18,7 @@ use crate::gui::state::{Action, Actions, State, Successor};
 use crate::gui::theme::{Colours, MONO};
 use crate::gui::widgets::{choice, columns, field, remark};
 use crate::gui::worker::{Waker, Worker};
+use crate::inspection::Inspection;
 use crate::mesh::Vertices;
 use crate::model::Model;
 use crate::progress::Progress;
@@ -36,18 +39,18 @@ pub struct RawDialog {
     /// Until the user picks a reading, the best one is taken.
     follows_best: bool,
     asked: Option<RawDump>,
-    read: Option<Result<Read, String>>,
-    worker: Worker<Result<Read, String>>,
+    read: Option<Result<Read, Error>>,
+    worker: Worker<Result<Read, Error>>,
     canvas: Canvas,
     turn: glam::DVec2,
 }
 
-fn read(dump: RawDump, progress: &Progress) -> Result<Read, String> {
-    let (positions, index_bytes) = dump.load().map_err(|error| error.to_string())?;
+fn read(dump: RawDump, progress: &Progress) -> Result<Read, Error> {
+    let (positions, index_bytes) = dump.load()?;
     let ranked = index_bytes
         .map(|bytes| rank_readings(positions.map(|positions| Arc::new(Vertices::at(positions))), &bytes))
         .unwrap_or_default();
-    let model = Model::build(Opened::of(Source::Raw(dump)), None, progress).map_err(|error| error.to_string())?;
+    let model = Model::build(Opened::of(Source::Raw(dump)), None, progress)?;
     warm(&model.inspection);
     Ok(Read { inspection: Arc::new(model.inspection), ranked })
 }
@@ -171,10 +174,10 @@ impl RawDialog {
         self.turn += glam::DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into()) * 0.5;
         match &self.read {
             None => notice(ui, rect, "Name a file to see it here.", backdrop),
-            Some(Err(cause)) => notice(ui, rect, cause, backdrop),
+            Some(Err(cause)) => notice(ui, rect, &cause.to_string(), backdrop),
             Some(Ok(_)) if self.dump.vertices.is_none() => notice(ui, rect, "Indices alone have no picture.", backdrop),
             Some(Ok(Read { inspection, .. })) => {
-                let mut camera = inspection.framing(rect.aspect_ratio().into());
+                let mut camera = Camera::framing(inspection, rect.aspect_ratio().into());
                 camera.orbit(self.turn);
                 let style = Style { grid: false, dark: state.look.style.dark, ..Style::default() };
                 self.canvas.show(ui, frame, rect, &canvas::shot(ui, rect, inspection, camera, style));

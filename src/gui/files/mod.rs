@@ -9,16 +9,18 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use self::follow::Follower;
-pub use self::recovery::Recovery;
 use self::writing::{Write, Written};
-use crate::document::{Skin, Source};
+use crate::document::{Source, TextureChoice};
+use crate::error::Error;
 use crate::formats::{file, table};
 use crate::gui::app::App;
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Successor};
 use crate::gui::worker::{Waker, Worker};
 use crate::layout::compare::csv_rows;
-use crate::model::{Error, Model};
+use crate::model::Model;
+
+pub use self::recovery::Recovery;
 
 pub struct Files {
     opening: Worker<Result<(Model, Successor), Error>>,
@@ -75,7 +77,7 @@ impl App {
                 Err(cause) => state.fail(cause),
             },
             Purpose::Texture => {
-                let action = state.changing("Texture", |part| part.skin = Skin::File(path));
+                let action = state.changing("Texture", |part| part.texture = TextureChoice::File(path));
                 self.apply(action);
             }
             Purpose::Heightmap => {

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::recovery::Recovery;
-use crate::document::Opened;
+use crate::document::{Camera, Opened};
+use crate::error::Error;
 use crate::formats::Format;
 use crate::formats::raw::{RawDump, described};
 use crate::gui::app::App;
@@ -12,17 +13,17 @@ use crate::gui::dialogs::Dialog;
 use crate::gui::selection::Selection;
 use crate::gui::session::{Session, warm};
 use crate::gui::state::{Action, Stepping, Successor};
-use crate::model::{Error, Model};
+use crate::model::{Model, understand};
 use crate::progress::Progress;
 use crate::words::{file_name, printable};
 
 fn open(successor: &Successor, progress: &Progress) -> Result<Model, Error> {
-    progress.begin("Opening").map_err(Error::from)?;
+    progress.begin("Opening")?;
     let opened = match successor {
-        Successor::Source(source) => Opened::parse(source).map_err(Error::from)?,
-        Successor::Recovered(folder) => Recovery::open(folder).map_err(Error::from)?,
+        Successor::Source(source) => understand(source)?,
+        Successor::Recovered(folder) => Recovery::open(folder)?,
         Successor::Made(opened) => Opened::clone(opened),
-        Successor::Quit => return Err(Error::from("there is nothing to open")),
+        Successor::Quit => return Err(Error::invalid("there is nothing to open")),
     };
     Model::build(opened, None, progress).inspect(|model| warm(&model.inspection))
 }
@@ -32,7 +33,9 @@ impl App {
         match successor {
             // Bytes with no description need the user's.
             Successor::Source(path)
-                if Format::of(&path) == Some(Format::Raw) && path.is_file() && !described::beside(&path).exists() =>
+                if Format::of(&path) == Some(Format::Raw)
+                    && path.is_file()
+                    && !described::sidecar_of(&path).exists() =>
             {
                 self.dialog = Some(Dialog::raw(RawDump { vertices: Some(path), ..RawDump::default() }, &self.waker));
             }
@@ -54,8 +57,8 @@ impl App {
         if let Some(about) = model.opened.document.about.clone() {
             state.announce(Topic::About, about, Vec::new());
         }
-        let problems = model.inspection.problems().chain(model.inspection.decode_textures());
-        let warnings = Vec::from_iter(model.opened.warnings.iter().chain(problems).take(4).cloned());
+        let undecodable = model.inspection.decode_textures().map(Error::to_string);
+        let warnings = Vec::from_iter(model.warnings().into_iter().chain(undecodable).take(4));
         if !warnings.is_empty() {
             state.announce(Topic::Opening, warnings.join("\n"), Vec::new());
         }
@@ -66,7 +69,8 @@ impl App {
         state.seconds = 0.0;
         state.look.animated = true;
         state.look.style.adopt(&view);
-        state.look.camera = view.camera.unwrap_or_else(|| state.session.inspection.framing(state.look.aspect));
+        state.look.camera =
+            view.camera.unwrap_or_else(|| Camera::framing(&state.session.inspection, state.look.aspect));
         state.message.clear();
         self.needs_framing = view.camera.is_none();
         self.panel.welcome(&self.waker.ctx, state);

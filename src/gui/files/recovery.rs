@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::{Document, OpenError, Opened, View};
+use crate::document::{Document, Opened, View, stored};
+use crate::error::Error;
 use crate::formats::{file, json};
 use crate::gui::session::Session;
 use crate::gui::worker::{Waker, Worker};
@@ -35,7 +36,7 @@ pub struct Recovery {
     /// The lock comes first, so that it is released before the folder is removed.
     own: Option<(File, Arc<Path>)>,
     kept: Option<Document>,
-    worker: Worker<io::Result<()>>,
+    worker: Worker<Result<(), Error>>,
 }
 
 impl Recovery {
@@ -63,9 +64,9 @@ impl Recovery {
         Some((newest.clone(), Origin::read(&newest).title))
     }
 
-    pub fn open(folder: &Path) -> Result<Opened, OpenError> {
+    pub fn open(folder: &Path) -> Result<Opened, Error> {
         let Origin { title, path } = Origin::read(folder);
-        let mut opened = Opened::parse(&folder.join(WORK))?;
+        let mut opened = stored::read(&folder.join(WORK))?;
         opened.title = title;
         // Until it is built it stays a document, which opens even if some of its files are gone.
         opened.path = path.or(opened.path);
@@ -77,7 +78,7 @@ impl Recovery {
     }
 
     /// Brings the copy up to date, and returns why it could not be written.
-    pub fn keep(&mut self, session: &Session, view: View) -> Option<io::Error> {
+    pub fn keep(&mut self, session: &Session, view: View) -> Option<Error> {
         let wanted = session.is_unsaved().then(|| session.document());
         if let Some((_, folder)) = self.own.as_ref().filter(|_| wanted != self.kept.as_ref()) {
             self.kept = wanted.cloned();
@@ -88,9 +89,14 @@ impl Recovery {
                 path: session.path.as_ref().and_then(|path| std::path::absolute(path).ok()),
             };
             self.worker.run(move |_| {
-                let Some(document) = document else { return std::fs::remove_file(folder.join(WORK)).or(Ok(())) };
-                file::replace(&folder.join(ORIGIN), |out| json::write(out, &origin))?;
-                document.save(&view, &files, &folder.join(WORK))
+                let Some(document) = document else {
+                    // There may never have been one.
+                    _ = std::fs::remove_file(folder.join(WORK));
+                    return Ok(());
+                };
+                file::replace(&folder.join(ORIGIN), |out| json::write(out, &origin))
+                    .map_err(|error| Error::io(&folder, error))?;
+                stored::write(&document, &view, &files, &folder.join(WORK))
             });
         }
         self.worker.poll().pop()?.err()

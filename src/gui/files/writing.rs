@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::document::Document;
+use crate::document::{Document, stored};
+use crate::error::{Error, ErrorKind};
 use crate::gui::app::App;
 use crate::gui::dialogs::{Purpose, ReadyExport};
 use crate::gui::state::{Action, Successor};
-use crate::model::Error;
 use crate::words::{file_name, full_path};
 
 pub enum Written {
@@ -23,26 +23,23 @@ impl App {
         let view = self.state.stored_view();
         let files = Vec::from_iter(self.state.session.inspection.files().cloned());
         self.files.queue.push_back(Box::new(move || {
-            document.save(&view, &files, &path).map_err(|error| Error::at(&path, error))?;
+            stored::write(&document, &view, &files, &path)?;
             Ok(Written::Document { document, path, then })
         }));
     }
 
     pub(super) fn write(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> std::io::Result<()> + Send + 'static) {
         if self.state.session.inspection.reads(&path) {
-            return self
-                .state
-                .fail(Error::at(&path, "the mesh is read from this file, so it is not replaced; choose another name"));
+            let cause = "the mesh is read from this file, so it is not replaced; choose another name";
+            return self.state.fail(Error::new(ErrorKind::ReplacesSource, cause).in_file(&path));
         }
         self.files.queue.push_back(Box::new(move || {
-            write(&path).map_err(|error| Error::at(&path, error)).map(|()| Written::Other(path))
+            write(&path).map_err(|error| Error::io(&path, error)).map(|()| Written::Other(path))
         }));
     }
 
     pub fn export(&mut self, ReadyExport { export, path }: ReadyExport) {
-        self.files
-            .queue
-            .push_back(Box::new(move || export.write(&path).map_err(Error::from).map(|()| Written::Other(path))));
+        self.files.queue.push_back(Box::new(move || export.write(&path).map(|()| Written::Other(path))));
     }
 
     pub(super) fn poll_writing(&mut self) {

@@ -6,10 +6,10 @@ use egui::{Label, RichText, ScrollArea, Ui};
 
 use crate::analysis::Severity;
 use crate::assembly::{Api, Outcome, Verdict, draw_call};
-use crate::document::MeshView;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::Colours;
 use crate::gui::widgets::{at_right, remark};
+use crate::inspection::MeshView;
 use crate::mesh::DrawId;
 use crate::named::Named;
 

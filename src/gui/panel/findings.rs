@@ -4,12 +4,12 @@ use egui::text::LayoutJob;
 use egui::{Button, Frame, Label, RichText, ScrollArea, Sense, TextFormat, Ui, UiBuilder};
 
 use crate::analysis::{Finding, Severity};
-use crate::document::MeshView;
 use crate::gui::command::Command;
 use crate::gui::selection::{Focus, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO};
 use crate::gui::widgets::{at_right, offer, primary, remark, tool};
+use crate::inspection::MeshView;
 use crate::mesh::{Edit, MeshId};
 use crate::named::Named;
 use crate::words::{counted, printable};

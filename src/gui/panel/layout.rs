@@ -16,8 +16,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if options != state.part().layout {
         actions.push(state.laying_out(options));
     }
-    if let Some(setback) = state.built().and_then(|built| built.setback.as_ref()) {
-        complaint(ui, setback);
+    if let Some(unapplied) = state.built().and_then(|built| built.unapplied.as_ref()) {
+        complaint(ui, unapplied);
     }
 }
 

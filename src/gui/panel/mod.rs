@@ -20,7 +20,7 @@ use super::theme::Colours;
 use super::widgets::{self, section, set_open};
 use crate::analysis::{Class, Severity, Totals};
 use crate::document::Source;
-use crate::document::tables::TableKind;
+use crate::inspection::tables::TableKind;
 use crate::named::{Named, named_enum};
 use crate::words::{counted, grouped};
 

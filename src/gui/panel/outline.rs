@@ -3,12 +3,13 @@
 use egui::{Button, RichText, ScrollArea, Ui, vec2};
 
 use crate::analysis::Severity;
-use crate::document::{MeshView, Source};
+use crate::document::Source;
 use crate::gui::command::Command;
 use crate::gui::selection::{Focus, Pick, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, ROW};
 use crate::gui::widgets::{at_right, remark, section, title, tool};
+use crate::inspection::MeshView;
 use crate::mesh::{DrawId, MeshId, PartId, TriangleId};
 use crate::named::Named;
 use crate::shapes::{Shape, ShapeKind};

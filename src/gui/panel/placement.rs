@@ -3,7 +3,7 @@
 use egui::{DragValue, TextEdit, Ui};
 use glam::DVec3;
 
-use crate::document::{Pattern, Skin};
+use crate::document::{Pattern, TextureChoice};
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{complaint, field, pick, remark};
@@ -16,22 +16,27 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let (old, mut part) = (state.part(), state.part().clone());
     field(ui, "Name", "", |ui| ui.add(TextEdit::singleline(&mut part.name).desired_width(172.0)));
     field(ui, "Texture", "It shows under Colour: Surface", |ui| {
-        let file = if let Skin::File(path) = &old.skin { Some((old.skin.clone(), file_name(path), "")) } else { None };
-        let patterns = Pattern::ALL.iter().map(|&pattern| (Skin::Pattern(pattern), pattern.label().to_owned(), ""));
+        let file = if let TextureChoice::File(path) = &old.texture {
+            Some((old.texture.clone(), file_name(path), ""))
+        } else {
+            None
+        };
+        let patterns =
+            Pattern::ALL.iter().map(|&pattern| (TextureChoice::Pattern(pattern), pattern.label().to_owned(), ""));
         pick(
             ui,
             "Texture picker",
             180.0,
-            &mut part.skin,
-            [(Skin::Own, "Its own, if any".to_owned(), "")].into_iter().chain(patterns).chain(file),
+            &mut part.texture,
+            [(TextureChoice::Own, "Its own, if any".to_owned(), "")].into_iter().chain(patterns).chain(file),
         );
         if ui.button("Image…").on_hover_text("Your own PNG or JPEG").clicked() {
             actions.push(Action::Ask(Purpose::Texture));
         }
     });
-    if let Some(Err(cause)) = state.session.inspection.skins.get(state.focus().part.index()) {
+    if let Some(Err(cause)) = state.session.inspection.textures.get(state.focus().part.index()) {
         complaint(ui, cause);
-    } else if part.skin != Skin::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs.is_none()) {
+    } else if part.texture != TextureChoice::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs.is_none()) {
         remark(ui, "This mesh has no uvs, so a texture cannot show on it.");
     }
     let place = &mut part.placement;
@@ -46,7 +51,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if part != *old {
         let label = if part.name != old.name {
             "Rename"
-        } else if part.skin != old.skin {
+        } else if part.texture != old.texture {
             "Texture"
         } else {
             "Place"

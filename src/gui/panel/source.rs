@@ -3,6 +3,7 @@
 use egui::{Label, Slider, SliderClamping, Ui};
 
 use crate::document::{FileSource, Source};
+use crate::error::Error;
 use crate::formats::Format;
 use crate::gui::command::Command;
 use crate::gui::dialogs::Purpose;
@@ -17,7 +18,7 @@ const ENTRY_WIDTH: f32 = 64.0;
 #[derive(Default)]
 pub struct SourceForm {
     /// A parameter's name, and why the last value for it was refused.
-    complaint: Option<(&'static str, String)>,
+    complaint: Option<(&'static str, Error)>,
 }
 
 impl SourceForm {
@@ -94,7 +95,7 @@ impl SourceForm {
 }
 
 /// The control for one parameter, and the value that the user has just asked for.
-fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -> Option<Result<Value, String>> {
+fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -> Option<Result<Value, Error>> {
     ui.spacing_mut().slider_width = (ui.available_width() - ENTRY_WIDTH - 24.0).min(320.0);
     let mut slide = |slider: Slider| ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).changed();
     let slid = match (param.range, present.clone()) {

@@ -6,10 +6,10 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Response, Shape, Stroke
 
 use super::unrolled::{Node, Unrolled};
 use crate::analysis::{Kind, Severity};
-use crate::document::MeshView;
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, rgb};
+use crate::inspection::MeshView;
 use crate::mesh::{Topology, TriangleId, VertexId};
 use crate::named::Named;
 

@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use egui::{Pos2, Response, Ui, pos2, vec2};
 
-use crate::document::MeshView;
 use crate::gui::state::State;
+use crate::inspection::MeshView;
 use crate::mesh::{Slot, Topology, TriangleId};
 
 /// Room above and below for slot numbers.

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use egui::{Pos2, Rect, vec2};
 use glam::{DMat4, DVec2, DVec3};
 
-use crate::document::camera::Lens;
-use crate::document::{MeshView, Mode};
+use crate::document::Mode;
 use crate::gui::selection::Focus;
+use crate::inspection::MeshView;
 use crate::mesh::{Bounds, TriangleId};
 use crate::render::Shot;
+use crate::render::camera::Lens;
 
 pub struct Screen<'a> {
     pub rect: Rect,

@@ -8,11 +8,13 @@ use egui::{Align2, Color32, ColorImage, Pos2, Rect, Sense, Stroke, TextureHandle
 
 use super::overlay::{fill, outline, tag};
 use crate::analysis::{Kind, Severity};
-use crate::document::{MeshView, Pattern};
+use crate::document::Pattern;
+use crate::examples::paint;
 use crate::gui::canvas::notice;
 use crate::gui::selection::{Pick, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, SMALL, rgb};
+use crate::inspection::MeshView;
 use crate::mesh::{Texture, TriangleId, VertexId};
 use crate::words::grouped;
 
@@ -20,7 +22,7 @@ use crate::words::grouped;
 const MOST_TRIANGLES: usize = 20_000;
 const UNIT: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
-static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Pattern::Checker.texture()));
+static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(paint(Pattern::Checker)));
 
 #[derive(Default)]
 pub struct UvView {

@@ -5,12 +5,12 @@ use egui_plot::{HoverPosition, Line, LineStyle, Plot, Points, VLine};
 
 use super::still;
 use crate::analysis::cache::CACHE_SIZE;
-use crate::document::sweep::ENTRIES;
 use crate::gui::panel::layouts::choosing;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL, rgb};
 use crate::gui::widgets::remark;
 use crate::layout::compare::{Entry, Measures, Metric};
+use crate::layout::sweep::ENTRIES;
 use crate::layout::{Effort, Layout};
 use crate::named::Named;
 use crate::render::palette::SERIES;

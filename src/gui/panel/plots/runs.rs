@@ -6,11 +6,11 @@ use egui::Ui;
 use egui_plot::{AxisHints, Bar, BarChart};
 
 use super::{brief, marks, named_axis, still};
-use crate::document::MeshView;
 use crate::gui::selection::Group;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::Colours;
 use crate::gui::widgets::remark;
+use crate::inspection::MeshView;
 use crate::mesh::TriangleId;
 use crate::words::{counted, grouped};
 

@@ -3,10 +3,11 @@
 use egui::Color32;
 
 use crate::analysis::Kind;
-use crate::document::tables::{SlotRole, Table, TableKind};
+use crate::error::Error;
 use crate::formats::paste;
 use crate::gui::state::Action;
 use crate::gui::theme::{Colours, rgb};
+use crate::inspection::tables::{SlotRole, Table, TableKind};
 use crate::mesh::{Edit, IndexType, Slot, VertexId};
 use crate::words::{grouped, quoted};
 
@@ -51,13 +52,13 @@ pub fn exact(table: Table, row: usize) -> Vec<String> {
 }
 
 /// A slot takes any number of indices, so that typing also inserts and deletes.
-pub fn typed(table: Table, row: usize, column: usize, text: &str) -> Result<Action, String> {
+pub fn typed(table: Table, row: usize, column: usize, text: &str) -> Result<Action, Error> {
     let mesh = &table.view.mesh;
     if table.kind == TableKind::Indices {
         let own = mesh.buffer_of(mesh.draw(table.draw)).map_or(IndexType::U16, |buffer| buffer.index_type);
         let read = paste::read(text)
             .and_then(|numbers| numbers.indices(text, own).or_else(|_| numbers.indices(text, IndexType::U32)));
-        let values = read.map_err(|error| error.message.trim_start_matches("Line 1: ").to_owned())?.values;
+        let values = read.map_err(|error| Error::invalid(error.message.trim_start_matches("Line 1: ")))?.values;
         return Ok(Action::Edit {
             label: format!("Edit slot {row}"),
             edits: mesh.replacing(table.draw, Slot::new(row), values),
@@ -67,9 +68,11 @@ pub fn typed(table: Table, row: usize, column: usize, text: &str) -> Result<Acti
     let value = number
         .parse::<f32>()
         .or_else(|_| number.trim_end_matches('f').parse())
-        .map_err(|_| format!("{} is not a number.", quoted(text)))?;
-    let (_, attribute, component) =
-        table.vertex_columns().nth(column - table.leading_columns()).ok_or("This column cannot be edited.")?;
+        .map_err(|_| Error::invalid(format!("{} is not a number.", quoted(text))))?;
+    let (_, attribute, component) = table
+        .vertex_columns()
+        .nth(column - table.leading_columns())
+        .ok_or_else(|| Error::invalid("This column cannot be edited."))?;
     let edit = Edit::SetVertex {
         vertex: VertexId::new(row),
         attribute: attribute.into(),

@@ -3,10 +3,10 @@
 use egui::{Key, Rect, TextEdit, Ui};
 
 use super::{cells, id_of};
-use crate::document::tables::{Table, TableKind};
 use crate::gui::state::Actions;
 use crate::gui::theme::MONO;
 use crate::gui::widgets::select_all;
+use crate::inspection::tables::{Table, TableKind};
 
 pub struct Editor {
     pub row: usize,
@@ -46,7 +46,7 @@ impl Editor {
         let (is_entered, is_abandoned) =
             ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
         match cells::typed(table, self.row, self.column, &self.text) {
-            Err(complaint) if is_entered => (self.complaint, self.is_new) = (Some(complaint), true),
+            Err(complaint) if is_entered => (self.complaint, self.is_new) = (Some(complaint.to_string()), true),
             Ok(action) if !is_abandoned && self.text != cells::exact(table, self.row)[self.column] => {
                 actions.push(action)
             }

@@ -10,12 +10,12 @@ use super::rows::{Filter, Rows, lead_row, own_row, pick_of};
 use super::scroll::{BAR_WIDTH, LineScroll};
 use super::sheet::{CELL_GAP, Sheet};
 use super::{cells, id_of};
-use crate::document::MeshView;
-use crate::document::tables::{Table, TableKind};
 use crate::gui::command::Command;
 use crate::gui::menus;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, ROW, SMALL};
+use crate::inspection::MeshView;
+use crate::inspection::tables::{Table, TableKind};
 use crate::mesh::DrawId;
 use crate::words::counted;
 

@@ -11,12 +11,12 @@ use egui::{Id, TextEdit, Ui, UiBuilder};
 use grid::Grid;
 pub use rows::Filter;
 
-use crate::document::tables::TableKind;
 use crate::gui::command::Command;
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{GAP, MONO};
 use crate::gui::widgets::{at_right, pick, remark, tool};
+use crate::inspection::tables::TableKind;
 use crate::words::grouped;
 
 pub fn id_of(kind: TableKind) -> Id {

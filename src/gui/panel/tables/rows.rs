@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::analysis::{Census, Kind};
-use crate::document::tables::{Table, TableKind};
 use crate::gui::selection::{Group, Pick, Target};
+use crate::inspection::tables::{Table, TableKind};
 use crate::mesh::{DrawId, Slot, TriangleId, VertexId};
 use crate::named::Named;
 use crate::words::grouped;

@@ -6,9 +6,9 @@ use egui::{Align2, Rect, Ui, pos2};
 
 use super::cells;
 use super::rows::{is_in_group, is_related, own_row};
-use crate::document::tables::{Table, TableKind};
 use crate::gui::state::State;
 use crate::gui::theme::{Colours, MONO, SMALL};
+use crate::inspection::tables::{Table, TableKind};
 use crate::words::printable;
 
 pub const CELL_GAP: f32 = 12.0;

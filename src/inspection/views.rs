@@ -1,15 +1,14 @@
 //! A mesh and a part as they are shown, with what is derived from them when first needed.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
 
-use super::source::Loaded;
-use super::{Change, Shared};
+use super::load::Loaded;
 use crate::analysis::spatial::Spatial;
 use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagnose};
 use crate::assembly::{Api, Outcome};
-use crate::formats::export::bake::{baked, merged};
+use crate::document::{Change, Shared};
+use crate::error::Error;
 use crate::layout::compare::{Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
 use crate::mesh::{Draw, Mesh, Rebuild};
@@ -110,7 +109,7 @@ impl MeshView {
     }
 }
 
-/// One part's buffers. Its name, placement and skin change without rebuilding these.
+/// One part's buffers. Its name, placement and texture change without rebuilding these.
 #[derive(Debug, Default)]
 pub struct PartView {
     pub meshes: Vec<Arc<MeshView>>,
@@ -122,13 +121,15 @@ pub struct PartView {
     pub notes: Vec<String>,
     pub columns: Vec<String>,
     /// Why the edits or the layout could not be applied. The meshes show without them.
-    pub setback: Option<String>,
+    pub unapplied: Option<Error>,
     /// Why there are no meshes.
-    pub failure: Option<String>,
+    pub failure: Option<Error>,
     pub files: Vec<PathBuf>,
+    /// What the renderer draws in place of very many meshes, once it has made them.
+    pub batches: OnceLock<Vec<Arc<MeshView>>>,
     /// What `base` was made from.
-    pub(super) origin: (Weak<Loaded>, Vec<Shared<Change>>),
-    pub(super) batches: OnceLock<Vec<Arc<MeshView>>>,
+    pub(super) loaded: Weak<Loaded>,
+    pub(super) changes: Vec<Shared<Change>>,
 }
 
 impl PartView {
@@ -138,42 +139,7 @@ impl PartView {
 
     /// Whether the two differ at most in their layout.
     pub fn has_base_of(&self, other: &Self) -> bool {
-        self.origin.0.ptr_eq(&other.origin.0) && self.origin.1 == other.origin.1
-    }
-
-    /// The same picture in few meshes: thousands of small ones would cost a draw call each.
-    pub fn batches(&self) -> &[Arc<MeshView>] {
-        if self.meshes.iter().map(|view| view.mesh.placements().len()).sum::<usize>() <= 100 {
-            return &self.meshes;
-        }
-        if let Some(batches) = self.batches.get() {
-            return batches;
-        }
-        let mut batches = Vec::new();
-        let mut groups = BTreeMap::<_, Vec<Mesh>>::new();
-        let mut room = 4_000_000usize;
-        for view in &self.meshes {
-            let (mesh, totals) = (&view.mesh, view.census.totals);
-            let size = totals.vertices.max(totals.triangles);
-            let left = room.checked_sub(size.max(16) * mesh.placements().len());
-            // Among other vertices, an index out of range would find one.
-            let Some(left) = left.filter(|_| size < 5000 && totals.out_of_range == 0 && !mesh.vertices.unplaced) else {
-                batches.push(view.clone());
-                continue;
-            };
-            room = left;
-            let vertices = &mesh.vertices;
-            let looks = (
-                mesh.texture.as_ref().map(Arc::as_ptr),
-                vertices.normals.is_some(),
-                vertices.uvs.is_some(),
-                vertices.colors().map(|c| c.width),
-            );
-            groups.entry(looks).or_default().extend(mesh.placements().iter().map(|&transform| baked(mesh, transform)));
-        }
-        let batch = |meshes: Vec<Mesh>| Mesh { texture: meshes[0].texture.clone(), ..merged(meshes) };
-        batches.extend(groups.into_values().map(|meshes| Arc::new(MeshView::new(batch(meshes), None, false))));
-        self.batches.get_or_init(|| batches)
+        self.loaded.ptr_eq(&other.loaded) && self.changes == other.changes
     }
 
     /// Measures one row of the comparison over all meshes.

@@ -1,16 +1,20 @@
 //! Examples, and documents saved and opened again.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::dvec3;
 
 use super::*;
-use crate::Model;
+use crate::analysis::guess::rank_readings;
+use crate::document::{Part, Pattern, Placement, Shared, Source, TextureChoice};
+use crate::inspection::MeshView;
 use crate::layout::Layout;
-use crate::mesh::{DrawId, Mesh, Slot, Topology};
+use crate::mesh::{DrawId, Mesh, MeshId, Slot, Topology};
 use crate::named::Named;
 use crate::progress::Progress;
 use crate::testing::shape;
+use crate::{Model, Severity, examples};
 
 fn meshes(model: &Model) -> String {
     // As text, so that a NaN equals itself.
@@ -65,11 +69,11 @@ fn saved_scene(folder: &Path) -> (Model, PathBuf) {
     let mut model = Model::open(&file).unwrap();
     let parts = &mut model.opened.document.parts;
     let shown = &model.inspection.parts[0];
-    parts[0].edit(shown, MeshId(0), "Edit", shown.meshes[0].mesh.replacing(DrawId(0), Slot(2), vec![7]));
+    shown.edit(&mut parts[0], MeshId(0), "Edit", shown.meshes[0].mesh.replacing(DrawId(0), Slot(2), vec![7]));
     let placement = Placement { scale: dvec3(-1.0, 2.0, 1.0), ..Placement::default() };
     parts.push(Part {
         placement,
-        skin: Skin::Pattern(Pattern::Brass),
+        texture: TextureChoice::Pattern(Pattern::Brass),
         ..Part::new(Source::parse("cone".as_ref()).unwrap())
     });
     let model = rebuilt(model);
@@ -96,7 +100,7 @@ fn a_changed_or_missing_file_is_reported_and_the_rest_opens() {
     assert!(Model::open(&path).unwrap().opened.warnings[0].contains("cube.ply has changed"));
     std::fs::remove_file(file).unwrap();
     let back = Model::open(&path).unwrap();
-    assert!(back.inspection.problems().any(|problem| problem.contains("cube.ply")));
+    assert!(back.inspection.problems().any(|problem| problem.to_string().contains("cube.ply")));
     assert_eq!(back.totals(), Model::open("cone").unwrap().totals());
 }
 
@@ -114,7 +118,12 @@ fn an_edit_on_a_layout_keeps_that_layout_s_slots() {
     model.lay_out(LayoutOptions::new(Layout::Strip)).unwrap();
     let shown = model.inspection.parts[0].clone();
     let mesh = &shown.meshes[0].mesh;
-    model.opened.document.parts[0].edit(&shown, MeshId(0), "Delete", mesh.replacing(DrawId(0), Slot(0), Vec::new()));
+    shown.edit(
+        &mut model.opened.document.parts[0],
+        MeshId(0),
+        "Delete",
+        mesh.replacing(DrawId(0), Slot(0), Vec::new()),
+    );
     assert_eq!(rebuilt(model).inspection.parts[0].meshes[0].mesh.buffers[0].values, mesh.buffers[0].values[1..]);
 }
 
@@ -131,11 +140,12 @@ fn the_true_reading_of_a_raw_dump_ranks_first() {
 }
 
 #[test]
+#[cfg(feature = "gui")]
 fn many_small_meshes_are_drawn_as_one_batch() {
     let transforms = (0..500).map(|x| glam::Mat4::from_translation(glam::Vec3::X * x as f32)).collect();
     let source = Source::Buffers(Shared::new(Mesh { transforms, ..shape("pyramid") }));
     let model = Model::build(Opened::of(source), None, &Progress::default()).unwrap();
-    let [batch] = model.inspection.parts[0].batches() else { panic!("more than one batch") };
+    let [batch] = crate::render::batches(&model.inspection.parts[0]) else { panic!("more than one batch") };
     assert_eq!((batch.census.totals.real, batch.census.bounds), (3000, model.inspection.bounds()));
 }
 
@@ -144,12 +154,12 @@ fn an_image_is_guarded_and_watched_like_a_mesh_file() {
     let folder = tempfile::tempdir().unwrap();
     let image = folder.path().join("skin.png");
     let path = folder.path().join("work.stripscope");
-    std::fs::write(&image, Pattern::Brass.texture().bytes).unwrap();
+    std::fs::write(&image, examples::paint(Pattern::Brass).bytes).unwrap();
     let mut model = Model::open("cube").unwrap();
-    model.opened.document.parts[0].skin = Skin::File(image.clone());
+    model.opened.document.parts[0].texture = TextureChoice::File(image.clone());
     let model = rebuilt(model);
     assert!(model.guard_sources(&image).is_err());
     model.export(&path).unwrap();
-    std::fs::write(&image, Pattern::Checker.texture().bytes).unwrap();
+    std::fs::write(&image, examples::paint(Pattern::Checker).bytes).unwrap();
     assert!(Model::open(&path).unwrap().opened.warnings[0].contains("skin.png has changed"));
 }

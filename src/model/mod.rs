@@ -1,31 +1,31 @@
 //! The library's front door: open a source, read its findings, mend it, lay it out and export it.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::Path;
 
 use crate::analysis::{Code, Totals};
 use crate::assembly::{Api, repeats_index};
-use crate::document::report::{Finding, Report};
-use crate::document::{self, Builder, Inspection, Opened};
+use crate::document::{self, Opened, Source, stored};
+use crate::error::{Error, ErrorKind};
+use crate::examples;
 use crate::formats::export::{Export, ExportOptions, Refusal};
 use crate::formats::{Format, extension};
+use crate::inspection::report::{Finding, Report};
+use crate::inspection::{Builder, Inspection, MeshView};
 use crate::layout::LayoutOptions;
-use crate::mesh::{MeshId, PartId};
+use crate::mesh::PartId;
 use crate::named::Named;
 use crate::progress::Progress;
-use crate::words::full_path;
 
-/// Why a source cannot be read, laid out or written. Its text names the file, the place and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(pub(crate) String);
-
-impl Error {
-    pub(crate) fn from(cause: impl std::fmt::Display) -> Self {
-        Self(cause.to_string())
-    }
-
-    pub(crate) fn at(path: &Path, cause: impl std::fmt::Display) -> Self {
-        Self(format!("{}: {cause}", full_path(path)))
+/// Understands a SOURCE argument. Mesh files are read later, by a [`Builder`].
+pub fn understand(argument: &Path) -> Result<Opened, Error> {
+    let example = argument.to_str().and_then(|text| text.strip_prefix("example:")).filter(|_| !argument.exists());
+    match example {
+        Some(name) => examples::open(name),
+        None if extension(argument) == document::EXTENSION => stored::read(argument),
+        None => Source::parse(argument).map(Opened::of),
     }
 }
 
@@ -40,18 +40,24 @@ pub struct Model {
 impl Model {
     /// Opens what the command line would: a file, a shape such as `sphere:slices=4`, or `example:NAME`.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::build(Opened::parse(source.as_ref()).map_err(Error::from)?, None, &Progress::default())
+        Self::build(understand(source.as_ref())?, None, &Progress::default())
     }
 
     /// A saved document opens even if some of its files do not. Anything else must open whole.
     pub(crate) fn build(mut opened: Opened, api: Option<Api>, progress: &Progress) -> Result<Self, Error> {
         opened.view.api = api.or(opened.view.api);
-        let mut builder = Builder::default();
-        let inspection = builder.build(&opened.document, opened.view.api, progress).map_err(Error::from)?;
+        let mut builder = Builder::new(examples::paint);
+        let inspection = builder.build(&opened.document, opened.view.api, progress)?;
         match inspection.parts.iter().find_map(|part| part.failure.clone()).filter(|_| opened.path.is_none()) {
-            Some(failure) => Err(Error(failure)),
+            Some(failure) => Err(failure),
             None => Ok(Self { opened, inspection, builder }),
         }
+    }
+
+    /// What is amiss with a saved document that opened nonetheless: files that have changed or gone, and edits
+    /// that no longer fit.
+    pub fn warnings(&self) -> Vec<String> {
+        self.opened.warnings.iter().cloned().chain(self.inspection.problems().map(Error::to_string)).collect()
     }
 
     /// Counts over all meshes.
@@ -66,7 +72,7 @@ impl Model {
 
     /// For each mesh, its vertex count and its triangles that have three different indices.
     pub fn triangles(&self) -> Vec<(usize, Vec<[u32; 3]>)> {
-        let of = |view: &std::sync::Arc<document::MeshView>| {
+        let of = |view: &std::sync::Arc<MeshView>| {
             (
                 view.mesh.vertices.len(),
                 view.census.assembly.corners.iter().copied().filter(|&c| !repeats_index(c)).collect(),
@@ -81,12 +87,12 @@ impl Model {
     }
 
     pub(crate) fn mend_except(&mut self, off: &[Code], progress: &Progress) -> Result<Vec<String>, Error> {
-        progress.begin("Diagnosing").map_err(Error::from)?;
+        progress.begin("Diagnosing")?;
         let (mut done, mut before) = (Vec::new(), 0);
         for (part, shown) in self.opened.document.parts.iter_mut().zip(&self.inspection.parts) {
-            let describe =
-                |(mesh, code, summary): (MeshId, _, _)| format!("mesh {}, {code}: {summary}", before + mesh.index());
-            done.extend(part.mend(shown, off).into_iter().map(describe));
+            for mended in shown.mend(part, off) {
+                done.push(format!("mesh {}, {}: {}", before + mended.mesh.index(), mended.code, mended.summary));
+            }
             before += shown.meshes.len();
         }
         self.rebuild(progress).map(|()| done)
@@ -101,16 +107,15 @@ impl Model {
         let mut trial = self.clone();
         trial.opened.document.parts.iter_mut().for_each(|part| part.layout = options);
         trial.rebuild(progress)?;
-        if let Some(setback) = trial.inspection.parts.iter().find_map(|part| part.setback.clone()) {
-            return Err(Error(setback));
+        if let Some(cause) = trial.inspection.parts.iter().find_map(|part| part.unapplied.clone()) {
+            return Err(cause);
         }
         *self = trial;
         Ok(())
     }
 
     fn rebuild(&mut self, progress: &Progress) -> Result<(), Error> {
-        self.inspection =
-            self.builder.build(&self.opened.document, self.opened.view.api, progress).map_err(Error::from)?;
+        self.inspection = self.builder.build(&self.opened.document, self.opened.view.api, progress)?;
         Ok(())
     }
 
@@ -125,7 +130,7 @@ impl Model {
         let is_document =
             self.opened.path.as_ref().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
         if is_document || self.inspection.reads(path) {
-            Err(Error::at(path, "this is the source itself; choose another name, or pass --force"))
+            Err(Error::new(ErrorKind::ReplacesSource, "this is the source itself; choose another name").in_file(path))
         } else {
             Ok(())
         }
@@ -139,12 +144,13 @@ impl Model {
     ) -> Result<Vec<String>, Error> {
         if extension(path) == document::EXTENSION {
             let files = Vec::from_iter(self.inspection.files().cloned());
-            self.opened.document.save(&self.opened.view, &files, path).map_err(|error| Error::at(path, error))?;
+            stored::write(&self.opened.document, &self.opened.view, &files, path)?;
             return Ok(Vec::new());
         }
-        let export =
-            self.plan_export(part, output_format(path)?, options).map_err(|refusal| Error::at(path, refusal))?;
-        export.write(path).map_err(Error::from)?;
+        let export = self
+            .plan_export(part, output_format(path)?, options)
+            .map_err(|refusal| Error::from(refusal).in_file(path))?;
+        export.write(path)?;
         Ok(Vec::from_iter(export.losses))
     }
 
@@ -160,7 +166,9 @@ impl Model {
 }
 
 pub(crate) fn output_format(path: &Path) -> Result<Format, Error> {
-    let known = || format!(".{}, .{}", Format::names().join(", ."), document::EXTENSION);
-    Format::of(path)
-        .ok_or_else(|| Error::at(path, format!("the extension names no format. These are written: {}", known())))
+    Format::of(path).ok_or_else(|| {
+        let known = format!(".{}, .{}", Format::names().join(", ."), document::EXTENSION);
+        Error::new(ErrorKind::Unsupported, format!("the extension names no format. These are written: {known}"))
+            .in_file(path)
+    })
 }

@@ -1,8 +1,9 @@
 //! An orbiting camera, in f64 so that tiny, huge and far-off meshes all hold still.
 
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4};
-use serde::{Deserialize, Serialize};
 
+use crate::document::Camera;
+use crate::inspection::Inspection;
 use crate::mesh::Bounds;
 use crate::named::named_enum;
 
@@ -21,20 +22,18 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Camera {
-    pub target: DVec3,
-    pub distance: f64,
-    /// Degrees about y; 0 looks along -z.
-    pub yaw: f64,
-    /// Degrees above the target.
-    pub pitch: f64,
-    pub orthographic: bool,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self { target: DVec3::ZERO, distance: 4.0, yaw: 28.0, pitch: 22.0, orthographic: false }
+impl Viewpoint {
+    /// Yaw and pitch, in degrees.
+    fn angles(self) -> (f64, f64) {
+        match self {
+            Self::Angled => (Camera::default().yaw, Camera::default().pitch),
+            Self::Front => (0.0, 0.0),
+            Self::Back => (180.0, 0.0),
+            Self::Right => (90.0, 0.0),
+            Self::Left => (-90.0, 0.0),
+            Self::Top => (0.0, 90.0),
+            Self::Bottom => (0.0, -90.0),
+        }
     }
 }
 
@@ -50,13 +49,32 @@ impl Camera {
         camera
     }
 
-    pub fn is_usable(&self) -> bool {
-        (1e-40..1e40).contains(&self.distance) && self.target.abs().max_element() < 1e40
+    /// A first look at what is visible.
+    pub fn framing(inspection: &Inspection, aspect: f64) -> Self {
+        Self::facing(inspection.bounds()).fitted(inspection, aspect)
+    }
+
+    /// This camera at a distance that shows all that is visible.
+    pub fn fitted(mut self, inspection: &Inspection, aspect: f64) -> Self {
+        const MOST_POINTS: usize = 100_000;
+        let sizes = inspection.visible().map(|(.., view)| view.mesh.vertices.len() * view.mesh.placements().len());
+        // A box's corners stand far outside a round mesh, so they serve only where the vertices cannot.
+        if sizes.sum::<usize>() > MOST_POINTS || inspection.document.parts.iter().any(|part| part.placement.moves()) {
+            self.fit(inspection.bounds(), aspect);
+            return self;
+        }
+        let mut points = Vec::new();
+        for (part, _, view) in inspection.visible() {
+            for matrix in inspection.placements(part, &view.mesh, 0.0) {
+                points.extend(view.mesh.vertices.positions.iter().map(|p| matrix.transform_point3(p.as_dvec3())));
+            }
+        }
+        self.fit_points(inspection.bounds(), points.into_iter().filter(|point| point.is_finite()), aspect);
+        self
     }
 
     pub fn look_from(&mut self, viewpoint: Viewpoint) {
-        let angles = [(28.0, 22.0), (0.0, 0.0), (180.0, 0.0), (90.0, 0.0), (-90.0, 0.0), (0.0, 90.0), (0.0, -90.0)];
-        (self.yaw, self.pitch) = angles[viewpoint as usize];
+        (self.yaw, self.pitch) = viewpoint.angles();
     }
 
     pub fn fit(&mut self, bounds: Bounds, aspect: f64) {
@@ -169,6 +187,7 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
+    use crate::document::Camera;
 
     #[test]
     fn any_mesh_fits_the_picture_and_rays_return_to_their_place() {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Inspection, MeshView};
 use crate::analysis::{Code, Kind, Severity, Totals};
 use crate::assembly::{Api, Verdict, draw_call};
+use crate::error::Error;
 use crate::mesh::{IndexType, Topology};
 use crate::named::Named;
 use crate::words::{counted, grouped, printable};
@@ -130,8 +131,8 @@ impl Report {
         let parts = inspection.parts.iter().zip(&inspection.document.parts);
         let meshes =
             parts.flat_map(|(view, part)| view.meshes.iter().map(|mesh| mesh_report(mesh, &part.name, inspection.api)));
-        let notes =
-            inspection.parts.iter().flat_map(|part| &part.notes).chain(inspection.problems()).cloned().collect();
+        let notes = inspection.parts.iter().flat_map(|part| part.notes.iter().cloned());
+        let notes = notes.chain(inspection.problems().map(Error::to_string)).collect();
         Self { version: 1, api: inspection.api, totals: inspection.totals(), findings, meshes: meshes.collect(), notes }
     }
 

@@ -3,15 +3,22 @@
 mod broken;
 mod scenes;
 mod sound;
+mod textures;
+
+pub use textures::paint;
 
 use glam::Vec3;
 
-use super::{Opened, Shared, Source};
 use crate::analysis::Code;
+use crate::document::{Opened, Shared, Source};
+use crate::error::Error;
 use crate::mesh::{IndexType, Mesh, Topology, Vertices};
 use crate::named::Named;
 use crate::shapes::{Shape, ShapeKind};
 use crate::words::{quoted, suggestion};
+
+/// What the window opens on.
+pub const FIRST_SOURCE: &str = "example:sphere";
 
 pub struct Example {
     pub name: &'static str,
@@ -30,11 +37,11 @@ pub fn all() -> impl Iterator<Item = &'static Example> {
     GROUPS.iter().flat_map(|group| group.1)
 }
 
-pub fn open(name: &str) -> Result<Opened, String> {
-    let names = || Vec::from_iter(all().map(|example| example.name));
-    let example = all().find(|example| example.name.eq_ignore_ascii_case(name));
-    let example =
-        example.ok_or_else(|| format!("there is no example {}. {}", quoted(name), suggestion(name, &names())))?;
+pub fn open(name: &str) -> Result<Opened, Error> {
+    let Some(example) = all().find(|example| example.name.eq_ignore_ascii_case(name)) else {
+        let names = Vec::from_iter(all().map(|example| example.name));
+        return Err(Error::invalid(format!("there is no example {}. {}", quoted(name), suggestion(name, &names))));
+    };
     let mut opened = Opened { title: example.title.into(), ..(example.build)() };
     opened.document.about = Some(example.about.into());
     if let [only] = &mut opened.document.parts[..]

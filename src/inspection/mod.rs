@@ -1,15 +1,25 @@
 //! A document, built: immutable, and shared by the window, reports and exports.
 
+mod builder;
+mod editing;
+mod load;
+pub mod report;
+pub mod tables;
+mod views;
+
+pub use builder::Builder;
+pub use views::{MeshView, PartView};
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DMat4;
 use rayon::prelude::*;
 
-use super::camera::Camera;
-use super::{Document, MeshView, Part, PartView, Skin};
 use crate::analysis::Totals;
 use crate::assembly::Api;
+use crate::document::{Document, Part, TextureChoice};
+use crate::error::Error;
 use crate::mesh::{Bounds, Mesh, MeshId, PartId, Scene, Texture};
 
 #[derive(Clone, Debug, Default)]
@@ -18,8 +28,8 @@ pub struct Inspection {
     pub document: Document,
     pub api: Option<Api>,
     pub parts: Vec<Arc<PartView>>,
-    /// For each part, the image that its skin names.
-    pub skins: Vec<Result<Option<Arc<Texture>>, String>>,
+    /// For each part, the image that the user has chosen for it.
+    pub textures: Vec<Result<Option<Arc<Texture>>, Error>>,
 }
 
 impl Inspection {
@@ -36,9 +46,9 @@ impl Inspection {
     }
 
     /// What went wrong without stopping the rest, part by part.
-    pub fn problems(&self) -> impl Iterator<Item = &String> {
-        let of_parts = self.parts.iter().flat_map(|part| part.failure.iter().chain(&part.setback));
-        of_parts.chain(self.skins.iter().filter_map(|skin| skin.as_ref().err()))
+    pub fn problems(&self) -> impl Iterator<Item = &Error> {
+        let of_parts = self.parts.iter().flat_map(|part| part.failure.iter().chain(&part.unapplied));
+        of_parts.chain(self.textures.iter().filter_map(|texture| texture.as_ref().err()))
     }
 
     pub fn mesh(&self, part: PartId, mesh: MeshId) -> Option<&Arc<MeshView>> {
@@ -46,14 +56,14 @@ impl Inspection {
     }
 
     pub fn texture(&self, part: PartId, mesh: &Mesh) -> Option<Arc<Texture>> {
-        match self.document.part(part).skin {
-            Skin::Own => mesh.texture.clone(),
-            _ => self.skins[part.index()].clone().ok().flatten(),
+        match self.document.part(part).texture {
+            TextureChoice::Own => mesh.texture.clone(),
+            _ => self.textures[part.index()].clone().ok().flatten(),
         }
     }
 
     /// Decodes the meshes' own images, and says which cannot be shown.
-    pub fn decode_textures(&self) -> impl Iterator<Item = &String> {
+    pub fn decode_textures(&self) -> impl Iterator<Item = &Error> {
         self.meshes().filter_map(|view| view.mesh.texture.as_ref()?.pixels().err())
     }
 
@@ -86,31 +96,7 @@ impl Inspection {
         boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// The camera at a distance that shows all that is visible.
-    pub fn fitted(&self, mut camera: Camera, aspect: f64) -> Camera {
-        const MOST_POINTS: usize = 100_000;
-        let sizes = self.visible().map(|(.., view)| view.mesh.vertices.len() * view.mesh.placements().len());
-        // A box's corners stand far outside a round mesh, so they serve only where the vertices cannot.
-        if sizes.sum::<usize>() > MOST_POINTS || self.document.parts.iter().any(|part| part.placement.moves()) {
-            camera.fit(self.bounds(), aspect);
-            return camera;
-        }
-        let mut points = Vec::new();
-        for (part, _, view) in self.visible() {
-            for matrix in self.placements(part, &view.mesh, 0.0) {
-                points.extend(view.mesh.vertices.positions.iter().map(|p| matrix.transform_point3(p.as_dvec3())));
-            }
-        }
-        camera.fit_points(self.bounds(), points.into_iter().filter(|point| point.is_finite()), aspect);
-        camera
-    }
-
-    /// A first look at what is visible.
-    pub fn framing(&self, aspect: f64) -> Camera {
-        self.fitted(Camera::facing(self.bounds()), aspect)
-    }
-
-    /// One part, or all visible ones, placed and skinned for export.
+    /// One part, or all visible ones, placed and textured for export.
     pub fn scene(&self, only: Option<PartId>) -> Scene {
         let mut scene = Scene::default();
         for (i, part, view) in self.numbered_parts() {
@@ -132,8 +118,11 @@ impl Inspection {
 
     /// Every file that this was read from, images and a glTF's buffers included.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let skins = self.document.parts.iter().filter_map(|part| part.skin.file());
-        self.parts.iter().flat_map(|part| &part.files).chain(skins)
+        let images = self.document.parts.iter().filter_map(|part| match &part.texture {
+            TextureChoice::File(path) => Some(path),
+            TextureChoice::Own | TextureChoice::Pattern(_) => None,
+        });
+        self.parts.iter().flat_map(|part| &part.files).chain(images)
     }
 
     /// Whether writing to `path` would replace a file that this was read from.

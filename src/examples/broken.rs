@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{Example, Opened, RESTARTED, STITCHED, built, from_mesh, grid, strip};
 use crate::analysis::Code;
-use crate::document::camera::Camera;
+use crate::document::Camera;
 use crate::mesh::{BufferId, Edit, IndexType, Mesh, Topology};
 
 const fn broken(

@@ -3,8 +3,8 @@
 use glam::{DQuat, DVec3, dvec3};
 
 use super::{Example, shape};
-use crate::document::camera::Camera;
-use crate::document::{Document, Mode, Opened, Part, Pattern, Placement, Skin, Source, View};
+use crate::document::Camera;
+use crate::document::{Document, Mode, Opened, Part, Pattern, Placement, Source, TextureChoice, View};
 
 pub const ALL: &[Example] = &[
     Example {
@@ -41,7 +41,12 @@ pub const ALL: &[Example] = &[
 
 fn part(name: &str, source: &str, pattern: Pattern, translation: DVec3) -> Part {
     let placement = Placement { translation, ..Placement::default() };
-    Part { name: name.into(), placement, skin: Skin::Pattern(pattern), ..Part::new(Source::Shape(shape(source))) }
+    Part {
+        name: name.into(),
+        placement,
+        texture: TextureChoice::Pattern(pattern),
+        ..Part::new(Source::Shape(shape(source)))
+    }
 }
 
 fn scene(parts: Vec<Part>, camera: Camera, sun: Option<DVec3>) -> Opened {

@@ -60,7 +60,7 @@ impl Pasted {
         let vertices = numbers(&self.positions).and_then(|numbers| {
             let Some(numbers) = numbers else { return Ok(None) };
             let stride = self.stride.unwrap_or_else(|| numbers.likely_stride(&self.positions, named));
-            let positions = numbers.positions(stride).map_err(|message| Unreadable { span: 0..0, message })?;
+            let positions = numbers.positions(stride)?;
             Ok(Some((Arc::new(Vertices::at(positions)), stride)))
         });
         let mesh = match (&vertices, &indices) {

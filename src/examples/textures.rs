@@ -1,82 +1,33 @@
-//! What a part wears: its own texture, an image file, or a pattern computed here.
+//! The patterns that a part can wear, computed here.
 
 use std::f32::consts::{PI, TAU};
-use std::path::{Path, PathBuf};
 
 use glam::{FloatExt, IVec3, Vec2, Vec3, vec3};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::formats::{Problem, file};
+use crate::document::Pattern;
 use crate::mesh::Texture;
-use crate::named::{Named, named_enum};
-use crate::words::full_path;
+use crate::named::Named;
 
-named_enum! {
-    pub enum Pattern {
-        Checker = "checker", "Numbered checker";
-        Sand = "sand", "Sand";
-        Stone = "stone", "Stone blocks";
-        Earth = "earth", "Blue planet";
-        Moon = "moon", "Moon";
-        Brass = "brass", "Brass";
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Skin {
-    /// The mesh's own texture, if its file had one.
-    #[default]
-    Own,
-    Pattern(Pattern),
-    File(PathBuf),
-}
-
-impl Skin {
-    pub fn file(&self) -> Option<&PathBuf> {
-        if let Self::File(path) = self { Some(path) } else { None }
-    }
-
-    pub fn with_path(&self, map: impl Fn(&Path) -> PathBuf) -> Self {
-        if let Self::File(path) = self { Self::File(map(path)) } else { self.clone() }
-    }
-
-    pub fn load(&self) -> Result<Option<Texture>, String> {
-        Ok(match self {
-            Self::Own => None,
-            Self::Pattern(pattern) => Some(pattern.texture()),
-            Self::File(path) => {
-                let bytes = file::read(path).map_err(|error| Problem::from(error).in_file(path).to_string())?;
-                let texture = Texture::new(full_path(path), bytes);
-                texture.pixels().map_err(String::clone)?;
-                Some(texture)
-            }
-        })
-    }
-}
-
-impl Pattern {
-    pub fn texture(self) -> Texture {
-        let (width, height, paint): (u32, u32, fn(Vec2) -> Vec3) = match self {
-            Self::Checker => (512, 512, checker),
-            Self::Sand => (512, 512, sand),
-            Self::Stone => (512, 512, stone),
-            Self::Earth => (1024, 512, earth),
-            Self::Moon => (512, 256, moon),
-            Self::Brass => (4, 4, |_| vec3(0.9, 0.68, 0.25)),
-        };
-        let pixel = |i: u32| {
-            let uv = (Vec2::new((i % width) as f32, (i / width) as f32) + 0.5) / Vec2::new(width as f32, height as f32);
-            Rgba(paint(uv).extend(1.0).to_array().map(|part| (part * 255.0) as u8)).0
-        };
-        let pixels: Vec<[u8; 4]> = (0..width * height).into_par_iter().map(pixel).collect();
-        Texture::from_pixels(
-            self.name(),
-            RgbaImage::from_raw(width, height, pixels.into_flattened()).expect("sized to fit"),
-        )
-    }
+pub fn paint(pattern: Pattern) -> Texture {
+    let (width, height, colour): (u32, u32, fn(Vec2) -> Vec3) = match pattern {
+        Pattern::Checker => (512, 512, checker),
+        Pattern::Sand => (512, 512, sand),
+        Pattern::Stone => (512, 512, stone),
+        Pattern::Earth => (1024, 512, earth),
+        Pattern::Moon => (512, 256, moon),
+        Pattern::Brass => (4, 4, |_| vec3(0.9, 0.68, 0.25)),
+    };
+    let pixel = |i: u32| {
+        let uv = (Vec2::new((i % width) as f32, (i / width) as f32) + 0.5) / Vec2::new(width as f32, height as f32);
+        Rgba(colour(uv).extend(1.0).to_array().map(|part| (part * 255.0) as u8)).0
+    };
+    let pixels: Vec<[u8; 4]> = (0..width * height).into_par_iter().map(pixel).collect();
+    Texture::from_pixels(
+        pattern.name(),
+        RgbaImage::from_raw(width, height, pixels.into_flattened()).expect("sized to fit"),
+    )
 }
 
 /// Digits of 3 by 5 dots, row by row from the top.

@@ -1,0 +1,164 @@
+//! From a document to its inspection.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::load::{Loaded, load};
+use super::{Inspection, MeshView, PartView};
+use crate::analysis::Census;
+use crate::assembly::Api;
+use crate::document::{Change, Document, Part, Pattern, Shared, Source, TextureChoice};
+use crate::error::{Error, ErrorKind};
+use crate::formats::file;
+use crate::layout::{Hints, LayoutOptions, Subject};
+use crate::mesh::{Mesh, Scene, Texture};
+use crate::progress::{Cancelled, Progress};
+use crate::words::{full_path, printable};
+
+/// All that a part's buffers depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Recipe {
+    source: Source,
+    changes: Vec<Shared<Change>>,
+    layout: LayoutOptions,
+    api: Option<Api>,
+}
+
+/// Builds inspections, keeping from the last one whatever has not changed.
+#[derive(Clone)]
+pub struct Builder {
+    paint: fn(Pattern) -> Texture,
+    sources: HashMap<Source, Arc<Loaded>>,
+    parts: HashMap<Recipe, Arc<PartView>>,
+    textures: HashMap<TextureChoice, Arc<Texture>>,
+}
+
+impl Builder {
+    /// `paint` makes the patterns that parts wear.
+    pub fn new(paint: fn(Pattern) -> Texture) -> Self {
+        Self { paint, sources: HashMap::new(), parts: HashMap::new(), textures: HashMap::new() }
+    }
+
+    /// Reads again, next time, whatever came from this file.
+    pub fn forget(&mut self, path: &Path) {
+        self.sources.retain(|_, loaded| !loaded.scene.files.iter().any(|file| file == path));
+        self.parts.retain(|_, part| !part.files.iter().any(|file| file == path));
+        self.textures.remove(&TextureChoice::File(path.into()));
+    }
+
+    pub fn build(
+        &mut self,
+        document: &Document,
+        api: Option<Api>,
+        progress: &Progress,
+    ) -> Result<Inspection, Cancelled> {
+        let mut inspection = Inspection { document: document.clone(), api, ..Inspection::default() };
+        // What this document does not use is left behind.
+        let mut used = Self::new(self.paint);
+        for part in &document.parts {
+            let recipe =
+                Recipe { source: part.source.clone(), changes: part.changes.clone(), layout: part.layout, api };
+            let known = used.parts.get(&recipe).or(self.parts.get(&recipe)).cloned();
+            let view = known.unwrap_or_else(|| Arc::new(self.part(part, api, progress)));
+            progress.check()?;
+            if let Some(loaded) = self.sources.get(&part.source) {
+                used.sources.insert(part.source.clone(), loaded.clone());
+                used.parts.insert(recipe, view.clone());
+            }
+            inspection.parts.push(view);
+            let texture = self.texture(&part.texture);
+            if let Ok(Some(texture)) = &texture {
+                used.textures.insert(part.texture.clone(), texture.clone());
+            }
+            inspection.textures.push(texture);
+        }
+        *self = used;
+        Ok(inspection)
+    }
+
+    fn texture(&mut self, choice: &TextureChoice) -> Result<Option<Arc<Texture>>, Error> {
+        if let Some(known) = self.textures.get(choice) {
+            return Ok(Some(known.clone()));
+        }
+        let texture = Arc::new(match choice {
+            TextureChoice::Own => return Ok(None),
+            TextureChoice::Pattern(pattern) => (self.paint)(*pattern),
+            TextureChoice::File(path) => {
+                Texture::new(full_path(path), file::read(path).map_err(|error| Error::io(path, error))?)
+            }
+        });
+        texture.pixels().map_err(Error::clone)?;
+        self.textures.insert(choice.clone(), texture.clone());
+        Ok(Some(texture))
+    }
+
+    fn load(&mut self, source: &Source, progress: &Progress) -> Result<Arc<Loaded>, Error> {
+        if let Some(known) = self.sources.get(source) {
+            return Ok(known.clone());
+        }
+        let loaded = Arc::new(load(source, progress)?);
+        self.sources.insert(source.clone(), loaded.clone());
+        Ok(loaded)
+    }
+
+    fn part(&mut self, part: &Part, api: Option<Api>, progress: &Progress) -> PartView {
+        let loaded = match self.load(&part.source, progress) {
+            Ok(loaded) => loaded,
+            Err(failure) => {
+                let files = part.source.paths().into_iter().map(PathBuf::from).collect();
+                return PartView { failure: Some(failure), files, ..PartView::default() };
+            }
+        };
+        let name = printable(&part.name);
+        let hints = if part.changes.is_empty() { loaded.hints.clone() } else { Hints::default() };
+        let mut view = PartView { hints, ..PartView::default() };
+        let scene = edited(&loaded.scene, &part.changes).unwrap_or_else(|cause| {
+            view.unapplied = Some(cause.within(format_args!("{name} shows without its edits")));
+            loaded.scene.clone()
+        });
+
+        let mut meshes = scene.meshes.clone();
+        if !part.layout.is_identity() {
+            let rebuild = |mesh: &Mesh| {
+                Subject { mesh, census: &Census::new(mesh), hints: &view.hints }.rebuild(&part.layout, progress)
+            };
+            match scene.meshes.par_iter().map(rebuild).collect() {
+                Ok(rebuilds) => view.rebuilds = rebuilds,
+                Err(cause) => {
+                    view.unapplied = Some(Error::from(cause).within(format_args!("{name} cannot have this layout")))
+                }
+            }
+            for (mesh, rebuild) in meshes.iter_mut().zip(&view.rebuilds) {
+                rebuild.apply(mesh).expect("made for this mesh");
+            }
+        }
+        let can_split_seam = view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
+        view.meshes = meshes.into_par_iter().map(|mesh| Arc::new(MeshView::new(mesh, api, can_split_seam))).collect();
+        PartView {
+            base: scene.meshes,
+            notes: scene.notes,
+            columns: scene.columns,
+            files: scene.files,
+            loaded: Arc::downgrade(&loaded),
+            changes: part.changes.clone(),
+            ..view
+        }
+    }
+}
+
+fn edited(scene: &Scene, changes: &[Shared<Change>]) -> Result<Scene, Error> {
+    let mut scene = scene.clone();
+    for Shared(change) in changes {
+        let Some(mesh) = scene.meshes.get_mut(change.mesh.index()) else {
+            return Err(Error::new(ErrorKind::StaleEdits, "an edit names no mesh"));
+        };
+        for edit in &change.edits {
+            edit.apply(mesh).map_err(|misfit| Error::new(ErrorKind::StaleEdits, misfit))?;
+        }
+    }
+    scene.check_limits()?;
+    Ok(scene)
+}

@@ -1,0 +1,70 @@
+//! Edits and repairs, recorded in a part in the light of its buffers as they show.
+
+use super::PartView;
+use crate::analysis::{Code, Severity, diagnose};
+use crate::document::{Change, Part, Shared, Source};
+use crate::layout::LayoutOptions;
+use crate::mesh::{DrawId, Edit, MeshId};
+
+/// A repair that was applied.
+pub struct Mended {
+    pub mesh: MeshId,
+    pub code: Code,
+    pub summary: String,
+}
+
+/// The draw whose settings are all that these edits change.
+fn sets_draw(edits: &[Edit]) -> Option<DrawId> {
+    if let [Edit::SetDraw { draw, .. }] = edits { Some(*draw) } else { None }
+}
+
+impl PartView {
+    /// Edits one of these meshes. A layout is first stored as an edit of its own, so that slots keep their meaning
+    /// even if a later release makes other strips.
+    pub fn edit(&self, part: &mut Part, mesh: MeshId, label: &str, edits: Vec<Edit>) {
+        if !part.layout.is_identity() {
+            for (i, rebuild) in self.rebuilds.iter().enumerate() {
+                let label = format!("Lay out as {}", part.layout.layout);
+                let edits = vec![Edit::Rebuild(rebuild.clone())];
+                part.changes.push(Shared::new(Change { label, mesh: MeshId::new(i), edits }));
+            }
+            part.layout = LayoutOptions::default();
+        }
+        // Dragging a draw's count would otherwise leave a change for every value passed.
+        if let Some(draw) = sets_draw(&edits) {
+            part.changes.pop_if(|last| last.0.mesh == mesh && sets_draw(&last.0.edits) == Some(draw));
+        }
+        part.changes.push(Shared::new(Change { label: label.into(), mesh, edits }));
+    }
+
+    /// Applies the repair of a mesh's `nth` finding, after those of the errors that it waits for.
+    pub fn repair(&self, part: &mut Part, mesh: MeshId, nth: usize) {
+        let findings = &self.meshes[mesh.index()].diagnosis().findings;
+        if let (Code::UvSeam, Source::Shape(shape)) = (findings[nth].code, &mut part.source) {
+            *shape = shape.with_split_seam().unwrap_or_else(|| shape.clone());
+            return;
+        }
+        let awaited = findings[..nth]
+            .iter()
+            .filter(|earlier| findings[nth].deferred && earlier.code.severity() == Severity::Error);
+        for repair in awaited.chain([&findings[nth]]).filter_map(|finding| finding.repair.as_ref()) {
+            self.edit(part, mesh, &repair.summary, repair.edits.clone());
+        }
+    }
+
+    /// Applies the repair of every error whose code is not in `off`, root cause first.
+    pub fn mend(&self, part: &mut Part, off: &[Code]) -> Vec<Mended> {
+        let mut done = Vec::new();
+        for (i, view) in self.meshes.iter().enumerate() {
+            let mesh = MeshId::new(i);
+            let other = (!off.is_empty()).then(|| diagnose(&view.mesh, &view.census, off));
+            let errors = other.as_ref().unwrap_or_else(|| view.diagnosis()).findings.iter();
+            for error in errors.filter(|finding| finding.code.severity() == Severity::Error) {
+                let Some(repair) = &error.repair else { continue };
+                self.edit(part, mesh, &repair.summary, repair.edits.clone());
+                done.push(Mended { mesh, code: error.code, summary: repair.summary.clone() });
+            }
+        }
+        done
+    }
+}
