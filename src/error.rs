@@ -85,6 +85,7 @@ impl ErrorKind {
         match cause.kind() {
             io::ErrorKind::NotFound => Self::NotFound,
             io::ErrorKind::FileTooLarge | io::ErrorKind::OutOfMemory => Self::TooLarge,
+            io::ErrorKind::InvalidData => Self::Malformed,
             _ => Self::Io,
         }
     }

@@ -16,10 +16,16 @@
 //! # Ok::<(), stripscope::Error>(())
 //! ```
 //!
-//! [`stripify`] works on plain triangles. Without the default `gui` feature, nothing needs OpenGL or a window system.
+//! [`Model::from_buffers`] takes a program's own slices, for a unit test. [`stripify`] works on plain triangles.
+//! Without the default `gui` feature, nothing needs OpenGL or a window system.
 
 // Much of what the window shows has no other user.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 mod analysis;
 mod assembly;
@@ -49,6 +55,6 @@ pub use analysis::{Code, Severity, Totals};
 pub use error::{Error, ErrorKind};
 pub use inspection::report::Finding;
 pub use layout::{Effort, Join, Layout, LayoutOptions, stripify};
-pub use mesh::IndexType;
-pub use model::Model;
+pub use mesh::{IndexType, Topology};
+pub use model::{Buffers, DrawCall, Index, Model};
 pub use run::run;

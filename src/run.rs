@@ -11,11 +11,26 @@ use crate::error::Error;
 pub fn run() -> ExitCode {
     let request = Request::from_arguments();
     crash::install_hook();
+    #[cfg(unix)]
+    tidy_up_on_signals();
     let outcome = crash::contained(|| match request {
         Request::Command(command) => cli::execute(*command),
         Request::Window(source) => window(source.as_deref()),
     });
     cli::conclude(outcome.map_err(|crash| crash.within("internal error")).flatten())
+}
+
+/// Has Ctrl+C and `kill` remove any half-written file before they end the process as usual.
+#[cfg(unix)]
+fn tidy_up_on_signals() {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            crate::formats::output::abandon_all();
+            _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
 }
 
 /// Opens the window or, where there can be none, says why and prints the report.

@@ -18,12 +18,21 @@ pub fn grouped(number: impl Display) -> String {
 
 /// `1 vertex`, `2 vertices`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let plural = match noun {
-        _ if count == 1 => noun.to_owned(),
-        _ if noun.ends_with("sh") => format!("{noun}es"),
-        _ => noun.strip_suffix("ex").map_or_else(|| format!("{noun}s"), |stem| format!("{stem}ices")),
-    };
+    if count == 1 {
+        return format!("1 {noun}");
+    }
+    let ending = if noun.ends_with("sh") { "es" } else { "s" };
+    let plural = noun.strip_suffix("ex").map_or_else(|| format!("{noun}{ending}"), |stem| format!("{stem}ices"));
     format!("{} {plural}", grouped(count))
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
 }
 
 /// The form of a verb that agrees with `count`.
@@ -31,10 +40,14 @@ pub fn agreeing<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
     if count == 1 { one } else { many }
 }
 
-/// Text that cannot move a terminal's cursor or reorder what is around it.
+/// Whether a character can move a terminal's cursor or reorder what is around it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 pub fn printable(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 pub fn full_path(path: &Path) -> String {

@@ -12,6 +12,7 @@ out vec4 pixel;
 
 #ifdef TEXTURED
 uniform sampler2D image;
+uniform float cutoff;
 #endif
 #ifdef TINTED
 // One texel a triangle, in rows from the top.
@@ -25,24 +26,35 @@ void main() {
 #else
     vec3 facing = normalize(cross(normalize(dFdx(place)), normalize(dFdy(place))));
     vec3 normal = facing;
+#ifdef DOUBLE_SIDED
+    bool shows_surface = true;
+#else
+    bool shows_surface = gl_FrontFacing;
+#endif
 #ifdef NORMALS
     // Not normalised at the vertices, but a zero or NaN falls back to the face.
-    if (gl_FrontFacing && dot(smooth_normal, smooth_normal) > 1e-12) normal = normalize(smooth_normal);
+    if (shows_surface && dot(smooth_normal, smooth_normal) > 1e-12) {
+        normal = normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
+    }
 #endif
 
     vec3 color = front_color.rgb;
 #ifdef TEXTURED
-    color = texture(image, texture_place).rgb;
+    vec4 texel = texture(image, texture_place);
+#ifdef MASKED
+    if (texel.a < cutoff) discard;
+#endif
+    color *= texel.rgb;
 #endif
 #ifdef COLORED
-    color = vertex_color;
+    color *= vertex_color;
 #endif
 #ifdef TINTED
     ivec2 size = textureSize(tints, 0);
     int triangle = first_triangle + gl_PrimitiveID;
     color = texelFetch(tints, ivec2(triangle % size.x, size.y - 1 - triangle / size.x), 0).rgb;
 #endif
-    if (!gl_FrontFacing) color = back_color;
+    if (!shows_surface) color = back_color;
 
     float lit = ambient * (0.85 + 0.15 * normal.y) + (1.0 - ambient) * max(dot(normal, light), 0.0);
     pixel = vec4(color * sqrt(lit), 1.0);

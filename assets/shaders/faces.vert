@@ -10,6 +10,7 @@ in vec3 normal;
 out vec3 smooth_normal;
 #endif
 #ifdef TEXTURED
+uniform mat3 texture_from_uv;
 in vec2 uv;
 out vec2 texture_place;
 #endif
@@ -26,7 +27,8 @@ void main() {
 #endif
 #ifdef TEXTURED
     // three-d uploads images bottom row first, and our v = 0 is the top.
-    texture_place = vec2(uv.x, 1.0 - uv.y);
+    vec2 mapped = (texture_from_uv * vec3(uv, 1.0)).xy;
+    texture_place = vec2(mapped.x, 1.0 - mapped.y);
 #endif
 #ifdef COLORED
     vertex_color = color;

@@ -85,7 +85,7 @@ impl Census {
         let vertices = &*mesh.vertices;
         let (assembly, (uses, bounds)) = rayon::join(
             || Assembly::new(mesh),
-            || (count_uses(mesh), Bounds::around(vertices.positions.iter().copied())),
+            || (count_uses(mesh), Bounds::around(vertices.positions().iter().copied())),
         );
         let extent = bounds.diagonal();
         let corners = assembly.corners.par_iter().with_min_len(4096);
@@ -97,13 +97,13 @@ impl Census {
             let mut open = false;
             for triangle in segment.triangles() {
                 let (kind, end) = (kinds[triangle], triangle as u32 + 1);
-                match runs.last_mut() {
-                    _ if kind.repeats() => open &= kind == Kind::Swap || segment.topology == Topology::List,
-                    Some(Run { end: last, .. }) if open => *last = end,
-                    _ => {
-                        runs.push(Run { draw: segment.draw, first: end - 1, end });
-                        open = true;
-                    }
+                if kind.repeats() {
+                    open &= kind == Kind::Swap || segment.topology == Topology::List;
+                } else if open && let Some(Run { end: last, .. }) = runs.last_mut() {
+                    *last = end;
+                } else {
+                    runs.push(Run { draw: segment.draw, first: end - 1, end });
+                    open = true;
                 }
             }
         }
@@ -136,6 +136,11 @@ impl Census {
 
     pub fn real_triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         self.assembly.corners.iter().zip(&self.kinds).filter(|(_, kind)| **kind == Kind::Real).map(|(c, _)| *c)
+    }
+
+    pub fn runs_of(&self, draw: DrawId) -> &[Run] {
+        let rest = &self.runs[self.runs.partition_point(|run| run.draw < draw)..];
+        &rest[..rest.partition_point(|run| run.draw == draw)]
     }
 
     /// The run that a triangle lies in or, for one in a join, the run before it.

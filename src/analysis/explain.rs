@@ -13,7 +13,7 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
     let repeated = stream.value(if a == b || a == c { slots[0] } else { slots[1] });
     let before = census.run_at(t);
     let after = before.map_or(0, |run| run + 1);
-    let position = |vertex: u32| mesh.vertices.positions[vertex as usize];
+    let position = |vertex: u32| mesh.vertices.positions()[vertex as usize];
     match census.kinds[t] {
         Kind::Real if segment.is_odd(t) => "It is odd, so the GPU exchanges two corners to keep the winding.".into(),
         Kind::Real if segment.topology == Topology::Fan => format!("It fans out from the hub, vertex {a}."),

@@ -60,7 +60,14 @@ impl Kind {
 /// A triangle's kind from its corners alone. A repeat is `Stray` until [`name_repeats`] finds it a purpose.
 #[inline]
 pub fn classify(corners: [u32; 3], vertices: &Vertices, extent: f64) -> Kind {
-    let Some([a, b, c]) = vertices.triangle(corners) else { return Kind::OutOfRange };
+    let Some([a, b, c]) = vertices.triangle(corners) else {
+        return match (vertices.has_all(corners), repeats_index(corners)) {
+            (false, _) => Kind::OutOfRange,
+            (true, true) => Kind::Stray,
+            // Without positions, every triangle is taken to have an area.
+            (true, false) => Kind::Real,
+        };
+    };
     if repeats_index(corners) {
         return Kind::Stray;
     }
@@ -69,7 +76,7 @@ pub fn classify(corners: [u32; 3], vertices: &Vertices, extent: f64) -> Kind {
     let size = u.length_squared() + v.length_squared();
     // Nearly every triangle is plainly fat, and larger than the rounding of its coordinates.
     let is_plain = area.is_normal() && area > 1e-5 * size * size && size > 1e-12 * a.length_squared();
-    if is_plain || vertices.unplaced { Kind::Real } else { classify_thin([a, b, c], extent) }
+    if is_plain { Kind::Real } else { classify_thin([a, b, c], extent) }
 }
 
 /// A width counts as none when f32 cannot tell it from zero at these coordinates and it is tiny beside the triangle.

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::assembly::{assemble, pieces, repeats_index};
-use crate::mesh::{Bounds, Mesh, Stream, Topology, Vertices};
+use crate::assembly::{assemble, repeats_index};
+use crate::mesh::{Bounds, Mesh, Stream, Topology, Vertices, pieces};
 
 /// Slots that a reading is judged on. A multiple of 12 ends on a whole triangle and a whole value of any type.
 pub const SAMPLE: usize = 3000;
@@ -28,6 +28,15 @@ impl Score {
         let stretch = if self.edge > 0.0 && other.edge > 0.0 { (self.edge / other.edge).log2() } else { 0.0 };
         self.disorder + stretch.max(0.0)
     }
+}
+
+/// One triangle's side of an edge. Sorting brings the sides of each edge together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Half {
+    /// The lower vertex and the higher.
+    edge: [u32; 2],
+    rises: bool,
+    triangle: u32,
 }
 
 /// Triangles to be scored, from any number of draws.
@@ -74,10 +83,11 @@ impl Reading {
         let mut with = 0.0f64;
         let mut against = 0.0f64;
         for &corners in &self.triangles {
-            let Some([a, b, c]) = vertices.triangle(corners) else {
+            if !vertices.has_all(corners) {
                 lost += 1.0;
                 continue;
-            };
+            }
+            let [a, b, c] = vertices.triangle(corners).unwrap_or_default();
             let welded = corners.map(|vertex| weld.get(vertex as usize).copied().unwrap_or(vertex));
             if repeats_index(welded) {
                 continue;
@@ -85,11 +95,12 @@ impl Reading {
             let perimeter: f64 = [b - a, c - b, a - c].iter().map(|edge| edge.as_dvec3().length()).sum();
             length += if perimeter.is_finite() { perimeter } else { 0.0 };
             for (from, to) in [(welded[0], welded[1]), (welded[1], welded[2]), (welded[2], welded[0])] {
-                halves.push((from.min(to), from.max(to), from < to, facings.len() as u32));
+                let (edge, triangle) = ([from.min(to), from.max(to)], facings.len() as u32);
+                halves.push(Half { edge, rises: from < to, triangle });
             }
             let facing = vertices.facing(corners);
             facings.push(facing);
-            if let Some(normals) = &vertices.normals {
+            if let Some(normals) = vertices.normals() {
                 let dot = facing.dot(corners.iter().map(|&vertex| normals[vertex as usize]).sum());
                 *(if dot < 0.0 { &mut against } else { &mut with }) += 1.0;
             }
@@ -105,13 +116,13 @@ impl Reading {
         let mut excess = 0;
         let mut bends = 0.0;
         let mut folds = 0.0;
-        for ring in halves.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        for ring in halves.chunk_by(|a, b| a.edge == b.edge) {
             match ring {
                 [_] => open += 1,
                 [a, b] => {
-                    clashes += usize::from(a.2 == b.2);
-                    let (p, q) = (facings[a.3 as usize], facings[b.3 as usize]);
-                    let dot = f64::from(p.dot(q)) * if a.2 == b.2 { -1.0 } else { 1.0 };
+                    clashes += usize::from(a.rises == b.rises);
+                    let (p, q) = (facings[a.triangle as usize], facings[b.triangle as usize]);
+                    let dot = f64::from(p.dot(q)) * if a.rises == b.rises { -1.0 } else { 1.0 };
                     if p != glam::Vec3::ZERO && q != glam::Vec3::ZERO {
                         *(if dot < -0.95 { &mut folds } else { &mut bends }) += ((1.0 - dot) / 2.0).powi(2);
                     }
@@ -144,15 +155,13 @@ pub fn rate_mesh(mesh: &Mesh) -> f64 {
     mesh.draws.iter().for_each(|draw| reading.add(&sampled(&mesh.stream(draw)), draw.topology));
     // Only the sample's vertices are welded, so that a guess costs the same on any mesh.
     let mut first_at = rustc_hash::FxHashMap::default();
-    let mut weld = |vertex: u32| match mesh.vertices.positions.get(vertex as usize) {
-        Some(position) if !mesh.vertices.unplaced => {
-            *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(vertex)
-        }
-        _ => vertex,
+    let mut weld = |vertex: u32| match mesh.vertices.positions().get(vertex as usize) {
+        Some(position) => *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(vertex),
+        None => vertex,
     };
     reading.triangles.iter_mut().for_each(|corners| *corners = corners.map(&mut weld));
     let score = reading.score(&mesh.vertices, &[]);
-    let drawn = reading.triangles.iter().flatten().filter_map(|&vertex| mesh.vertices.positions.get(vertex as usize));
+    let drawn = reading.triangles.iter().flatten().filter_map(|&vertex| mesh.vertices.positions().get(vertex as usize));
     let size = Bounds::around(drawn.copied()).diagonal();
     // Edges that span what is drawn are a sign of wrong numbers, even where they happen to connect.
     score.disorder + if size > 0.0 { score.edge / size } else { 0.0 }

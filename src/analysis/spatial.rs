@@ -34,14 +34,15 @@ fn spread(bits: u32) -> u32 {
 impl Spatial {
     pub fn new(mesh: &Mesh, census: &Census) -> Self {
         let corners = &census.assembly.corners;
-        let positions = &mesh.vertices.positions;
+        let positions = mesh.vertices.positions();
         let points = |triangle: usize| mesh.vertices.triangle(corners[triangle]).into_iter().flatten();
         let origin = census.bounds.min;
         let size = (census.bounds.max - census.bounds.min).max_element();
         let cell = |point: Vec3, cells: f32| ((point - origin) / size * (cells - 1.0)).as_uvec3();
 
-        let real =
-            (0..corners.len()).into_par_iter().filter(|&t| census.kinds[t] == Kind::Real && !mesh.vertices.unplaced);
+        let real = (0..corners.len())
+            .into_par_iter()
+            .filter(|&t| census.kinds[t] == Kind::Real && mesh.vertices.has_positions());
         let key = |triangle: usize| {
             let [x, y, z] = cell(points(triangle).map(|point| point / 3.0).sum(), 1024.0).to_array().map(spread);
             u64::from(x | y << 1 | z << 2) << 32 | triangle as u64

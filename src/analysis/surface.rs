@@ -64,7 +64,7 @@ impl<'a> Surface<'a> {
 
     /// Zero unless both are finite vertices.
     pub fn distance(&self, a: u32, b: u32) -> f64 {
-        let at = |vertex: u32| self.mesh.vertices.positions.get(vertex as usize).map(|p| p.as_dvec3());
+        let at = |vertex: u32| self.mesh.vertices.positions().get(vertex as usize).map(|p| p.as_dvec3());
         at(a).zip(at(b)).map(|(a, b)| a.distance(b)).filter(|distance| distance.is_finite()).unwrap_or(0.0)
     }
 
@@ -72,7 +72,7 @@ impl<'a> Surface<'a> {
     pub fn agreement(&self, triangle: usize) -> i8 {
         let vertices = &self.mesh.vertices;
         let corners = self.census.assembly.corners[triangle];
-        let (Some(normals), Some([a, b, c])) = (&vertices.normals, vertices.triangle(corners)) else { return 0 };
+        let (Some(normals), Some([a, b, c])) = (vertices.normals(), vertices.triangle(corners)) else { return 0 };
         let normal = corners.iter().map(|&vertex| normals[vertex as usize]).sum::<Vec3>().as_dvec3();
         let facing = (b - a).as_dvec3().cross((c - a).as_dvec3());
         let dot = facing.dot(normal);

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::layout::{Effort, Join, stripify};
-use crate::mesh::{BufferId, Edit, IndexType, Mesh, Topology, TriangleId, Vertices};
+use crate::mesh::{Attribute, BufferId, Edit, IndexType, Mesh, Semantic, Topology, TriangleId, Vertices};
 use crate::named::Named;
 use crate::testing::{applied, drawn, list_mesh, oriented, shape, terrain, torus};
 
@@ -29,7 +29,7 @@ impl Sound {
             2 => torus(rng, rows + 3, cols),
             _ => {
                 let mesh = shape(&format!("icosphere:divisions={}", cols / 2));
-                (Vertices::at(mesh.vertices.positions.clone()), Census::new(&mesh).real_triangles().collect())
+                (Vertices::at(mesh.vertices.positions().to_vec()), Census::new(&mesh).real_triangles().collect())
             }
         };
         let effort = rng.choice([Effort::Fast, Effort::Cache]).unwrap();
@@ -85,7 +85,10 @@ impl Sound {
             Code::WrongTopology | Code::WrongCount => self.list(),
             Code::InsideOut => {
                 let reversed = Vec::from_iter(self.triangles.iter().map(|&[a, b, c]| [a, c, b]));
-                list_mesh(Vertices { normals: Some(self.normals()), ..self.vertices.clone() }, &reversed)
+                list_mesh(
+                    self.vertices.clone().with(Attribute::of_vectors(Semantic::Normal, self.normals())),
+                    &reversed,
+                )
             }
             _ => return misread(self.any_layout(rng), rng, code),
         };
@@ -264,7 +267,7 @@ fn a_reversed_patch_of_the_model_is_no_error_and_is_left_by_a_repair() {
         let (vertices, mut triangles) = terrain(&mut rng, 20, 20, 0.3);
         let middle = Vec3::new(6.0 + 8.0 * rng.f32(), 0.0, 6.0 + 8.0 * rng.f32());
         let inside =
-            triangles.iter_mut().filter(|corners| vertices.positions[corners[0] as usize].distance(middle) < 5.0);
+            triangles.iter_mut().filter(|corners| vertices.positions()[corners[0] as usize].distance(middle) < 5.0);
         inside.for_each(|corners| corners.swap(1, 2));
         let joined = stripify(&triangles, vertices.len(), Join::Restart, Effort::Fast);
         let strips =
@@ -279,7 +282,7 @@ fn a_reversed_patch_of_the_model_is_no_error_and_is_left_by_a_repair() {
 #[test]
 fn a_lone_degenerate_or_a_face_drawn_many_times_is_no_error() {
     let mut cube = shape("cube:vertices=8");
-    std::sync::Arc::make_mut(&mut cube.vertices).normals = None;
+    std::sync::Arc::make_mut(&mut cube.vertices).retain(|attribute| attribute.semantic != Semantic::Normal);
     let mut triangles = drawn(&cube);
     triangles.extend([[0, 2, 1]; 50]);
     for triangles in [triangles, vec![[0, 1, 3], [1, 1, 2]]] {
@@ -350,7 +353,12 @@ fn any_buffer_is_diagnosed_and_its_repairs_fit() {
         let number = |rng: &mut Rng| if rng.u8(..60) == 0 { f32::NAN } else { rng.u8(..4).into() };
         let positions = Vec::from_iter((0..rng.usize(..14)).map(|_| Vec3::from([(); 3].map(|()| number(&mut rng)))));
         let normals = rng.bool().then(|| positions.clone());
-        let mut mesh = Mesh::new("", Vertices { normals, ..Vertices::at(positions) });
+        let mut mesh = Mesh::new(
+            "",
+            normals.into_iter().fold(Vertices::at(positions), |vertices, normals| {
+                vertices.with(Attribute::of_vectors(Semantic::Normal, normals))
+            }),
+        );
         for _ in 0..rng.usize(1..4) {
             let index_type = IndexType::ALL[rng.usize(..3)];
             let value = |rng: &mut Rng| if rng.u8(..15) == 0 { index_type.largest() } else { rng.u32(..14) };

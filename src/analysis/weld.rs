@@ -8,7 +8,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::mesh::{FACET_NORMALS, Vertices};
+use crate::mesh::{Attribute, Semantic, Vertices};
 
 /// Threads worth using on `items` items when each thread has to scan them all.
 pub fn shares(items: usize) -> usize {
@@ -48,13 +48,14 @@ pub fn first_equal<K: Hash + PartialEq>(count: usize, key: impl Fn(usize) -> K +
 
 /// For each vertex, the first one at its position. `extent` is the size of the mesh.
 pub fn by_position(vertices: &Vertices, extent: f64) -> Vec<u32> {
-    if vertices.unplaced {
+    if !vertices.has_positions() {
         return (0..vertices.len() as u32).collect();
     }
     let negligible = (1e-6 * extent) as f32;
+    let positions = vertices.positions();
     first_equal(vertices.len(), |vertex| {
         // What sin(pi) leaves in f32 is zero, or every computed seam and pole would read as a hole.
-        let p = vertices.positions[vertex];
+        let p = positions[vertex];
         let noise = (4.0 * f32::EPSILON * p.abs().max_element()).min(negligible);
         let [x, y, z] = Vec3::select(p.abs().cmple(Vec3::splat(noise)), Vec3::ZERO, p).to_array().map(f32::to_bits);
         (u64::from(x) << 32 | u64::from(y), z)
@@ -63,25 +64,21 @@ pub fn by_position(vertices: &Vertices, extent: f64) -> Vec<u32> {
 
 /// For each vertex, the first one that has the same bits in every attribute.
 pub fn by_all_attributes(vertices: &Vertices) -> Vec<u32> {
-    if vertices.unplaced {
+    if !vertices.has_positions() {
         return (0..vertices.len() as u32).collect();
     }
-    let attributes: Vec<(usize, &[u32])> = vertices
-        .attributes()
-        .filter(|(name, ..)| *name != FACET_NORMALS)
-        .map(|(_, w, v)| (w, bytemuck::cast_slice(v)))
-        .collect();
+    let attributes = Vec::from_iter(vertices.attributes().iter().filter(|own| own.semantic != Semantic::FacetNormal));
     first_equal(vertices.len(), |vertex| Row { attributes: &attributes, vertex })
 }
 
 struct Row<'a> {
-    attributes: &'a [(usize, &'a [u32])],
+    attributes: &'a [&'a Attribute],
     vertex: usize,
 }
 
 impl Row<'_> {
-    fn parts(&self) -> impl Iterator<Item = &[u32]> {
-        self.attributes.iter().map(|(width, bits)| &bits[self.vertex * width..][..*width])
+    fn parts(&self) -> impl Iterator<Item = &[u8]> {
+        self.attributes.iter().map(|attribute| attribute.element(self.vertex))
     }
 }
 

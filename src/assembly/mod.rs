@@ -8,10 +8,10 @@ pub mod rewrite;
 
 use std::ops::Range;
 
+use crate::mesh::{DrawId, Mesh, Slot, Stream, Topology, TriangleId, pieces};
+
 pub use api::{Api, Outcome, Verdict};
 pub use call::draw_call;
-
-use crate::mesh::{DrawId, Mesh, Slot, Stream, Topology, TriangleId};
 
 /// The slots of a draw between two restarts, when they make at least one triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +40,10 @@ impl Segment {
         match self.topology {
             Topology::Strip => [i, i + 1, i + 2],
             Topology::Fan => [0, i + 1, i + 2],
-            _ => [3 * i, 3 * i + 1, 3 * i + 2],
+            Topology::List => [3 * i, 3 * i + 1, 3 * i + 2],
+            Topology::Points | Topology::Lines | Topology::LineStrip | Topology::LineLoop => {
+                unreachable!("only draws with triangles have segments")
+            }
         }
         .map(|offset| start + offset)
     }
@@ -120,18 +123,6 @@ impl Assembly {
     }
 }
 
-/// The stretches of a stream between its restart values, empty ones included.
-pub fn pieces<'a>(stream: &'a Stream) -> impl Iterator<Item = Range<usize>> + 'a {
-    let mut start = stream.slots.start;
-    std::iter::from_fn(move || {
-        let rest = (start <= stream.slots.end).then_some(start..stream.slots.end)?;
-        let cut = stream.restart.and_then(|restart| rest.clone().find(|&slot| stream.value(slot) == restart));
-        let end = cut.unwrap_or(rest.end);
-        start = end + 1;
-        Some(rest.start..end)
-    })
-}
-
 /// Appends the triangles of one piece of a stream.
 pub fn assemble(stream: &Stream, topology: Topology, slots: Range<usize>, out: &mut Vec<[u32; 3]>) {
     let at = |offset: usize| stream.vertex(slots.start + offset);
@@ -140,7 +131,8 @@ pub fn assemble(stream: &Stream, topology: Topology, slots: Range<usize>, out: &
         (Topology::List, Some(values)) if stream.base_vertex == 0 => out.extend_from_slice(values[slots].as_chunks().0),
         (Topology::Strip, _) => out.extend(triangles.map(|i| [at(i), at(i + 1 + i % 2), at(i + 2 - i % 2)])),
         (Topology::Fan, _) => out.extend(triangles.map(|i| [at(0), at(i + 1), at(i + 2)])),
-        _ => out.extend(triangles.map(|i| [at(3 * i), at(3 * i + 1), at(3 * i + 2)])),
+        (Topology::List, _) => out.extend(triangles.map(|i| [at(3 * i), at(3 * i + 1), at(3 * i + 2)])),
+        (Topology::Points | Topology::Lines | Topology::LineStrip | Topology::LineLoop, _) => {}
     }
 }
 
@@ -153,7 +145,7 @@ pub fn lines(stream: &Stream, topology: Topology) -> Vec<[u32; 2]> {
             Topology::Points => lines.extend(slots.clone().map(|slot| [stream.vertex(slot); 2])),
             Topology::Lines => lines.extend(slots.clone().skip(1).step_by(2).map(next)),
             Topology::LineStrip | Topology::LineLoop => lines.extend(slots.clone().skip(1).map(next)),
-            _ => {}
+            Topology::List | Topology::Strip | Topology::Fan => {}
         }
         if topology == Topology::LineLoop && slots.len() > 1 {
             lines.push([stream.vertex(slots.end - 1), stream.vertex(slots.start)]);

@@ -22,6 +22,7 @@ SOURCE is one of these; an existing path wins:
   a shape      cone, sphere:slices=4,layers=4  (see `stripscope list`)
   an example   example:missing-stitch
   a raw dump   raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip
+  -            buffers JSON or OBJ from standard input
 
 Exit status: 0 done; 1 `check` found an error; 2 bad arguments or unreadable input.";
 
@@ -162,9 +163,9 @@ pub struct Convert {
     /// The output's handedness
     #[arg(long, default_value = "right", ignore_case = true, value_parser = named::<Handedness>())]
     pub handedness: Handedness,
-    /// Whose draw calls source code gets
-    #[arg(long, default_value = "opengl", ignore_case = true, value_parser = named::<Api>())]
-    pub api: Api,
+    /// Whose draw calls source code gets [default: opengl]
+    #[arg(long, ignore_case = true, value_parser = named::<Api>())]
+    pub api: Option<Api>,
     /// Write one of the window's tables to the .csv, in place of RenderDoc's rows
     #[arg(long, ignore_case = true, value_parser = named::<TableKind>())]
     pub table: Option<TableKind>,

@@ -20,7 +20,7 @@ pub fn run(args: &Check) -> Result<Status, Error> {
         let checked = watched(|progress| {
             let model = open(source, args.diagnosing.api, progress)?;
             progress.begin("Diagnosing")?;
-            let is_whole = model.inspection.parts.iter().all(|part| part.failure.is_none());
+            let is_whole = model.inspection.parts.iter().all(|part| part.failure.is_none() && part.unapplied.is_none());
             Ok((Report::new(&model.inspection, &args.diagnosing.ignore), is_whole))
         });
         let (report, is_whole) = match checked {
@@ -43,9 +43,22 @@ pub fn run(args: &Check) -> Result<Status, Error> {
             Status::Done
         };
         worst = worst.max(status);
-        results.push(json!({"source": name, "passed": status == Status::Done, "totals": report.totals, "findings": report.findings}));
+        let (totals, findings, notes) = (report.totals, &report.findings, &report.notes);
+        let passed = status == Status::Done;
+        results.push(json!({"source": name, "passed": passed, "totals": totals, "findings": findings, "notes": notes}));
         if !args.json {
-            print(|out| report.write_findings(out, &format!("{}: ", printable(&name)), Severity::Warning))?;
+            let prefix = format!("{}: ", printable(&name));
+            // A pass would otherwise read as a verdict on a surface.
+            if is_whole && totals.triangles == 0 {
+                print(|out| {
+                    writeln!(
+                        out,
+                        "{}",
+                        format!("{prefix}It has no triangles. {}", printable(&notes.join(" "))).trim_end()
+                    )
+                })?;
+            }
+            print(|out| report.write_findings(out, &prefix, Severity::Warning))?;
         }
     }
     let failed = results.iter().filter(|result| result["passed"] == false).count();

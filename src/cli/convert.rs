@@ -3,23 +3,27 @@
 use super::args::Convert;
 use super::open;
 use super::terminal::{print, say, watched};
-use crate::document;
+use crate::assembly::Api;
 use crate::error::Error;
-use crate::formats::export::ExportOptions;
-use crate::formats::{Format, extension, file};
+use crate::formats::export::{ExportOptions, Handedness, UpAxis};
+use crate::formats::{Format, output};
 use crate::inspection::tables::{Table, TableKind};
-use crate::mesh::{DrawId, PartId};
+use crate::mesh::{DrawId, PartId, Semantic};
 use crate::model::{Model, output_format};
 use crate::words::{printable, quoted, suggestion};
+
+#[derive(Clone, Copy)]
+enum Output {
+    Document,
+    Table(TableKind),
+    Export(Format),
+}
 
 pub fn run(args: &Convert) -> Result<(), Error> {
     let path = &args.output;
     let layout = args.layout.options()?;
-    let format = (extension(path) != document::EXTENSION).then(|| output_format(path)).transpose()?;
-    if args.table.is_some() && format != Some(Format::Csv) {
-        return Err(Error::invalid("--table writes a .csv").in_file(path));
-    }
-    let (repairs, losses) = watched(|progress| {
+    let output = output(args, output_format(path)?).map_err(|error| error.in_file(path))?;
+    let repairs = watched(|progress| {
         let mut model = open(&args.source, None, progress)?;
         if !args.force {
             model.guard_sources(path)?;
@@ -27,61 +31,107 @@ pub fn run(args: &Convert) -> Result<(), Error> {
         let part = chosen_part(&model, args.part.as_deref())?;
         let options = export_options(&model, args)?;
         let repairs = if args.fix { model.mend_except(&args.ignore, progress)? } else { Vec::new() };
-        layout.into_iter().try_for_each(|layout| model.lay_out_watched(layout, progress))?;
-        for note in model.inspection.parts.iter().flat_map(|part| &part.notes) {
-            say(format_args!("note: {}", printable(note)));
+        if let Some(layout) = layout {
+            model.lay_out_watched(layout, progress)?;
         }
+        note(model.notes());
         progress.begin("Writing")?;
-        let losses = match args.table {
-            Some(kind) => write_table(&model, kind, args).map(|()| Vec::new())?,
-            None => model.export_with(path, part, options)?,
-        };
-        Ok((repairs, losses))
+        match output {
+            Output::Document => {
+                model.opened.view.api = args.api.or(model.opened.view.api);
+                note(model.losses_in_document());
+                model.save(path, part)?;
+            }
+            Output::Table(kind) => write_table(&model, part, kind, args)?,
+            Output::Export(format) => {
+                let export = model.plan_export(part, format, options).map_err(|error| error.in_file(path))?;
+                note(&export.losses);
+                export.write(path)?;
+            }
+        }
+        Ok(repairs)
     })?;
-    for loss in losses {
-        say(format_args!("note: {loss}"));
-    }
     print(|out| match &repairs[..] {
-        [] if args.fix => writeln!(out, "No errors to mend."),
+        [] if args.fix && args.ignore.is_empty() => writeln!(out, "No errors to mend."),
+        [] if args.fix => writeln!(out, "No errors to mend, besides any that are ignored and what follows from them."),
         repairs => repairs.iter().try_for_each(|repair| writeln!(out, "Mended {repair}")),
     })
 }
 
-fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<PartId>, Error> {
-    let names = Vec::from_iter(model.opened.document.parts.iter().map(|part| part.name.as_str()));
-    let find = |name: &str| {
-        let unknown =
-            || Error::invalid(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names))));
-        names.iter().position(|own| own.eq_ignore_ascii_case(name)).map(PartId::new).ok_or_else(unknown)
+fn note(notes: impl IntoIterator<Item = impl AsRef<str>>) {
+    for note in notes {
+        say(format_args!("note: {}", printable(note.as_ref())));
+    }
+}
+
+/// What is to be written. An option that it has no use for is refused or, if it changes no mesh, noted.
+fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
+    let output = match (format, args.table) {
+        (Some(Format::Csv), Some(kind)) => Output::Table(kind),
+        (_, Some(_)) => return Err(Error::invalid("--table writes a .csv")),
+        (Some(format), None) => Output::Export(format),
+        (None, None) => Output::Document,
     };
-    name.map(find).transpose()
+    let reshapers = [
+        ("--without", !args.without.is_empty()),
+        ("--up", args.up != UpAxis::Y),
+        ("--handedness", args.handedness != Handedness::Right),
+    ];
+    let reshaper = reshapers.into_iter().find(|&(_, is_given)| is_given).map(|(flag, _)| flag);
+    match (output, reshaper) {
+        (Output::Document, Some(flag)) => {
+            return Err(Error::invalid(format!(
+                "a document does not record {flag}; give it when you export the document"
+            )));
+        }
+        (Output::Table(_), Some(flag)) => {
+            return Err(Error::invalid(format!("--table shows the buffers as they are, so it cannot go with {flag}")));
+        }
+        (Output::Export(_), _) | (_, None) => {}
+    }
+    let uses_api = matches!(output, Output::Document | Output::Export(Format::C | Format::Rust | Format::JavaScript));
+    if args.api.is_some() && !uses_api {
+        note(["--api changes only source code and documents."]);
+    }
+    Ok(output)
+}
+
+fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<PartId>, Error> {
+    let Some(name) = name else { return Ok(None) };
+    let names = Vec::from_iter(model.opened.document.parts.iter().map(|part| part.name.as_str()));
+    match names.iter().position(|own| own.eq_ignore_ascii_case(name)) {
+        Some(part) => Ok(Some(PartId::new(part))),
+        None => {
+            Err(Error::invalid(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names)))))
+        }
+    }
 }
 
 fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error> {
-    let mut names = vec!["normals", "uvs", "colors"];
-    names.extend(
-        model.inspection.meshes().flat_map(|view| view.mesh.vertices.extras.iter().map(|extra| extra.name.as_str())),
-    );
-    if let Some(name) = args.without.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(Error::invalid(format!(
-            "--without cannot leave out {}. {}",
-            quoted(name),
-            printable(&suggestion(name, &names))
-        )));
+    let mut known = model.inspection.optional_attributes();
+    known.extend([Semantic::Normal, Semantic::UVS, Semantic::COLORS]);
+    let names = Vec::from_iter(known.iter().map(Semantic::to_string));
+    if let Some(name) = args.without.iter().find(|name| !names.contains(name)) {
+        let choices = suggestion(name, &Vec::from_iter(names.iter().map(String::as_str)));
+        return Err(Error::invalid(format!("--without cannot leave out {}. {}", quoted(name), printable(&choices))));
     }
     let Convert { up, handedness, api, .. } = *args;
-    Ok(ExportOptions { without: args.without.iter().cloned().collect(), up, handedness, api, wants_strips: false })
+    let without = args.without.iter().cloned().collect();
+    Ok(ExportOptions { without, up, handedness, api: api.unwrap_or(Api::OpenGl), wants_strips: false })
 }
 
-fn write_table(model: &Model, kind: TableKind, args: &Convert) -> Result<(), Error> {
-    let view = model
-        .inspection
-        .meshes()
-        .nth(args.mesh)
-        .ok_or_else(|| Error::invalid(format!("there is no mesh {}", args.mesh)))?;
+/// With a part, `--mesh` counts within it.
+fn write_table(model: &Model, only: Option<PartId>, kind: TableKind, args: &Convert) -> Result<(), Error> {
+    let mut meshes = Vec::new();
+    for (id, _, part) in model.inspection.numbered_parts().filter(|&(id, ..)| only.is_none_or(|only| only == id)) {
+        // A missing part would shift the numbers of the meshes after it.
+        model.inspection.check_whole(Some(id), false).map_err(|error| error.within("nothing is written"))?;
+        meshes.extend(&part.meshes);
+    }
+    let view = meshes.get(args.mesh).ok_or_else(|| Error::invalid(format!("there is no mesh {}", args.mesh)))?;
     if args.draw > 0 && args.draw as usize >= view.mesh.draws.len() {
         return Err(Error::invalid(format!("mesh {} has no draw {}", args.mesh, args.draw)));
     }
     let table = Table { kind, view, draw: DrawId(args.draw) };
-    file::replace(&args.output, |out| table.write_csv(out)).map_err(|error| Error::io(&args.output, error))
+    output::replace(&args.output, |out| table.write_csv(out))
 }

@@ -11,7 +11,7 @@ use super::terminal::{say, watched};
 use crate::assembly::Api;
 use crate::document::{Camera, Mode};
 use crate::error::Error;
-use crate::formats::{extension, file};
+use crate::formats::{extension, output};
 use crate::render::camera::Viewpoint;
 use crate::render::{Colouring, Renderer, Shot, Style, headless};
 
@@ -83,7 +83,7 @@ pub fn run(args: &Render) -> Result<(), Error> {
         };
         headless::with_context(draw).flatten()
     })?;
-    file::replace_with_png(&args.output, &picture).map_err(|error| Error::io(&args.output, error))
+    output::replace_with_png(&args.output, &picture)
 }
 
 fn shot(args: &Render) -> Result<Shot, Error> {
@@ -91,6 +91,7 @@ fn shot(args: &Render) -> Result<Shot, Error> {
     if !args.force {
         model.guard_sources(&args.output)?;
     }
+    model.inspection.check_whole(None, false).map_err(|error| error.within("nothing is drawn"))?;
     for problem in model.inspection.decode_textures() {
         say(format_args!("warning: {problem}"));
     }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
+use crate::formats::file::Inputs;
 use crate::formats::raw::{RawDump, choice};
-use crate::formats::{Format, extension, heightmap};
+use crate::formats::{self, Format, Scene, extension, heightmap};
 use crate::mesh::{Mesh, Topology};
 use crate::named::Named;
 use crate::shapes::param::pairs;
-use crate::shapes::{Heights, Shape, ShapeKind};
+use crate::shapes::{HeightEncoding, Heights, Shape, ShapeKind};
 use crate::words::{closest, printable, quoted, suggestion};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct FileSource {
     /// For a CSV, the attribute that holds positions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
+    /// For a CSV with edits from a version 1 document, whose rows must be numbered as they were then.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_version_1: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,13 +34,20 @@ pub enum Source {
     Shape(Shape),
     File(FileSource),
     Raw(RawDump),
-    /// Pasted, or an example's.
-    Buffers(Shared<Mesh>),
+    /// Pasted, piped in, a program's own, or an example's.
+    Buffers(Shared<Scene>),
 }
 
 impl Source {
+    pub fn of_mesh(mesh: Mesh) -> Self {
+        Self::Buffers(Shared::new(Scene::of(mesh)))
+    }
+
     /// An existing path wins over a shape of the same name.
     pub fn parse(argument: &Path) -> Result<Self, Error> {
+        if argument == Path::new("-") && !argument.is_file() {
+            return Ok(Self::Buffers(Shared::new(formats::read_stream(std::io::stdin().lock(), "stdin")?)));
+        }
         let Some(text) = argument.to_str().filter(|_| !argument.is_file()) else { return Self::file(argument) };
         let (head, settings) = text.split_once(':').unwrap_or((text, ""));
         let in_context = |cause: Error| cause.within(printable(text));
@@ -57,7 +68,10 @@ impl Source {
         let guess =
             closest(head, &ShapeKind::names()).map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
         let shapes = ShapeKind::names().join(", ");
-        Err(in_context(Error::invalid(format!("there is no such file or shape.{guess} The shapes are: {shapes}"))))
+        Err(in_context(Error::new(
+            ErrorKind::NotFound,
+            format!("there is no such file or shape.{guess} The shapes are: {shapes}"),
+        )))
     }
 
     fn csv(path: PathBuf, settings: &str) -> Result<Self, Error> {
@@ -80,7 +94,7 @@ impl Source {
         if !["png", "r16"].contains(&extension(path).as_str()) {
             return Ok(Self::File(FileSource { path: path.into(), ..FileSource::default() }));
         }
-        let map = heightmap::read(path)?;
+        let map = heightmap::read(path, HeightEncoding::TerrainRgb, &mut Inputs::default())?;
         let mut shape = Shape::new(ShapeKind::Terrain).sized_for(&map);
         shape.set_heightmap_file(path.into());
         if map.unit == Heights::Shares {
@@ -93,8 +107,8 @@ impl Source {
         match (self, self.paths().first().and_then(|path| path.file_name())) {
             (_, Some(name)) => name.to_string_lossy().into(),
             (Self::Shape(shape), None) => shape.kind.label().into(),
-            (Self::Buffers(mesh), None) => mesh.0.name.clone(),
-            _ => "File".into(),
+            (Self::Buffers(scene), None) => scene.0.meshes.first().map(|mesh| mesh.name.clone()).unwrap_or_default(),
+            (Self::File(_) | Self::Raw(_), None) => "File".into(),
         }
     }
 

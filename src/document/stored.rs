@@ -1,7 +1,6 @@
 //! The `.stripscope` file: versioned JSON that names other files by relative path.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,15 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Document, FileSource, Opened, Part, Placement, Shared, Source, TextureChoice, View};
 use crate::error::Error;
+use crate::formats::buffers::Embedded;
+use crate::formats::export::{Losses, names};
+use crate::formats::file::{self, Input};
 use crate::formats::raw::RawDump;
-use crate::formats::{Problem, buffers, file, json};
+use crate::formats::{Format, Problem, Scene, json, output};
 use crate::layout::LayoutOptions;
-use crate::mesh::Mesh;
+use crate::mesh::{Edit, Mesh};
 use crate::named::Named;
 use crate::shapes::{Shape, ShapeKind};
 use crate::words::{full_path, quoted};
 
-const VERSION: u64 = 1;
+/// Version 2 has vertex formats, draws that keep their materials, and quotes around awkward paths.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct StoredDocument {
@@ -59,47 +62,33 @@ enum StoredSource {
     Shape(String),
     File(FileSource),
     Raw(String),
-    Buffers(#[serde(with = "buffers::embedded")] Mesh),
+    Buffers(Embedded),
+    Meshes(Vec<Embedded>),
 }
 
-fn checksum(path: &Path) -> Option<u32> {
-    let mut reader = io::BufReader::with_capacity(1 << 20, file::open(path).ok()?.0);
-    let mut hasher = crc32fast::Hasher::new();
-    while let block @ [_, ..] = reader.fill_buf().ok()? {
-        hasher.update(block);
-        let length = block.len();
-        reader.consume(length);
-    }
-    Some(hasher.finalize())
-}
-
-/// The folder's real place, so that `..` in a relative path means the same when it is followed.
-fn real_folder(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let folder = absolute.parent().unwrap_or(&absolute);
-    folder.canonicalize().unwrap_or_else(|_| folder.into())
-}
-
-/// `files` are those that it is built from, so that a later change to one can be reported.
-pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -> Result<(), Error> {
-    let folder = real_folder(path);
-    let relative = |target: &Path| {
-        let target = real_folder(target).join(target.file_name().unwrap_or_default());
-        // Forward slashes open on every platform.
-        let portable = |path: PathBuf| {
-            path.to_str().map_or(path.clone(), |text| text.replace(std::path::MAIN_SEPARATOR, "/").into())
-        };
-        pathdiff::diff_paths(&target, &folder).filter(|path| path.is_relative()).map_or(target, portable)
+fn stored_source(source: Source) -> StoredSource {
+    // An attribute cannot have the name of a mesh's key.
+    let embedded = |mesh: &Mesh| {
+        let vertices = Arc::new(names::renamed(&mesh.vertices, Format::Buffers, &mut Losses::default()));
+        Embedded(Mesh { vertices, ..mesh.clone() })
     };
+    match source {
+        Source::Shape(shape) => StoredSource::Shape(shape.to_string()),
+        Source::File(file) => StoredSource::File(file),
+        Source::Raw(dump) => StoredSource::Raw(dump.to_string()),
+        Source::Buffers(scene) => match &scene.0.meshes[..] {
+            [only] => StoredSource::Buffers(embedded(only)),
+            several => StoredSource::Meshes(several.iter().map(embedded).collect()),
+        },
+    }
+}
+
+/// `inputs` are the files that it was built from, so that a later change to one can be reported.
+pub fn write(document: &Document, view: &View, inputs: &[Input], path: &Path) -> Result<(), Error> {
+    let relative = |target: &Path| file::naming(path, target);
     let part = |part: &Part| StoredPart {
         name: part.name.clone(),
-        source: match part.source.with_paths(relative) {
-            Source::Shape(shape) => StoredSource::Shape(shape.to_string()),
-            Source::File(file) => StoredSource::File(file),
-            Source::Raw(dump) => StoredSource::Raw(dump.to_string()),
-            Source::Buffers(mesh) => StoredSource::Buffers(Mesh::clone(&mesh.0)),
-        },
-
+        source: stored_source(part.source.with_paths(relative)),
         changes: part.changes.iter().map(|change| change.0.clone()).collect(),
         layout: part.layout,
         placement: part.placement,
@@ -111,14 +100,33 @@ pub fn write(document: &Document, view: &View, files: &[PathBuf], path: &Path) -
         about: document.about.clone(),
         parts: document.parts.iter().map(part).collect(),
         view: *view,
-        crc32: files.iter().filter_map(|file| Some((relative(file), checksum(file)?))).collect(),
+        crc32: inputs.iter().filter_map(|input| Some((relative(&input.path), input.checksum?))).collect(),
     };
-    file::replace(path, |out| json::write(out, &stored)).map_err(|error| Error::io(path, error))
+    output::replace(path, |out| json::write(out, &stored))
+}
+
+/// Marks what version 1 recorded less fully, so that it builds the buffers that it built then.
+fn migrate_version_1(stored: &mut StoredDocument) {
+    for part in &mut stored.parts {
+        for change in part.changes.iter_mut().filter_map(Arc::get_mut) {
+            for edit in &mut change.edits {
+                if let Edit::Rebuild(rebuild) = edit {
+                    rebuild.lacks_origins = true;
+                }
+            }
+        }
+        if let StoredSource::File(file) = &mut part.source {
+            file.as_version_1 = !part.changes.is_empty() && Format::of(&file.path) == Some(Format::Csv);
+        }
+    }
 }
 
 pub fn read(path: &Path) -> Result<Opened, Error> {
     let read = || -> Result<Opened, Problem> {
-        let stored: StoredDocument = json::read_versioned(&file::read(path)?, VERSION)?;
+        let mut stored: StoredDocument = json::read_versioned(&file::read(path)?, VERSION)?;
+        if stored.version == 1 {
+            migrate_version_1(&mut stored);
+        }
         if stored.parts.is_empty() {
             return Err("the document has no parts".into());
         }
@@ -126,8 +134,8 @@ pub fn read(path: &Path) -> Result<Opened, Error> {
         let mut opened = Opened { view: stored.view, title, path: Some(path.into()), ..Opened::default() };
         opened.view.camera.take_if(|camera| !camera.is_usable());
         opened.document.about = stored.about;
-        let folder = real_folder(path);
-        let resolve = |relative: &Path| folder.join(relative);
+        let own = file::real_folder(path).join(path.file_name().unwrap_or_default());
+        let resolve = |relative: &Path| file::named_by(&own, relative);
         for (i, part) in stored.parts.into_iter().enumerate() {
             let source =
                 source(part.source).map_err(|cause| cause.within(format_args!("part {i}")))?.with_paths(resolve);
@@ -148,7 +156,7 @@ pub fn read(path: &Path) -> Result<Opened, Error> {
         let edits = if has_edits { ", so edits to it may no longer mean the same" } else { "" };
         for (file, saved) in stored.crc32 {
             let file = resolve(&file);
-            if checksum(&file).is_some_and(|now| now != saved) {
+            if file::checksum(&file).is_ok_and(|now| now != saved) {
                 opened.warnings.push(format!("{} has changed since the document was saved{edits}", full_path(&file)));
             }
         }
@@ -168,6 +176,10 @@ fn source(stored: StoredSource) -> Result<Source, Error> {
         }
         StoredSource::File(file) => Source::File(file),
         StoredSource::Raw(text) => Source::Raw(RawDump::parse(text.trim_start_matches("raw:"))?),
-        StoredSource::Buffers(mesh) => Source::Buffers(Shared::new(mesh)),
+        StoredSource::Buffers(Embedded(mesh)) => Source::of_mesh(mesh),
+        StoredSource::Meshes(meshes) => {
+            let meshes = meshes.into_iter().map(|Embedded(mesh)| mesh).collect();
+            Source::Buffers(Shared::new(Scene { meshes, ..Scene::default() }))
+        }
     })
 }

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::{Example, Opened, RESTARTED, STITCHED, built, from_mesh, grid, strip};
 use crate::analysis::Code;
 use crate::document::Camera;
-use crate::mesh::{BufferId, Edit, IndexType, Mesh, Topology};
+use crate::mesh::{Attribute, BufferId, Edit, IndexType, Mesh, Semantic, Topology};
 
 const fn broken(
     shows: Code,
@@ -27,6 +27,10 @@ fn changed(mut mesh: Mesh, change: impl FnOnce(&mut Mesh)) -> Opened {
 
 fn edited(mesh: Mesh, edit: Edit) -> Opened {
     changed(mesh, |mesh| edit.apply(mesh).expect("every example is tested"))
+}
+
+fn set_vectors(mesh: &mut Mesh, semantic: Semantic, vectors: Vec<Vec3>) {
+    Arc::make_mut(&mut mesh.vertices).set(Attribute::of_vectors(semantic, vectors));
 }
 
 const BUFFER: BufferId = BufferId(0);
@@ -130,9 +134,11 @@ pub const ALL: &[Example] = &[
         "The base goes the same way round as the side, so it faces inward. Look at it from below.",
         || {
             let mut opened = changed(built("cone:slices=8"), |mesh| {
-                let vertices = Arc::make_mut(&mut mesh.vertices);
-                vertices.positions[17..].reverse();
-                vertices.uvs.iter_mut().for_each(|uvs| uvs[17..].reverse());
+                const RIM: u32 = 17;
+                let order = Vec::from_iter((0..RIM).chain((RIM..mesh.vertices.len() as u32).rev()));
+                let mut vertices = mesh.vertices.gather(&order);
+                vertices.origins = None;
+                mesh.vertices = Arc::new(vertices);
             });
             opened.view.camera = Some(Camera { pitch: -25.0, distance: 5.5, ..Default::default() });
             opened
@@ -146,8 +152,11 @@ pub const ALL: &[Example] = &[
          normalising does not mend: use (h sin b, r, h cos b).",
         || {
             changed(built("cone:slices=8"), |mesh| {
-                let side = Arc::make_mut(&mut mesh.vertices).normals.iter_mut().flatten().take(16);
-                side.for_each(|normal| *normal = normal.with_y(0.0).normalize().with_y(0.5f32.atan().sin()));
+                let mut normals = mesh.vertices.normals().unwrap_or_default().to_vec();
+                for normal in &mut normals[..16] {
+                    *normal = normal.with_y(0.0).normalize().with_y(0.5f32.atan().sin());
+                }
+                set_vectors(mesh, Semantic::Normal, normals);
             })
         },
     ),
@@ -159,13 +168,14 @@ pub const ALL: &[Example] = &[
          triangles where a right one has 10.",
         || {
             changed(built("sphere:slices=5,layers=4"), |mesh| {
-                let vertices = Arc::make_mut(&mut mesh.vertices);
-                for (i, position) in vertices.positions.iter_mut().enumerate() {
+                let mut positions = mesh.vertices.positions().to_vec();
+                for (i, position) in positions.iter_mut().enumerate() {
                     let (sin, cos) = ((i % 5) as f32 * PI / (5 >> 1) as f32).sin_cos();
                     let ring = position.with_y(0.0).length();
                     *position = Vec3::new(ring * sin, position.y, ring * cos);
                 }
-                vertices.normals = Some(vertices.positions.clone());
+                set_vectors(mesh, Semantic::Normal, positions.clone());
+                set_vectors(mesh, Semantic::Position, positions);
             })
         },
     ),
@@ -184,7 +194,9 @@ pub const ALL: &[Example] = &[
         "Normalising a vector of no length put a NaN into vertex 5. Every triangle that uses it vanishes.",
         || {
             changed(grid(4, 2, Topology::Strip, &[4, 0, 5, 1, 6, 2, 7, 3]), |mesh| {
-                Arc::make_mut(&mut mesh.vertices).positions[5].z = f32::NAN;
+                let mut positions = mesh.vertices.positions().to_vec();
+                positions[5].z = f32::NAN;
+                set_vectors(mesh, Semantic::Position, positions);
             })
         },
     ),

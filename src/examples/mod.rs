@@ -10,7 +10,7 @@ pub use textures::paint;
 use glam::Vec3;
 
 use crate::analysis::Code;
-use crate::document::{Opened, Shared, Source};
+use crate::document::{Opened, Source};
 use crate::error::Error;
 use crate::mesh::{IndexType, Mesh, Topology, Vertices};
 use crate::named::Named;
@@ -66,7 +66,7 @@ fn from_shape(text: &str) -> Opened {
 }
 
 fn from_mesh(mesh: Mesh) -> Opened {
-    Opened::of(Source::Buffers(Shared::new(Mesh { name: "Example".into(), ..mesh })))
+    Opened::of(Source::of_mesh(Mesh { name: "Example".into(), ..mesh }))
 }
 
 /// A flat grid that faces the viewer, numbered row by row from the bottom, with one 16-bit draw.

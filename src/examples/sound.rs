@@ -15,7 +15,7 @@ pub const ALL: &[Example] = &[
          the warning colour.",
         || {
             let mesh = grid(2, 2, Topology::List, &[0, 1, 2]);
-            from_mesh(Mesh { vertices: Vertices::at(mesh.vertices.positions[..3].to_vec()).into(), ..mesh })
+            from_mesh(Mesh { vertices: Vertices::at(mesh.vertices.positions()[..3].to_vec()).into(), ..mesh })
         },
     ),
     sound(

@@ -5,14 +5,19 @@ use std::io::{self, Write};
 
 use super::Format;
 use crate::assembly::{Api, draw_call};
-use crate::mesh::{IndexBuffer, IndexType, Mesh};
+use crate::mesh::{Attribute, IndexBuffer, IndexType, Mesh};
 use crate::named::Named;
 
 /// Draws past this many are in the table only.
 const MOST_CALLS: usize = 8;
 
 /// ASCII letters, digits and single underscores, starting with a letter.
+/// A letter of another script is spelled by its code point, so that such names stay apart.
 pub fn identifier(name: &str) -> String {
+    const LAST_LATIN: char = '\u{24f}';
+    let is_spelled = |c: char| c > LAST_LATIN && c.is_alphanumeric();
+    let name =
+        String::from_iter(name.chars().map(|c| if is_spelled(c) { format!("u{:04x}", c as u32) } else { c.into() }));
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let joined: String = Vec::from_iter(words).join("_").chars().take(60).collect();
     let joined = joined.trim_end_matches('_');
@@ -54,11 +59,14 @@ impl Writer<'_> {
             Item::Int => ("int32_t".into(), "i32", "Int32".into()),
             Item::Index(t) => (format!("uint{}_t", t.bits()), t.name(), format!("Uint{}", t.bits())),
         };
+        // C has no empty arrays.
+        if self.language == Format::C && count == 0 {
+            return Ok(());
+        }
         let (open, close) = match self.language {
             Format::Rust => (format!("pub static {}: [{rust}; {count}] = [", name.to_uppercase()), "];"),
             Format::JavaScript => (format!("export const {name} = new {javascript}Array(["), "]);"),
-            // C has no empty arrays.
-            _ if count == 0 => return Ok(()),
+
             _ => (format!("static const {c} {name}[{count}] = {{"), "};"),
         };
         write!(self.out, "{open}")?;
@@ -77,14 +85,15 @@ impl Writer<'_> {
 
     fn mesh(&mut self, name: &str, mesh: &Mesh, api: Api) -> io::Result<()> {
         let (vertices, language) = (&mesh.vertices, self.language);
-        let floats = vertices.stride() / 4;
-        let parts =
-            Vec::from_iter(vertices.attributes().map(|(name, width, _)| format!("{} ({width})", identifier(name))));
+        let floats: usize = vertices.attributes().iter().map(|attribute| attribute.format.width).sum();
+        let part = |attribute: &Attribute| format!("{} ({})", identifier(&attribute.name()), attribute.format.width);
+        let parts = Vec::from_iter(vertices.attributes().iter().map(part));
         self.constant(&format!("{name}_vertex_count"), vertices.len())?;
         if floats > 0 {
-            self.constant(&format!("{name}_vertex_stride"), vertices.stride())?;
+            self.constant(&format!("{name}_vertex_stride"), floats * size_of::<f32>())?;
             writeln!(self.out, "// The floats of each vertex: {}.", parts.join(", "))?;
-            let values = vertices.interleaved().map(|value| float(language, value));
+            let values = (0..vertices.len()).flat_map(|vertex| vertices.values_of(vertex));
+            let values = values.map(|value| float(language, value.as_f32()));
             self.array(&format!("{name}_vertices"), Item::Float, floats * vertices.len(), floats, values)?;
         }
         let buffer_name = |id: usize| if mesh.buffers.len() == 1 { String::new() } else { id.to_string() };
@@ -108,16 +117,9 @@ impl Writer<'_> {
 
         writeln!(self.out, "\n// To draw it with {}:", api.label())?;
         if api == Api::D3d9 && floats > 0 {
-            let flags = [
-                (true, "D3DFVF_XYZ"),
-                (vertices.normals.is_some(), "D3DFVF_NORMAL"),
-                (vertices.uvs.is_some(), "D3DFVF_TEX1"),
-            ];
-            writeln!(
-                self.out,
-                "//   device->SetFVF({});",
-                Vec::from_iter(flags.iter().filter(|f| f.0).map(|f| f.1)).join(" | ")
-            )?;
+            let normal = vertices.normals().map_or("", |_| " | D3DFVF_NORMAL");
+            let uv = vertices.uvs().map_or("", |_| " | D3DFVF_TEX1");
+            writeln!(self.out, "//   device->SetFVF(D3DFVF_XYZ{normal}{uv});")?;
         }
         for draw in mesh.draws.iter().take(MOST_CALLS) {
             if let Some(id) = draw.buffer.filter(|_| mesh.buffers.len() > 1) {
@@ -141,9 +143,13 @@ fn float(language: Format, value: f32) -> String {
         Format::JavaScript => ["NaN", "Infinity"],
         _ => ["NAN", "INFINITY"],
     };
+    if value.is_nan() {
+        return nan.into();
+    }
+    if value.is_infinite() {
+        return format!("{}{infinity}", if value < 0.0 { "-" } else { "" });
+    }
     match language {
-        _ if value.is_nan() => nan.into(),
-        _ if value.is_infinite() => format!("{}{infinity}", if value < 0.0 { "-" } else { "" }),
         Format::C => format!("{value:?}f"),
         // JavaScript reads a double first, which for the rare tiny number rounds differently.
         Format::JavaScript if value.abs() < 1e-20 => format!("{:?}", f64::from(value)),
@@ -155,7 +161,7 @@ pub fn write(out: &mut dyn Write, meshes: &[Mesh], language: Format, api: Api) -
     writeln!(out, "// Exported by stripscope.")?;
     if language == Format::C {
         writeln!(out, "#pragma once\n#include <stdint.h>")?;
-        if meshes.iter().any(|mesh| !mesh.vertices.interleaved().all(f32::is_finite)) {
+        if !meshes.iter().flat_map(|mesh| mesh.vertices.attributes()).all(Attribute::is_finite) {
             writeln!(out, "#include <math.h>")?;
         }
     }

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3};
 
+use super::Scene;
 use crate::mesh::{MAX_TRIANGLES, TooLarge, within};
 use crate::words::counted;
 
@@ -32,9 +33,14 @@ impl Faces {
         Ok(())
     }
 
-    pub fn note(&self) -> Option<String> {
-        let skipped = counted(self.skipped, "face");
-        (self.skipped > 0).then(|| format!("Left out {skipped} of fewer than three corners."))
+    /// Tells the scene what the triangles do not show.
+    pub fn report(&self, scene: &mut Scene) {
+        if self.skipped > 0 {
+            scene.notes.push(format!("Left out {} of fewer than three corners.", counted(self.skipped, "face")));
+        }
+        if !self.polygons.is_empty() {
+            scene.remainder.add(format!("the outlines of {}", counted(self.polygons.len(), "triangulated polygon")));
+        }
     }
 
     pub fn finish(mut self, positions: &[Vec3]) -> Vec<u32> {

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Problem;
 use super::scan::decoded;
+use crate::words::is_unprintable;
 
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Readable { depth: 0 }))?;
@@ -46,6 +47,15 @@ struct Readable {
 impl serde_json::ser::Formatter for Readable {
     fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
         out.write_all(if first { b"" } else { b", " })
+    }
+
+    /// JSON allows raw characters that would steer a terminal.
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut fragment: &str) -> io::Result<()> {
+        while let Some((at, unsafe_char)) = fragment.char_indices().find(|&(_, c)| is_unprintable(c)) {
+            write!(out, "{}\\u{:04x}", &fragment[..at], u32::from(unsafe_char))?;
+            fragment = &fragment[at + unsafe_char.len_utf8()..];
+        }
+        out.write_all(fragment.as_bytes())
     }
 
     fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {

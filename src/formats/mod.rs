@@ -9,27 +9,33 @@ mod gltf;
 pub mod heightmap;
 pub mod json;
 mod obj;
+pub mod output;
 pub mod paste;
 mod ply;
 pub mod raw;
 pub mod renderdoc;
 mod scan;
+mod scene;
 mod stl;
 pub mod table;
 #[cfg(test)]
 mod tests;
 mod vtk;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
+use file::{Inputs, Summing};
+
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{Scene, TooLarge};
+use crate::mesh::TooLarge;
 use crate::named::{Named, named_enum};
 use crate::progress::{Cancelled, Progress};
 use crate::words::printable;
 
 pub use code::index_array;
-pub use scan::ByteOrder;
+pub use scene::{Remainder, Scene};
 
 named_enum! {
     /// A file format, named by its extension.
@@ -58,6 +64,17 @@ pub fn extension(path: &Path) -> String {
 }
 
 impl Format {
+    /// What one such file is called in a sentence.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Glb | Self::Gltf | Self::Obj | Self::Ply | Self::Stl | Self::C => self.label(),
+            Self::Vtk => "VTK file",
+            Self::Buffers => "buffers file",
+            Self::Raw => "raw buffers",
+            Self::Rust | Self::JavaScript => "source code",
+            Self::Csv => "CSV",
+        }
+    }
     pub fn of(path: &Path) -> Option<Self> {
         match extension(path).as_str() {
             "c" | "hpp" => Some(Self::C),
@@ -140,29 +157,83 @@ impl std::fmt::Display for Problem {
 }
 
 /// Reads a mesh file. A CSV's topology is left as a list for the caller to guess.
-pub fn read(path: &Path, position_column: Option<&str>, progress: &Progress) -> Result<Scene, Error> {
-    let read = || -> Result<Scene, Problem> {
-        progress.begin("Reading")?;
-        let (file, size) = file::open(path)?;
-        let mut scene = match Format::of(path) {
-            Some(Format::Obj) => obj::read(file, size, progress)?,
-            Some(Format::Raw) => raw::described::read(path)?,
-            Some(Format::Glb | Format::Gltf) => gltf::read(&file::read(path)?, path.parent().unwrap_or(path))?,
-            Some(Format::Ply) => ply::read(&file::read(path)?)?,
-            Some(Format::Stl) => stl::read(&file::read(path)?)?,
-            Some(Format::Vtk) => vtk::read(&file::read(path)?)?,
-            Some(Format::Buffers) => buffers::read(&file::read(path)?)?,
-            Some(Format::Csv) => renderdoc::read(&file::read(path)?, position_column)?,
-            _ => return Err(format!("this is not a supported format. These open: .{}", OPENS.join(", .")).into()),
-        };
-        scene.check_limits()?;
-        scene.files.insert(0, path.into());
-        if let [only] = &mut scene.meshes[..]
-            && only.name.is_empty()
-        {
-            only.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+pub fn read(path: &Path, csv: &renderdoc::Options, progress: &Progress) -> Result<Scene, Error> {
+    let mut inputs = Inputs::default();
+    let read = read_file(path, csv, &mut inputs, progress).and_then(|scene| finished(scene, path));
+    Ok(Scene { inputs, ..read.map_err(|problem| problem.in_file(path))? })
+}
+
+fn read_file(
+    path: &Path,
+    csv: &renderdoc::Options,
+    inputs: &mut Inputs,
+    progress: &Progress,
+) -> Result<Scene, Problem> {
+    progress.begin("Reading")?;
+    let (mut file, size) = file::open(path)?;
+    match Format::of(path) {
+        Some(Format::Obj) => {
+            let mut text = Summing::new(file);
+            let parsed = obj::parse(&mut text, size, progress)?;
+            inputs.record(path, Some(text.checksum()));
+            parsed.finish(path, inputs)
         }
-        Ok(scene)
+        Some(Format::Raw) => raw::described::read(path, inputs),
+        Some(Format::Glb | Format::Gltf) => gltf::read(inputs.read(path)?, path, inputs),
+        Some(Format::Ply) => {
+            check_head(&mut file, size, ply::read)?;
+            ply::read(&inputs.read(path)?)
+        }
+        Some(Format::Stl) => {
+            check_head(&mut file, size, |head| stl::binary_count(head, size))?;
+            stl::read(&inputs.read(path)?)
+        }
+        Some(Format::Vtk) => {
+            check_head(&mut file, size, vtk::read)?;
+            vtk::read(&inputs.read(path)?)
+        }
+        Some(Format::Buffers) => buffers::read(&inputs.read(path)?),
+        Some(Format::Csv) => renderdoc::read(&inputs.read(path)?, csv),
+        Some(Format::C | Format::Rust | Format::JavaScript) | None => {
+            Err(Problem::unsupported(format!("this is not a supported format. These open: .{}", OPENS.join(", ."))))
+        }
+    }
+}
+
+/// Refuses a large file before it is read, if its first bytes declare more than the limits.
+fn check_head<T>(file: &mut File, size: u64, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<(), Problem> {
+    const HEAD: usize = 1 << 16;
+    if size <= HEAD as u64 {
+        return Ok(());
+    }
+    let mut head = vec![0; HEAD];
+    file.read_exact(&mut head)?;
+    // Any other problem may be only that the rest is missing.
+    read(&head).err().filter(|problem| problem.kind == ErrorKind::TooLarge).map_or(Ok(()), Err)
+}
+
+/// Reads buffers JSON or OBJ from a stream that has no name to tell which.
+pub fn read_stream(stream: impl Read, name: &str) -> Result<Scene, Error> {
+    let read = || -> Result<Scene, Problem> {
+        let bytes = file::read_stream(stream)?;
+        if scan::decoded(&bytes).trim_ascii_start().starts_with(b"{") {
+            return buffers::read(&bytes);
+        }
+        let mut inputs = Inputs::default();
+        let parsed = obj::parse(&bytes[..], bytes.len() as u64, &Progress::default())?;
+        let scene = parsed.finish(Path::new(name), &mut inputs)?;
+        Ok(Scene { inputs, ..scene })
     };
-    read().map_err(|problem| problem.in_file(path))
+    read().and_then(|scene| finished(scene, Path::new(name))).map_err(|problem| problem.in_file(Path::new(name)))
+}
+
+fn finished(mut scene: Scene, path: &Path) -> Result<Scene, Problem> {
+    scene.check_limits()?;
+    scene.remainder.names_meshes = scene.meshes.iter().any(|mesh| !mesh.name.is_empty());
+    if let [only] = &mut scene.meshes[..]
+        && only.name.is_empty()
+    {
+        only.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    }
+    Ok(scene)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Place, Problem};
-use crate::named::named_enum;
+use crate::mesh::{Attribute, ByteOrder, Encoding, Number, Scalar, Semantic, VertexFormat};
 use crate::words::{grouped, quoted};
 
 /// Text that has a byte-order mark as UTF-8, and any other bytes as they are.
@@ -14,79 +14,80 @@ pub fn decoded(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-named_enum! {
-    pub enum ByteOrder {
-        /// PCs, phones and most consoles.
-        Little = "little", "Little-endian";
-        /// GameCube, Wii, PlayStation 3 and Xbox 360.
-        Big = "big", "Big-endian";
+/// The NaN or infinity at the start of `text` as Microsoft's C library prints it, without its sign, and its length.
+pub fn microsoft_non_finite(text: &[u8]) -> Option<(f64, usize)> {
+    for spelling in [&b"nan(ind)"[..], b"nan(snan)"] {
+        if text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)) {
+            return Some((f64::NAN, spelling.len()));
+        }
     }
+    let rest = text.strip_prefix(b"1.#")?;
+    let letters = rest.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
+    let zeros = rest[letters..].iter().take_while(|byte| b"0e+".contains(byte)).count();
+    let value = match &rest[..letters] {
+        b"INF" => f64::INFINITY,
+        // With few decimals, printf rounds the letters as if they were digits.
+        b"IND" | b"QNAN" | b"SNAN" | b"QNB" | b"SNB" | b"QO" | b"IO" | b"J" | b"R" => f64::NAN,
+        _ => return None,
+    };
+    Some((value, b"1.#".len() + letters + zeros))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    F16,
-    F32,
-    F64,
+#[inline]
+pub fn parse_number<T: fast_float2::FastFloat>(word: &[u8]) -> Result<T, Problem> {
+    fast_float2::parse(word).or_else(|_| parse_odd_number(word))
 }
 
-impl Scalar {
-    pub fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 | Self::F16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::F64 => 8,
-        }
-    }
-
-    /// The integer that stands for 1 in a normalised value.
-    pub fn unit(self) -> f64 {
-        match self {
-            Self::I8 => 127.0,
-            Self::U8 => 255.0,
-            Self::I16 => 32_767.0,
-            Self::U16 => 65_535.0,
-            _ => 1.0,
-        }
-    }
-
-    /// The value at the start of `bytes`, which must be long enough.
-    #[inline(always)]
-    pub fn read(self, bytes: &[u8], order: ByteOrder) -> f64 {
-        macro_rules! read {
-            ($type:ty) => {{
-                let bytes = *bytes.first_chunk().expect("the caller checks the length");
-                if order == ByteOrder::Little { <$type>::from_le_bytes(bytes) } else { <$type>::from_be_bytes(bytes) }
-            }};
-        }
-        match self {
-            Self::I8 => read!(i8).into(),
-            Self::U8 => read!(u8).into(),
-            Self::I16 => read!(i16).into(),
-            Self::U16 => read!(u16).into(),
-            Self::I32 => read!(i32).into(),
-            Self::U32 => read!(u32).into(),
-            Self::I64 => read!(i64) as f64,
-            Self::F16 => read!(half::f16).into(),
-            Self::F32 => read!(f32).into(),
-            Self::F64 => read!(f64),
-        }
-    }
-}
-
-pub fn parse_number<T: fast_float2::FastFloat>(word: &[u8]) -> Result<T, String> {
-    fast_float2::parse(word).map_err(|_| {
+#[cold]
+fn parse_odd_number<T: fast_float2::FastFloat>(word: &[u8]) -> Result<T, Problem> {
+    let unsigned = word.strip_prefix(b"-").unwrap_or(word);
+    let usual = match microsoft_non_finite(unsigned).filter(|&(_, length)| length == unsigned.len()) {
+        Some((value, _)) if value.is_nan() => "nan",
+        Some(_) if word.starts_with(b"-") => "-inf",
+        Some(_) => "inf",
+        None => "",
+    };
+    fast_float2::parse(usual).map_err(|_| {
         let hint = if word.contains(&b',') { "; this format needs a decimal point and no commas" } else { "" };
-        format!("{} is not a number{hint}", quoted(word))
+        format!("{} is not a number{hint}", quoted(word)).into()
     })
+}
+
+/// Numbers as they are read, in their declared type for as long as that holds them. Text may not keep to it.
+pub struct Column {
+    pub scalar: Scalar,
+    pub bytes: Vec<u8>,
+}
+
+impl Column {
+    pub fn new(scalar: Scalar) -> Self {
+        Self { scalar, bytes: Vec::new() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Number) {
+        let format = VertexFormat::plain(self.scalar, 1);
+        let is_declared = self.scalar.is_float() && (self.scalar == Scalar::F64 || matches!(value, Number::Single(_)));
+        if !is_declared && format.nearest(0, value) != value {
+            let mut doubles = Self::new(Scalar::F64);
+            for bytes in self.bytes.chunks(self.scalar.size()) {
+                doubles.push(format.read(bytes, 0));
+            }
+            *self = doubles;
+        }
+        self.scalar.push(&mut self.bytes, value);
+    }
+
+    /// The attribute that was declared in this format.
+    pub fn into_attribute(self, semantic: Semantic, declared: VertexFormat) -> Attribute {
+        if self.scalar == declared.scalar {
+            return Attribute::packed(semantic, declared, self.bytes);
+        }
+        let doubles = Attribute::packed(semantic, VertexFormat::plain(self.scalar, declared.width), self.bytes);
+        let unit = declared.scalar.unit().filter(|_| declared.encoding == Encoding::Normalised).unwrap_or(1.0);
+        let values = doubles.values().map(|value| Number::Double(value.as_f64() / f64::from(unit)));
+        doubles.with_values(declared.widened(), values)
+    }
 }
 
 #[derive(Default)]
@@ -128,6 +129,12 @@ impl<'a> Scanner<'a> {
         (length > 0).then(|| &rest[..length])
     }
 
+    /// The next word, unless a line ends before it.
+    pub fn word_on_line(&mut self) -> Option<&'a [u8]> {
+        let next = self.rest().iter().find(|byte| !matches!(byte, b' ' | b'\t'))?;
+        if matches!(next, b'\n' | b'\r') { None } else { self.word() }
+    }
+
     /// Takes the next word if it is this one, in any letter case.
     pub fn accept(&mut self, keyword: &str) -> bool {
         let start = self.at;
@@ -144,20 +151,27 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub fn number(&mut self, scalar: Scalar) -> Result<f64, Problem> {
+    pub fn number(&mut self, scalar: Scalar) -> Result<Number, Problem> {
         if let Some(order) = self.binary {
-            return Ok(scalar.read(self.take(scalar.size())?, order));
+            return Ok(scalar.number(self.take(scalar.size())?, order));
         }
         let word = self.word().ok_or_else(|| self.problem("the file ends too early"))?;
-        // Straight to f32, which rounds once.
-        let number = if scalar == Scalar::F32 { parse_number::<f32>(word).map(f64::from) } else { parse_number(word) };
-        number.map_err(|cause| self.problem(cause))
+        let number = match scalar {
+            // Straight to f32, which rounds once.
+            Scalar::F32 => parse_number(word).map(Number::Single),
+            Scalar::I64 | Scalar::U64 => {
+                let integer = str::from_utf8(word).ok().and_then(|text| text.parse().ok());
+                integer.map_or_else(|| parse_number(word).map(Number::Double), |own| Ok(Number::Integer(own)))
+            }
+            _ => parse_number(word).map(Number::Double),
+        };
+        number.map_err(|problem| self.problem(problem.cause))
     }
 
     /// A vertex number. A negative one wraps, as it would in an index buffer.
     #[inline]
     pub fn index(&mut self, scalar: Scalar) -> Result<u32, Problem> {
-        let number = self.number(scalar)?;
+        let number = self.number(scalar)?.as_f64();
         let whole = number as i64;
         let is_index = whole as f64 == number && (i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&whole);
         if is_index { Ok(whole as u32) } else { Err(self.problem(format!("{number} is not an index"))) }

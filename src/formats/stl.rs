@@ -5,36 +5,64 @@ use std::io::{self, Write};
 use glam::Vec3;
 
 use super::export::Elements;
-use super::scan::{ByteOrder, Scalar, Scanner, decoded};
-use super::{Place, Problem};
-use crate::mesh::{Attribute, Draw, FACET_NORMALS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within};
-use crate::words::{grouped, quoted};
+use super::scan::{Scanner, decoded};
+use super::{Place, Problem, Scene};
+use crate::mesh::{Attribute, ByteOrder, Draw, MAX_VERTICES, Mesh, Scalar, Semantic, Topology, Vertices, within};
+use crate::words::{counted, grouped, quoted};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
 
+fn declared_count(head: &[u8]) -> Option<u64> {
+    head.get(HEADER - 4..HEADER).map(|count| Scalar::U32.read(count, ByteOrder::Little) as u64)
+}
+
+fn binary_size(count: u64) -> u64 {
+    HEADER as u64 + FACET as u64 * count
+}
+
+fn is_text(head: &[u8]) -> bool {
+    let text = decoded(head);
+    Scanner::new(&text).accept("solid") && !text.contains(&0)
+}
+
+/// The triangles of a binary file of `size` bytes that starts with `head`. None if it is no such file.
+pub fn binary_count(head: &[u8], size: u64) -> Result<Option<usize>, Problem> {
+    // Many binary files start with `solid` too, so the size decides. A count of 0 before more data was never filled in.
+    let fits = |&count: &u64| binary_size(count) == size || binary_size(count) < size && count > 0 && !is_text(head);
+    let Some(count) = declared_count(head).filter(fits) else { return Ok(None) };
+    Ok(Some(within(3 * count, MAX_VERTICES, "vertices")? / 3))
+}
+
 pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
-    let declared = bytes.get(80..HEADER).map(|count| Scalar::U32.read(count, ByteOrder::Little) as u64);
-    let size = |count: u64| HEADER as u64 + FACET as u64 * count;
-    // Many binary files start with `solid` too, so the size decides.
-    if let Some(count) = declared.filter(|&count| size(count) == bytes.len() as u64) {
-        within(3 * count, MAX_VERTICES, "vertices")?;
-        let facets = bytes[HEADER..]
-            .as_chunks::<FACET>()
-            .0
-            .iter()
-            .map(|facet| std::array::from_fn(|i| Scalar::F32.read(&facet[4 * i..], ByteOrder::Little) as f32));
-        return Ok(Scene::of(solid(String::new(), facets)));
+    if let Some(count) = binary_count(bytes, bytes.len() as u64)? {
+        return Ok(read_binary(&bytes[HEADER..], count));
     }
-    let text = decoded(bytes);
-    if Scanner::new(&text).accept("solid") && !text.contains(&0) {
-        return read_text(Scanner::new(&text));
+    if is_text(bytes) {
+        return read_text(Scanner::new(&decoded(bytes)));
     }
-    let cause = declared.map_or("it is too short for a binary STL, and does not start with `solid`".into(), |count| {
-        let (count, needed, found) = (grouped(count), grouped(size(count)), grouped(bytes.len()));
-        format!("{count} triangles are declared, which take {needed} bytes, but the file has {found}")
-    });
-    Err(Problem::at(Place::Byte(bytes.len().min(80)), cause))
+    let cause = match declared_count(bytes) {
+        None => "it is too short for a binary STL, and does not start with `solid`".into(),
+        Some(count) => {
+            let (count, needed, found) = (grouped(count), grouped(binary_size(count)), grouped(bytes.len()));
+            format!("{count} triangles are declared, which take {needed} bytes, but the file has {found}")
+        }
+    };
+    Err(Problem::at(Place::Byte(bytes.len().min(HEADER - 4)), cause))
+}
+
+fn read_binary(body: &[u8], count: usize) -> Scene {
+    let (facets, trailing) = body.split_at(count * FACET);
+    let facets = facets.as_chunks::<FACET>().0;
+    let numbers = |facet: &[u8; FACET]| std::array::from_fn(|i| f32::from_le_bytes(facet.as_chunks().0[i]));
+    let mut scene = Scene::of(solid(String::new(), facets.iter().map(numbers)));
+    if !trailing.is_empty() {
+        scene.notes.push(format!("Left out {} after the last declared triangle.", counted(trailing.len(), "byte")));
+    }
+    if facets.iter().any(|facet| facet[FACET - 2..] != [0, 0]) {
+        scene.remainder.add("the two spare bytes of each facet, which may be a colour");
+    }
+    scene
 }
 
 /// A facet is its normal and its three corners.
@@ -43,12 +71,14 @@ fn solid(name: String, facets: impl Iterator<Item = [f32; 12]>) -> Mesh {
     for facet in facets {
         for corner in facet[3..].as_chunks().0 {
             positions.push(Vec3::from(*corner));
-            normals.extend(&facet[..3]);
+            normals.push(Vec3::from_slice(&facet));
         }
     }
-    let normals = Attribute { name: FACET_NORMALS.into(), width: 3, values: normals };
-    let extras = Vec::from_iter(normals.values.iter().any(|&x| x != 0.0).then_some(normals));
-    Mesh { draws: vec![Draw::new(Topology::List)], ..Mesh::new(name, Vertices { extras, ..Vertices::at(positions) }) }
+    let mut vertices = Vertices::at(positions);
+    if normals.iter().any(|&normal| normal != Vec3::ZERO) {
+        vertices.set(Attribute::of_vectors(Semantic::FacetNormal, normals));
+    }
+    Mesh { draws: vec![Draw::new(Topology::List)], ..Mesh::new(name, vertices) }
 }
 
 fn read_text(mut scanner: Scanner) -> Result<Scene, Problem> {
@@ -67,7 +97,9 @@ fn read_text(mut scanner: Scanner) -> Result<Scene, Problem> {
             let keywords = ["facet normal", "outer loop vertex", "vertex", "vertex"];
             for (keywords, numbers) in keywords.into_iter().zip(facet.chunks_mut(3)) {
                 require(&mut scanner, keywords)?;
-                numbers.iter_mut().try_for_each(|number| scanner.number(Scalar::F32).map(|x| *number = x as f32))?;
+                for number in numbers {
+                    *number = scanner.number(Scalar::F32)?.as_f32();
+                }
             }
             require(&mut scanner, "endloop endfacet")?;
         }
@@ -78,11 +110,11 @@ fn read_text(mut scanner: Scanner) -> Result<Scene, Problem> {
 }
 
 pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
-    let triangles = Elements::of(mesh, false).triangles;
+    let triangles = Elements::of(mesh, &mesh.draws, false).triangles;
     write!(out, "{:80}", "stripscope")?;
     out.write_all(&(triangles.len() as u32).to_le_bytes())?;
     for corners in triangles {
-        let [a, b, c] = corners.map(|vertex| mesh.vertices.positions[vertex as usize]);
+        let [a, b, c] = corners.map(|vertex| mesh.vertices.positions()[vertex as usize]);
         let numbers = [mesh.vertices.facing(corners), a, b, c].map(|vector| vector.to_array().map(f32::to_le_bytes));
         out.write_all(numbers.as_flattened().as_flattened())?;
         out.write_all(&[0, 0])?;

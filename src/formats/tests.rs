@@ -5,12 +5,12 @@ use std::path::Path;
 use fastrand::Rng;
 use glam::{Mat4, Vec3};
 
-use super::export::{Export, ExportOptions, Handedness, UpAxis};
+use super::export::{Export, ExportOptions, ExportPart, Handedness, Refusal, UpAxis};
 use super::*;
 use crate::analysis::{Census, diagnose};
 use crate::layout::{Hints, Layout, LayoutOptions, Subject};
-use crate::mesh::{COLORS, IndexType, Mesh, Topology, Vertices};
-use crate::shapes::ShapeKind;
+use crate::mesh::{Attribute, IndexType, Mesh, Semantic, Topology, Vertices};
+use crate::shapes::{HeightEncoding, ShapeKind};
 use crate::testing::{drawn, drawn_by_position, random_shape, shape};
 
 const READABLE: [Format; 9] = [
@@ -26,7 +26,7 @@ const READABLE: [Format; 9] = [
 ];
 
 fn open(path: &Path) -> Result<Scene, String> {
-    read(path, None, &Progress::default()).map_err(|error| error.to_string())
+    read(path, &Default::default(), &Progress::default()).map_err(|error| error.to_string())
 }
 
 fn parse(name: &str, bytes: impl AsRef<[u8]>) -> Result<Scene, String> {
@@ -39,10 +39,14 @@ fn only(name: &str, bytes: impl AsRef<[u8]>) -> Mesh {
     parse(name, bytes).unwrap().meshes.remove(0)
 }
 
+fn plan(mesh: &Mesh, format: Format, options: &ExportOptions) -> Result<Export, Refusal> {
+    Export::plan(&[ExportPart { meshes: vec![mesh.clone()], ..ExportPart::default() }], format, options)
+}
+
 fn round_trip(mesh: &Mesh, format: Format, options: &ExportOptions) -> Mesh {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(format!("MESH.{}", format.name().to_uppercase()));
-    Export::plan(&Scene::of(mesh.clone()), format, options).unwrap().write(&path).unwrap();
+    plan(mesh, format, options).unwrap().write(&path).unwrap();
     open(&path).unwrap().meshes.remove(0)
 }
 
@@ -76,10 +80,12 @@ fn every_layout_comes_back_from_every_format() {
 #[test]
 fn attributes_come_back() {
     let mut mesh = shape("cube");
-    std::sync::Arc::make_mut(&mut mesh.vertices).add_extra(COLORS, 3, [1.0, 0.0, 0.2].repeat(24));
+    std::sync::Arc::make_mut(&mut mesh.vertices)
+        .set(Attribute::of_vectors(Semantic::COLORS, vec![[1.0f32, 0.0, 0.2]; 24]));
+    let values = |mesh: &Mesh| Vec::from_iter(mesh.vertices.attributes().iter().flat_map(Attribute::values));
     for format in READABLE.into_iter().filter(|&format| format != Format::Stl) {
         let back = round_trip(&mesh, format, &ExportOptions::default());
-        assert!(back.vertices.interleaved().eq(mesh.vertices.interleaved()), "{format}");
+        assert_eq!(values(&back), values(&mesh), "{format}");
     }
 }
 
@@ -93,7 +99,7 @@ fn a_broken_buffer_is_kept_exactly_or_refused_with_the_way_out() {
     draw.base_vertex = -1;
     mesh.draws.push(mesh.draws[0].over(0..2));
     for format in READABLE {
-        match Export::plan(&Scene::of(mesh.clone()), format, &ExportOptions::default()) {
+        match plan(&mesh, format, &ExportOptions::default()) {
             Ok(_) => assert_eq!(round_trip(&mesh, format, &ExportOptions::default()), mesh),
             Err(refusal) => assert!(refusal.to_string().contains("mend it") && format != Format::Buffers),
         }
@@ -161,7 +167,7 @@ fn text_reads_the_same_however_it_was_saved() {
     let spreadsheet = format!("Draw 12;;;;\n;;;;\n{}", QUAD_CSV.replace(", ", ";").replace("1.5", "1,5"));
     assert_eq!(drawn_by_position(&only("q.csv", spreadsheet)), quad);
     let rearranged = only("q.csv", "P.z;IDX;Remark;P.x;P.y\n3;0;checked;−1,5;2\n");
-    assert_eq!(rearranged.vertices.positions, [Vec3::new(-1.5, 2.0, 3.0)]);
+    assert_eq!(rearranged.vertices.positions(), [Vec3::new(-1.5, 2.0, 3.0)]);
     assert_eq!(drawn_by_position(&only("q.json", QUAD_JSON.replace("strip", "STRIP"))), quad);
 }
 
@@ -200,7 +206,7 @@ fn gltf_reads_sparse_interleaved_and_quantized_accessors() {
         "nodes": [{"mesh": 0}, {"mesh": 0, "translation": [5, 0, 0]}],
     });
     let mesh = only("a.gltf", root.to_string());
-    assert_eq!(mesh.vertices.positions, [Vec3::ZERO, Vec3::X, Vec3::Y]);
+    assert_eq!(mesh.vertices.positions(), [Vec3::ZERO, Vec3::X, Vec3::Y]);
     assert_eq!((mesh.draws[0].topology, mesh.draws[0].buffer, mesh.transforms.len()), (Topology::Fan, None, 2));
 }
 
@@ -211,7 +217,8 @@ fn heightmaps_keep_all_their_bits() {
     image::ImageBuffer::from_pixel(2, 2, image::Luma([257u16 + 1])).save(&grey).unwrap();
     image::RgbImage::from_pixel(2, 2, image::Rgb([1, 134, 170])).save(&rgb).unwrap();
     std::fs::write(&raw, [2, 1].repeat(4)).unwrap();
-    let first = |path: &Path| heightmap::read(path).unwrap().values[0];
+    let first =
+        |path: &Path| heightmap::read(path, HeightEncoding::TerrainRgb, &mut Inputs::default()).unwrap().values[0];
     assert_eq!([first(&grey), first(&raw), first(&rgb)], [258.0 / 65_535.0, 258.0 / 65_535.0, 1.0]);
 }
 
@@ -219,10 +226,15 @@ fn heightmaps_keep_all_their_bits() {
 fn bad_input_names_the_file_the_place_and_the_cause() {
     for (name, text, expected) in [
         ("a.obj", "v 0 0 0\nv 1,5 0 0", "a.obj: line 2: `1,5` is not a number"),
-        ("a.ply", &QUAD_PLY.replace("vertex 4", "vertex 4000000000"), "a.ply: line 10: 4,000,000,000 rows"),
+        (
+            "a.ply",
+            &QUAD_PLY.replace("vertex 4", "vertex 4000000000"),
+            "a.ply: 4,000,000,000 vertices are more than the limit",
+        ),
+        ("a.ply", &QUAD_PLY.replace("vertex 4", "vertex 4000"), "a.ply: line 10: 4,000 rows"),
         ("a.stl", &QUAD_STL.replacen("endloop", "\u{1b}[2J", 1), "line 7: expected `endloop`, found `\\u{1b}[2J`"),
         ("a.csv", &QUAD_CSV.replacen("1.5", "one", 1), "line 3: `one` under `Ort_ä.x` is not a number"),
-        ("a.json", &QUAD_JSON.replace(": 1,", ": 2,"), "this is version 2"),
+        ("a.json", &QUAD_JSON.replace(": 1,", ": 3,"), "this is version 3"),
         ("a.json", &QUAD_JSON.replace("1.5", "NaN"), "line 3 column 27: JSON has no bare `NaN`"),
         ("a.fbx", "Kaydara", "These open: .glb"),
         ("a.glb", "", "the file is empty"),
@@ -235,11 +247,11 @@ fn bad_input_names_the_file_the_place_and_the_cause() {
 #[test]
 fn damaged_files_open_or_are_refused() {
     let (mut rng, folder) = (Rng::with_seed(2), tempfile::tempdir().unwrap());
-    let scene = Scene::of(shape("cylinder:slices=3"));
+    let mesh = shape("cylinder:slices=3");
     let mut samples = Vec::from_iter(TEXTS.map(|(name, text)| (folder.path().join(name), text.as_bytes().to_vec())));
     for format in READABLE {
         let path = folder.path().join(format!("mesh.{format}"));
-        Export::plan(&scene, format, &ExportOptions::default()).unwrap().write(&path).unwrap();
+        plan(&mesh, format, &ExportOptions::default()).unwrap().write(&path).unwrap();
         samples.push((path.clone(), std::fs::read(path).unwrap()));
     }
     let (mut opened, mut refused) = (0, 0);

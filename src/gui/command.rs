@@ -175,7 +175,7 @@ impl Command {
         let (is_possible, otherwise) = match self {
             Self::Undo => (session.history().undoable().is_some(), "There is nothing to undo"),
             Self::Redo => (session.history().redoable().is_some(), "There is nothing to redo"),
-            Self::Reload => (session.inspection.parts.iter().any(|part| !part.files.is_empty()), "No file is open"),
+            Self::Reload => (session.inspection.inputs().next().is_some(), "No file is open"),
             Self::MendAll => {
                 let all = || state.built().into_iter().flat_map(|part| &part.meshes);
                 let is_mendable = all().flat_map(|view| view.errors()).any(|error| error.repair.is_some());
@@ -200,11 +200,11 @@ impl Command {
             }
             Self::NextFinding => (!findings().is_empty(), "This mesh has no findings"),
             Self::Normals => (
-                session.inspection.meshes().any(|view| view.mesh.vertices.normals.is_some()),
+                session.inspection.meshes().any(|view| view.mesh.vertices.normals().is_some()),
                 "The mesh has no normals",
             ),
             Self::UvView => (
-                state.look.uv_view || view.is_some_and(|view| view.mesh.vertices.uvs.is_some()),
+                state.look.uv_view || view.is_some_and(|view| view.mesh.vertices.uvs().is_some()),
                 "This mesh has no uvs",
             ),
             Self::Animate => (state.has_motion(), "No part spins or orbits"),

@@ -107,10 +107,10 @@ impl Target {
         let MeshView { mesh, census, .. } = view;
         Some(match (self.pick?, self.triangle(view)) {
             (Pick::Vertex(vertex), _) => {
-                let place = if mesh.vertices.unplaced {
+                let place = if !mesh.vertices.has_positions() {
                     String::new()
                 } else {
-                    format!(" at {}", mesh.vertices.positions[vertex.index()])
+                    format!(" at {}", mesh.vertices.positions()[vertex.index()])
                 };
                 format!("Vertex {vertex}{place}, named by {}.", counted(census.uses[vertex.index()] as usize, "slot"))
             }

@@ -41,7 +41,7 @@ pub fn warm(inspection: &Inspection) {
     for part in &inspection.parts {
         batches(part);
     }
-    inspection.decode_textures().for_each(drop);
+    inspection.decode_textures();
     if inspection.totals().triangles <= QUICK {
         inspection.diagnose();
         for view in inspection.meshes() {

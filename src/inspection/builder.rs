@@ -1,20 +1,21 @@
 //! From a document to its inspection.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::builder::file::Inputs;
 use super::load::{Loaded, load};
-use super::{Inspection, MeshView, PartView};
+use super::{ChosenTexture, Inspection, MeshView, PartView};
 use crate::analysis::Census;
 use crate::assembly::Api;
 use crate::document::{Change, Document, Part, Pattern, Shared, Source, TextureChoice};
 use crate::error::{Error, ErrorKind};
-use crate::formats::file;
+use crate::formats::{Scene, file};
 use crate::layout::{Hints, LayoutOptions, Subject};
-use crate::mesh::{Mesh, Scene, Texture};
+use crate::mesh::{Material, Mesh, Texture};
 use crate::progress::{Cancelled, Progress};
 use crate::words::{full_path, printable};
 
@@ -33,7 +34,7 @@ pub struct Builder {
     paint: fn(Pattern) -> Texture,
     sources: HashMap<Source, Arc<Loaded>>,
     parts: HashMap<Recipe, Arc<PartView>>,
-    textures: HashMap<TextureChoice, Arc<Texture>>,
+    textures: HashMap<TextureChoice, ChosenTexture>,
 }
 
 impl Builder {
@@ -44,8 +45,8 @@ impl Builder {
 
     /// Reads again, next time, whatever came from this file.
     pub fn forget(&mut self, path: &Path) {
-        self.sources.retain(|_, loaded| !loaded.scene.files.iter().any(|file| file == path));
-        self.parts.retain(|_, part| !part.files.iter().any(|file| file == path));
+        self.sources.retain(|_, loaded| !loaded.scene.inputs.contains(path));
+        self.parts.retain(|_, part| !part.inputs.contains(path));
         self.textures.remove(&TextureChoice::File(path.into()));
     }
 
@@ -70,7 +71,7 @@ impl Builder {
             }
             inspection.parts.push(view);
             let texture = self.texture(&part.texture);
-            if let Ok(Some(texture)) = &texture {
+            if texture.material.is_ok() {
                 used.textures.insert(part.texture.clone(), texture.clone());
             }
             inspection.textures.push(texture);
@@ -79,20 +80,19 @@ impl Builder {
         Ok(inspection)
     }
 
-    fn texture(&mut self, choice: &TextureChoice) -> Result<Option<Arc<Texture>>, Error> {
+    fn texture(&mut self, choice: &TextureChoice) -> ChosenTexture {
         if let Some(known) = self.textures.get(choice) {
-            return Ok(Some(known.clone()));
+            return known.clone();
         }
-        let texture = Arc::new(match choice {
-            TextureChoice::Own => return Ok(None),
-            TextureChoice::Pattern(pattern) => (self.paint)(*pattern),
-            TextureChoice::File(path) => {
-                Texture::new(full_path(path), file::read(path).map_err(|error| Error::io(path, error))?)
-            }
-        });
-        texture.pixels().map_err(Error::clone)?;
-        self.textures.insert(choice.clone(), texture.clone());
-        Ok(Some(texture))
+        let mut inputs = Inputs::default();
+        let texture = match choice {
+            TextureChoice::Own => Ok(None),
+            TextureChoice::Pattern(pattern) => Ok(Some((self.paint)(*pattern))),
+            TextureChoice::File(path) => read_image(path, &mut inputs).map(Some),
+        };
+        let chosen = ChosenTexture { material: texture.map(|own| own.map(Material::textured).map(Arc::new)), inputs };
+        self.textures.insert(choice.clone(), chosen.clone());
+        chosen
     }
 
     fn load(&mut self, source: &Source, progress: &Progress) -> Result<Arc<Loaded>, Error> {
@@ -108,8 +108,11 @@ impl Builder {
         let loaded = match self.load(&part.source, progress) {
             Ok(loaded) => loaded,
             Err(failure) => {
-                let files = part.source.paths().into_iter().map(PathBuf::from).collect();
-                return PartView { failure: Some(failure), files, ..PartView::default() };
+                let mut inputs = Inputs::default();
+                for path in part.source.paths() {
+                    inputs.record(path, None);
+                }
+                return PartView { failure: Some(failure), inputs, ..PartView::default() };
             }
         };
         let name = printable(&part.name);
@@ -141,12 +144,19 @@ impl Builder {
             base: scene.meshes,
             notes: scene.notes,
             columns: scene.columns,
-            files: scene.files,
+            inputs: scene.inputs,
+            remainder: scene.remainder,
             loaded: Arc::downgrade(&loaded),
             changes: part.changes.clone(),
             ..view
         }
     }
+}
+
+fn read_image(path: &Path, inputs: &mut Inputs) -> Result<Texture, Error> {
+    let texture = Texture::new(full_path(path), inputs.read(path).map_err(|error| Error::io(path, error))?);
+    texture.pixels().map_err(Error::clone)?;
+    Ok(texture)
 }
 
 fn edited(scene: &Scene, changes: &[Shared<Change>]) -> Result<Scene, Error> {

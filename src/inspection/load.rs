@@ -1,15 +1,12 @@
 //! Reads or builds what a source names.
 
-use std::path::PathBuf;
-
 use crate::analysis::guess::best_topology;
 use crate::document::{FileSource, Source};
 use crate::error::Error;
-use crate::formats::{self, Format, heightmap};
+use crate::formats::{self, Format, Scene, heightmap, renderdoc};
 use crate::layout::Hints;
-use crate::mesh::{Mesh, Scene};
 use crate::progress::Progress;
-use crate::shapes::Shape;
+use crate::shapes::{HeightEncoding, Heights, Shape};
 use crate::words::printable;
 
 /// A source, read.
@@ -24,7 +21,7 @@ pub fn load(source: &Source, progress: &Progress) -> Result<Loaded, Error> {
         Source::Shape(shape) => build(shape, progress)?,
         Source::File(file) => plain(read(file, progress)?),
         Source::Raw(dump) => plain(dump.read()?),
-        Source::Buffers(mesh) => plain(Scene::of(Mesh::clone(&mesh.0))),
+        Source::Buffers(scene) => plain(Scene::clone(&scene.0)),
     };
     loaded.scene.check_limits().map_err(|error| Error::from(error).within(printable(&source.title())))?;
     Ok(loaded)
@@ -32,15 +29,24 @@ pub fn load(source: &Source, progress: &Progress) -> Result<Loaded, Error> {
 
 fn build(shape: &Shape, progress: &Progress) -> Result<Loaded, Error> {
     progress.begin("Building")?;
-    let map = shape.heightmap_file().map(heightmap::read).transpose()?;
+    let mut scene = Scene::default();
+    let encoding = shape.height_encoding().unwrap_or(HeightEncoding::TerrainRgb);
+    let map = shape.heightmap_file().map(|path| heightmap::read(path, encoding, &mut scene.inputs)).transpose()?;
+    if shape.height_encoding().is_none() && map.as_ref().is_some_and(|map| map.unit == Heights::Metres) {
+        scene.notes.push(
+            "The heightmap is in colour, and is taken for Terrain-RGB. If it is Terrarium, choose that encoding: \
+             terrain:heightmap=FILE,encoding=terrarium."
+                .into(),
+        );
+    }
     let shape = map.as_ref().map_or_else(|| shape.clone(), |map| shape.sized_for(map));
-    let mesh = shape.build(map.as_ref()).map_err(|cause| cause.within(&shape))?;
-    let scene = Scene { files: shape.heightmap_file().into_iter().map(PathBuf::from).collect(), ..Scene::of(mesh) };
+    scene.meshes.push(shape.build(map.as_ref()).map_err(|cause| cause.within(printable(&shape.to_string())))?);
     Ok(Loaded { scene, hints: Hints { shape: Some(shape) } })
 }
 
 fn read(file: &FileSource, progress: &Progress) -> Result<Scene, Error> {
-    let mut scene = formats::read(&file.path, file.position.as_deref(), progress)?;
+    let csv = renderdoc::Options { position: file.position.clone(), as_version_1: file.as_version_1 };
+    let mut scene = formats::read(&file.path, &csv, progress)?;
     if Format::of(&file.path) == Some(Format::Csv) {
         let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));
         scene.meshes[0].draws[0].topology = topology;

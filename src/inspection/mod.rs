@@ -10,7 +10,8 @@ mod views;
 pub use builder::Builder;
 pub use views::{MeshView, PartView};
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::DMat4;
@@ -18,9 +19,18 @@ use rayon::prelude::*;
 
 use crate::analysis::Totals;
 use crate::assembly::Api;
-use crate::document::{Document, Part, TextureChoice};
+use crate::document::{Document, Part};
 use crate::error::Error;
-use crate::mesh::{Bounds, Mesh, MeshId, PartId, Scene, Texture};
+use crate::formats::export::ExportPart;
+use crate::formats::file::{Input, Inputs};
+use crate::mesh::{Bounds, Draw, Material, MaterialId, Mesh, MeshId, PartId, Semantic};
+
+/// The texture that the user has chosen for a part, as the material that it wears in place of its own.
+#[derive(Clone, Debug)]
+pub struct ChosenTexture {
+    pub material: Result<Option<Arc<Material>>, Error>,
+    inputs: Inputs,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Inspection {
@@ -28,8 +38,8 @@ pub struct Inspection {
     pub document: Document,
     pub api: Option<Api>,
     pub parts: Vec<Arc<PartView>>,
-    /// For each part, the image that the user has chosen for it.
-    pub textures: Vec<Result<Option<Arc<Texture>>, Error>>,
+    /// One for each part.
+    pub textures: Vec<ChosenTexture>,
 }
 
 impl Inspection {
@@ -48,23 +58,28 @@ impl Inspection {
     /// What went wrong without stopping the rest, part by part.
     pub fn problems(&self) -> impl Iterator<Item = &Error> {
         let of_parts = self.parts.iter().flat_map(|part| part.failure.iter().chain(&part.unapplied));
-        of_parts.chain(self.textures.iter().filter_map(|texture| texture.as_ref().err()))
+        of_parts.chain(self.textures.iter().filter_map(|texture| texture.material.as_ref().err()))
     }
 
     pub fn mesh(&self, part: PartId, mesh: MeshId) -> Option<&Arc<MeshView>> {
         self.parts.get(part.index())?.meshes.get(mesh.index())
     }
 
-    pub fn texture(&self, part: PartId, mesh: &Mesh) -> Option<Arc<Texture>> {
-        match self.document.part(part).texture {
-            TextureChoice::Own => mesh.texture.clone(),
-            _ => self.textures[part.index()].clone().ok().flatten(),
-        }
+    pub fn chosen_material(&self, part: PartId) -> Option<&Arc<Material>> {
+        self.textures[part.index()].material.as_ref().ok()?.as_ref()
+    }
+
+    /// What a draw of one of a part's meshes shows.
+    pub fn material<'a>(&'a self, part: PartId, mesh: &'a Mesh, draw: &Draw) -> Option<&'a Arc<Material>> {
+        self.chosen_material(part).or_else(|| mesh.material_of(draw))
     }
 
     /// Decodes the meshes' own images, and says which cannot be shown.
-    pub fn decode_textures(&self) -> impl Iterator<Item = &Error> {
-        self.meshes().filter_map(|view| view.mesh.texture.as_ref()?.pixels().err())
+    pub fn decode_textures(&self) -> Vec<&Error> {
+        let mut seen = HashSet::new();
+        let textures = self.meshes().flat_map(|view| view.mesh.used_materials()).filter_map(|own| own.texture.as_ref());
+        let textures = Vec::from_iter(textures.filter(|texture| seen.insert(Arc::as_ptr(texture))));
+        textures.into_par_iter().filter_map(|texture| texture.pixels().err()).collect()
     }
 
     /// Each `world_from_mesh` of one mesh of a part.
@@ -96,37 +111,64 @@ impl Inspection {
         boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The attributes that an export can be asked to leave out. A morph target goes with the attribute that it moves.
+    pub fn optional_attributes(&self) -> BTreeSet<Semantic> {
+        let all = self.meshes().flat_map(|view| view.mesh.vertices.attributes()).map(|attribute| &attribute.semantic);
+        all.filter(|semantic| **semantic != Semantic::Position && !semantic.is_morph()).cloned().collect()
+    }
+
+    /// One part, or all visible ones.
+    fn chosen_parts(&self, only: Option<PartId>) -> impl Iterator<Item = (PartId, &Part, &Arc<PartView>)> {
+        self.numbered_parts().filter(move |&(id, part, _)| only.map_or(part.visible, |only| only == id))
+    }
+
+    /// Refuses one part, or all visible ones, if any is not what its document says. Output made of it would lack it.
+    pub fn check_whole(&self, only: Option<PartId>, needs_textures: bool) -> Result<(), Error> {
+        for (id, _, view) in self.chosen_parts(only) {
+            let texture = self.textures[id.index()].material.as_ref().err().filter(|_| needs_textures);
+            if let Some(problem) = view.failure.as_ref().or(view.unapplied.as_ref()).or(texture) {
+                return Err(problem.clone());
+            }
+        }
+        Ok(())
+    }
+
     /// One part, or all visible ones, placed and textured for export.
-    pub fn scene(&self, only: Option<PartId>) -> Scene {
-        let mut scene = Scene::default();
-        for (i, part, view) in self.numbered_parts() {
-            for shown in view.meshes.iter().filter(|_| only.map_or(part.visible, |only| only == i)) {
-                let mut mesh =
-                    Mesh { draws: shown.stated.clone(), texture: self.texture(i, &shown.mesh), ..shown.mesh.clone() };
-                if part.placement.world_from_part(0.0) != DMat4::IDENTITY {
-                    mesh.transforms =
-                        self.placements(i, &shown.mesh, 0.0).map(|transform| transform.as_mat4()).collect();
+    pub fn export_parts(&self, only: Option<PartId>) -> Vec<ExportPart> {
+        let export_part = |(id, part, view): (PartId, &Part, &Arc<PartView>)| {
+            let mut meshes = Vec::new();
+            for shown in &view.meshes {
+                let mesh = meshes.push_mut(Mesh { draws: shown.stated.clone(), ..shown.mesh.clone() });
+                if let Some(material) = self.chosen_material(id) {
+                    mesh.materials = [material.clone()].into();
+                    for draw in &mut mesh.draws {
+                        draw.origin.material = Some(MaterialId(0));
+                    }
                 }
                 if self.parts.len() > 1 && view.meshes.len() == 1 {
                     mesh.name = part.name.clone();
                 }
-                scene.meshes.push(mesh);
             }
-        }
-        scene
+            let mut remainder = view.remainder.clone();
+            if part.placement.moves() {
+                remainder.add("the motion of parts");
+            }
+            ExportPart { meshes, world_from_part: part.placement.world_from_part(0.0), remainder }
+        };
+        self.chosen_parts(only).map(export_part).collect()
     }
 
     /// Every file that this was read from, images and a glTF's buffers included.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let images = self.document.parts.iter().filter_map(|part| match &part.texture {
-            TextureChoice::File(path) => Some(path),
-            TextureChoice::Own | TextureChoice::Pattern(_) => None,
-        });
-        self.parts.iter().flat_map(|part| &part.files).chain(images)
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        (0..self.parts.len()).flat_map(|part| self.inputs_of(PartId::new(part)))
+    }
+
+    pub fn inputs_of(&self, part: PartId) -> impl Iterator<Item = &Input> {
+        self.parts[part.index()].inputs.iter().chain(self.textures[part.index()].inputs.iter())
     }
 
     /// Whether writing to `path` would replace a file that this was read from.
     pub fn reads(&self, path: &Path) -> bool {
-        self.files().any(|file| same_file::is_same_file(file, path).unwrap_or(false))
+        self.inputs().any(|input| same_file::is_same_file(&input.path, path).unwrap_or(false))
     }
 }

@@ -1,6 +1,6 @@
 //! An inspection as the report that `inspect` and `check` print. Its JSON keys are a promise.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -9,9 +9,9 @@ use super::{Inspection, MeshView};
 use crate::analysis::{Code, Kind, Severity, Totals};
 use crate::assembly::{Api, Verdict, draw_call};
 use crate::error::Error;
-use crate::mesh::{IndexType, Topology};
+use crate::mesh::{Attribute, IndexType, Semantic, Topology, VertexFormat, Vertices};
 use crate::named::Named;
-use crate::words::{counted, grouped, printable};
+use crate::words::{counted, grouped, listed, printable};
 
 /// Examples listed for one finding, and meshes and draws listed in text.
 const MOST_EXAMPLES: usize = 64;
@@ -47,6 +47,8 @@ pub struct Finding {
 
 #[derive(Serialize)]
 struct DrawReport {
+    name: Option<String>,
+    material: Option<String>,
     topology: Topology,
     index_type: Option<IndexType>,
     restart: Option<u32>,
@@ -65,6 +67,12 @@ struct MeshReport {
     name: String,
     part: String,
     attributes: Vec<String>,
+    /// One for each attribute.
+    formats: Vec<VertexFormat>,
+    stored_bytes: usize,
+    /// What the text says of its attributes.
+    #[serde(skip)]
+    declaration: String,
     placements: usize,
     totals: Totals,
     runs: usize,
@@ -79,12 +87,16 @@ pub struct Report {
     pub totals: Totals,
     pub findings: Vec<Finding>,
     meshes: Vec<MeshReport>,
-    notes: Vec<String>,
+    pub notes: Vec<String>,
+    /// What the files have besides their meshes.
+    not_shown: Vec<String>,
 }
 
 fn mesh_report(view: &MeshView, part: &str, api: Option<Api>) -> MeshReport {
     let (mesh, census) = (&view.mesh, &view.census);
     let draws = mesh.numbered_draws().zip(&view.stated).map(|((id, draw), stated)| DrawReport {
+        name: mesh.name_of(draw).map(String::from),
+        material: mesh.material_label(draw),
         topology: draw.topology,
         index_type: mesh.buffer_of(draw).map(|buffer| buffer.index_type),
         restart: draw.restart,
@@ -98,13 +110,31 @@ fn mesh_report(view: &MeshView, part: &str, api: Option<Api>) -> MeshReport {
     MeshReport {
         name: mesh.name.clone(),
         part: part.into(),
-        attributes: mesh.vertices.attributes().map(|attribute| attribute.0.into()).collect(),
+        attributes: mesh.vertices.attributes().iter().map(Attribute::name).collect(),
+        formats: mesh.vertices.attributes().iter().map(|attribute| attribute.format).collect(),
+        stored_bytes: mesh.stored_bytes(),
+        declaration: declaration(&mesh.vertices),
         placements: mesh.placements().len(),
         totals: census.totals,
         runs: census.runs.len(),
         kinds: Kind::ALL.iter().map(|&kind| (kind, census.count(kind))).filter(|(_, count)| *count > 0).collect(),
         draws: draws.collect(),
     }
+}
+
+/// The attributes with their formats, and the morph targets by their count.
+fn declaration(vertices: &Vertices) -> String {
+    let (mut parts, mut targets) = (Vec::new(), BTreeSet::new());
+    for attribute in vertices.attributes() {
+        match attribute.semantic {
+            Semantic::Morph { target, .. } => _ = targets.insert(target),
+            _ => parts.push(format!("{} {}", attribute.semantic, attribute.format)),
+        }
+    }
+    if !targets.is_empty() {
+        parts.push(counted(targets.len(), "morph target"));
+    }
+    if parts.is_empty() { "no attributes".into() } else { parts.join(", ") }
 }
 
 impl Report {
@@ -133,7 +163,9 @@ impl Report {
             parts.flat_map(|(view, part)| view.meshes.iter().map(|mesh| mesh_report(mesh, &part.name, inspection.api)));
         let notes = inspection.parts.iter().flat_map(|part| part.notes.iter().cloned());
         let notes = notes.chain(inspection.problems().map(Error::to_string)).collect();
-        Self { version: 1, api: inspection.api, totals: inspection.totals(), findings, meshes: meshes.collect(), notes }
+        let not_shown = inspection.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect();
+        let (api, totals) = (inspection.api, inspection.totals());
+        Self { version: 1, api, totals, findings, meshes: meshes.collect(), notes, not_shown }
     }
 
     pub fn count(&self, severity: Severity) -> usize {
@@ -156,14 +188,13 @@ impl Report {
             "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, {lost} out of range"
         )?;
         self.notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))?;
+        if !self.not_shown.is_empty() {
+            writeln!(out, "Also in the file: {}.", printable(&listed(&self.not_shown)))?;
+        }
         for (i, mesh) in self.meshes.iter().enumerate().take(MOST_LINES) {
-            let vertices = counted(mesh.totals.vertices, "vertex");
-            writeln!(
-                out,
-                "\nmesh {i}, {}: {vertices} with {}",
-                printable(&mesh.name),
-                printable(&mesh.attributes.join(", "))
-            )?;
+            let (vertices, bytes) = (counted(mesh.totals.vertices, "vertex"), counted(mesh.stored_bytes, "byte"));
+            let (name, declaration) = (printable(&mesh.name), printable(&mesh.declaration));
+            writeln!(out, "\nmesh {i}, {name}: {vertices} with {declaration}; {bytes} in all")?;
             mesh.draws.iter().enumerate().take(MOST_LINES).try_for_each(|(i, draw)| draw.write_text(out, i))?;
             write_rest(out, mesh.draws.len(), "more draw")?;
             let kinds = mesh.kinds.iter().map(|(kind, count)| format!("{} {}", grouped(count), kind.label()));
@@ -213,7 +244,9 @@ impl DrawReport {
         if self.base_vertex != 0 {
             parts.push(format!("base vertex {}", self.base_vertex));
         }
-        writeln!(out, "  draw {number}: {}: {}", parts.join(", "), counted(self.triangles, "triangle"))?;
+        parts.extend(self.material.iter().map(|material| format!("material {}", printable(material))));
+        let name = self.name.as_ref().map(|name| format!(", {}", printable(name))).unwrap_or_default();
+        writeln!(out, "  draw {number}{name}: {}: {}", parts.join(", "), counted(self.triangles, "triangle"))?;
         self.verdict
             .iter()
             .try_for_each(|verdict| writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why))?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::MeshView;
 use crate::analysis::Kind;
-use crate::mesh::{COLORS, DrawId, Slot, TriangleId};
+use crate::mesh::{Attribute, DrawId, Number, Semantic, Slot, TriangleId};
 use crate::named::{Named, named_enum};
 
 named_enum! {
@@ -37,6 +37,33 @@ pub struct Table<'a> {
     pub draw: DrawId,
 }
 
+/// A column's heading where its attribute is named above it.
+pub fn short_heading(attribute: &Attribute, part: usize) -> String {
+    let letters = match &attribute.semantic {
+        Semantic::Normal => ["nx", "ny", "nz", "nw"],
+        Semantic::Uv(_) => ["u", "v", "", ""],
+        Semantic::Color(_) => ["r", "g", "b", "a"],
+        _ => ["x", "y", "z", "w"],
+    };
+    match attribute.format.width {
+        1 => String::new(),
+        2..=4 => letters[part].into(),
+        _ => part.to_string(),
+    }
+}
+
+/// A column's heading where it stands alone.
+fn heading(attribute: &Attribute, part: usize) -> String {
+    let semantic = &attribute.semantic;
+    match (semantic, attribute.format.width) {
+        (Semantic::Position | Semantic::Normal | Semantic::Uv(0), _) => short_heading(attribute, part),
+        (Semantic::Color(0), _) => format!("{semantic}.{}", short_heading(attribute, part)),
+        (_, 1) => semantic.to_string(),
+        (_, 2..=4) => format!("{semantic}.{}", ["x", "y", "z", "w"][part]),
+        _ => format!("{semantic}.{part}"),
+    }
+}
+
 impl Table<'_> {
     /// Row numbers are vertex numbers, slots or triangle numbers.
     pub fn rows(&self) -> Range<usize> {
@@ -49,22 +76,10 @@ impl Table<'_> {
         }
     }
 
-    /// For each number of a vertex: its heading, its attribute and its place in that.
-    pub fn vertex_columns(&self) -> impl Iterator<Item = (String, &str, usize)> {
-        self.view.mesh.vertices.attributes().flat_map(|(name, width, _)| {
-            let letters = if name == COLORS { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] };
-            (0..width).map(move |part| {
-                let heading = match name {
-                    "positions" => letters[part].into(),
-                    "normals" => format!("n{}", letters[part]),
-                    "uvs" => ["u", "v"][part].into(),
-                    _ if width == 1 => name.into(),
-                    _ if width <= 4 => format!("{name}.{}", letters[part]),
-                    _ => format!("{name}.{part}"),
-                };
-                (heading, name, part)
-            })
-        })
+    /// For each number of a vertex, its attribute and its place in that.
+    pub fn vertex_columns(&self) -> impl Iterator<Item = (&Attribute, usize)> {
+        let attributes = self.view.mesh.vertices.attributes().iter();
+        attributes.flat_map(|attribute| (0..attribute.format.width).map(move |part| (attribute, part)))
     }
 
     /// The columns of the vertex table before its numbers.
@@ -80,7 +95,7 @@ impl Table<'_> {
                 named(&["vertex", "uses"])
                     .into_iter()
                     .chain(origin)
-                    .chain(self.vertex_columns().map(|column| column.0))
+                    .chain(self.vertex_columns().map(|(attribute, part)| heading(attribute, part)))
                     .collect()
             }
             TableKind::Indices => named(&["slot", "index", "triangle", "kind"]),
@@ -103,22 +118,24 @@ impl Table<'_> {
     pub fn role(&self, slot: usize) -> SlotRole {
         let Some(draw) = self.draw_at(slot) else { return SlotRole::NotDrawn };
         let stream = self.view.mesh.stream(self.view.mesh.draw(draw));
+        if Some(stream.value(slot)) == stream.restart {
+            return SlotRole::Restart;
+        }
         match self.view.census.assembly.completed_by(draw, Slot::new(slot)) {
-            _ if Some(stream.value(slot)) == stream.restart => SlotRole::Restart,
             Some(triangle) => SlotRole::Completes(triangle, self.view.census.kinds[triangle.index()]),
             None => SlotRole::Corner,
         }
     }
 
-    /// `float` writes a vertex's numbers, exactly or briefly.
-    pub fn cells(&self, row: usize, float: fn(f32) -> String) -> Vec<String> {
+    /// `spell` writes a vertex's numbers, exactly or briefly.
+    pub fn cells(&self, row: usize, spell: fn(Number) -> String) -> Vec<String> {
         let MeshView { mesh, census, .. } = self.view;
         let mut cells = vec![row.to_string()];
         match self.kind {
             TableKind::Vertices => {
                 cells.push(census.uses[row].to_string());
                 cells.extend(mesh.vertices.origins.iter().map(|origins| origins.numbers[row].to_string()));
-                cells.extend(mesh.vertices.numbers_of(row).map(float));
+                cells.extend(mesh.vertices.values_of(row).map(spell));
             }
             TableKind::Indices => {
                 cells.push(mesh.stream(mesh.draw(self.draw)).value(row).to_string());

@@ -1,6 +1,5 @@
 //! A mesh and a part as they are shown, with what is derived from them when first needed.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
 
 use super::load::Loaded;
@@ -9,6 +8,8 @@ use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagno
 use crate::assembly::{Api, Outcome};
 use crate::document::{Change, Shared};
 use crate::error::Error;
+use crate::formats::Remainder;
+use crate::formats::file::Inputs;
 use crate::layout::compare::{Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
 use crate::mesh::{Draw, Mesh, Rebuild};
@@ -124,7 +125,8 @@ pub struct PartView {
     pub unapplied: Option<Error>,
     /// Why there are no meshes.
     pub failure: Option<Error>,
-    pub files: Vec<PathBuf>,
+    pub inputs: Inputs,
+    pub remainder: Remainder,
     /// What the renderer draws in place of very many meshes, once it has made them.
     pub batches: OnceLock<Vec<Arc<MeshView>>>,
     /// What `base` was made from.

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{LayoutError, LayoutOptions};
-use crate::mesh::{BufferId, Draw, Edit, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Rebuild, Topology, within};
+use crate::mesh::{
+    BufferId, Draw, DrawOrigin, Edit, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Rebuild, Topology, within,
+};
 
 /// Stands for the restart value until the index type is known.
 pub const CUT: u32 = u32::MAX;
@@ -19,11 +21,12 @@ pub struct Batch {
     /// The slots of each draw; None is one draw of everything.
     pub draws: Option<Vec<Range<usize>>>,
     pub base_vertex: i32,
+    pub origin: DrawOrigin,
 }
 
 impl Batch {
     pub fn whole(topology: Topology, values: Vec<u32>) -> Self {
-        Self { topology, values, has_cuts: false, draws: None, base_vertex: 0 }
+        Self { topology, values, has_cuts: false, draws: None, base_vertex: 0, origin: DrawOrigin::default() }
     }
 
     /// One draw with a restart between the pieces.
@@ -48,7 +51,8 @@ pub fn finish(
     vertex_count: usize,
     options: &LayoutOptions,
 ) -> Result<Rebuild, LayoutError> {
-    if options.unindexed {
+    // With nothing to draw there would be no vertex left, and no file to write.
+    if options.unindexed && batches.iter().any(|batch| !batch.values.is_empty()) {
         return expanded(batches, vertex_order, vertex_count);
     }
     let mut rebuild = Rebuild { vertex_order, ..Rebuild::default() };
@@ -65,6 +69,7 @@ pub fn finish(
             buffer: Some(BufferId::new(rebuild.buffers.len())),
             restart: batch.has_cuts.then(|| index_type.largest()),
             base_vertex: batch.base_vertex,
+            origin: batch.origin,
             ..Draw::new(batch.topology)
         };
         rebuild.buffers.push(Arc::new(IndexBuffer { index_type, values: batch.values }));
@@ -80,10 +85,11 @@ fn expanded(batches: Vec<Batch>, old_order: Option<Vec<u32>>, vertex_count: usiz
     within(batches.iter().map(|batch| batch.values.len() as u64).sum(), MAX_VERTICES, "unindexed vertices")?;
     let (mut order, mut draws) = (Vec::new(), Vec::new());
     for batch in batches {
+        let draw = Draw { origin: batch.origin, ..Draw::new(batch.topology) };
         let batch = if batch.has_cuts { Batch::separate(batch.topology, &batch.values) } else { batch };
         let (base, whole) = (order.len(), 0..batch.values.len());
         let ranges = batch.draws.unwrap_or_else(|| Vec::from([whole]));
-        draws.extend(ranges.iter().map(|slots| Draw::new(batch.topology).over(base + slots.start..base + slots.end)));
+        draws.extend(ranges.iter().map(|slots| draw.over(base + slots.start..base + slots.end)));
         order.extend(batch.values);
     }
     if order.iter().any(|&vertex| vertex as usize >= vertex_count) {
@@ -109,7 +115,7 @@ pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, La
         let (buffer, Some(index_type)) = (&mesh.buffers[id], index_type) else { break };
         let is_cut = |value: u32| Some(value) == restart && value == buffer.index_type.largest();
         let highest = buffer.values.iter().copied().filter(|&value| !is_cut(value)).max().unwrap_or(0);
-        if highest >= index_type.largest() && index_type < buffer.index_type {
+        if highest >= index_type.largest() && index_type.bytes() < buffer.index_type.bytes() {
             return Err(LayoutError::TooNarrow(highest, index_type));
         }
         Edit::Convert { buffer: BufferId::new(id), index_type }.apply(&mut mesh).expect("the buffer exists");

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::{Effort, Join, Layout, LayoutError, LayoutOptions, Subject};
 use crate::analysis::{Census, cache};
-use crate::assembly::pieces;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, pieces};
 use crate::named::{Named, named_enum};
 use crate::progress::Progress;
 use crate::words::grouped;
@@ -84,7 +83,7 @@ impl Entry {
 
 named_enum! {
     pub enum Metric {
-        /// Vertex and index buffers together, with every attribute as 32-bit floats. Lower is better.
+        /// Vertex and index buffers together, in their stored formats. Lower is better.
         TotalBytes = "total_bytes", "Bytes";
         /// Slots in the index buffer, restart values included. Lower is better.
         Indices = "indices", "Indices";
@@ -109,7 +108,11 @@ named_enum! {
 
 impl Metric {
     pub fn is_ratio(self) -> bool {
-        self >= Self::IndicesPerTriangle
+        match self {
+            Self::TotalBytes | Self::IndexBytes | Self::UnindexedBytes => false,
+            Self::Indices | Self::Vertices | Self::Draws | Self::Degenerates => false,
+            Self::IndicesPerTriangle | Self::Acmr | Self::Atvr => true,
+        }
     }
 
     pub fn format(self, value: f64) -> String {
@@ -136,13 +139,13 @@ impl Measures {
     /// `sizes` says whether to run the cache at every size of the curve too.
     pub fn of(mesh: &Mesh, cache_size: u32, sizes: bool) -> Self {
         let census = Census::new(mesh);
-        let index_bytes = mesh.buffers.iter().map(|buffer| buffer.byte_count()).sum();
+
         let slots = |draw| pieces(&mesh.stream(draw)).map(|slots| slots.len()).sum::<usize>();
         Self {
             vertices: mesh.vertices.len(),
             indices: mesh.index_count(),
-            index_bytes,
-            total_bytes: index_bytes + mesh.vertices.len() * mesh.vertices.stride(),
+            index_bytes: mesh.index_bytes(),
+            total_bytes: mesh.stored_bytes(),
             unindexed_bytes: mesh.draws.iter().map(slots).sum::<usize>() * mesh.vertices.stride(),
             draws: mesh.draws.len(),
             degenerates: census.totals.degenerates(),

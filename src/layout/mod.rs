@@ -1,9 +1,11 @@
 //! The same triangles in other index layouts.
 //!
 //! Every layout draws the source's triangles with the source's winding. Only those that repeat an index are dropped.
+//! Draws of different materials are never joined.
 
 mod batch;
 pub mod compare;
+mod groups;
 mod meshoptimizer;
 mod numbering;
 mod stripify;
@@ -12,17 +14,19 @@ pub mod sweep;
 mod tests;
 
 use batch::{Batch, CUT};
+use groups::{Group, LocalNumbers, groups};
 use numbering::Numbering;
 use serde::{Deserialize, Serialize};
 use stripify::Strips;
 
 use crate::analysis::{Census, Kind};
-use crate::assembly::{pieces, repeats_index};
+use crate::assembly::repeats_index;
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{Draw, FACET_NORMALS, IndexType, Mesh, Rebuild, TooLarge, Topology};
+use crate::mesh::{Draw, DrawId, DrawOrigin, IndexType, Mesh, Rebuild, Semantic, TooLarge, Topology, pieces};
 use crate::named::named_enum;
 use crate::progress::{Cancelled, Progress};
 use crate::shapes::Shape;
+
 pub use stripify::{Effort, Join, stripify};
 
 named_enum! {
@@ -166,98 +170,126 @@ impl Subject<'_> {
             return batch::retyped(self.mesh, options.index_type);
         }
         let mut vertices = Numbering::new(self.mesh, options.weld);
-        let mut batches = self.kept_draws(&vertices, |topology| layout == Layout::Native || !topology.has_triangles());
-        if layout != Layout::Native {
-            let triangles = self.triangles(options, &vertices);
-            if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed {
-                batches = vertices.split(triangles, batches, layout, |part, count| {
-                    arrange(part, count, options, Vec::new(), progress)
-                })?;
-            } else if !triangles.is_empty() {
-                let known = if options.weld { Vec::new() } else { self.known_strips(options) };
-                let made = arrange(triangles, vertices.count, options, known, progress)?;
-                batches.insert(0, self.shorter_as_it_is(options, &made).unwrap_or(made));
+        let is_kept = |draw: &&Draw| layout == Layout::Native || !draw.topology.has_triangles();
+        let kept = Vec::from_iter(self.mesh.draws.iter().filter(is_kept).map(|draw| self.as_it_is(draw, &vertices)));
+        let groups = if layout == Layout::Native { Vec::new() } else { groups(self.mesh) };
+        let batches = if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed {
+            let groups = groups.iter().map(|group| (group.origin, self.triangles(group, options, &vertices))).collect();
+            vertices.split(groups, kept, layout, |part, count| arrange(part, count, options, Vec::new(), progress))?
+        } else {
+            let mut batches = Vec::new();
+            for group in &groups {
+                let local = LocalNumbers::new(vertices.count, groups.len() == 1);
+                batches.extend(self.arrange_group(group, local, options, &vertices, progress)?);
             }
-        }
+            batches.extend(kept);
+            batches
+        };
         let mut rebuild = batch::finish(batches, vertices.order, vertices.count, options)?;
         if options.weld {
-            rebuild.without.push(FACET_NORMALS.to_owned());
+            rebuild.without.push(Semantic::FacetNormal.to_string());
         }
         Ok(rebuild)
+    }
+
+    /// None if the group draws nothing.
+    fn arrange_group(
+        &self,
+        group: &Group,
+        mut local: LocalNumbers,
+        options: &LayoutOptions,
+        vertices: &Numbering,
+        progress: &Progress,
+    ) -> Result<Option<Batch>, LayoutError> {
+        let mut triangles = self.triangles(group, options, vertices);
+        if triangles.is_empty() {
+            return Ok(None);
+        }
+        local.renumber(&mut triangles);
+        let known = if options.weld { Vec::new() } else { self.known_strips(group, options, &mut local) };
+        let mut made = arrange(triangles, local.count(), options, known, progress)?;
+        local.restore(&mut made.values);
+        Ok(Some(Batch { origin: group.origin, ..self.shorter_as_it_is(group, options, &made).unwrap_or(made) }))
     }
 
     fn drops_zero_area(&self, options: &LayoutOptions) -> bool {
         options.drop_zero_area || self.hints.shape.is_some()
     }
 
-    fn triangles(&self, options: &LayoutOptions, vertices: &Numbering) -> Vec<[u32; 3]> {
-        let drops = self.drops_zero_area(options);
-        let all = self.census.assembly.corners.iter().zip(&self.census.kinds);
-        let kept = all.filter(|(_, kind)| !(drops && matches!(kind, Kind::Coincident | Kind::Collinear)));
-        kept.map(|(corners, _)| corners.map(|vertex| vertices.of(vertex))).filter(|c| !repeats_index(*c)).collect()
+    fn triangles(&self, group: &Group, options: &LayoutOptions, vertices: &Numbering) -> Vec<[u32; 3]> {
+        let (drops, census) = (self.drops_zero_area(options), self.census);
+        let all = group.draws.iter().flat_map(|&draw| census.assembly.triangles_of(draw));
+        let kept = all.filter(|&t| !(drops && matches!(census.kinds[t], Kind::Coincident | Kind::Collinear)));
+        let corners = kept.map(|triangle| census.assembly.corners[triangle].map(|vertex| vertices.of(vertex)));
+        corners.filter(|&corners| !repeats_index(corners)).collect()
     }
 
-    /// The chosen draws as they are, over vertex numbers.
-    fn kept_draws(&self, vertices: &Numbering, wanted: impl Fn(Topology) -> bool) -> Vec<Batch> {
-        let batch = |draw: &Draw| {
-            let stream = self.mesh.stream(draw);
-            let piece = |slots: std::ops::Range<usize>| slots.map(|slot| vertices.of(stream.vertex(slot))).collect();
-            Batch::cut(draw.topology, pieces(&stream).map(piece).collect())
-        };
-        self.mesh.draws.iter().filter(|draw| wanted(draw.topology)).map(batch).collect()
+    /// A draw as it is, over vertex numbers.
+    fn as_it_is(&self, draw: &Draw, vertices: &Numbering) -> Batch {
+        let stream = self.mesh.stream(draw);
+        let piece = |slots: std::ops::Range<usize>| slots.map(|slot| vertices.of(stream.vertex(slot))).collect();
+        let origin = DrawOrigin { added_base: 0, ..draw.origin };
+        Batch { origin, ..Batch::cut(draw.topology, pieces(&stream).map(piece).collect()) }
     }
 
-    /// Whether the source's own strips may stand in for new ones.
-    fn may_keep_strips(&self, options: &LayoutOptions) -> bool {
+    /// Whether a group's own strips may stand in for new ones.
+    fn may_keep_strips(&self, group: &Group, options: &LayoutOptions) -> bool {
         let has_zero_area = self.census.totals.zero_area > 0;
+        let is_strip = |&draw: &DrawId| {
+            self.mesh.draw(draw).topology == Topology::Strip || self.census.assembly.triangles_of(draw).is_empty()
+        };
         options.layout.is_strip()
             && options.effort != Effort::Cache
             && !(options.weld || options.drop_zero_area && has_zero_area)
             && self.census.totals.out_of_range == 0
-            && self.census.assembly.segments.iter().all(|segment| segment.topology == Topology::Strip)
+            && group.draws.iter().all(is_strip)
     }
 
-    /// Strips that exist already: the source's own runs, and a shape's obvious ones.
-    fn known_strips(&self, options: &LayoutOptions) -> Vec<Strips> {
+    /// Strips that exist already: the group's own runs, and a shape's obvious ones. A shape is one group.
+    fn known_strips(&self, group: &Group, options: &LayoutOptions, local: &mut LocalNumbers) -> Vec<Strips> {
         let shape = self.hints.shape.iter().filter(|_| options.layout.is_strip() && options.effort != Effort::Cache);
         let mut known =
             Vec::from_iter(shape.flat_map(Shape::obvious_strips).map(|strips| Strips::from_even_starts(&strips)));
-        if self.may_keep_strips(options) {
+        if self.may_keep_strips(group, options) {
             let mut strips = Strips::default();
-            for run in &self.census.runs {
+            for run in group.draws.iter().flat_map(|&draw| self.census.runs_of(draw)) {
                 let (first, last) = (run.triangles().start, run.triangles().end - 1);
                 let segment = self.census.assembly.segment_of(first);
                 let stream = self.mesh.stream(self.mesh.draw(run.draw));
                 let slots = segment.slots_of(first)[0]..=segment.slots_of(last)[2];
-                strips.push(slots.map(|slot| stream.vertex(slot)), segment.is_odd(first));
+                strips.push(slots.map(|slot| local.of(stream.vertex(slot))), segment.is_odd(first));
             }
             known.push(strips);
         }
         known
     }
 
-    /// The source's one draw, where that is already a shorter strip of the kind asked for.
-    fn shorter_as_it_is(&self, options: &LayoutOptions, made: &Batch) -> Option<Batch> {
-        let numbering = Numbering::new(self.mesh, false);
-        let is_one_strip = self.may_keep_strips(options) && options.layout != Layout::Strips;
-        let mut draws = is_one_strip.then(|| self.kept_draws(&numbering, Topology::has_triangles))?;
-        let own = draws.pop().filter(|_| draws.is_empty())?;
-        let is_of_the_kind = match options.layout {
-            Layout::Strip => !own.has_cuts,
-            _ => self.census.count(Kind::Stitch) == 0,
-        };
+    /// The group's one draw, where that is already a shorter strip of the kind asked for.
+    fn shorter_as_it_is(&self, group: &Group, options: &LayoutOptions, made: &Batch) -> Option<Batch> {
+        let [only] = group.draws[..] else { return None };
+        if options.layout == Layout::Strips || !self.may_keep_strips(group, options) {
+            return None;
+        }
+        let own = self.as_it_is(self.mesh.draw(only), &Numbering::new(self.mesh, false));
+        let is_of_the_kind =
+            if options.layout == Layout::Strip { !own.has_cuts } else { self.census.count(Kind::Stitch) == 0 };
         (is_of_the_kind && own.values.len() <= made.values.len()).then_some(Batch { has_cuts: made.has_cuts, ..own })
     }
 
-    /// meshoptimizer's own strip of this mesh, for comparison.
+    /// meshoptimizer's own strips of this mesh, for comparison.
     fn meshoptimizer_strip(&self, join: Join, options: &LayoutOptions) -> Result<Mesh, LayoutError> {
         let vertices = Numbering::new(self.mesh, options.weld);
-        let values = meshoptimizer::best_strip(&self.triangles(options, &vertices), vertices.count, join);
-        let batch = Batch {
-            has_cuts: join == Join::Restart,
-            ..Batch::whole(Topology::Strip, values.ok_or(LayoutError::OutOfRange)?)
-        };
-        Ok(self.with(&batch::finish(vec![batch], vertices.order, vertices.count, options)?))
+        let (groups, mut batches) = (groups(self.mesh), Vec::new());
+        for group in &groups {
+            let mut triangles = self.triangles(group, options, &vertices);
+            let mut local = LocalNumbers::new(vertices.count, groups.len() == 1);
+            local.renumber(&mut triangles);
+            let mut values =
+                meshoptimizer::best_strip(&triangles, local.count(), join).ok_or(LayoutError::OutOfRange)?;
+            local.restore(&mut values);
+            batches.push(Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values) });
+        }
+        Ok(self.with(&batch::finish(batches, vertices.order, vertices.count, options)?))
     }
 }
 
@@ -287,8 +319,8 @@ fn arrange(
     candidates.extend(known);
     let limited = candidates.into_iter().map(|strips| longest.map(|longest| strips.limited(longest)).unwrap_or(strips));
     let values = stripify::shortest(limited, join, options.effort, vertex_count);
-    Ok(match options.layout {
-        Layout::Strips => Batch::separate(Topology::Strip, &values),
-        _ => Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values) },
-    })
+    if options.layout == Layout::Strips {
+        return Ok(Batch::separate(Topology::Strip, &values));
+    }
+    Ok(Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values) })
 }

@@ -1,9 +1,10 @@
 //! New vertex numbers, for welding and for splitting into 16-bit draws.
 
 use super::batch::{self, Batch};
+use super::groups::LocalNumbers;
 use super::{Layout, LayoutError, meshoptimizer};
 use crate::analysis::weld;
-use crate::mesh::Mesh;
+use crate::mesh::{DrawOrigin, Mesh};
 
 /// The vertex numbers that a layout uses.
 pub struct Numbering {
@@ -38,38 +39,32 @@ impl Numbering {
     /// Lays out parts of at most 65,535 vertices, each over its own copy of them.
     pub fn split(
         &mut self,
-        mut triangles: Vec<[u32; 3]>,
+        groups: Vec<(DrawOrigin, Vec<[u32; 3]>)>,
         others: Vec<Batch>,
         layout: Layout,
         arrange: impl Fn(Vec<[u32; 3]>, usize) -> Result<Batch, LayoutError>,
     ) -> Result<Vec<Batch>, LayoutError> {
-        if triangles.as_flattened().iter().any(|&vertex| vertex as usize >= self.count) {
-            return Err(LayoutError::OutOfRange);
-        }
-        // Neighbours must land in one part, or most vertices would be copied many times.
-        if layout != Layout::List {
-            triangles = meshoptimizer::cache_order(triangles, self.count);
-        }
         let mut order: Vec<u32> = Vec::new();
         let mut latest = vec![usize::MAX; self.count];
         let mut batches = Vec::new();
-        let mut rest = &triangles[..];
-        while !rest.is_empty() {
-            let base = order.len();
-            let mut part = Vec::new();
-            while let Some((corners, later)) =
-                rest.split_first().filter(|_| order.len() - base + 3 <= batch::MOST_16_BIT)
-            {
-                part.push(corners.map(|vertex| {
-                    if !(base..order.len()).contains(&latest[vertex as usize]) {
-                        latest[vertex as usize] = order.len();
-                        order.push(vertex);
-                    }
-                    (latest[vertex as usize] - base) as u32
-                }));
-                rest = later;
+        let is_only_group = groups.len() == 1;
+        for (origin, mut triangles) in groups {
+            if triangles.as_flattened().iter().any(|&vertex| vertex as usize >= self.count) {
+                return Err(LayoutError::OutOfRange);
             }
-            batches.push(Batch { base_vertex: base as i32, ..arrange(part, order.len() - base)? });
+            // Neighbours must land in one part, or most vertices would be copied many times.
+            if layout != Layout::List {
+                let mut local = LocalNumbers::new(self.count, is_only_group);
+                local.renumber(&mut triangles);
+                triangles = meshoptimizer::cache_order(triangles, local.count());
+                local.restore(triangles.as_flattened_mut());
+            }
+            let mut rest = &triangles[..];
+            while !rest.is_empty() {
+                let base = order.len();
+                let part = take_part(&mut rest, &mut order, &mut latest);
+                batches.push(Batch { base_vertex: base as i32, origin, ..arrange(part, order.len() - base)? });
+            }
         }
         // Lines and points keep whole numbers, over a copy of all vertices.
         if !others.is_empty() {
@@ -80,4 +75,24 @@ impl Numbering {
         self.order = Some(order.into_iter().map(|v| self.order.as_ref().map_or(v, |old| old[v as usize])).collect());
         Ok(batches)
     }
+}
+
+/// Takes triangles until their vertices fill 16 bits, and numbers them from the present end of `order`.
+/// `latest` is each vertex's last place in `order`.
+fn take_part(rest: &mut &[[u32; 3]], order: &mut Vec<u32>, latest: &mut [usize]) -> Vec<[u32; 3]> {
+    let base = order.len();
+    let mut part = Vec::new();
+    while order.len() - base + 3 <= batch::MOST_16_BIT
+        && let Some(corners) = rest.split_off_first()
+    {
+        part.push(corners.map(|vertex| {
+            let place = &mut latest[vertex as usize];
+            if !(base..order.len()).contains(place) {
+                *place = order.len();
+                order.push(vertex);
+            }
+            (*place - base) as u32
+        }));
+    }
+    part
 }

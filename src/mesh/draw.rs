@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::BufferId;
+use super::{BufferId, MaterialId, NameId, PrimitiveId};
 use crate::named::named_enum;
 
 named_enum! {
@@ -40,8 +40,30 @@ impl Topology {
         match self {
             Self::List => slots / 3,
             Self::Strip | Self::Fan => slots.saturating_sub(2),
-            _ => 0,
+            Self::Points | Self::Lines | Self::LineStrip | Self::LineLoop => 0,
         }
+    }
+
+    /// The slots that its first primitive takes.
+    pub(crate) fn corners(self) -> usize {
+        match self {
+            Self::Points => 1,
+            Self::Lines | Self::LineStrip | Self::LineLoop => 2,
+            Self::List | Self::Strip | Self::Fan => 3,
+        }
+    }
+
+    /// Whether each primitive has slots of its own.
+    pub(crate) fn is_list(self) -> bool {
+        match self {
+            Self::Points | Self::Lines | Self::List => true,
+            Self::LineStrip | Self::LineLoop | Self::Strip | Self::Fan => false,
+        }
+    }
+
+    /// Of this many slots with no restart among them, those at the end that complete nothing.
+    pub(crate) fn left_over(self, slots: usize) -> usize {
+        if self.is_list() || slots < self.corners() { slots % self.corners() } else { 0 }
     }
 }
 
@@ -60,7 +82,11 @@ named_enum! {
 
 impl IndexType {
     pub(crate) fn bytes(self) -> usize {
-        1 << self as usize
+        match self {
+            Self::U8 => 1,
+            Self::U16 => 2,
+            Self::U32 => 4,
+        }
     }
 
     pub(crate) fn bits(self) -> usize {
@@ -79,7 +105,8 @@ impl IndexType {
 
     /// `self`, or the next wider type that holds `value`.
     pub(crate) fn holding(self, value: u32) -> Self {
-        [self, Self::U16].into_iter().find(|t| *t >= self && value <= t.largest()).unwrap_or(Self::U32)
+        let fits = |wider: &Self| wider.bytes() >= self.bytes() && value <= wider.largest();
+        [self, Self::U16].into_iter().find(fits).unwrap_or(Self::U32)
     }
 }
 
@@ -105,7 +132,11 @@ impl IndexBuffer {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let width = self.index_type.bytes();
-        self.values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect()
+        let mut bytes = Vec::with_capacity(self.byte_count());
+        for value in &self.values {
+            bytes.extend_from_slice(&value.to_le_bytes()[..width]);
+        }
+        bytes
     }
 
     pub fn byte_count(&self) -> usize {
@@ -133,11 +164,43 @@ pub struct Draw {
     /// None draws all the rest.
     pub count: Option<u32>,
     pub base_vertex: i32,
+    #[serde(default, skip_serializing_if = "DrawOrigin::is_unknown")]
+    pub origin: DrawOrigin,
+}
+
+/// What a draw's file says of it beyond the draw call. It follows the triangles through edits and layouts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DrawOrigin {
+    pub name: Option<NameId>,
+    pub material: Option<MaterialId>,
+    pub primitive: Option<PrimitiveId>,
+    /// One of glTF's extensions allows its restart.
+    pub restart_by_extension: bool,
+    /// The part of the base vertex that the reader added, because the file lacks the vertices before the first used.
+    pub added_base: i32,
+}
+
+impl DrawOrigin {
+    fn is_unknown(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// What still holds once the triangles are in new buffers.
+    pub fn rebuilt(self) -> Self {
+        Self { restart_by_extension: false, added_base: 0, ..self }
+    }
 }
 
 impl Draw {
     pub fn new(topology: Topology) -> Self {
-        Self { topology, buffer: None, restart: None, first: 0, count: None, base_vertex: 0 }
+        let origin = DrawOrigin::default();
+        Self { topology, buffer: None, restart: None, first: 0, count: None, base_vertex: 0, origin }
+    }
+
+    /// The base vertex that the user's own draw call has.
+    pub fn own_base_vertex(&self) -> i32 {
+        self.base_vertex.saturating_sub(self.origin.added_base)
     }
 
     pub fn over(self, slots: Range<usize>) -> Self {
@@ -188,4 +251,19 @@ impl<'a> Stream<'a> {
     pub fn indices(&self) -> &'a [u32] {
         self.values.map_or(&[], |values| &values[self.slots.clone()])
     }
+}
+
+/// The stretches of a stream between its restart values, empty ones included.
+pub fn pieces<'a>(stream: &'a Stream) -> impl Iterator<Item = Range<usize>> + 'a {
+    let mut start = stream.slots.start;
+    std::iter::from_fn(move || {
+        if start > stream.slots.end {
+            return None;
+        }
+        let rest = start..stream.slots.end;
+        let cut = stream.restart.and_then(|restart| rest.clone().find(|&slot| stream.value(slot) == restart));
+        let end = cut.unwrap_or(rest.end);
+        start = end + 1;
+        Some(rest.start..end)
+    })
 }

@@ -2,27 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{BufferId, Draw, DrawId, IndexBuffer, IndexType, Mesh, Slot, VertexId};
-
-/// Replaces `remove` slots from `slot` on with `insert`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Splice {
-    pub slot: Slot,
-    pub remove: u32,
-    pub insert: Vec<u32>,
-}
-
-impl Splice {
-    pub fn new(slots: std::ops::Range<usize>, insert: Vec<u32>) -> Self {
-        Self { slot: Slot::new(slots.start), remove: slots.len() as u32, insert }
-    }
-
-    fn end(&self) -> usize {
-        self.slot.index() + self.remove as usize
-    }
-}
+use super::{BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot, Splice, VertexId};
 
 /// New buffers and draws for a mesh.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +17,9 @@ pub struct Rebuild {
     pub without: Vec<String>,
     pub buffers: Vec<Arc<IndexBuffer>>,
     pub draws: Vec<Draw>,
+    /// It is from a version 1 document, whose draws do not say where they came from.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_origins: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +30,7 @@ pub enum Edit {
         buffer: BufferId,
         splices: Vec<Splice>,
     },
+    /// Changes the draw call; the draw keeps its origin.
     SetDraw {
         draw: DrawId,
         to: Draw,
@@ -70,7 +57,11 @@ pub enum Edit {
     AddIndices {
         draw: DrawId,
     },
-    /// The value is text because JSON has no NaN.
+    /// Gives an indexed draw a new last buffer with a copy of its slots.
+    Detach {
+        draw: DrawId,
+    },
+    /// The value is text because JSON has no NaN. A format that cannot hold it becomes floats.
     SetVertex {
         vertex: VertexId,
         attribute: String,
@@ -94,7 +85,8 @@ impl Edit {
             Self::Splice { buffer, splices } => splice(mesh, *buffer, splices)?,
             Self::SetDraw { draw, to } => {
                 require(to.buffer.is_none_or(|buffer| buffer.index() < mesh.buffers.len()))?;
-                *mesh.draws.get_mut(draw.index()).ok_or(Misfit)? = *to;
+                let draw = mesh.draws.get_mut(draw.index()).ok_or(Misfit)?;
+                *draw = Draw { origin: draw.origin, ..*to };
             }
             Self::Reread { buffer, index_type } => reread(mesh, *buffer, *index_type)?,
             Self::Convert { buffer, index_type } => convert(mesh, *buffer, *index_type)?,
@@ -110,17 +102,23 @@ impl Edit {
                 let old = *mesh.draws.get(draw.index()).filter(|draw| draw.buffer.is_none()).ok_or(Misfit)?;
                 let values = mesh.stream(&old).slots.map(|slot| slot as u32).collect();
                 let buffer = Some(mesh.add_buffer(IndexType::for_vertices(mesh.vertices.len()), values));
-                mesh.draws[draw.index()] = Draw { buffer, base_vertex: old.base_vertex, ..Draw::new(old.topology) };
+                mesh.draws[draw.index()] = Draw { buffer, restart: None, first: 0, count: None, ..old };
+            }
+            Self::Detach { draw } => {
+                let old = *mesh.draws.get(draw.index()).ok_or(Misfit)?;
+                let index_type = mesh.buffer_of(&old).ok_or(Misfit)?.index_type;
+                let buffer = Some(mesh.add_buffer(index_type, mesh.stream(&old).indices().to_vec()));
+                mesh.draws[draw.index()] = Draw { buffer, first: 0, ..old };
             }
             Self::SetVertex { vertex, attribute, component, value } => {
-                let (width, values) = Arc::make_mut(&mut mesh.vertices).attribute_mut(attribute).ok_or(Misfit)?;
-                let row = values.chunks_mut(width).nth(vertex.index()).ok_or(Misfit)?;
-                *row.get_mut(*component).ok_or(Misfit)? = value.parse().map_err(|_| Misfit)?;
+                let format = mesh.vertices.named(attribute).ok_or(Misfit)?.format;
+                let value = format.parse_value(value).ok_or(Misfit)?;
+                Arc::make_mut(&mut mesh.vertices)
+                    .set_value(attribute, vertex.index(), *component, value)
+                    .ok_or(Misfit)?;
             }
-            Self::NegateNormals => normals_mut(mesh)?.iter_mut().for_each(|normal| *normal = -*normal),
-            Self::NormaliseNormals => {
-                normals_mut(mesh)?.iter_mut().for_each(|normal| *normal = normal.normalize_or(*normal));
-            }
+            Self::NegateNormals => change_normals(mesh, |normal| -normal)?,
+            Self::NormaliseNormals => change_normals(mesh, |normal| normal.normalize_or(normal))?,
             Self::Rebuild(rebuild) => rebuild.apply(mesh)?,
         }
         Ok(())
@@ -155,25 +153,50 @@ impl Rebuild {
         if let Some(order) = &self.vertex_order {
             require(order.iter().all(|&vertex| (vertex as usize) < mesh.vertices.len()))?;
             let mut vertices = mesh.vertices.gather(order);
-            vertices.extras.retain(|extra| !self.without.contains(&extra.name));
+            vertices.retain(|attribute| !self.without.contains(&attribute.name()));
             mesh.vertices = Arc::new(vertices);
         }
         mesh.buffers = self.buffers.clone();
-        mesh.draws = self.draws.clone();
+        let old = std::mem::replace(&mut mesh.draws, self.draws.clone());
+        if self.lacks_origins {
+            inherit_origins(&old, &mut mesh.draws);
+        }
         Ok(())
     }
 }
 
+/// The layouts of version 1 either kept every draw, or joined all triangles and kept the lines and points in order.
+fn inherit_origins(old: &[Draw], new: &mut [Draw]) {
+    if old.iter().map(|draw| draw.topology).eq(new.iter().map(|draw| draw.topology)) {
+        for (new, old) in new.iter_mut().zip(old) {
+            new.origin = if new.base_vertex == old.base_vertex { old.origin } else { old.origin.rebuilt() };
+        }
+        return;
+    }
+    let (triangles, others): (Vec<&Draw>, Vec<&Draw>) = old.iter().partition(|draw| draw.topology.has_triangles());
+    let joined = triangles.first().map(|draw| DrawOrigin { name: None, ..draw.origin });
+    let mut others = others.into_iter().map(|draw| draw.origin);
+    for draw in new {
+        let origin = if draw.topology.has_triangles() { joined } else { others.next() };
+        draw.origin = origin.or(old.last().map(|last| last.origin)).unwrap_or_default().rebuilt();
+    }
+}
+
 fn require(holds: bool) -> Result<(), Misfit> {
-    holds.then_some(()).ok_or(Misfit)
+    if holds { Ok(()) } else { Err(Misfit) }
 }
 
 fn buffer_mut(mesh: &mut Mesh, id: BufferId) -> Result<&mut IndexBuffer, Misfit> {
     mesh.buffers.get_mut(id.index()).map(Arc::make_mut).ok_or(Misfit)
 }
 
-fn normals_mut(mesh: &mut Mesh) -> Result<&mut Vec<glam::Vec3>, Misfit> {
-    Arc::make_mut(&mut mesh.vertices).normals.as_mut().ok_or(Misfit)
+fn change_normals(mesh: &mut Mesh, change: impl Fn(Vec3) -> Vec3) -> Result<(), Misfit> {
+    let normals = mesh.attribute(&Semantic::Normal).ok_or(Misfit)?;
+    // A normal that the file lacks must stay all zero bits, which -0 is not.
+    let is_kept = |normal: DVec3| normals.has_gaps && normal == DVec3::ZERO;
+    let changed = normals.mapped(|normal| if is_kept(normal) { normal } else { change(normal.as_vec3()).as_dvec3() });
+    Arc::make_mut(&mut mesh.vertices).rewrite(changed);
+    Ok(())
 }
 
 fn draws_of(mesh: &mut Mesh, id: BufferId) -> impl Iterator<Item = &mut Draw> {
@@ -220,7 +243,7 @@ fn reread(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
     let slots = buffer.values.len() as u64;
     // Counts that already end with the buffer were written for the new type; others follow their bytes.
     let ends = draws_of(mesh, id).filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
-    let counts_fit = ends.max().is_some_and(|end| end == slots || (to < from && end + 1 == slots));
+    let counts_fit = ends.max().is_some_and(|end| end == slots || (to.bytes() < from.bytes() && end + 1 == slots));
     let scale = |slots: u32| (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32;
     for draw in draws_of(mesh, id) {
         if !counts_fit {

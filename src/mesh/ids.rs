@@ -32,6 +32,12 @@ ids! {
     MeshId,
     /// A draw of a mesh.
     DrawId,
+    /// One of a mesh's materials.
+    MaterialId,
+    /// One of a mesh's names for draws.
+    NameId,
+    /// A primitive of the glTF mesh that a mesh was read from.
+    PrimitiveId,
     /// An index buffer of a mesh.
     BufferId,
     /// A position in an index buffer, or in the vertex buffer for an unindexed draw.

@@ -2,10 +2,17 @@
 //!
 //! Nothing here is validated beyond sizes: an index out of range or a NaN is ordinary content.
 
+mod attribute;
+pub mod bake;
 mod bounds;
 mod draw;
 mod edit;
+mod format;
 mod ids;
+mod material;
+mod number;
+mod semantic;
+mod splice;
 mod texture;
 mod vertices;
 
@@ -16,12 +23,18 @@ use glam::Mat4;
 use crate::error::{Error, ErrorKind};
 use crate::words::grouped;
 
+pub use attribute::{Attribute, shared_bytes};
 pub use bounds::Bounds;
-pub use draw::{Draw, IndexBuffer, IndexType, Stream, Topology};
-pub use edit::{Edit, Rebuild, Splice};
-pub use ids::{BufferId, DrawId, MeshId, PartId, Slot, TriangleId, VertexId};
+pub use draw::{Draw, DrawOrigin, IndexBuffer, IndexType, Stream, Topology, pieces};
+pub use edit::{Edit, Rebuild};
+pub use format::{Encoding, VertexFormat};
+pub use ids::{BufferId, DrawId, MaterialId, MeshId, NameId, PartId, PrimitiveId, Slot, TriangleId, VertexId};
+pub use material::{Alpha, Mapping, Material, MaterialHome, Sampler, Wrap};
+pub use number::{ByteOrder, Number, Scalar};
+pub use semantic::Semantic;
+pub use splice::{Splice, splice_edits};
 pub use texture::Texture;
-pub use vertices::{Attribute, COLORS, FACET_NORMALS, Origins, Vertices};
+pub use vertices::{Origins, Vertices};
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_VERTICES: usize = 50_000_000;
@@ -46,37 +59,25 @@ pub fn within(count: u64, limit: usize, what: &'static str) -> Result<usize, Too
     if count <= limit as u64 { Ok(count as usize) } else { Err(TooLarge { what, count, limit }) }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scene {
-    pub meshes: Vec<Mesh>,
-    /// What the reader had to assume or leave out, in words for the user.
-    pub notes: Vec<String>,
-    /// For a table of vertices, the attributes that could be the position.
-    pub columns: Vec<String>,
-    /// Every file that went into it.
-    pub files: Vec<std::path::PathBuf>,
-}
-
-impl Scene {
-    pub fn of(mesh: Mesh) -> Self {
-        Self { meshes: vec![mesh], ..Self::default() }
-    }
-
-    /// Draws can share a buffer, so a small file can ask for any number of triangles.
-    pub fn check_limits(&self) -> Result<(), TooLarge> {
-        let (mut vertices, mut slots, mut triangles) = (0, 0, 0);
-        for mesh in &self.meshes {
-            vertices += mesh.vertices.len() as u64;
-            for draw in &mesh.draws {
-                let submitted = mesh.stream(draw).slots.len();
-                slots += submitted as u64;
-                triangles += draw.topology.triangles_in(submitted) as u64;
-            }
+/// Checks meshes that each stand for so many copies against the limits.
+///
+/// Draws can share a buffer, so a small file can ask for any number of triangles.
+pub fn check_limits<'a>(meshes: impl IntoIterator<Item = (&'a Mesh, usize)>) -> Result<(), TooLarge> {
+    let (mut vertices, mut slots, mut triangles, mut draws) = (0u64, 0u64, 0u64, 0u64);
+    for (mesh, copies) in meshes {
+        let add = |sum: &mut u64, count: usize| *sum = sum.saturating_add((count as u64).saturating_mul(copies as u64));
+        add(&mut vertices, mesh.vertices.len());
+        add(&mut draws, mesh.draws.len().max(1));
+        for draw in &mesh.draws {
+            let submitted = mesh.stream(draw).slots.len();
+            add(&mut slots, submitted);
+            add(&mut triangles, draw.topology.triangles_in(submitted));
         }
-        within(vertices, MAX_VERTICES, "vertices")?;
-        within(triangles, MAX_TRIANGLES, "triangles")?;
-        within(slots, MAX_SLOTS, "drawn indices").map(drop)
     }
+    within(vertices, MAX_VERTICES, "vertices")?;
+    within(triangles, MAX_TRIANGLES, "triangles")?;
+    within(draws, MAX_TRIANGLES, "draws")?;
+    within(slots, MAX_SLOTS, "drawn indices").map(drop)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,12 +88,59 @@ pub struct Mesh {
     pub draws: Vec<Draw>,
     /// `world_from_mesh` for each place where the mesh stands. None means once, where it is.
     pub transforms: Vec<Mat4>,
-    pub texture: Option<Arc<Texture>>,
+    /// What the draws' origins refer to. The meshes of one file may share these lists.
+    pub materials: Arc<[Arc<Material>]>,
+    pub draw_names: Arc<[String]>,
 }
 
 impl Mesh {
     pub fn new(name: impl Into<String>, vertices: Vertices) -> Self {
         Self { name: name.into(), vertices: Arc::new(vertices), ..Self::default() }
+    }
+
+    /// A copy that stands once, where it is. Its cost does not grow with the placements.
+    pub fn unmoved(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            vertices: self.vertices.clone(),
+            buffers: self.buffers.clone(),
+            draws: self.draws.clone(),
+            transforms: Vec::new(),
+            materials: self.materials.clone(),
+            draw_names: self.draw_names.clone(),
+        }
+    }
+
+    pub fn attribute(&self, semantic: &Semantic) -> Option<&Attribute> {
+        self.vertices.get(semantic)
+    }
+
+    pub fn material_of(&self, draw: &Draw) -> Option<&Arc<Material>> {
+        self.materials.get(draw.origin.material?.index())
+    }
+
+    /// The name of a draw's material or, if it has none, its number.
+    pub fn material_label(&self, draw: &Draw) -> Option<String> {
+        let name = &self.material_of(draw)?.name;
+        Some(if name.is_empty() { draw.origin.material?.to_string() } else { name.clone() })
+    }
+
+    pub fn name_of(&self, draw: &Draw) -> Option<&str> {
+        self.draw_names.get(draw.origin.name?.index()).map(String::as_str)
+    }
+
+    /// The material of each draw that has one.
+    pub fn used_materials(&self) -> impl Iterator<Item = &Arc<Material>> {
+        self.draws.iter().filter_map(|draw| self.material_of(draw))
+    }
+
+    /// Vertex and index bytes in their stored formats, padding included.
+    pub fn stored_bytes(&self) -> usize {
+        self.vertices.len() * self.vertices.stride() + self.index_bytes()
+    }
+
+    pub fn index_bytes(&self) -> usize {
+        self.buffers.iter().map(|buffer| buffer.byte_count()).sum()
     }
 
     pub fn add_buffer(&mut self, index_type: IndexType, values: Vec<u32>) -> BufferId {

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use bytes::Bytes;
 use image::RgbaImage;
 
 use crate::error::{Error, ErrorKind};
@@ -9,22 +10,21 @@ use crate::error::{Error, ErrorKind};
 /// Larger images are scaled down to a size that every OpenGL 3.3 driver in use takes.
 const LARGEST_SIDE: u32 = 4096;
 
-#[derive(Debug)]
 pub struct Texture {
     pub name: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
     decoded: OnceLock<Result<RgbaImage, Error>>,
 }
 
 impl Texture {
-    pub fn new(name: String, bytes: Vec<u8>) -> Self {
+    pub fn new(name: String, bytes: Bytes) -> Self {
         Self { name, bytes, decoded: OnceLock::new() }
     }
 
     pub fn from_pixels(name: &str, pixels: RgbaImage) -> Self {
         let mut png = std::io::Cursor::new(Vec::new());
         pixels.write_to(&mut png, image::ImageFormat::Png).expect("a vector takes any write");
-        Self { name: name.into(), bytes: png.into_inner(), decoded: OnceLock::from(Ok(pixels)) }
+        Self { name: name.into(), bytes: png.into_inner().into(), decoded: OnceLock::from(Ok(pixels)) }
     }
 
     pub fn pixels(&self) -> Result<&RgbaImage, &Error> {
@@ -35,6 +35,12 @@ impl Texture {
             Ok(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8())
         };
         self.decoded.get_or_init(decode).as_ref()
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({} bytes)", self.name, self.bytes.len())
     }
 }
 

@@ -1,22 +1,26 @@
-//! The library's front door: open a source, read its findings, mend it, lay it out and export it.
+//! The library's front door: open a source or take buffers, read the findings, mend, lay out and export.
 
+mod buffers;
 #[cfg(test)]
 mod tests;
+mod writing;
+
+pub use buffers::{Buffers, DrawCall, Index};
+pub use writing::output_format;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::analysis::{Code, Totals};
 use crate::assembly::{Api, repeats_index};
 use crate::document::{self, Opened, Source, stored};
 use crate::error::{Error, ErrorKind};
 use crate::examples;
-use crate::formats::export::{Export, ExportOptions, Refusal};
-use crate::formats::{Format, extension};
+use crate::formats::extension;
 use crate::inspection::report::{Finding, Report};
-use crate::inspection::{Builder, Inspection, MeshView};
+use crate::inspection::{Builder, Inspection, MeshView, PartView};
 use crate::layout::LayoutOptions;
-use crate::mesh::PartId;
-use crate::named::Named;
+use crate::mesh::{MeshId, PartId};
 use crate::progress::Progress;
 
 /// Understands a SOURCE argument. Mesh files are read later, by a [`Builder`].
@@ -41,6 +45,21 @@ impl Model {
     /// Opens what the command line would: a file, a shape such as `sphere:slices=4`, or `example:NAME`.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
         Self::build(understand(source.as_ref())?, None, &Progress::default())
+    }
+
+    /// Takes a program's own buffers, as it would hand them to a GPU.
+    pub fn from_buffers(buffers: Buffers) -> Result<Self, Error> {
+        Self::build(Opened::of(Source::of_mesh(buffers.into_mesh()?)), None, &Progress::default())
+    }
+
+    /// Each mesh's buffers as they are now, with any repairs and layout.
+    pub fn buffers(&self) -> Vec<Buffers> {
+        self.inspection.meshes().map(|view| Buffers::of(&view.mesh, &view.stated)).collect()
+    }
+
+    /// What the readers had to assume, such as the topology of a CSV.
+    pub fn notes(&self) -> Vec<String> {
+        self.inspection.parts.iter().flat_map(|part| part.notes.iter().cloned()).collect()
     }
 
     /// A saved document opens even if some of its files do not. Anything else must open whole.
@@ -86,8 +105,31 @@ impl Model {
         self.mend_except(&[], &Progress::default())
     }
 
+    /// Applies the repair of one of [`Self::findings`], which may be a warning or a note. A deferred finding's repair
+    /// comes after those of the errors that it waits for. The other findings may then be out of date.
+    pub fn repair(&mut self, finding: &Finding) -> Result<(), Error> {
+        let no_repair = |why: &str| Error::new(ErrorKind::NoRepair, format!("this {} finding {why}", finding.code));
+        let meshes_of = |(part, view): (usize, &Arc<PartView>)| (0..view.meshes.len()).map(move |mesh| (part, mesh));
+        let place = self.inspection.parts.iter().enumerate().flat_map(meshes_of).nth(finding.mesh);
+        let (part, mesh) = place.ok_or_else(|| no_repair("is not one of this model's"))?;
+        let shown = self.inspection.parts[part].clone();
+        let found = &shown.meshes[mesh].diagnosis().findings;
+        let nth = found.iter().position(|own| own.code == finding.code && own.message == finding.message);
+        let nth = nth.ok_or_else(|| no_repair("is not one that the model has now"))?;
+        if found[nth].repair.is_none() {
+            return Err(no_repair("has no repair"));
+        }
+        self.inspection.check_whole(Some(PartId::new(part)), false)?;
+        shown.repair(&mut self.opened.document.parts[part], MeshId::new(mesh), nth);
+        self.rebuild(&Progress::default())
+    }
+
     pub(crate) fn mend_except(&mut self, off: &[Code], progress: &Progress) -> Result<Vec<String>, Error> {
         progress.begin("Diagnosing")?;
+        // More edits on top of some that do not apply would not apply either.
+        if let Some(cause) = self.inspection.parts.iter().find_map(|part| part.unapplied.clone()) {
+            return Err(cause);
+        }
         let (mut done, mut before) = (Vec::new(), 0);
         for (part, shown) in self.opened.document.parts.iter_mut().zip(&self.inspection.parts) {
             for mended in shown.mend(part, off) {
@@ -118,57 +160,4 @@ impl Model {
         self.inspection = self.builder.build(&self.opened.document, self.opened.view.api, progress)?;
         Ok(())
     }
-
-    /// Writes the format that the extension names, whole or not at all, and returns what it could not hold.
-    /// It refuses to replace a file that the model was read from.
-    pub fn export(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
-        self.guard_sources(path.as_ref())?;
-        self.export_with(path.as_ref(), None, ExportOptions::default())
-    }
-
-    pub(crate) fn guard_sources(&self, path: &Path) -> Result<(), Error> {
-        let is_document =
-            self.opened.path.as_ref().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
-        if is_document || self.inspection.reads(path) {
-            Err(Error::new(ErrorKind::ReplacesSource, "this is the source itself; choose another name").in_file(path))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub(crate) fn export_with(
-        &self,
-        path: &Path,
-        part: Option<PartId>,
-        options: ExportOptions,
-    ) -> Result<Vec<String>, Error> {
-        if extension(path) == document::EXTENSION {
-            let files = Vec::from_iter(self.inspection.files().cloned());
-            stored::write(&self.opened.document, &self.opened.view, &files, path)?;
-            return Ok(Vec::new());
-        }
-        let export = self
-            .plan_export(part, output_format(path)?, options)
-            .map_err(|refusal| Error::from(refusal).in_file(path))?;
-        export.write(path)?;
-        Ok(Vec::from_iter(export.losses))
-    }
-
-    pub(crate) fn plan_export(
-        &self,
-        part: Option<PartId>,
-        format: Format,
-        options: ExportOptions,
-    ) -> Result<Export, Refusal> {
-        let wants_strips = self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
-        Export::plan(&self.inspection.scene(part), format, &ExportOptions { wants_strips, ..options })
-    }
-}
-
-pub(crate) fn output_format(path: &Path) -> Result<Format, Error> {
-    Format::of(path).ok_or_else(|| {
-        let known = format!(".{}, .{}", Format::names().join(", ."), document::EXTENSION);
-        Error::new(ErrorKind::Unsupported, format!("the extension names no format. These are written: {known}"))
-            .in_file(path)
-    })
 }

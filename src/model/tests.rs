@@ -7,7 +7,7 @@ use glam::dvec3;
 
 use super::*;
 use crate::analysis::guess::rank_readings;
-use crate::document::{Part, Pattern, Placement, Shared, Source, TextureChoice};
+use crate::document::{Part, Pattern, Placement, Source, TextureChoice};
 use crate::inspection::MeshView;
 use crate::layout::Layout;
 use crate::mesh::{DrawId, Mesh, MeshId, Slot, Topology};
@@ -18,7 +18,7 @@ use crate::{Model, Severity, examples};
 
 fn meshes(model: &Model) -> String {
     // As text, so that a NaN equals itself.
-    let plain = |view: &Arc<MeshView>| format!("{:?}", Mesh { texture: None, ..view.mesh.clone() });
+    let plain = |view: &Arc<MeshView>| format!("{:?}", view.mesh);
     model.inspection.meshes().map(plain).collect()
 }
 
@@ -143,7 +143,7 @@ fn the_true_reading_of_a_raw_dump_ranks_first() {
 #[cfg(feature = "gui")]
 fn many_small_meshes_are_drawn_as_one_batch() {
     let transforms = (0..500).map(|x| glam::Mat4::from_translation(glam::Vec3::X * x as f32)).collect();
-    let source = Source::Buffers(Shared::new(Mesh { transforms, ..shape("pyramid") }));
+    let source = Source::of_mesh(Mesh { transforms, ..shape("pyramid") });
     let model = Model::build(Opened::of(source), None, &Progress::default()).unwrap();
     let [batch] = crate::render::batches(&model.inspection.parts[0]) else { panic!("more than one batch") };
     assert_eq!((batch.census.totals.real, batch.census.bounds), (3000, model.inspection.bounds()));

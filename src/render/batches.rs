@@ -1,11 +1,11 @@
 //! The same picture in few meshes: thousands of small ones would cost a draw call each.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::formats::export::bake::{baked, merged};
 use crate::inspection::{MeshView, PartView};
-use crate::mesh::Mesh;
+use crate::mesh::bake::{baked, merged};
+use crate::mesh::{Mesh, Semantic};
 
 /// Up to this many draw calls cost less than batching them would.
 const MOST_UNBATCHED: usize = 100;
@@ -24,29 +24,30 @@ pub fn batches(part: &PartView) -> &[Arc<MeshView>] {
         return batches;
     }
     let mut batches = Vec::new();
-    let mut groups = BTreeMap::<_, Vec<Mesh>>::new();
+    let (mut groups, mut places) = (Vec::<Vec<Mesh>>::new(), HashMap::new());
     let mut room = ROOM;
     for view in &part.meshes {
         let (mesh, totals) = (&view.mesh, view.census.totals);
         let size = totals.vertices.max(totals.triangles);
         let cost = size.max(OVERHEAD) * mesh.placements().len();
         // Among other vertices, an index out of range would find one.
-        if cost > room || size >= LARGE || totals.out_of_range > 0 || mesh.vertices.unplaced {
+        if cost > room || size >= LARGE || totals.out_of_range > 0 || !mesh.vertices.has_positions() {
             batches.push(view.clone());
             continue;
         }
         room -= cost;
-        let vertices = &mesh.vertices;
-        let looks = (
-            mesh.texture.as_ref().map(Arc::as_ptr),
-            vertices.normals.is_some(),
-            vertices.uvs.is_some(),
-            vertices.colors().map(|c| c.width),
-        );
-        groups.entry(looks).or_default().extend(mesh.placements().iter().map(|&transform| baked(mesh, transform)));
+        let mut shown = mesh.unmoved();
+        Arc::make_mut(&mut shown.vertices).retain(|attribute| {
+            matches!(attribute.semantic, Semantic::Position | Semantic::Normal | Semantic::Uv(_) | Semantic::Color(0))
+        });
+        // A batch keeps only the attributes that all its meshes have, and takes a draw call for each change of material.
+        let attributes = shown.vertices.attributes().iter().map(|own| (own.semantic.clone(), own.format.width));
+        let looks = (Vec::from_iter(attributes), shown.used_materials().next().map(Arc::as_ptr));
+        let group = *places.entry(looks).or_insert(groups.len());
+        groups.resize(groups.len().max(group + 1), Vec::new());
+        groups[group].extend(mesh.placements().iter().map(|&transform| baked(&shown, transform)));
     }
-    let batch = |meshes: Vec<Mesh>| Mesh { texture: meshes[0].texture.clone(), ..merged(meshes) };
-    batches.extend(groups.into_values().map(|meshes| Arc::new(MeshView::new(batch(meshes), None, false))));
+    batches.extend(groups.into_iter().map(|meshes| Arc::new(MeshView::new(merged(meshes), None, false))));
     // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
     part.batches.get_or_init(|| batches)
 }

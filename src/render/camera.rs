@@ -66,7 +66,7 @@ impl Camera {
         let mut points = Vec::new();
         for (part, _, view) in inspection.visible() {
             for matrix in inspection.placements(part, &view.mesh, 0.0) {
-                points.extend(view.mesh.vertices.positions.iter().map(|p| matrix.transform_point3(p.as_dvec3())));
+                points.extend(view.mesh.vertices.positions().iter().map(|p| matrix.transform_point3(p.as_dvec3())));
             }
         }
         self.fit_points(inspection.bounds(), points.into_iter().filter(|point| point.is_finite()), aspect);

@@ -1,6 +1,8 @@
 //! One mesh on the GPU. Each buffer is made when a picture first needs it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
@@ -16,7 +18,7 @@ use crate::analysis::{Class, Kind};
 use crate::assembly::lines;
 use crate::document::Mode;
 use crate::inspection::MeshView;
-use crate::mesh::Topology;
+use crate::mesh::{Attribute, Material, Semantic, Topology};
 
 /// Past this many triangles in a picture, edges are the driver's own lines, which need no buffers.
 const MOST_FOR_SMOOTH_EDGES: usize = 60_000;
@@ -32,8 +34,11 @@ pub struct Geometry {
     pub triangles: ElementBuffer<u32>,
     pub coarse: Option<ElementBuffer<u32>>,
     pub vertex_normals: Option<VertexBuffer<[f32; 3]>>,
-    pub uvs: Option<VertexBuffer<[f32; 2]>>,
+    /// By their set.
+    pub uvs: HashMap<u32, VertexBuffer<[f32; 2]>>,
     pub colours: Option<VertexBuffer<[f32; 3]>>,
+    /// The stretches of triangles that have one material, in order.
+    pub spans: Vec<Span>,
     pub tints: Option<(Colouring, Texture2D)>,
     pub edges: Option<Lines>,
     pub normals: Option<Lines>,
@@ -41,6 +46,36 @@ pub struct Geometry {
     pub points: Option<Lines>,
     pub marks: Vec<(Class, Lines)>,
     typical_edge: f64,
+}
+
+pub struct Span {
+    pub triangles: Range<usize>,
+    pub material: Option<Arc<Material>>,
+}
+
+fn spans(view: &MeshView) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    for (id, draw) in view.mesh.numbered_draws() {
+        let (triangles, material) = (view.census.assembly.triangles_of(id), view.mesh.material_of(draw));
+        match spans.last_mut() {
+            Some(last) if last.material.as_ref().map(Arc::as_ptr) == material.map(Arc::as_ptr) => {
+                last.triangles.end = triangles.end
+            }
+            Some(_) | None if triangles.is_empty() => {}
+            Some(_) | None => spans.push(Span { triangles, material: material.cloned() }),
+        }
+    }
+    spans
+}
+
+/// An attribute's first `N` numbers on the GPU.
+fn upload<const N: usize>(context: &Context, attribute: &Attribute) -> VertexBuffer<[f32; N]>
+where
+    [f32; N]: three_d::BufferDataType,
+{
+    let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
+    let rows = Vec::from_iter((0..attribute.len()).map(|vertex| attribute.floats::<N>(vertex).map(finite)));
+    VertexBuffer::new_with_data(context, &rows)
 }
 
 /// The numbers with zero for any that is not finite.
@@ -62,7 +97,7 @@ impl Geometry {
         let centre = census.bounds.centre();
         let origin =
             if f64::from(centre.abs().max_element()) > 8.0 * census.bounds.diagonal() { centre } else { Vec3::ZERO };
-        let mut positions = Cow::from(&mesh.vertices.positions);
+        let mut positions = Cow::from(mesh.vertices.positions());
         if origin != Vec3::ZERO {
             positions.to_mut().iter_mut().for_each(|position| *position -= origin);
         }
@@ -83,7 +118,8 @@ impl Geometry {
             triangles: ElementBuffer::new_with_data(context, corners.as_flattened()),
             coarse: None,
             vertex_normals: None,
-            uvs: None,
+            uvs: HashMap::new(),
+            spans: spans(view),
             colours: None,
             tints: None,
             edges: None,
@@ -117,7 +153,7 @@ impl Geometry {
         self.view
             .mesh
             .vertices
-            .positions
+            .positions()
             .get(vertex as usize)
             .filter(|position| position.is_finite())
             .map(|&position| position - self.origin)
@@ -155,17 +191,18 @@ impl Geometry {
     pub fn prepare(&mut self, context: &Context, frame: &Frame, item: &Item, in_picture: usize) {
         let (view, style) = (self.view.clone(), &frame.shot.style);
         let vertices = &view.mesh.vertices;
-        if let (None, Some(normals)) = (&self.vertex_normals, &vertices.normals) {
+        if let (None, Some(normals)) = (&self.vertex_normals, vertices.normals()) {
             self.vertex_normals = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(normals)))));
         }
-        if let (None, Some(uvs), true) =
-            (&self.uvs, &vertices.uvs, item.texture.is_some() || style.colouring == Colouring::Checker)
-        {
-            self.uvs = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(uvs)))));
+        let materials = self.spans.iter().filter_map(|span| span.material.as_ref()).chain(item.chosen_material);
+        let sets = materials.filter(|own| own.texture.is_some()).map(|own| own.mapping.uv_set);
+        for set in sets.chain((style.colouring == Colouring::Checker).then_some(0)) {
+            if let Some(uvs) = vertices.get(&Semantic::Uv(set)) {
+                self.uvs.entry(set).or_insert_with(|| upload(context, uvs));
+            }
         }
         if let (None, Some(colours)) = (&self.colours, vertices.colors()) {
-            let rgb = Vec::from_iter(finite(&colours.values).chunks(colours.width).map(|c| [c[0], c[1], c[2]]));
-            self.colours = Some(VertexBuffer::new_with_data(context, &rgb));
+            self.colours = Some(upload(context, colours));
         }
         if let (None, Some(spatial), true) =
             (&self.coarse, view.spatial().filter(|s| !s.coarse.is_empty()), frame.shot.draft)
@@ -186,7 +223,7 @@ impl Geometry {
             let distinct = sides.filter(|&(_, [a, b])| seen.insert((a.min(b), a.max(b))));
             self.edges = Some(Lines::new(context, distinct.filter_map(|(t, ends)| self.line(t, ends)).collect()));
         }
-        if let (None, Some(normals), true) = (&self.normals, &vertices.normals, style.normals) {
+        if let (None, Some(normals), true) = (&self.normals, vertices.normals(), style.normals) {
             let length = (0.4 * self.typical_edge).min(0.08 * view.census.bounds.diagonal()) as f32;
             let line = |vertex: usize| {
                 self.place(vertex as u32).map(|start| (0, [start, start + normals[vertex] * length], [255; 4]))

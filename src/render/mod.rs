@@ -7,6 +7,7 @@ pub mod camera;
 mod faces;
 mod geometry;
 pub mod headless;
+mod images;
 mod lines;
 mod pace;
 pub mod palette;
@@ -33,7 +34,7 @@ use crate::analysis::spatial::HUGE;
 use crate::document::{Camera, Mode};
 use crate::error::Error;
 use crate::inspection::{Inspection, MeshView};
-use crate::mesh::{Bounds, MeshId, PartId, Texture, TriangleId};
+use crate::mesh::{Bounds, Material, MeshId, PartId, TriangleId};
 use crate::render::camera::Lens;
 
 pub use batches::batches;
@@ -73,7 +74,8 @@ impl PartialEq for Shot {
 /// One placement of one mesh.
 struct Item<'a> {
     view: &'a Arc<MeshView>,
-    texture: Option<Arc<Texture>>,
+    /// What the part wears in place of its own materials.
+    chosen_material: Option<&'a Arc<Material>>,
     world_from_mesh: DMat4,
     triangles: usize,
     /// Draws and runs before it, so that neighbouring meshes get different colours.
@@ -143,7 +145,7 @@ impl Renderer {
     pub fn draw_for(&mut self, shot: &Shot, budget: Option<Duration>) -> Result<bool, Error> {
         let done = self.unfinished.take().filter(|(begun, _)| begun == shot).map_or(0, |(_, done)| done);
         self.geometries.retain(|_, geometry| Arc::strong_count(&geometry.view) > 1);
-        self.faces.forget_unused_images();
+        self.faces.images.forget_unused();
 
         let context = self.context.clone();
         let bounds = shot.inspection.bounds();
@@ -205,7 +207,7 @@ impl Renderer {
                     _ => (palette.wire, 0.25 + 0.7 * presence),
                 };
                 match geometry.edges.as_ref().filter(|_| has_smooth_edges) {
-                    _ if opacity == 0.0 => {}
+                    Some(_) | None if opacity == 0.0 => {}
                     Some(edges) => {
                         let hidden = Stroke { until: item.triangles, ..Stroke::behind(1.0, colour, 0.25 * opacity) };
                         draw(Some(edges).filter(|_| is_wire), hidden);
@@ -248,14 +250,14 @@ fn items(shot: &Shot) -> Vec<Item<'_>> {
             }
             None => batches(built),
         };
-        for view in views.iter().filter(|view| !view.mesh.vertices.unplaced && !view.census.bounds.is_empty()) {
+        for view in views.iter().filter(|view| view.mesh.vertices.has_positions() && !view.census.bounds.is_empty()) {
             let triangles = view.census.kinds.len().min(shot.step.map_or(usize::MAX, |step| step.last.index() + 1));
             let placements =
                 inspection.placements(part, &view.mesh, shot.seconds).filter(|matrix| matrix.determinant().is_normal());
-            let texture = inspection.texture(part, &view.mesh);
+
             items.extend(placements.map(|world_from_mesh| Item {
                 view,
-                texture: texture.clone(),
+                chosen_material: inspection.chosen_material(part),
                 world_from_mesh,
                 triangles,
                 first_colour: colours,

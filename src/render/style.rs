@@ -9,7 +9,7 @@ use crate::named::named_enum;
 
 named_enum! {
     pub enum Colouring {
-        /// The part's texture, else its vertex colours, else plain.
+        /// The part's texture, else each draw's material, else its vertex colours, else plain.
         Surface = "surface", "Surface";
         /// One colour.
         Plain = "plain", "Plain";
@@ -32,7 +32,10 @@ named_enum! {
 
 impl Colouring {
     pub fn is_by_triangle(self) -> bool {
-        self >= Self::Draw
+        match self {
+            Self::Surface | Self::Plain | Self::Checker | Self::VertexColours | Self::Normals => false,
+            Self::Draw | Self::Run | Self::Order | Self::CacheMiss => true,
+        }
     }
 }
 

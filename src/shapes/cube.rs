@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{Builder, Param, Range, Recipe, Shape};
-use crate::mesh::{Draw, Mesh, Topology, Vertices};
+use crate::mesh::{Draw, Mesh, Topology};
 
 const SIZE: Param = Param::length("size", "Size", "Length of an edge", 2.0);
 const VERTICES: Param = Param {
@@ -44,6 +44,7 @@ fn build(shape: &Shape) -> Mesh {
     if !shape.is(&VERTICES, "36") {
         return builder.finish_indexed(Topology::List, indices);
     }
-    let vertices = Vertices { origins: None, ..builder.finish().vertices.gather(&indices) };
+    let mut vertices = builder.finish().vertices.gather(&indices);
+    vertices.origins = None;
     Mesh { vertices: Arc::new(vertices), draws: vec![Draw::new(Topology::List)], ..Mesh::default() }
 }

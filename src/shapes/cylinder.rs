@@ -31,6 +31,12 @@ fn triangles(shape: &Shape) -> u64 {
     lathe::triangles(shape, shape.count(&LAYERS).into()) + 2 * u64::from(shape.count(&SLICES))
 }
 
+pub fn vertices(shape: &Shape) -> u64 {
+    let slices = u64::from(shape.count(&SLICES));
+    let columns = if shape.is(&SHADING, "flat") { 2 * slices } else { lathe::columns(shape).into() };
+    columns * (u64::from(shape.count(&LAYERS)) + 1) + 2 * (slices + 2)
+}
+
 fn build(shape: &Shape) -> Mesh {
     let slices = shape.count(&SLICES);
     let layers = shape.count(&LAYERS);

@@ -19,12 +19,12 @@ use std::path::Path;
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{IndexType, MAX_TRIANGLES, Mesh, Topology, Vertices};
+use crate::mesh::{Attribute, IndexType, MAX_TRIANGLES, MAX_VERTICES, Mesh, Semantic, Topology, Vertices};
 use crate::named::{Named, named_enum};
 use crate::words::{grouped, quoted, suggestion};
 
 pub use param::{Param, Range, Value};
-pub use terrain::{Heightmap, Heights};
+pub use terrain::{HeightEncoding, Heightmap, Heights};
 
 named_enum! {
     pub enum ShapeKind {
@@ -175,6 +175,17 @@ impl Shape {
         if let Some(Value::File(path)) = self.values.get(terrain::HEIGHTMAP.name) { path.as_deref() } else { None }
     }
 
+    /// How this terrain reads a colour heightmap, if the user has said.
+    pub fn height_encoding(&self) -> Option<HeightEncoding> {
+        let Some(Value::Choice(name)) = self.values.get(terrain::ENCODING.name) else { return None };
+        HeightEncoding::from_name(name)
+    }
+
+    /// Whether a parameter has any effect at the others' present values.
+    pub fn heeds(&self, param: &Param) -> bool {
+        param.name != terrain::ENCODING.name || self.heightmap_file().is_some()
+    }
+
     pub fn set_heightmap_file(&mut self, path: std::path::PathBuf) {
         self.set(&terrain::HEIGHTMAP, Value::File(Some(path)));
     }
@@ -190,15 +201,18 @@ impl Shape {
     }
 
     pub fn check_size(&self) -> Result<(), Error> {
-        let triangles = self.triangle_estimate();
-        if triangles <= MAX_TRIANGLES as u64 {
-            return Ok(());
+        // Only a cylinder's presets can pass the limit on vertices before the one on triangles.
+        let vertices = if self.param(cylinder::TOP_RADIUS.name).is_some() { cylinder::vertices(self) } else { 0 };
+        let sizes = [(self.triangle_estimate(), MAX_TRIANGLES, "triangles"), (vertices, MAX_VERTICES, "vertices")];
+        for (count, limit, what) in sizes {
+            if count > limit as u64 {
+                let names = Vec::from_iter(self.kind.resolution().map(|param| param.name)).join(" and ");
+                let (count, limit) = (grouped(count), grouped(limit));
+                let message = format!("these {names} make {count} {what}, more than the limit of {limit}");
+                return Err(Error::new(ErrorKind::TooLarge, message));
+            }
         }
-        let names: Vec<&str> = self.kind.resolution().map(|param| param.name).collect();
-        let (triangles, limit) = (grouped(triangles), grouped(MAX_TRIANGLES));
-        let message =
-            format!("these {} make {triangles} triangles, more than the limit of {limit}", names.join(" and "));
-        Err(Error::new(ErrorKind::TooLarge, message))
+        Ok(())
     }
 
     /// `heightmap` is the content of [`Self::heightmap_file`], which this module does not read.
@@ -239,7 +253,9 @@ impl std::fmt::Display for Shape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.kind.fmt(f)?;
         let set = self.kind.params().iter().filter_map(|param| Some((param.name, self.values.get(param.name)?)));
-        set.enumerate().try_for_each(|(i, (name, value))| write!(f, "{}{name}={value}", if i == 0 { ':' } else { ',' }))
+        set.enumerate().try_for_each(|(i, (name, value))| {
+            write!(f, "{}{name}={}", if i == 0 { ':' } else { ',' }, param::escaped(&value.to_string()))
+        })
     }
 }
 
@@ -271,7 +287,9 @@ impl Builder {
     }
 
     fn finish(self) -> Mesh {
-        Mesh::new("", Vertices { normals: Some(self.normals), uvs: Some(self.uvs), ..Vertices::at(self.positions) })
+        let normals = Attribute::of_vectors(Semantic::Normal, self.normals);
+        let uvs = Attribute::of_vectors(Semantic::UVS, self.uvs);
+        Mesh::new("", Vertices::at(self.positions).with(normals).with(uvs))
     }
 
     fn finish_indexed(self, topology: Topology, indices: Vec<u32>) -> Mesh {

@@ -78,7 +78,8 @@ impl Param {
     }
 
     pub fn parse(&self, text: &str) -> Result<Value, Error> {
-        let text = text.trim();
+        // A file's name may begin or end with a space.
+        let text = if matches!(self.range, Range::File) { text } else { text.trim() };
         let value = match self.range {
             Range::Count { min, max, .. } => text.parse().ok().filter(|n| (min..=max).contains(n)).map(Value::Count),
             Range::Length { zero, .. } => {
@@ -102,16 +103,40 @@ impl std::fmt::Display for Value {
     }
 }
 
-/// Splits `a=1,b=x,y.png` into names and values. A comma starts a new pair only before `name=`.
-pub fn pairs(text: &str) -> Result<Vec<(String, String)>, Error> {
+/// A value as [`pairs`] reads it back: in quotes, where it would otherwise be split or trimmed.
+pub fn escaped(value: &str) -> String {
+    let is_plain = !value.contains(',') && !value.starts_with('"') && value.trim() == value;
+    if is_plain { value.into() } else { format!("\"{}\"", value.replace('"', "\"\"")) }
+}
+
+/// A value in quotes, with any inside it doubled, and what follows it.
+fn split_quoted(text: &str) -> Option<(String, &str)> {
+    let inside = text.trim_start().strip_prefix('"')?;
+    let mut end = inside.find('"')?;
+    while inside[end + 1..].starts_with('"') {
+        end += 2 + inside[end + 2..].find('"')?;
+    }
+    let rest = inside[end + 1..].trim_start();
+    (rest.is_empty() || rest.starts_with(',')).then(|| (inside[..end].replace("\"\"", "\""), rest))
+}
+
+/// Splits `a=1,b=x,y.png,c="p,q=2"` into names and values. Outside quotes, a comma starts a new pair before `name=`.
+pub fn pairs(mut text: &str) -> Result<Vec<(String, String)>, Error> {
     let is_name = |name: &str| name.trim().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
     let mut pairs: Vec<(String, String)> = Vec::new();
-    for piece in text.split(',').filter(|piece| !piece.trim().is_empty()) {
-        match (piece.split_once('=').filter(|(name, _)| is_name(name)), pairs.last_mut()) {
-            (Some((name, value)), _) => pairs.push((name.trim().to_lowercase().replace('-', "_"), value.trim().into())),
-            (None, Some((_, value))) => *value = format!("{value},{piece}"),
-            (None, None) => return Err(Error::invalid(format!("expected name=value, not {}", quoted(piece)))),
+    while !text.is_empty() {
+        let (piece, mut rest) = text.split_once(',').unwrap_or((text, ""));
+        if let Some((name, value)) = piece.split_once('=').filter(|(name, _)| is_name(name)) {
+            let whole;
+            (whole, rest) = split_quoted(&text[name.len() + 1..]).unwrap_or((value.trim().into(), rest));
+            pairs.push((name.trim().to_lowercase().replace('-', "_"), whole));
+        } else if !piece.trim().is_empty() {
+            let Some((_, value)) = pairs.last_mut() else {
+                return Err(Error::invalid(format!("expected name=value, not {}", quoted(piece))));
+            };
+            *value = format!("{value},{piece}");
         }
+        text = rest;
     }
     Ok(pairs)
 }

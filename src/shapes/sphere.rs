@@ -4,7 +4,8 @@ use glam::DVec2;
 
 use super::lathe::{self, Ring, turn};
 use super::param::{LAYERS, RADIUS, SEAM, SLICES};
-use super::{Recipe, Shape};
+use super::{Builder, Recipe, Shape};
+use crate::Topology;
 use crate::mesh::Mesh;
 
 pub const SPHERE: Recipe = Recipe { params: &[SLICES, LAYERS, RADIUS, SEAM], triangles, build: sphere };
@@ -29,8 +30,12 @@ fn sphere(shape: &Shape) -> Mesh {
 fn sky_dome(shape: &Shape) -> Mesh {
     let layers = shape.count(&LAYERS);
     let rings = (0..=layers).rev().map(|i| ring(shape.length(&RADIUS), i, 4 * layers));
-    let mut mesh = lathe::surface(shape, &Vec::from_iter(rings.map(|ring| Ring { normal: -ring.normal, ..ring })));
+    let rings = Vec::from_iter(rings.map(|ring| Ring { normal: -ring.normal, ..ring }));
+    let mut builder = Builder::default();
+    let indices = lathe::bands(&mut builder, shape, &rings);
     // The zenith is the top of the texture.
-    std::sync::Arc::make_mut(&mut mesh.vertices).uvs.iter_mut().flatten().for_each(|uv| uv.y = 1.0 - uv.y);
-    mesh
+    for uv in &mut builder.uvs {
+        uv.y = 1.0 - uv.y;
+    }
+    builder.finish_indexed(Topology::Strip, indices)
 }

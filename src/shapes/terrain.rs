@@ -2,7 +2,7 @@
 
 use glam::{DVec3, FloatExt};
 
-use super::{Builder, Param, Range, Recipe, Shape, append_strip};
+use super::{Builder, Param, Range, Recipe, Shape, append_strip, named_enum};
 use crate::mesh::{Mesh, Topology};
 
 pub const ROWS: Param = Param::count("rows", "Rows", "Cells along z", 1, 16);
@@ -29,12 +29,26 @@ const SEED: Param = Param {
 pub const HEIGHTMAP: Param = Param {
     name: "heightmap",
     label: "Heightmap",
-    help: "A grey PNG, a Terrain-RGB PNG or a square .r16 file",
+    help: "A grey PNG, a colour PNG of metres, or a square .r16 file",
     range: Range::File,
 };
+pub const ENCODING: Param = Param {
+    name: "encoding",
+    label: "Encoding",
+    help: "How a colour heightmap packs metres into red, green and blue",
+    range: Range::Choice(&["terrain-rgb", "terrarium"]),
+};
+
+named_enum! {
+    /// The choices of [`ENCODING`].
+    pub enum HeightEncoding {
+        TerrainRgb = "terrain-rgb", "Terrain-RGB";
+        Terrarium = "terrarium", "Terrarium";
+    }
+}
 
 pub const TERRAIN: Recipe = Recipe {
-    params: &[ROWS, COLS, CELL, MAX_HEIGHT, HEIGHTS, SEED, HEIGHTMAP],
+    params: &[ROWS, COLS, CELL, MAX_HEIGHT, HEIGHTS, SEED, HEIGHTMAP, ENCODING],
     triangles: |shape| 2 * u64::from(shape.count(&ROWS)) * u64::from(shape.count(&COLS)),
     build: terrain,
 };

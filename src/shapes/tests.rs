@@ -44,7 +44,7 @@ fn every_shape_is_sound_and_faces_the_way_of_its_normals() {
         let is_open = matches!(kind, ShapeKind::Terrain | ShapeKind::Plane | ShapeKind::Disc | ShapeKind::SkyDome);
         assert_eq!(findings.iter().any(|f| f.code == Code::OpenEdge), is_open, "{shape} by position");
 
-        let normals = mesh.vertices.normals.as_ref().unwrap();
+        let normals = mesh.vertices.normals().unwrap();
         let mut volume = 0.0;
         for corners in census.real_triangles() {
             let normal: Vec3 = corners.iter().map(|&vertex| normals[vertex as usize]).sum();
@@ -74,7 +74,7 @@ fn indices_widen_past_65535_vertices() {
 /// Saved documents rely on these never changing.
 #[test]
 fn a_seed_always_gives_the_same_terrain() {
-    let height = |source: &str| shape(source).vertices.positions[20].y;
+    let height = |source: &str| shape(source).vertices.positions()[20].y;
     assert_eq!([height("terrain:seed=7"), height("terrain:seed=7,heights=noise")], [0.769_954_8, 0.496_061_12]);
 }
 

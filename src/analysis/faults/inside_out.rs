@@ -6,8 +6,8 @@ use super::throughout;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
-use crate::assembly::rewrite::{reverse_segment, splice_edits};
-use crate::mesh::{Bounds, DrawId, Topology};
+use crate::assembly::rewrite::reverse_segment;
+use crate::mesh::{Bounds, DrawId, Topology, splice_edits};
 use crate::words::{agreeing, counted};
 
 /// The draws of which at least nine triangles in ten oppose their normals.
@@ -28,7 +28,7 @@ pub fn opposing_draws(surface: &Surface) -> Vec<DrawId> {
         against > 9 * with && 4 * against >= triangles.clone().filter(|&t| surface.adjacency.includes(t)).count()
     };
     let draws = surface.mesh.numbered_draws().map(|(id, _)| id);
-    draws.filter(|&draw| surface.mesh.vertices.normals.is_some() && opposes(draw)).collect()
+    draws.filter(|&draw| surface.mesh.vertices.normals().is_some() && opposes(draw)).collect()
 }
 
 /// For each draw, whether it faces outward, where the closed surfaces it is part of tell.
@@ -58,7 +58,7 @@ fn sign(surface: &Surface, volume: f64) -> Option<bool> {
 }
 
 pub fn reversed(surface: &Surface) -> Option<Finding> {
-    let has_normals = surface.mesh.vertices.normals.is_some();
+    let has_normals = surface.mesh.vertices.normals().is_some();
     let mut draws = opposing_draws(surface);
     if has_normals && draws.is_empty() {
         return None;

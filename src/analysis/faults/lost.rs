@@ -2,8 +2,8 @@
 
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind, explain};
-use crate::assembly::rewrite::{drop_triangles, splice_edits};
-use crate::mesh::{Slot, Splice, Topology, TriangleId};
+use crate::assembly::rewrite::drop_triangles;
+use crate::mesh::{Slot, Splice, Topology, TriangleId, splice_edits};
 use crate::words::{agreeing, counted};
 
 pub fn out_of_range(surface: &Surface) -> Option<Finding> {
@@ -16,7 +16,7 @@ pub fn out_of_range(surface: &Surface) -> Option<Finding> {
 
 pub fn non_finite(surface: &Surface) -> Option<Finding> {
     let finding = dropped(surface, Kind::NonFinite, Code::NonFinite)?;
-    let positions = &surface.mesh.vertices.positions;
+    let positions = surface.mesh.vertices.positions();
     Some(finding.showing_vertices((0..positions.len()).filter(|&vertex| !positions[vertex].is_finite())))
 }
 

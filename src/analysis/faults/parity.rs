@@ -6,8 +6,7 @@ use super::inside_out::opposing_draws;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind, Run};
-use crate::assembly::rewrite::splice_edits;
-use crate::mesh::{DrawId, Splice, Topology};
+use crate::mesh::{DrawId, Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
 
 /// The join before a run, as far as it decides parity.
@@ -85,7 +84,7 @@ fn opposes_normals(surface: &Surface, run: &Run) -> Option<bool> {
 fn backward_runs(surface: &Surface, starts: &[Start]) -> Vec<bool> {
     let runs = &surface.census.runs;
     let run_of = run_numbers(surface);
-    let has_normals = surface.mesh.vertices.normals.is_some();
+    let has_normals = surface.mesh.vertices.normals().is_some();
     if !has_normals && odd_is_backward(surface, starts, &run_of) {
         return starts.iter().map(|start| start.is_odd).collect();
     }

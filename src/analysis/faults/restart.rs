@@ -99,7 +99,7 @@ pub fn collision(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
 fn taken_for_cut(surface: &Surface, buffer: BufferId, draws: &[DrawId]) -> Option<Finding> {
     let restart = surface.mesh.draw(draws[0]).restart?;
     let vertex = surface.stream(draws[0]).vertex_of(restart);
-    if surface.mesh.vertices.unplaced || surface.census.uses.get(vertex as usize) != Some(&0) {
+    if !surface.mesh.vertices.has_positions() || surface.census.uses.get(vertex as usize) != Some(&0) {
         return None;
     }
     let all = places(surface, draws, restart);

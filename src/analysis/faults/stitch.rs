@@ -15,9 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::parity;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Census, Code, Finding, Kind};
-use crate::assembly::rewrite::splice_edits;
 use crate::assembly::{Segment, rotated};
-use crate::mesh::{DrawId, Splice, Topology};
+use crate::mesh::{DrawId, Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
 
 pub fn missing(surface: &Surface) -> Option<Finding> {
@@ -262,7 +261,7 @@ impl<'a> Search<'a> {
         let stretch = span / longest(before).max(longest(after)).max(f64::MIN_POSITIVE);
         let hinge = |a: usize, b: usize| {
             let is_real =
-                |triangle: usize| surface.census.kinds[triangle] == Kind::Real && !surface.mesh.vertices.unplaced;
+                |triangle: usize| surface.census.kinds[triangle] == Kind::Real && surface.mesh.vertices.has_positions();
             if is_real(a) && is_real(b) { f64::from(surface.facing(a).dot(surface.facing(b))) } else { 1.0 }
         };
         let chain = Vec::from_iter(

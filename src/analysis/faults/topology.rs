@@ -58,7 +58,7 @@ fn is_clearly_better(surface: &Surface, stream: &Stream, from: (Topology, &Score
     }
     match (from.0, to.0) {
         // Any list connects when read as a strip. Without positions only reused vertices can tell.
-        (Topology::List, _) if surface.mesh.vertices.unplaced => {
+        (Topology::List, _) if !surface.mesh.vertices.has_positions() => {
             other.disorder < 0.3 || !stream.slots.len().is_multiple_of(3)
         }
         (Topology::List, _) => stretch < 1.5 && other.disorder < 1.2,

@@ -5,9 +5,8 @@ pub mod pasted;
 use std::sync::Arc;
 
 use crate::analysis::rate_mesh;
-use crate::formats::ByteOrder;
 use crate::formats::raw::IndexReading;
-use crate::mesh::{IndexType, Mesh, Topology, Vertices};
+use crate::mesh::{ByteOrder, IndexType, Mesh, Topology, Vertices};
 use crate::named::Named;
 
 /// The topology under which a mesh's draws make the best surface.

@@ -6,14 +6,16 @@ use rayon::prelude::*;
 use crate::analysis::faults::inside_out::{faces_outward, opposing_draws};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
-use crate::mesh::Edit;
+use crate::mesh::{Edit, Semantic};
 use crate::words::{agreeing, counted};
 
 pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
-    let normals = surface.mesh.vertices.normals.as_ref()?;
+    let normals = surface.mesh.vertices.normals()?;
     // Wide enough for normals stored in 8 bits.
     let is_unit = |vertex: usize| (0.96..=1.04).contains(&normals[vertex].length_squared());
-    let wrong = (0..normals.len()).filter(|&vertex| !is_unit(vertex) && surface.census.uses[vertex] > 0);
+    let stored = surface.mesh.attribute(&Semantic::Normal)?;
+    let is_wrong = |&vertex: &usize| !is_unit(vertex) && surface.census.uses[vertex] > 0 && !stored.is_absent(vertex);
+    let wrong = (0..normals.len()).filter(is_wrong);
     let (first, count) = (wrong.clone().next()?, wrong.clone().count());
     let message = format!(
         "{} {} not of unit length: that of vertex {first} is {:.3} long, which changes its lighting.",
@@ -54,7 +56,7 @@ pub fn duplicate_vertices(surface: &Surface) -> Option<Finding> {
 
 /// Triangles that span more than half the texture, mirrored against a neighbour that shares their vertices.
 pub fn uv_seam(surface: &Surface) -> Option<Finding> {
-    let (uvs, census) = (surface.mesh.vertices.uvs.as_ref()?, surface.census);
+    let (uvs, census) = (surface.mesh.vertices.uvs()?, surface.census);
     let corners = &census.assembly.corners;
     let mapped = |triangle: usize| corners[triangle].map(|vertex| uvs[vertex as usize]);
     let is_wide = |[a, b, c]: [Vec2; 3]| a.max(b).max(c).x - a.min(b).min(c).x > 0.5;

@@ -2,22 +2,14 @@
 
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
-use crate::assembly::pieces;
-use crate::assembly::rewrite::splice_edits;
-use crate::mesh::{BufferId, Edit, IndexType, Splice, Topology};
+use crate::mesh::{BufferId, Edit, IndexType, Splice, pieces, splice_edits};
 use crate::words::{agreeing, counted, grouped};
 
 pub fn incomplete_primitives(surface: &Surface) -> Option<Finding> {
     let mut leftovers = Vec::new();
     for (id, draw) in surface.mesh.numbered_draws() {
         for slots in pieces(&surface.stream(id)) {
-            let spare = match draw.topology {
-                Topology::List => slots.len() % 3,
-                Topology::Lines => slots.len() % 2,
-                Topology::Strip | Topology::Fan if slots.len() < 3 => slots.len(),
-                Topology::LineStrip | Topology::LineLoop if slots.len() < 2 => slots.len(),
-                _ => 0,
-            };
+            let spare = draw.topology.left_over(slots.len());
             if spare > 0 {
                 leftovers.push((id, Splice::new(slots.end - spare..slots.end, vec![])));
             }

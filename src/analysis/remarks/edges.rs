@@ -3,8 +3,8 @@
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
-use crate::assembly::rewrite::{drop_triangles, splice_edits};
-use crate::mesh::{Splice, Topology};
+use crate::assembly::rewrite::drop_triangles;
+use crate::mesh::{Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
 
 fn halves(triangle: usize) -> std::ops::Range<u32> {

@@ -1,7 +1,7 @@
 //! A mesh as the cells that OBJ, PLY, STL and VTK have in place of draws.
 
-use crate::assembly::{assemble, lines, pieces, repeats_index};
-use crate::mesh::{Mesh, Topology};
+use crate::assembly::{assemble, lines, repeats_index};
+use crate::mesh::{Draw, Mesh, Topology, pieces};
 
 #[derive(Default)]
 pub struct Elements {
@@ -12,9 +12,9 @@ pub struct Elements {
 }
 
 impl Elements {
-    pub fn of(mesh: &Mesh, keep_strips: bool) -> Self {
+    pub fn of(mesh: &Mesh, draws: &[Draw], keep_strips: bool) -> Self {
         let mut elements = Self::default();
-        for draw in &mesh.draws {
+        for draw in draws {
             let stream = mesh.stream(draw);
             match draw.topology {
                 Topology::Strip if keep_strips => {
@@ -33,7 +33,9 @@ impl Elements {
                 Topology::Points => {
                     elements.points.extend(lines(&stream, draw.topology).into_iter().map(|point| point[0]))
                 }
-                _ => elements.lines.extend(lines(&stream, draw.topology)),
+                Topology::Lines | Topology::LineStrip | Topology::LineLoop => {
+                    elements.lines.extend(lines(&stream, draw.topology))
+                }
             }
         }
         elements

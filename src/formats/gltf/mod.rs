@@ -1,202 +1,156 @@
-//! glTF 2.0 and GLB. Within one glTF mesh, primitives that share their vertex accessors are one mesh.
+//! glTF 2.0 and GLB. A file that was read keeps its [`Source`], and an export to glTF patches that.
 
+mod attributes;
 mod compressed;
 mod data;
+mod document;
+mod extensions;
+mod materials;
+mod meshes;
 mod nodes;
+mod patch;
+mod primitives;
+mod prune;
 mod schema;
+mod uri;
 mod write;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use attributes::{custom_name, is_standard, stored_as, with_legal_values};
+use bytes::Bytes;
 use data::Data;
-use schema::{GltfMesh, Primitive, Root, entry};
-pub use write::{holds, write};
+pub use document::Document;
+use materials::MaterialReader;
+use meshes::Record;
+pub use patch::patched;
+use schema::{Root, items};
+use serde::Deserialize;
+use serde_json::Value;
+pub use write::node_can_have;
 
-use super::scan::{ByteOrder, Scalar, decoded};
-use super::{Place, Problem};
-use crate::mesh::{BufferId, COLORS, Draw, IndexType, MAX_VERTICES, Mesh, Scene, Texture, Topology, Vertices, within};
-use crate::words::quoted;
+use super::file::Inputs;
+use super::scan::decoded;
+use super::{Place, Problem, Remainder, Scene};
+use crate::mesh::{ByteOrder, Scalar};
+use crate::words::{counted, full_path, quoted};
 
-/// By mode number.
-const MODES: [Topology; 7] = [
-    Topology::Points,
-    Topology::Lines,
-    Topology::LineLoop,
-    Topology::LineStrip,
-    Topology::List,
-    Topology::Strip,
-    Topology::Fan,
-];
-/// By width.
-const SHAPES: [&str; 4] = ["SCALAR", "VEC2", "VEC3", "VEC4"];
+/// A file as it was read.
+pub struct Source {
+    path: PathBuf,
+    /// Without the URIs of its buffers, which are in `data`.
+    json: Value,
+    data: Data,
+    /// One for each mesh of the scene, in its order.
+    records: Vec<Record>,
+}
 
-pub fn read(bytes: &[u8], folder: &Path) -> Result<Scene, Problem> {
-    let (json, binary_chunk) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let json = decoded(json);
-    let root: Root = serde_json::from_slice(json.strip_suffix(&[0]).unwrap_or(&json))?;
-    if !root.asset.version.starts_with('2') {
-        return Err(format!("this is glTF {}, and only version 2 opens", quoted(&root.asset.version)).into());
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&full_path(&self.path))
     }
-    let mut reader = Reader {
-        root: &root,
-        data: Data::new(&root, folder, binary_chunk),
-        notes: BTreeSet::new(),
-        textures: HashMap::new(),
-    };
-    let mut meshes = Vec::new();
-    for (i, transforms) in nodes::placements(&root, &reader.data)?.into_iter().enumerate() {
+}
+
+pub fn read(bytes: Bytes, path: &Path, inputs: &mut Inputs) -> Result<Scene, Problem> {
+    let (text, binary_chunk) = if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (bytes, None) };
+    let text = decoded(&text);
+    let text = text.strip_suffix(&[0]).unwrap_or(&text);
+    let mut json: Value = serde_json::from_slice(text)?;
+    check_version(&json)?;
+    // Only the text can say on which line a fault is.
+    let root = Root::deserialize(&json).or_else(|_| serde_json::from_slice(text))?;
+    let data = Data::new(root, &mut json, binary_chunk, path, inputs);
+
+    let mut scene = Scene::default();
+    let materials = MaterialReader { json: &json, data: &data, path, inputs, notes: &mut scene.notes }.read();
+    let mut records = Vec::new();
+    for (index, transforms) in nodes::placements(&data, &json, &mut scene.notes)?.into_iter().enumerate() {
         let transforms = if transforms == [glam::Mat4::IDENTITY] { Vec::new() } else { transforms };
-        for mesh in reader.meshes(&root.meshes[i]).map_err(|cause| format!("mesh {i}: {cause}"))? {
-            reader.data.spend(size_of_val(&transforms[..]))?;
-            meshes.push(Mesh { transforms: transforms.clone(), ..mesh });
+        let own = meshes::read(&data, index, &mut scene).map_err(|cause| cause.within(format_args!("mesh {index}")))?;
+        for mut record in own {
+            data.spend(size_of_val(&transforms[..]))?;
+            record.mesh.materials = materials.clone();
+            scene.meshes.push(crate::mesh::Mesh { transforms: transforms.clone(), ..record.mesh.clone() });
+            records.push(record);
         }
     }
-    Ok(Scene { meshes, notes: Vec::from_iter(reader.notes), files: reader.data.files.take(), ..Scene::default() })
+    for name in data.root.extensions_required.iter().filter(|name| !extensions::is_applied(name)) {
+        scene
+            .notes
+            .push(format!("The file requires {}, which is not applied; the geometry opens without it.", quoted(name)));
+    }
+    let mut seen = std::collections::HashSet::new();
+    scene.notes.retain(|note| seen.insert(note.clone()));
+    list_remainder(&json, &data.root, &mut scene.remainder);
+    scene.remainder.gltf = Some(Arc::new(Source { path: path.into(), json, data, records }));
+    Ok(scene)
+}
+
+fn check_version(json: &Value) -> Result<(), Problem> {
+    let version = match &json["asset"]["version"] {
+        Value::String(version) => version.clone(),
+        Value::Number(version) => version.to_string(),
+        // Version 1 could leave it out, and keeps its meshes by name.
+        _ if json["meshes"].is_object() => "1.0".into(),
+        _ => return Err("it has no `asset` with a `version`, so this is no glTF".into()),
+    };
+    if version.starts_with('2') {
+        return Ok(());
+    }
+    Err(Problem::unsupported(format!(
+        "this is glTF version {}, and only version 2 opens",
+        crate::words::printable(&version)
+    )))
 }
 
 /// A GLB's JSON chunk and its binary chunk.
-fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Problem> {
+fn chunks(bytes: &Bytes) -> Result<(Bytes, Option<Bytes>), Problem> {
     let cut_short =
         |at: usize| Problem::at(Place::Byte(at), format!("the file ends too early, after {} bytes", bytes.len()));
     let word = |at: usize| {
-        bytes
-            .get(at..at + 4)
-            .map(|word| Scalar::U32.read(word, ByteOrder::Little) as usize)
-            .ok_or_else(|| cut_short(at))
+        let word = bytes.get(at..at + 4).ok_or_else(|| cut_short(at))?;
+        Ok::<_, Problem>(Scalar::U32.read(word, ByteOrder::Little) as usize)
     };
     if word(4)? != 2 {
-        return Err(Problem::at(Place::Byte(4), format!("this is GLB version {}, and only version 2 opens", word(4)?)));
+        let cause = format!("this is GLB version {}, and only version 2 opens", word(4)?);
+        return Err(Problem { place: Some(Place::Byte(4)), ..Problem::unsupported(cause) });
     }
     let (length, mut at, mut chunks) = (word(8)?, 12, Vec::new());
     while at < length && chunks.len() < 2 {
         let end = (at + 8).saturating_add(word(at)?);
-        chunks.push(bytes.get(at + 8..end).ok_or_else(|| cut_short(at))?);
+        chunks.push(bytes.slice_ref(bytes.get(at + 8..end).ok_or_else(|| cut_short(at))?));
         at = end;
     }
-    Ok((chunks.first().ok_or_else(|| cut_short(12))?, chunks.get(1).copied()))
+    Ok((chunks.first().ok_or_else(|| cut_short(12))?.clone(), chunks.get(1).cloned()))
 }
 
-struct Reader<'a> {
-    root: &'a Root,
-    data: Data<'a>,
-    notes: BTreeSet<String>,
-    textures: HashMap<u64, Option<Arc<Texture>>>,
-}
-
-impl Reader<'_> {
-    fn meshes(&mut self, source: &GltfMesh) -> Result<Vec<Mesh>, String> {
-        let restarts_anywhere = self.root.extensions_used.iter().any(|name| name == "KHR_mesh_primitive_restart");
-        // A restart group stands in for its primitives, at the place of the first.
-        let groups = source.extensions.restart.iter().flat_map(|restart| &restart.primitive_groups);
-        let grouped: HashMap<usize, Option<usize>> = groups
-            .flat_map(|g| g.primitives.iter().enumerate().map(|(i, &p)| (p, (i == 0).then_some(g.indices))))
-            .collect();
-
-        let mut meshes: Vec<Mesh> = Vec::new();
-        let mut by_attributes = BTreeMap::new();
-        let mut buffers: HashMap<(usize, usize), BufferId> = HashMap::new();
-        for (i, primitive) in source.primitives.iter().enumerate().filter(|(i, _)| grouped.get(i) != Some(&None)) {
-            if !primitive.attributes.contains_key("POSITION") {
-                self.notes.insert("Left out primitives that have no POSITION.".into());
-                continue;
-            }
-            if !primitive.targets.is_empty() {
-                self.notes.insert("Morph targets are not applied.".into());
-            }
-            let draco = primitive.extensions.draco.as_ref();
-            let key = (&primitive.attributes, draco.map(|draco| draco.buffer_view));
-            let at = *by_attributes.entry(key).or_insert(meshes.len());
-            if at == meshes.len() {
-                meshes.push(Mesh { name: source.name.clone(), ..self.vertices(primitive)? });
-            }
-            let mesh = &mut meshes[at];
-            mesh.texture = mesh.texture.take().or_else(|| self.texture(primitive));
-
-            let mut draw = Draw::new(*entry(&MODES, primitive.mode.unwrap_or(4), "primitive mode")?);
-            let group = grouped.get(&i).copied().flatten();
-            if draco.is_some() {
-                draw.topology = Topology::List;
-                draw.buffer = Some(BufferId(0));
-            } else if let Some(accessor) = group.or(primitive.indices) {
-                let id = *buffers.entry((at, accessor)).or_insert(BufferId::new(mesh.buffers.len()));
-                if id.index() == mesh.buffers.len() {
-                    mesh.buffers.push(Arc::new(self.data.indices(accessor)?));
-                }
-                let is_list = matches!(draw.topology, Topology::List | Topology::Lines | Topology::Points);
-                let restarts = group.is_some() || restarts_anywhere && !is_list;
-                draw.buffer = Some(id);
-                draw.restart = restarts.then(|| mesh.buffers[id.index()].index_type.largest());
-            }
-            mesh.draws.push(draw);
-        }
-        Ok(meshes)
+/// Lists what the file has besides meshes and their materials.
+fn list_remainder(json: &Value, root: &Root, remainder: &mut Remainder) {
+    for (list, noun) in [("skins", "skin"), ("animations", "animation"), ("cameras", "camera")] {
+        remainder.add_counted(items(&json[list]).len(), noun);
     }
-
-    /// A mesh with the primitive's vertices and, from Draco, its indices.
-    fn vertices(&mut self, primitive: &Primitive) -> Result<Mesh, String> {
-        let extension = primitive.extensions.draco.as_ref();
-        let draco = extension.map(|draco| compressed::Draco::decode(self.data.view(draco.buffer_view)?)).transpose()?;
-        let declared = entry(&self.root.accessors, primitive.attributes["POSITION"], "accessor")?.count;
-        let count = draco.as_ref().map_or(declared, |draco| draco.vertex_count() as u64);
-        let count = within(count, MAX_VERTICES, "vertices").map_err(|error| error.to_string())?;
-
-        let mut vertices = Vertices::default();
-        for (name, &index) in &primitive.attributes {
-            let (width, values) = match draco.as_ref().zip(extension.and_then(|draco| draco.attributes.get(name))) {
-                None => self.data.numbers(index)?,
-                Some((draco, &id)) => {
-                    let accessor = entry(&self.root.accessors, index, "accessor")?;
-                    let width = data::width(accessor)?;
-                    self.data.spend(4 * count * width)?;
-                    let mut values = draco.numbers(id, width)?;
-                    data::normalise(accessor, &mut values).map(|()| (width, values))?
-                }
-            };
-            if values.len() != count * width {
-                return Err(format!(
-                    "accessor {index}: {} has {} elements for {count} positions",
-                    quoted(name),
-                    values.len() / width
-                ));
-            }
-            match (name.as_str(), width) {
-                ("POSITION", 3) => vertices.positions = Vertices::vectors(values),
-                ("POSITION", _) => return Err(format!("accessor {index}: POSITION must be VEC3")),
-                ("NORMAL", 3) => vertices.normals = Some(Vertices::vectors(values)),
-                ("TEXCOORD_0", 2) => vertices.uvs = Some(Vertices::vectors(values)),
-                ("COLOR_0", _) => vertices.add_extra(COLORS, width, values),
-                _ => vertices.add_extra(name, width, values),
-            }
-        }
-        let mut mesh = Mesh::new("", vertices);
-        if let Some(draco) = draco {
-            self.notes
-                .insert("Draco reorders: vertices and triangles are in the decoder's order, not the author's.".into());
-            mesh.add_buffer(IndexType::for_vertices(count), draco.indices());
-        }
-        Ok(mesh)
+    let is_more_than_a_place = |(node, entry): (&schema::Node, &Value)| {
+        let mesh_name = node.mesh.and_then(|mesh| root.meshes.get(mesh)).map(|mesh| mesh.name.as_str());
+        !node.children.is_empty() || entry["name"].as_str().is_some_and(|name| Some(name) != mesh_name)
+    };
+    if root.nodes.iter().zip(items(&json["nodes"])).any(is_more_than_a_place) {
+        remainder.add(format!("the tree and names of {}", counted(root.nodes.len(), "node")));
     }
-
-    /// The base-colour image. One that cannot be had is a note.
-    fn texture(&mut self, primitive: &Primitive) -> Option<Arc<Texture>> {
-        let looks = &self.root.looks;
-        let texture =
-            looks["materials"][primitive.material?]["pbrMetallicRoughness"]["baseColorTexture"]["index"].as_u64()?;
-        let index = looks["textures"][texture as usize]["source"].as_u64()?;
-        let load = || {
-            let image = &looks["images"][index as usize];
-            let bytes = match (image["uri"].as_str(), image["bufferView"].as_u64()) {
-                (Some(uri), _) => self.data.fetch(uri),
-                (None, Some(view)) => {
-                    self.data.view(view as usize).and_then(|b| self.data.spend(b.len()).map(|()| b.to_vec()))
-                }
-                (None, None) => Err("it has no data".into()),
-            };
-            let bytes = bytes.inspect_err(|cause| _ = self.notes.insert(format!("Image {index} is missing: {cause}.")));
-            Some(Arc::new(Texture::new(format!("image {index}"), bytes.ok()?)))
-        };
-        self.textures.entry(index).or_insert_with(load).clone()
+    if root.scenes.len() > 1 {
+        remainder.add(format!("the division into {}", counted(root.scenes.len(), "scene")));
+    }
+    let used: std::collections::HashSet<usize> =
+        root.meshes.iter().flat_map(|mesh| &mesh.primitives).filter_map(|primitive| primitive.material).collect();
+    remainder
+        .add_counted((0..items(&json["materials"]).len()).filter(|own| !used.contains(own)).count(), "unused material");
+    if json["asset"].get("copyright").is_some() {
+        remainder.add("the copyright notice");
+    }
+    if extensions::has_extras(json) {
+        remainder.add("extras");
+    }
+    for name in root.extensions_used.iter().filter(|name| !extensions::is_applied(name)) {
+        remainder.add(format!("the extension {}", quoted(name)));
     }
 }

@@ -1,38 +1,98 @@
 //! Where the node tree places each mesh.
 
+use std::collections::HashSet;
+
 use glam::{DMat4, DQuat, Mat4};
+use serde_json::Value;
 
 use super::data::Data;
-use super::schema::{Instancing, Node, Root, entry};
+use super::schema::{Instancing, Node, Root, as_index, entry, items};
+use crate::formats::Problem;
 
-/// For each glTF mesh, its transforms in the default scene.
-pub fn placements(root: &Root, data: &Data) -> Result<Vec<Vec<Mat4>>, String> {
-    let roots = match root.scenes.get(root.scene.unwrap_or(0)) {
-        Some(scene) => scene.nodes.clone(),
-        None => {
-            let children: std::collections::HashSet<&usize> =
-                root.nodes.iter().flat_map(|node| &node.children).collect();
-            (0..root.nodes.len()).filter(|node| !children.contains(node)).collect()
-        }
-    };
-    let mut placements = vec![Vec::new(); root.meshes.len()];
-    let mut is_seen = vec![false; root.nodes.len()];
-    let mut pending = Vec::from_iter(roots.into_iter().rev().map(|node| (node, DMat4::IDENTITY)));
+/// How far two joints' transforms may differ, as a share of their size, and still be the same pose.
+const POSE_TOLERANCE: f64 = 1e-4;
+/// The joints that are asked where a skinned mesh stands.
+const MOST_JOINTS: usize = 64;
+
+/// Nodes in depth-first order from `roots`, each with its `world_from_node`.
+fn walk(root: &Root, roots: &[usize]) -> Result<Vec<(usize, DMat4)>, Problem> {
+    let (mut visited, mut seen) = (Vec::new(), HashSet::new());
+    let mut pending = Vec::from_iter(roots.iter().rev().map(|&node| (node, DMat4::IDENTITY)));
     while let Some((index, world_from_parent)) = pending.pop() {
         let node = entry(&root.nodes, index, "node")?;
-        if std::mem::replace(&mut is_seen[index], true) {
-            return Err(format!("node {index} has two parents, or is its own ancestor"));
+        if !seen.insert(index) {
+            return Err(format!("node {index} has two parents, or is its own ancestor").into());
         }
         let world_from_node = world_from_parent * local(node);
         pending.extend(node.children.iter().rev().map(|&child| (child, world_from_node)));
-        let Some(mesh) = node.mesh else { continue };
-        entry(&root.meshes, mesh, "mesh")?;
-        let instances =
-            node.extensions.instancing.as_ref().map(|instancing| instances(instancing, data)).transpose()?;
-        let instances = instances.unwrap_or_else(|| vec![DMat4::IDENTITY]);
-        placements[mesh].extend(instances.into_iter().map(|instance| (world_from_node * instance).as_mat4()));
+        visited.push((index, world_from_node));
+    }
+    Ok(visited)
+}
+
+pub fn parentless(root: &Root) -> Vec<usize> {
+    let children: HashSet<&usize> = root.nodes.iter().flat_map(|node| &node.children).collect();
+    (0..root.nodes.len()).filter(|node| !children.contains(node)).collect()
+}
+
+/// For each glTF mesh, its transforms in the default scene. One that is not there stands where other nodes put it.
+pub fn placements(data: &Data, json: &Value, notes: &mut Vec<String>) -> Result<Vec<Vec<Mat4>>, Problem> {
+    let root = &data.root;
+    let everywhere = walk(root, &parentless(root));
+    let shown = match root.scenes.get(root.scene.unwrap_or(0)) {
+        Some(scene) => walk(root, &scene.nodes)?,
+        None => everywhere.clone()?,
+    };
+    // A fault outside the default scene does not stop it.
+    let everywhere = everywhere.unwrap_or_default();
+    let mut worlds = vec![DMat4::IDENTITY; root.nodes.len()];
+    for &(node, world_from_node) in everywhere.iter().chain(&shown) {
+        worlds[node] = world_from_node;
+    }
+
+    let place = |nodes: &[(usize, DMat4)], is_wanted: &dyn Fn(usize) -> bool| -> Result<Vec<Vec<Mat4>>, Problem> {
+        let mut placements = vec![Vec::new(); root.meshes.len()];
+        for &(index, world_from_node) in nodes {
+            let node = &root.nodes[index];
+            let Some(mesh) = node.mesh.filter(|&mesh| is_wanted(mesh)) else { continue };
+            entry(&root.meshes, mesh, "mesh")?;
+            let skin = as_index(&json["nodes"][index]["skin"]).and_then(|skin| json["skins"].get(skin));
+            let world_from_node = skin.map_or(world_from_node, |skin| bind_transform(data, skin, &worlds));
+            let instances = match &node.extensions.instancing {
+                Some(instancing) => instances(instancing, data)?,
+                None => vec![DMat4::IDENTITY],
+            };
+            placements[mesh].extend(instances.into_iter().map(|instance| (world_from_node * instance).as_mat4()));
+        }
+        Ok(placements)
+    };
+    let mut placements = place(&shown, &|_| true)?;
+    let elsewhere = place(&everywhere, &|mesh| placements.get(mesh).is_some_and(Vec::is_empty)).unwrap_or_default();
+    if elsewhere.iter().any(|transforms| !transforms.is_empty()) {
+        notes.push("Meshes that are not in the default scene show too, where their own nodes put them.".into());
+    }
+    for (own, other) in placements.iter_mut().zip(elsewhere) {
+        own.extend(other);
     }
     Ok(placements)
+}
+
+/// A skinned mesh ignores its node. At rest every joint moves it alike, so it stands where most of them say.
+fn bind_transform(data: &Data, skin: &Value, worlds: &[DMat4]) -> DMat4 {
+    let inverses = as_index(&skin["inverseBindMatrices"]).and_then(|accessor| data.attribute(accessor, &[]).ok());
+    let of_joint = |(nth, joint): (usize, &Value)| {
+        let inverse = inverses.as_ref().filter(|inverses| nth < inverses.len());
+        let joint_from_mesh = inverse.map_or(Mat4::IDENTITY, |inverses| Mat4::from_cols_array(&inverses.floats(nth)));
+        Some(*worlds.get(as_index(joint)?)? * joint_from_mesh.as_dmat4()).filter(|own| own.determinant().is_normal())
+    };
+    let votes = Vec::from_iter(items(&skin["joints"]).iter().enumerate().take(MOST_JOINTS).filter_map(of_joint));
+    let agree = |a: DMat4, b: DMat4| {
+        let size = a.to_cols_array().into_iter().take(15).fold(0.0, |size: f64, number| size.max(number.abs()));
+        a.abs_diff_eq(b, POSE_TOLERANCE * size)
+    };
+    let support = |own: &DMat4| votes.iter().filter(|&&other| agree(*own, other)).count();
+    let commonest = votes.iter().rev().copied().max_by_key(support);
+    commonest.filter(|&transform| !agree(DMat4::IDENTITY, transform)).unwrap_or(DMat4::IDENTITY)
 }
 
 fn local(node: &Node) -> DMat4 {
@@ -43,11 +103,11 @@ fn local(node: &Node) -> DMat4 {
     node.matrix.as_ref().map_or_else(parts, DMat4::from_cols_array)
 }
 
-fn instances(instancing: &Instancing, data: &Data) -> Result<Vec<DMat4>, String> {
-    fn part<const N: usize>(instancing: &Instancing, data: &Data, name: &str) -> Result<Vec<[f64; N]>, String> {
-        let (_, values) =
-            instancing.attributes.get(name).map(|&index| data.numbers(index)).transpose()?.unwrap_or_default();
-        Ok(values.as_chunks().0.iter().map(|numbers: &[f32; N]| numbers.map(f64::from)).collect())
+fn instances(instancing: &Instancing, data: &Data) -> Result<Vec<DMat4>, Problem> {
+    fn part<const N: usize>(instancing: &Instancing, data: &Data, name: &str) -> Result<Vec<[f64; N]>, Problem> {
+        let Some(&accessor) = instancing.attributes.get(name) else { return Ok(Vec::new()) };
+        let values = data.attribute(accessor, &[])?;
+        Ok((0..values.len()).map(|nth| values.floats(nth).map(f64::from)).collect())
     }
     let moves = part(instancing, data, "TRANSLATION")?;
     let turns = part(instancing, data, "ROTATION")?;

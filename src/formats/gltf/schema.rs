@@ -1,13 +1,19 @@
 //! The parts of glTF's JSON that hold geometry. Nothing is validated until it is used.
+//!
+//! The rest is read loosely, so that nothing wrong with a material or a skin stops the geometry.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::Topology;
+use crate::formats::Problem;
+use crate::mesh::{Scalar, VertexFormat};
+use crate::words::quoted;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Root {
-    pub asset: Asset,
     pub scene: Option<usize>,
     #[serde(default)]
     pub scenes: Vec<SceneRoots>,
@@ -23,14 +29,8 @@ pub struct Root {
     pub buffers: Vec<Buffer>,
     #[serde(default)]
     pub extensions_used: Vec<String>,
-    /// Left loose, so that nothing wrong with a material or image stops the geometry.
-    #[serde(flatten)]
-    pub looks: serde_json::Value,
-}
-
-#[derive(Deserialize)]
-pub struct Asset {
-    pub version: String,
+    #[serde(default)]
+    pub extensions_required: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,7 +66,7 @@ pub struct Primitive {
     pub indices: Option<usize>,
     pub mode: Option<usize>,
     pub material: Option<usize>,
-    pub targets: Vec<serde::de::IgnoredAny>,
+    pub targets: Vec<serde_json::Value>,
     pub extensions: Extensions,
 }
 
@@ -83,6 +83,8 @@ pub struct Accessor {
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Sparse>,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Deserialize)]
@@ -116,7 +118,8 @@ pub struct View {
 
 #[derive(Deserialize)]
 pub struct Buffer {
-    pub uri: Option<String>,
+    #[serde(default)]
+    pub extensions: Extensions,
 }
 
 #[derive(Default, Deserialize)]
@@ -131,6 +134,8 @@ pub struct Extensions {
     pub restart: Option<RestartGroups>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(flatten)]
+    pub others: BTreeMap<String, serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -157,7 +162,71 @@ pub struct Instancing {
     pub attributes: BTreeMap<String, usize>,
 }
 
+/// By mode number.
+pub const MODES: [Topology; 7] = [
+    Topology::Points,
+    Topology::Lines,
+    Topology::LineLoop,
+    Topology::LineStrip,
+    Topology::List,
+    Topology::Strip,
+    Topology::Fan,
+];
+pub const DEFAULT_MODE: usize = 4;
+/// By width.
+pub const SHAPES: [&str; 4] = ["SCALAR", "VEC2", "VEC3", "VEC4"];
+const COMPONENT_TYPES: [(u32, Scalar); 6] = [
+    (5120, Scalar::I8),
+    (5121, Scalar::U8),
+    (5122, Scalar::I16),
+    (5123, Scalar::U16),
+    (5125, Scalar::U32),
+    (5126, Scalar::F32),
+];
+
+pub fn scalar(component_type: u32) -> Result<Scalar, Problem> {
+    let known = COMPONENT_TYPES.into_iter().find(|&(number, _)| number == component_type);
+    known.map(|(_, scalar)| scalar).ok_or_else(|| format!("{component_type} is no component type").into())
+}
+
+pub fn component_type(scalar: Scalar) -> Option<u32> {
+    COMPONENT_TYPES.into_iter().find(|&(_, own)| own == scalar).map(|(number, _)| number)
+}
+
+impl Accessor {
+    /// A matrix is all its numbers, with the padding that ends each column on four bytes.
+    pub fn format(&self) -> Result<VertexFormat, Problem> {
+        let scalar = scalar(self.component_type)?;
+        let matrix = |side: usize| side * (side * scalar.size()).next_multiple_of(4) / scalar.size();
+        let width = match (SHAPES.iter().position(|shape| *shape == self.shape), self.shape.as_str()) {
+            (Some(place), _) => place + 1,
+            (None, "MAT2") => matrix(2),
+            (None, "MAT3") => matrix(3),
+            (None, "MAT4") => matrix(4),
+            (None, other) => return Err(format!("{} is no accessor type", quoted(other)).into()),
+        };
+        Ok(if self.normalized { VertexFormat::normalised(scalar, width) } else { VertexFormat::plain(scalar, width) })
+    }
+}
+
+impl View {
+    /// The compressed data that stands for this view.
+    pub fn meshopt(&self) -> Option<&Self> {
+        self.extensions.ext_meshopt.as_deref().or(self.extensions.khr_meshopt.as_deref())
+    }
+}
+
+/// A value that numbers an entry of some list.
+pub fn as_index(value: &serde_json::Value) -> Option<usize> {
+    value.as_u64().and_then(|index| usize::try_from(index).ok())
+}
+
+/// The entries of a list that may be absent.
+pub fn items(list: &serde_json::Value) -> &[serde_json::Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
 /// Entry `index` of one of the root's lists.
-pub fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, String> {
-    list.get(index).ok_or_else(|| format!("{what} {index} does not exist; there are {}", list.len()))
+pub fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Problem> {
+    list.get(index).ok_or_else(|| format!("{what} {index} does not exist; there are {}", list.len()).into())
 }

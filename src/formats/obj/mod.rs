@@ -1,27 +1,36 @@
 //! Wavefront OBJ. Vertex k is the file's position k; a position that also occurs with other uvs or normals gets
 //! copies after all the file's. Each group or material is a draw.
 
+mod groups;
+mod library;
 mod parse;
 mod write;
 
+use std::collections::BTreeSet;
 use std::io::Read;
+use std::path::Path;
 
+use bytemuck::Pod;
 use glam::{Vec2, Vec3};
 use parse::{ABSENT, Chunk, Statement};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-pub use write::write;
 
 use super::faces::Faces;
-use super::{Place, Problem};
-use crate::mesh::{Attribute, COLORS, Draw, IndexType, MAX_VERTICES, Mesh, Origins, Scene, Topology, Vertices, within};
+use super::file::Inputs;
+use super::obj::groups::Groups;
+use super::obj::library::Libraries;
+use super::{Place, Problem, Scene};
+use crate::mesh::{Attribute, Draw, IndexType, MAX_VERTICES, Mesh, Origins, Semantic, Topology, Vertices, within};
 use crate::progress::Progress;
 use crate::words::counted;
+
+pub use write::write;
 
 /// The text is several times the size of its mesh, so it is read a block at a time.
 const BLOCK: u64 = 8 << 20;
 
-pub fn read(file: impl Read, size: u64, progress: &Progress) -> Result<Scene, Problem> {
+pub fn parse(file: impl Read, size: u64, progress: &Progress) -> Result<Builder, Problem> {
     let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
     let mut builder = Builder::default();
     let (mut block, mut parsed, mut done) = (Vec::new(), Vec::new(), 0);
@@ -39,7 +48,7 @@ pub fn read(file: impl Read, size: u64, progress: &Progress) -> Result<Scene, Pr
         progress.advance((done as f32 / size as f32).min(1.0))?;
         if is_last {
             parsed.into_iter().try_for_each(|chunk| builder.add(chunk))?;
-            return builder.finish();
+            return Ok(builder);
         }
     }
 }
@@ -49,7 +58,7 @@ type Corner = [u32; 3];
 const UNPAIRED: [u32; 2] = [ABSENT - 1; 2];
 
 #[derive(Default)]
-struct Builder {
+pub struct Builder {
     lines_read: usize,
     positions: Vec<Vec3>,
     colors: Vec<Vec3>,
@@ -60,19 +69,19 @@ struct Builder {
     /// Slots whose corner is another pairing, or names a position not read yet.
     unsettled: Vec<(u32, Corner)>,
     faces: Faces,
-    draw_starts: Vec<usize>,
+    groups: Groups,
     lines: Vec<u32>,
     points: Vec<u32>,
-    has_materials: bool,
+    left_out: BTreeSet<&'static str>,
 }
 
 impl Builder {
     fn add(&mut self, mut chunk: Chunk) -> Result<(), Problem> {
-        if let Some(cause) = chunk.error {
-            return Err(Problem::at(Place::Line(self.lines_read + chunk.lines), cause));
+        if let Some(problem) = chunk.error {
+            return Err(Problem::at(Place::Line(self.lines_read + chunk.lines), problem.cause));
         }
         self.lines_read += chunk.lines;
-        self.has_materials |= chunk.has_materials;
+        self.left_out.append(&mut chunk.left_out);
         chunk.resolve([self.positions.len(), self.uvs.len(), self.normals.len()]);
         if !chunk.colors.is_empty() {
             self.colors.resize(self.positions.len(), Vec3::ONE);
@@ -85,17 +94,23 @@ impl Builder {
         self.pairs.resize(self.positions.len() + 1, UNPAIRED);
 
         let (mut rest, mut vertices) = (&chunk.corners[..], Vec::new());
+        let mut labels = chunk.labels.into_iter();
         for (statement, count) in chunk.statements {
             let corners = rest.split_off(..count as usize).unwrap_or_default();
             vertices.clear();
             vertices.extend(corners.iter().map(|corner| corner[0].wrapping_sub(1)));
             match statement {
-                Statement::Group => self.draw_starts.push(self.faces.indices.len()),
+                Statement::Object | Statement::Group | Statement::Material | Statement::Library => {
+                    self.groups.state(statement, labels.next().unwrap_or_default())
+                }
                 Statement::Points => self.points.extend(&vertices),
                 Statement::Line => self.lines.extend(vertices.windows(2).flatten()),
                 Statement::Face => {
                     let first = self.faces.indices.len();
                     self.faces.push(&vertices)?;
+                    if self.faces.indices.len() > first {
+                        self.groups.face_at(first);
+                    }
                     for offset in 0..self.faces.indices.len() - first {
                         let corner = corners[if offset % 3 == 0 { 0 } else { offset / 3 + offset % 3 }];
                         if !self.pair(corner) {
@@ -118,16 +133,54 @@ impl Builder {
         *pair == [uv, normal]
     }
 
-    fn finish(mut self) -> Result<Scene, Problem> {
-        let count = self.positions.len();
-        if count == 0 {
+    /// Makes the mesh, with the materials that the file at `path` names.
+    pub fn finish(mut self, path: &Path, inputs: &mut Inputs) -> Result<Scene, Problem> {
+        if self.positions.is_empty() {
             return Err("there is no `v` line, so this is no OBJ mesh".into());
         }
-        let mut notes = Vec::from_iter(self.faces.note());
-        if self.has_materials {
-            notes.push("Materials are not read.".to_owned());
+        let mut scene = Scene::default();
+        self.faces.report(&mut scene);
+        let is_cloud = self.faces.indices.is_empty() && self.lines.is_empty() && self.points.is_empty();
+        let mut mesh = Mesh::new("", self.vertices(is_cloud, &mut scene)?);
+
+        let indices = self.faces.finish(mesh.vertices.positions());
+        let ends = self.groups.draws.iter().skip(1).map(|&(start, _)| start).chain([indices.len()]);
+        for (topology, values) in
+            [(Topology::List, indices), (Topology::Lines, self.lines), (Topology::Points, self.points)]
+        {
+            let Some(&highest) = values.iter().max() else { continue };
+            let index_type = IndexType::for_vertices(mesh.vertices.len()).holding(highest);
+            let whole = *mesh.add_indexed(topology, index_type, values);
+            if topology == Topology::List {
+                let draw = |(&(start, origin), end)| Draw { origin, ..whole.over(start..end) };
+                mesh.draws = self.groups.draws.iter().zip(ends.clone()).map(draw).collect();
+                if let [only] = &mut mesh.draws[..] {
+                    only.count = None;
+                }
+            }
         }
-        let counts_from_zero = self.pairs[0] != UNPAIRED && self.pairs[count] == UNPAIRED;
+        if is_cloud {
+            mesh.draws.push(Draw::new(Topology::Points));
+        }
+
+        let mut libraries = Libraries::new(inputs, &mut scene.notes);
+        for line in &self.groups.libraries.texts {
+            libraries.read(path, line);
+        }
+        mesh.materials = libraries.materials(&self.groups.materials.texts);
+        mesh.draw_names = self.groups.names.texts.into();
+        if self.groups.hides_objects {
+            self.left_out.insert("the names of objects that have groups");
+        }
+        for item in self.left_out {
+            scene.remainder.add(item);
+        }
+        Ok(Scene { meshes: vec![mesh], ..scene })
+    }
+
+    /// Gives each unsettled corner a vertex, and returns the position behind every vertex.
+    fn settle(&mut self) -> Vec<u32> {
+        let count = self.positions.len();
         // Copies would give a meaning to indices past the end, and so hide them.
         let may_copy = self.faces.indices.iter().all(|&vertex| (vertex as usize) < count);
         let mut copies: FxHashMap<Corner, u32> = FxHashMap::default();
@@ -141,70 +194,70 @@ impl Builder {
                 });
             }
         }
+        order
+    }
+
+    fn vertices(&mut self, is_cloud: bool, scene: &mut Scene) -> Result<Vertices, Problem> {
+        let count = self.positions.len();
+        let counts_from_zero = self.pairs[0] != UNPAIRED && self.pairs[count] == UNPAIRED;
+        let order = self.settle();
         within(order.len() as u64, MAX_VERTICES, "vertices")?;
 
-        let mut vertices = Vertices::at(self.positions);
+        let mut vertices = Vertices::at(std::mem::take(&mut self.positions));
         if !self.colors.is_empty() {
             self.colors.resize(count, Vec3::ONE);
-            vertices.extras.push(Attribute {
-                name: COLORS.into(),
-                width: 3,
-                values: bytemuck::pod_collect_to_vec(&self.colors),
-            });
+            vertices.set(Attribute::of_vectors(Semantic::COLORS, std::mem::take(&mut self.colors)));
         }
         if order.len() > count {
             let copies = counted(order.len() - count, "vertex");
-            notes.push(format!(
-                "Added {copies} from number {count} on, for positions that have several uvs or normals."
-            ));
-            vertices = Vertices {
-                origins: Some(Origins { heading: "position", numbers: order.clone() }),
-                ..vertices.gather(&order)
-            };
+            let note =
+                format!("Added {copies} from number {count} on, for positions that have several uvs or normals.");
+            scene.notes.push(note);
+            vertices = vertices.gather(&order);
+            vertices.origins = Some(Origins { heading: "position", numbers: order });
         }
         let pairs = &self.pairs[usize::from(!counts_from_zero)..][..vertices.len()];
-        vertices.uvs = gather(pairs.iter().map(|pair| pair[0]), &self.uvs, "uv", &mut notes);
-        vertices.normals = gather(pairs.iter().map(|pair| pair[1]), &self.normals, "normal", &mut notes);
-        let is_cloud = self.faces.indices.is_empty() && self.lines.is_empty() && self.points.is_empty();
-        if is_cloud && self.normals.len() == count {
-            vertices.normals = Some(self.normals);
+        if let Some(mut uvs) = gather(Semantic::UVS, "uv", pairs.iter().map(|pair| pair[0]), &self.uvs, scene) {
+            uvs.v_up = true;
+            vertices.set(uvs);
         }
-
-        let indices = self.faces.finish(&vertices.positions);
-        self.draw_starts.insert(0, 0);
-        self.draw_starts.push(indices.len());
-        self.draw_starts.dedup();
-        let mut mesh = Mesh::new("", vertices);
-        for (topology, values) in
-            [(Topology::List, indices), (Topology::Lines, self.lines), (Topology::Points, self.points)]
-        {
-            let Some(&highest) = values.iter().max() else { continue };
-            let draw =
-                *mesh.add_indexed(topology, IndexType::for_vertices(mesh.vertices.len()).holding(highest), values);
-            if topology == Topology::List && self.draw_starts.len() > 2 {
-                mesh.draws = self.draw_starts.windows(2).map(|ends| draw.over(ends[0]..ends[1])).collect();
-            }
-        }
-        if is_cloud {
-            mesh.draws.push(Draw::new(Topology::Points));
-        }
-        Ok(Scene { notes, ..Scene::of(mesh) })
+        let normals = if is_cloud && self.normals.len() == count {
+            Some(Attribute::of_vectors(Semantic::Normal, std::mem::take(&mut self.normals)))
+        } else {
+            gather(Semantic::Normal, "normal", pairs.iter().map(|pair| pair[1]), &self.normals, scene)
+        };
+        Ok(normals.into_iter().fold(vertices, Vertices::with))
     }
 }
 
 /// Each vertex's uv or normal, if any face names one.
-fn gather<T: Copy + Default>(
+fn gather<T: Pod + Send>(
+    semantic: Semantic,
+    noun: &str,
     numbers: impl Iterator<Item = u32> + Clone,
     values: &[T],
-    what: &str,
-    notes: &mut Vec<String>,
-) -> Option<Vec<T>> {
+    scene: &mut Scene,
+) -> Option<Attribute> {
     let named = || numbers.clone().filter(|&number| number < UNPAIRED[0]);
-    let base = named().min()?.min(1);
+    let Some(base) = named().min().map(|lowest| lowest.min(1)) else {
+        if !values.is_empty() {
+            scene.remainder.add(format!("{} that no face names", counted(values.len(), noun)));
+        }
+        return None;
+    };
     let lost = named().filter(|&number| (number - base) as usize >= values.len()).count();
     if lost > 0 {
-        notes.push(format!("For {} the file lacks the {what} that it names.", counted(lost, "vertex")));
+        scene.notes.push(format!("For {} the file lacks the {noun} that it names.", counted(lost, "vertex")));
     }
-    let value = |number: u32| values.get((number - base) as usize).copied().unwrap_or_default();
-    (!values.is_empty()).then(|| numbers.clone().map(value).collect())
+    if values.is_empty() {
+        return None;
+    }
+    let bare = numbers.clone().filter(|&number| number == ABSENT).count();
+    if bare > 0 {
+        scene.notes.push(format!("Some faces have no {noun}s, which leaves {} without.", counted(bare, "vertex")));
+    }
+    let value = |number: u32| values.get((number - base) as usize).copied().unwrap_or(T::zeroed());
+    let mut attribute = Attribute::of_vectors(semantic, numbers.map(value).collect());
+    attribute.has_gaps = bare > 0;
+    Some(attribute)
 }

@@ -1,8 +1,11 @@
 //! OBJ text in pieces that parse apart from each other.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3};
 
-use crate::formats::scan::parse_number;
+use crate::formats::Problem;
+use crate::formats::scan::{microsoft_non_finite, parse_number};
 use crate::words::quoted;
 
 /// A corner has no uv, or no normal.
@@ -14,7 +17,11 @@ pub enum Statement {
     Face,
     Line,
     Points,
+    /// These take the chunk's next label.
+    Object,
     Group,
+    Material,
+    Library,
 }
 
 #[derive(Default)]
@@ -29,10 +36,12 @@ pub struct Chunk {
     pub statements: Vec<(Statement, u32)>,
     /// Corner and part of each negative index, which counts from this chunk's start until it is resolved.
     relative: Vec<(usize, usize)>,
-    pub has_materials: bool,
+    pub labels: Vec<String>,
+    /// What the text has that no mesh holds.
+    pub left_out: BTreeSet<&'static str>,
     /// Lines read, up to the one with the error.
     pub lines: usize,
-    pub error: Option<String>,
+    pub error: Option<Problem>,
 }
 
 /// Whether the byte at `at` ends a statement: a whole line end with no backslash before it.
@@ -103,19 +112,40 @@ impl<'a> Words<'a> {
         &self.text[start..self.at]
     }
 
+    /// The rest of the line, in which a backslash may be part of a path.
+    fn label(&self) -> String {
+        let rest = &self.text[self.at..];
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        String::from_utf8_lossy(rest[..length].trim_ascii()).into()
+    }
+
+    /// A word that is no plain number. In `-1.#IND00`, the `#` starts no comment.
+    #[cold]
+    fn odd_number(&mut self, start: usize) -> Result<f32, Problem> {
+        let digits = start + usize::from(self.text[start] == b'-');
+        if let Some((_, length)) = microsoft_non_finite(&self.text[digits..]) {
+            self.at = digits + length;
+        }
+        parse_number(self.word_from(start))
+    }
+
     /// Up to six numbers, and how many there were.
     #[inline]
-    fn numbers(&mut self, least: usize) -> Result<([f32; 6], usize), String> {
+    fn numbers(&mut self, least: usize) -> Result<([f32; 6], usize), Problem> {
         let (mut numbers, mut count) = ([0.0; 6], 0);
         while count < 6 && self.has_word() {
             let start = self.at;
             let (number, length) = fast_float2::parse_partial(&self.text[start..]).unwrap_or((0.0, 0));
             self.at += length;
-            numbers[count] =
-                if length > 0 && self.is_at_word_end() { number } else { parse_number(self.word_from(start))? };
+            let is_plain = length > 0 && self.is_at_word_end() && self.peek() != b'#';
+            numbers[count] = if is_plain { number } else { self.odd_number(start)? };
             count += 1;
         }
-        if count < least { Err(format!("expected {least} numbers, found {count}")) } else { Ok((numbers, count)) }
+        if count < least {
+            Err(format!("expected {least} numbers, found {count}").into())
+        } else {
+            Ok((numbers, count))
+        }
     }
 
     #[inline]
@@ -131,6 +161,20 @@ impl<'a> Words<'a> {
     }
 }
 
+/// The positions of each piece that are checked for lost digits. An exporter writes all of them alike.
+const PRECISION_SAMPLE: usize = 16;
+
+/// Whether each number is a 32-bit float, printed in full or rounded to its decimals.
+fn fits_floats(numbers: &str) -> bool {
+    numbers.split_whitespace().all(|word| {
+        let Ok(exact) = word.parse::<f64>() else { return true };
+        let decimals = word.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let float = exact as f32;
+        let spellings = [float.to_string(), format!("{float:.decimals$}"), f64::from(float).to_string()];
+        !exact.is_normal() || spellings.iter().any(|text| text.parse() == Ok(exact))
+    })
+}
+
 impl Chunk {
     pub fn parse(text: &[u8]) -> Self {
         let mut chunk = Self::default();
@@ -144,34 +188,56 @@ impl Chunk {
         Self { lines: words.lines, ..chunk }
     }
 
-    fn statement(&mut self, words: &mut Words) -> Result<(), String> {
+    fn statement(&mut self, words: &mut Words) -> Result<(), Problem> {
         match words.word_from(words.at) {
             b"v" | b"V" => {
+                if self.positions.len() < PRECISION_SAMPLE && !fits_floats(&words.label()) {
+                    self.left_out.insert("the digits of positions that a 32-bit float cannot hold");
+                }
                 let (numbers, count) = words.numbers(3)?;
+                if count == 4 && numbers[3] != 1.0 {
+                    self.left_out.insert("the weights of positions");
+                }
                 if count == 6 {
                     self.colors.resize(self.positions.len(), Vec3::ONE);
                     self.colors.push(Vec3::from_slice(&numbers[3..]));
                 }
                 self.positions.push(Vec3::from_slice(&numbers));
             }
-            // OBJ's v = 0 is the bottom of a texture, and ours the top.
-            b"vt" | b"VT" | b"Vt" => self.uvs.push(words.numbers(1).map(|(uv, _)| Vec2::new(uv[0], 1.0 - uv[1]))?),
+            b"vt" | b"VT" | b"Vt" => {
+                let ([u, v, w, ..], _) = words.numbers(1)?;
+                if w != 0.0 {
+                    self.left_out.insert("the third texture coordinate");
+                }
+                self.uvs.push(Vec2::new(u, v));
+            }
             b"vn" | b"VN" | b"Vn" => self.normals.push(Vec3::from_slice(&words.numbers(3)?.0)),
             b"f" | b"F" => self.element(Statement::Face, words)?,
             b"l" | b"L" => self.element(Statement::Line, words)?,
             b"p" | b"P" => self.element(Statement::Points, words)?,
-            b"g" | b"G" | b"o" | b"O" | b"usemtl" | b"USEMTL" => self.statements.push((Statement::Group, 0)),
-            b"mtllib" => self.has_materials = true,
+            b"o" | b"O" => self.labelled(Statement::Object, words),
+            b"g" | b"G" => self.labelled(Statement::Group, words),
+            b"usemtl" | b"USEMTL" => self.labelled(Statement::Material, words),
+            b"mtllib" | b"MTLLIB" => self.labelled(Statement::Library, words),
+            b"s" | b"S" if !["off", "0"].contains(&words.label().as_str()) => {
+                self.left_out.insert("smoothing groups");
+            }
+            b"curv" | b"curv2" | b"surf" => _ = self.left_out.insert("free-form curves and surfaces"),
             word if word.contains(&0) => return Err("this is not text; UTF-16 needs its byte-order mark".into()),
             word if word.len() > 1 && b"vf".contains(&word[0]) && b",;".contains(&word[1]) => {
-                return Err(format!("{}: OBJ separates values with spaces", quoted(word)));
+                return Err(format!("{}: OBJ separates values with spaces", quoted(word)).into());
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn element(&mut self, statement: Statement, words: &mut Words) -> Result<(), String> {
+    fn labelled(&mut self, statement: Statement, words: &Words) {
+        self.statements.push((statement, 0));
+        self.labels.push(words.label());
+    }
+
+    fn element(&mut self, statement: Statement, words: &mut Words) -> Result<(), Problem> {
         let first = self.corners.len();
         let counts = [self.positions.len(), self.uvs.len(), self.normals.len()];
         while words.has_word() {
@@ -191,7 +257,7 @@ impl Chunk {
                 words.at += 1;
             }
             if !words.is_at_word_end() {
-                return Err(format!("{} is not an index", quoted(words.word_from(start))));
+                return Err(format!("{} is not an index", quoted(words.word_from(start))).into());
             }
             self.corners.push(corner);
         }

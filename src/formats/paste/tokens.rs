@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::formats::scan::microsoft_non_finite;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
     /// Starts as a number does, but may not be one.
@@ -20,6 +22,11 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
         let rest = &text[at..];
         let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |found| 1 + found + end.len());
         let line = || rest.find(['\n', '\r']).unwrap_or(rest.len());
+        if let Some((_, length)) = microsoft_non_finite(rest.as_bytes()) {
+            tokens.push((Token::Number(&rest[..length]), at..at + length));
+            at += length;
+            continue;
+        }
         let (token, length) = match c {
             '\n' | '\r' => (Some(Token::LineEnd), 1),
             '/' if rest.starts_with("//") => (None, line()),
@@ -68,6 +75,9 @@ pub fn literal(text: &str) -> Option<f64> {
         "usize", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "ull", "ul", "u", "l", "f", "d",
         "n",
     ];
+    if let Some((value, _)) = microsoft_non_finite(text.as_bytes()) {
+        return Some(value);
+    }
     let text = text.replace(['_', '\''], "").to_ascii_lowercase();
     let radix = [("0x", 16), ("0b", 2), ("0o", 8)]
         .into_iter()

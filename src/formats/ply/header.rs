@@ -1,7 +1,8 @@
 //! The text header of a PLY file.
 
-use crate::formats::Problem;
-use crate::formats::scan::{ByteOrder, Scalar, Scanner};
+use crate::formats::scan::Scanner;
+use crate::formats::{Problem, Remainder};
+use crate::mesh::{ByteOrder, Scalar};
 use crate::words::quoted;
 
 /// Far more than any exporter writes, and few enough to compare with each other.
@@ -27,7 +28,7 @@ impl Element {
 }
 
 /// Leaves the scanner at the first row, set to the file's encoding.
-pub fn read(scanner: &mut Scanner) -> Result<Vec<Element>, Problem> {
+pub fn read(scanner: &mut Scanner, remainder: &mut Remainder) -> Result<Vec<Element>, Problem> {
     if !scanner.accept("ply") {
         return Err(scanner.problem("a PLY file starts with `ply`"));
     }
@@ -61,7 +62,12 @@ pub fn read(scanner: &mut Scanner) -> Result<Vec<Element>, Problem> {
                 continue;
             }
             ["property" | "element", ..] => return Err(scanner.problem(format!("{} is incomplete", quoted(&*line)))),
-            // Comments, and the stray text that some exporters leave.
+            ["comment", "stripscope"] => continue,
+            ["comment" | "obj_info", _, ..] => {
+                remainder.add("the header's comments");
+                continue;
+            }
+            // Some exporters leave stray text.
             _ => continue,
         };
         match elements.last_mut() {
@@ -82,9 +88,27 @@ fn scalar(name: &str) -> Option<Scalar> {
         "ushort" | "uint16" => Scalar::U16,
         "int" | "int32" => Scalar::I32,
         "uint" | "uint32" => Scalar::U32,
-        "int64" | "uint64" => Scalar::I64,
+        "int64" => Scalar::I64,
+        "uint64" => Scalar::U64,
         "float" | "float32" => Scalar::F32,
         "double" | "float64" => Scalar::F64,
         _ => return None,
+    })
+}
+
+/// None for the type that PLY lacks.
+pub fn type_name(scalar: Scalar) -> Option<&'static str> {
+    Some(match scalar {
+        Scalar::I8 => "char",
+        Scalar::U8 => "uchar",
+        Scalar::I16 => "short",
+        Scalar::U16 => "ushort",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "int64",
+        Scalar::U64 => "uint64",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+        Scalar::F16 => return None,
     })
 }

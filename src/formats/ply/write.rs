@@ -2,27 +2,35 @@
 
 use std::io::{self, Write};
 
-use crate::formats::code::identifier;
+use super::header::type_name;
+use super::vertices::KNOWN;
 use crate::formats::export::Elements;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Semantic};
 
+/// The names that a reader would take for a part of a known attribute.
+pub fn reserved_names() -> Vec<&'static str> {
+    KNOWN.into_iter().flat_map(|(_, names)| names).copied().collect()
+}
+
+/// One for each of an attribute's numbers.
+pub fn property_names(semantic: &Semantic, width: usize) -> Vec<String> {
+    match KNOWN.into_iter().find(|(known, names)| known == semantic && names.len() == width) {
+        Some((_, names)) => names.iter().map(|name| name.to_string()).collect(),
+        None if width == 1 => vec![semantic.to_string()],
+        None => (0..width).map(|part| format!("{semantic}_{part}")).collect(),
+    }
+}
+
+/// The attributes must have PLY's types, names and direction of v.
 pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<()> {
-    let elements = Elements::of(mesh, keep_strips);
-    let attributes = Vec::from_iter(mesh.vertices.attributes());
+    let elements = Elements::of(mesh, &mesh.draws, keep_strips);
+    let attributes = mesh.vertices.attributes();
 
     writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment stripscope\nelement vertex {}", mesh.vertices.len())?;
-    for &(name, width, _) in &attributes {
-        for i in 0..width {
-            match name {
-                "positions" => writeln!(out, "property float {}", ["x", "y", "z"][i])?,
-                "normals" => writeln!(out, "property float {}", ["nx", "ny", "nz"][i])?,
-                "uvs" => writeln!(out, "property float {}", ["s", "t"][i])?,
-                _ if mesh.vertices.is_color(name) => {
-                    writeln!(out, "property uchar {}", ["red", "green", "blue", "alpha"][i])?
-                }
-                _ if width == 1 => writeln!(out, "property float {}", identifier(name))?,
-                _ => writeln!(out, "property float {}_{i}", identifier(name))?,
-            }
+    for attribute in attributes {
+        let type_name = type_name(attribute.format.scalar).expect("the export has converted it");
+        for name in property_names(&attribute.semantic, attribute.format.width) {
+            writeln!(out, "property {type_name} {name}")?;
         }
     }
     if !elements.triangles.is_empty() {
@@ -36,19 +44,10 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<
     }
     writeln!(out, "end_header")?;
 
-    let mut row = Vec::new();
     for vertex in 0..mesh.vertices.len() {
-        row.clear();
-        for &(name, width, values) in &attributes {
-            for (i, &value) in values[vertex * width..][..width].iter().enumerate() {
-                match name {
-                    "uvs" if i == 1 => row.extend((1.0 - value).to_le_bytes()),
-                    _ if mesh.vertices.is_color(name) => row.push((value * 255.0).round() as u8),
-                    _ => row.extend(value.to_le_bytes()),
-                }
-            }
+        for attribute in attributes {
+            out.write_all(attribute.element(vertex))?;
         }
-        out.write_all(&row)?;
     }
     for triangle in &elements.triangles {
         out.write_all(&[3])?;

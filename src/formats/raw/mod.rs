@@ -2,17 +2,21 @@
 
 pub mod described;
 
-use std::path::PathBuf;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::scan::{ByteOrder, Scalar};
-use super::{Problem, file};
+use super::file::{self, Inputs, Summing};
+use super::{Problem, Scene};
 use crate::error::Error;
-use crate::mesh::{Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within};
+use crate::mesh::{
+    Attribute, ByteOrder, Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar, Semantic, Topology,
+    VertexFormat, Vertices, within,
+};
 use crate::named::{Named, named_enum};
-use crate::shapes::param::pairs;
-use crate::words::{quoted, suggestion};
+use crate::shapes::param::{escaped, pairs};
+use crate::words::{counted, quoted, suggestion};
 
 named_enum! {
     /// The type of each of a position's three numbers.
@@ -26,7 +30,12 @@ named_enum! {
 
 impl Component {
     fn scalar(self) -> Scalar {
-        [Scalar::F32, Scalar::F16, Scalar::I16, Scalar::U16][self as usize]
+        match self {
+            Self::F32 => Scalar::F32,
+            Self::F16 => Scalar::F16,
+            Self::I16 => Scalar::I16,
+            Self::U16 => Scalar::U16,
+        }
     }
 
     pub fn packed_stride(self) -> usize {
@@ -143,63 +152,90 @@ impl RawDump {
     }
 
     pub fn read(&self) -> Result<Scene, Error> {
-        let (positions, index_bytes) = self.load()?;
-        let files = self.vertices.iter().chain(&self.indices).cloned().collect();
-        Ok(Scene {
-            files,
-            ..Scene::of(self.reading.mesh(positions.map(Vertices::at).map(Into::into), index_bytes.as_deref()))
-        })
+        let Dumped { vertices, index_bytes, inputs } = self.load()?;
+        let mut scene = Scene { inputs, ..Scene::of(self.reading.mesh(vertices, index_bytes.as_deref())) };
+        let spare = self.stride().saturating_sub(self.component.packed_stride());
+        if self.vertices.is_some() && spare > 0 {
+            scene.remainder.add(format!("the {} of each vertex besides its position", counted(spare, "byte")));
+        }
+        Ok(scene)
     }
 
-    /// The positions, and the bytes of the indices.
-    #[allow(clippy::type_complexity, reason = "either file may be absent")]
-    pub fn load(&self) -> Result<(Option<Vec<Vec3>>, Option<Vec<u8>>), Error> {
-        fn from<T>(path: &Option<PathBuf>, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<Option<T>, Error> {
-            path.as_ref()
-                .map(|path| {
-                    file::read(path).map_err(Problem::from).and_then(|bytes| read(&bytes)).map_err(|p| p.in_file(path))
-                })
-                .transpose()
-        }
-        Ok((
-            from(&self.vertices, |bytes| self.positions(bytes))?,
-            from(&self.indices, |bytes| self.index_bytes(bytes))?,
-        ))
+    pub fn load(&self) -> Result<Dumped, Error> {
+        let mut inputs = Inputs::default();
+        let vertices = self
+            .vertices
+            .as_deref()
+            .map(|path| self.read_vertices(path, &mut inputs).map(Arc::new).map_err(|problem| problem.in_file(path)));
+        let vertices = vertices.transpose()?;
+        let index_bytes = (self.indices.as_deref())
+            .map(|path| self.read_index_bytes(path, &mut inputs).map_err(|problem| problem.in_file(path)))
+            .transpose()?;
+        Ok(Dumped { vertices, index_bytes, inputs })
+    }
+
+    fn stride(&self) -> usize {
+        self.stride.unwrap_or(self.component.packed_stride())
     }
 
     /// The bytes from `start` to the end, or to `other` where the other data follows in the same file.
-    fn window<'a>(&self, bytes: &'a [u8], start: usize, other: usize) -> Result<&'a [u8], Problem> {
-        let end = if self.vertices == self.indices && other > start { other.min(bytes.len()) } else { bytes.len() };
-        bytes
-            .get(start..end)
-            .ok_or_else(|| format!("the offset {start} is past the file's {} bytes", bytes.len()).into())
-    }
-
-    fn positions(&self, bytes: &[u8]) -> Result<Vec<Vec3>, Problem> {
-        let scalar = self.component.scalar();
-        let size = self.component.packed_stride();
-        let stride = self.stride.unwrap_or(size);
-        if stride < size {
-            return Err(format!("the stride of {stride} is less than a position's {size} bytes").into());
+    fn window(&self, path: &Path, start: usize, other: usize) -> Result<Range<usize>, Problem> {
+        let size = file::open(path)?.1 as usize;
+        let end = if self.vertices == self.indices && other > start { other.min(size) } else { size };
+        if start > end {
+            return Err(format!("the offset {start} is past the file's {size} bytes").into());
         }
-        let bytes = self.window(bytes, self.offset, self.index_offset)?;
-        let count = fitting(
-            self.count,
-            bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1),
-            MAX_VERTICES,
-            "vertices",
-        )?;
-        let position =
-            |row: &[u8]| Vec3::from([0, 1, 2].map(|i| scalar.read(&row[i * scalar.size()..], self.byte_order) as f32));
-        Ok(bytes.chunks(stride).take(count).map(position).collect())
+        Ok(start..end)
     }
 
-    fn index_bytes(&self, bytes: &[u8]) -> Result<Vec<u8>, Problem> {
-        let bytes = self.window(bytes, self.index_offset, self.offset)?;
-        let width = self.reading.index_type.bytes();
-        let count = fitting(self.index_count, bytes.len() / width, MAX_SLOTS / 3, "indices")?;
-        Ok(if self.index_count.is_some() { bytes[..count * width].to_vec() } else { bytes.to_vec() })
+    fn read_vertices(&self, path: &Path, inputs: &mut Inputs) -> Result<Vertices, Problem> {
+        let (format, stride) = (VertexFormat::plain(self.component.scalar(), 3), self.stride());
+        if stride < format.size() {
+            return Err(format!("the stride of {stride} is less than a position's {} bytes", format.size()).into());
+        }
+        let window = self.window(path, self.offset, self.index_offset)?;
+        let room = window.len().checked_sub(format.size()).map_or(0, |rest| rest / stride + 1);
+        let count = fitting(self.count, room, MAX_VERTICES, "vertices")?;
+        let length = window.len().min(count.saturating_mul(stride));
+        let mut bytes = read_part(path, window.start..window.start + length, inputs)?;
+        if self.byte_order == ByteOrder::Big {
+            for row in bytes.chunks_mut(stride) {
+                row[..format.size()].chunks_exact_mut(format.scalar.size()).for_each(<[u8]>::reverse);
+            }
+        }
+        let positions = Attribute::strided(Semantic::Position, format, bytes.into(), 0, stride, count);
+        Ok(Vertices::unplaced(count).with(positions.expect("the count is of what fits")))
     }
+
+    fn read_index_bytes(&self, path: &Path, inputs: &mut Inputs) -> Result<Vec<u8>, Problem> {
+        let mut window = self.window(path, self.index_offset, self.offset)?;
+        let width = self.reading.index_type.bytes();
+        let count = fitting(self.index_count, window.len() / width, MAX_SLOTS / 3, "indices")?;
+        if self.index_count.is_some() {
+            window.end = window.start + count * width;
+        }
+        read_part(path, window, inputs)
+    }
+}
+
+/// What a dump's files hold. Either may be absent.
+pub struct Dumped {
+    pub vertices: Option<Arc<Vertices>>,
+    pub index_bytes: Option<Vec<u8>>,
+    inputs: Inputs,
+}
+
+/// Keeps only a part of a file, which may be far larger than its mesh.
+fn read_part(path: &Path, part: Range<usize>, inputs: &mut Inputs) -> Result<Vec<u8>, Problem> {
+    let mut file = Summing::new(file::open(path)?.0);
+    io::copy(&mut file.by_ref().take(part.start as u64), &mut io::sink())?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(part.len()).map_err(io::Error::from)?;
+    bytes.resize(part.len(), 0);
+    file.read_exact(&mut bytes)?;
+    io::copy(&mut file, &mut io::sink())?;
+    inputs.record(path, Some(file.checksum()));
+    Ok(bytes)
 }
 
 fn fitting(asked: Option<usize>, room: usize, limit: usize, what: &'static str) -> Result<usize, Problem> {
@@ -219,7 +255,7 @@ impl IndexReading {
         buffer
     }
 
-    pub fn mesh(&self, vertices: Option<std::sync::Arc<Vertices>>, index_bytes: Option<&[u8]>) -> Mesh {
+    pub fn mesh(&self, vertices: Option<Arc<Vertices>>, index_bytes: Option<&[u8]>) -> Mesh {
         let buffer = index_bytes.map(|bytes| self.buffer(bytes));
         let implied =
             || Vertices::implied_by(buffer.as_ref().map_or(&[], |buffer| &buffer.values), self.index_type).into();
@@ -237,7 +273,7 @@ impl IndexReading {
 impl std::fmt::Display for RawDump {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let settings = |dump: &Self| {
-            let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+            let path = |path: &Option<PathBuf>| path.as_ref().map(|path| escaped(&path.to_string_lossy()));
             let size = |size: Option<usize>| size.map(|size| size.to_string());
             let IndexReading { index_type, byte_order, topology, restart, base_vertex } = dump.reading;
             [

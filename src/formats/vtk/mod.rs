@@ -1,16 +1,17 @@
 //! Legacy VTK: POLYDATA, and the surface cells of an UNSTRUCTURED_GRID. Each strip is a draw.
 
+mod arrays;
+mod cells;
 mod write;
 
-use std::ops::Range;
-
+use arrays::ArrayType;
+use cells::{Cell, Cells};
 pub use write::write;
 
-use super::Problem;
-use super::faces::Faces;
-use super::scan::{ByteOrder, Scalar, Scanner, decoded};
-use crate::mesh::{COLORS, Draw, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scene, Topology, Vertices, within};
-use crate::words::{counted, quoted};
+use super::scan::{Scanner, decoded};
+use super::{Problem, Scene};
+use crate::mesh::{ByteOrder, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar, Semantic, VertexFormat, Vertices, within};
+use crate::words::quoted;
 
 pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let bytes = decoded(bytes);
@@ -29,233 +30,225 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     };
     scanner.binary = order;
     let mut reader = Reader { scanner, ..Reader::default() };
-    while let Some(words) = reader.heading() {
-        reader.section(&words)?;
+    while let Some(keyword) = reader.scanner.word() {
+        reader.section(&String::from_utf8_lossy(keyword))?;
     }
-    reader.finish()
+    let Reader { scanner, vertices, cells, mut scene, .. } = reader;
+    let mut mesh = Mesh::new("", vertices.ok_or_else(|| scanner.problem("the file has no POINTS"))?);
+    cells.add_draws(&mut mesh, &mut scene)?;
+    Ok(Scene { meshes: vec![mesh], ..scene })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Cell {
+/// What the data arrays from here on describe.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Owner {
+    #[default]
+    Dataset,
     Points,
-    Line,
-    Polygon,
-    /// A quad whose corners are in strip order.
-    Pixel,
-    Strip,
-    Other,
+    Cells,
 }
 
+/// It goes by words, as VTK's own reader does, because text data may start on its heading's line.
 #[derive(Default)]
 struct Reader<'a> {
     scanner: Scanner<'a>,
+    scene: Scene,
     vertices: Option<Vertices>,
-    indices: Vec<u32>,
-    /// None until CELL_TYPES names it.
-    cells: Vec<(Option<Cell>, Range<usize>)>,
-    /// Rows in each data array from here on, and whether they belong to the points.
-    rows: (u64, bool),
+    cells: Cells,
+    owner: Owner,
+    /// Rows in each data array from here on.
+    rows: u64,
+    /// That of the last array, which its metadata does not repeat.
+    last_width: u64,
 }
 
 impl Reader<'_> {
-    fn heading(&mut self) -> Option<Vec<String>> {
-        let line = std::iter::from_fn(|| self.scanner.line()).find(|line| !line.is_empty())?;
-        Some(String::from_utf8_lossy(line).split_whitespace().map(String::from).collect())
+    fn word(&mut self, what: &str) -> Result<String, Problem> {
+        let word = self.scanner.word().ok_or_else(|| self.scanner.problem(format!("the file ends before {what}")))?;
+        Ok(String::from_utf8_lossy(word).into())
     }
 
-    fn count(&self, words: &[String], at: usize) -> Result<u64, Problem> {
-        let count = words.get(at).and_then(|word| word.parse().ok());
-        count.ok_or_else(|| self.scanner.problem(format!("{} lacks a count", quoted(words.join(" ")))))
+    fn name(&mut self) -> Result<String, Problem> {
+        Ok(percent_encoding::percent_decode_str(&self.word("a name")?).decode_utf8_lossy().into())
     }
 
-    fn scalar(&self, words: &[String], at: usize) -> Result<Scalar, Problem> {
-        Ok(match words.get(at).map(|word| word.to_ascii_lowercase()).as_deref() {
-            Some("char" | "signed_char") => Scalar::I8,
-            Some("unsigned_char") => Scalar::U8,
-            Some("short") => Scalar::I16,
-            Some("unsigned_short") => Scalar::U16,
-            Some("int" | "vtkidtype" | "vtktypeint32") => Scalar::I32,
-            Some("unsigned_int") => Scalar::U32,
-            Some("long" | "unsigned_long" | "vtktypeint64" | "vtktypeuint64") => Scalar::I64,
-            Some("float") => Scalar::F32,
-            Some("double") => Scalar::F64,
-            _ => return Err(self.scanner.problem(format!("{} names no supported type", quoted(words.join(" "))))),
-        })
+    fn count(&mut self) -> Result<u64, Problem> {
+        let word = self.word("a count")?;
+        word.parse().map_err(|_| self.scanner.problem(format!("{} is not a count", quoted(&word))))
     }
 
-    fn numbers(&mut self, rows: u64, width: u64, scalar: Scalar) -> Result<Vec<f32>, Problem> {
-        let count = self.scanner.expect(rows.saturating_mul(width), 1, scalar.size() as u64, "numbers")?;
-        (0..count).map(|_| self.scanner.number(scalar).map(|number| number as f32)).collect()
+    fn array_type(&mut self) -> Result<ArrayType, Problem> {
+        let word = self.word("a type")?;
+        ArrayType::named(&word).ok_or_else(|| self.scanner.problem(format!("{} is no supported type", quoted(&word))))
     }
 
     fn integers(&mut self, count: u64, scalar: Scalar) -> Result<Vec<u32>, Problem> {
+        arrays::end_heading(&mut self.scanner);
         let count = self.scanner.expect(count, 1, scalar.size() as u64, "indices")?;
         (0..within(count as u64, 2 * MAX_SLOTS, "indices")?).map(|_| self.scanner.index(scalar)).collect()
     }
 
-    fn section(&mut self, words: &[String]) -> Result<(), Problem> {
-        let keyword = words.first().map(|word| word.to_ascii_uppercase()).unwrap_or_default();
-        let name = words.get(1).map_or("", String::as_str);
-        let color = if self.scanner.binary.is_some() { Scalar::U8 } else { Scalar::F32 };
-        match keyword.as_str() {
-            "DATASET" if ["POLYDATA", "UNSTRUCTURED_GRID"].contains(&name.to_ascii_uppercase().as_str()) => {}
-            "DATASET" => return Err(self.scanner.problem(format!("{} has no triangles to show", quoted(name)))),
-            "POINTS" => {
-                let count = within(self.count(words, 1)?, MAX_VERTICES, "vertices")? as u64;
-                self.vertices =
-                    Some(Vertices::at(Vertices::vectors(self.numbers(count, 3, self.scalar(words, 2)?)?)));
-            }
-            "VERTICES" => self.cells(words, Some(Cell::Points))?,
-            "LINES" => self.cells(words, Some(Cell::Line))?,
-            "POLYGONS" => self.cells(words, Some(Cell::Polygon))?,
-            "TRIANGLE_STRIPS" => self.cells(words, Some(Cell::Strip))?,
-            "CELLS" => self.cells(words, None)?,
-            "CELL_TYPES" => {
-                let types = self.integers(self.count(words, 1)?, Scalar::I32)?;
-                self.cells.iter_mut().zip(types).for_each(|(cell, number)| cell.0 = Some(cell_of(number)));
-            }
-            "POINT_DATA" | "CELL_DATA" => self.rows = (self.count(words, 1)?, keyword == "POINT_DATA"),
-            "METADATA" => while self.scanner.line().is_some_and(|line| !line.is_empty()) {},
-            "LOOKUP_TABLE" => drop(self.numbers(self.count(words, 2)?, 4, color)?),
-            "COLOR_SCALARS" => self.array(COLORS, self.count(words, 2)?, color)?,
-            "NORMALS" => self.array("normals", 3, self.scalar(words, 2)?)?,
-            "TEXTURE_COORDINATES" => self.array("uvs", self.count(words, 2)?, self.scalar(words, 3)?)?,
-            "VECTORS" => self.array(name, 3, self.scalar(words, 2)?)?,
-            "TENSORS" => self.array(name, 9, self.scalar(words, 2)?)?,
-            "GLOBAL_IDS" | "PEDIGREE_IDS" => self.array(name, 1, self.scalar(words, 2)?)?,
-            "SCALARS" => {
-                if self.scanner.accept("LOOKUP_TABLE") {
-                    self.scanner.line();
+    fn typed_integers(&mut self, count: u64) -> Result<Vec<u32>, Problem> {
+        let ArrayType::Numbers(scalar) = self.array_type()? else {
+            return Err(self.scanner.problem("cells must be numbers"));
+        };
+        self.last_width = 1;
+        let integers = self.integers(count, scalar)?;
+        self.accept_metadata();
+        Ok(integers)
+    }
+
+    fn section(&mut self, keyword: &str) -> Result<(), Problem> {
+        let color = ArrayType::Numbers(if self.scanner.binary.is_some() { Scalar::U8 } else { Scalar::F32 });
+        match keyword.to_ascii_uppercase().as_str() {
+            "DATASET" => {
+                let kind = self.word("the dataset's kind")?;
+                if !["POLYDATA", "UNSTRUCTURED_GRID"].contains(&kind.to_ascii_uppercase().as_str()) {
+                    return Err(self.scanner.problem(format!("{} has no triangles to show", quoted(kind))));
                 }
-                self.array(name, self.count(words, 3).unwrap_or(1), self.scalar(words, 2)?)?;
             }
-            "FIELD" => self.field(self.count(words, 2)?)?,
-            _ => {
-                return Err(self.scanner.problem(format!("expected a VTK keyword, found {}", quoted(words.join(" ")))));
+            "POINTS" => {
+                let count = within(self.count()?, MAX_VERTICES, "vertices")?;
+                (self.vertices, self.owner, self.rows) = (Some(Vertices::unplaced(count)), Owner::Points, count as u64);
+                let array_type = self.array_type()?;
+                self.array("positions", 3, array_type)?;
+                self.owner = Owner::Dataset;
             }
+            "VERTICES" => self.cells(Some(Cell::Points))?,
+            "LINES" => self.cells(Some(Cell::Line))?,
+            "POLYGONS" => self.cells(Some(Cell::Polygon))?,
+            "TRIANGLE_STRIPS" => self.cells(Some(Cell::Strip))?,
+            "CELLS" => self.cells(None)?,
+            "CELL_TYPES" => {
+                let count = self.count()?;
+                let types = self.integers(count, Scalar::I32)?;
+                self.cells.set_types(&types);
+            }
+            "POINT_DATA" => (self.owner, self.rows) = (Owner::Points, self.count()?),
+            "CELL_DATA" => (self.owner, self.rows) = (Owner::Cells, self.count()?),
+            "METADATA" => self.metadata(),
+            "LOOKUP_TABLE" => {
+                let (name, count) = (self.name()?, self.count()?);
+                self.last_width = 4;
+                color.read(&mut self.scanner, count.saturating_mul(4))?;
+                self.scene.remainder.add(format!("the lookup table {}", quoted(name)));
+            }
+            "COLOR_SCALARS" => {
+                let (_, width) = (self.name()?, self.count()?);
+                self.array("colors", width, color)?;
+            }
+            "TEXTURE_COORDINATES" => {
+                let (_, width, array_type) = (self.name()?, self.count()?, self.array_type()?);
+                self.array("uvs", width, array_type)?;
+            }
+            "NORMALS" => {
+                let (_, array_type) = (self.name()?, self.array_type()?);
+                self.array("normals", 3, array_type)?;
+            }
+            "VECTORS" => self.named_array(3)?,
+            "TENSORS" => self.named_array(9)?,
+            "TENSORS6" => self.named_array(6)?,
+            "GLOBAL_IDS" | "PEDIGREE_IDS" | "EDGE_FLAGS" => self.named_array(1)?,
+            "SCALARS" => {
+                let (name, array_type) = (self.name()?, self.array_type()?);
+                let width = self.scanner.word_on_line().and_then(|word| str::from_utf8(word).ok()?.parse().ok());
+                if self.scanner.accept("LOOKUP_TABLE") {
+                    self.scanner.word_on_line();
+                }
+                self.array(&name, width.unwrap_or(1), array_type)?;
+            }
+            "FIELD" => self.field()?,
+            _ => return Err(self.scanner.problem(format!("expected a VTK keyword, found {}", quoted(keyword)))),
         }
         Ok(())
     }
 
-    fn field(&mut self, mut arrays: u64) -> Result<(), Problem> {
-        while arrays > 0 {
-            let words = self.heading().ok_or_else(|| self.scanner.problem("the file ends inside a FIELD"))?;
-            if words.len() == 1 && words[0].eq_ignore_ascii_case("METADATA") {
-                self.section(&words)?;
+    fn accept_metadata(&mut self) {
+        if self.scanner.accept("METADATA") {
+            self.metadata();
+        }
+    }
+
+    /// It ends at an empty line, but a component with no name has one too.
+    fn metadata(&mut self) {
+        self.scanner.line();
+        while let Some(line) = self.scanner.line().filter(|line| !line.is_empty()) {
+            if line.eq_ignore_ascii_case(b"COMPONENT_NAMES") {
+                arrays::skip_lines(&mut self.scanner, self.last_width);
+                self.scene.remainder.add("the names of components");
+            }
+        }
+    }
+
+    fn field(&mut self) -> Result<(), Problem> {
+        let (owner, rows) = (self.owner, self.rows);
+        self.name()?;
+        for _ in 0..self.count()? {
+            let name = self.name()?;
+            if name == "NULL_ARRAY" {
                 continue;
             }
-            let (outer, rows) = (self.rows, self.count(&words, 2)?);
-            self.rows = (rows, outer == (rows, true));
-            self.array(&words[0], self.count(&words, 1)?, self.scalar(&words, 3)?)?;
-            (self.rows, arrays) = (outer, arrays - 1);
+            let width = self.count()?;
+            self.rows = self.count()?;
+            self.owner = if self.rows == rows { owner } else { Owner::Dataset };
+            let array_type = self.array_type()?;
+            self.array(&name, width, array_type)?;
+            self.accept_metadata();
         }
+        (self.owner, self.rows) = (owner, rows);
         Ok(())
     }
 
-    fn array(&mut self, name: &str, width: u64, scalar: Scalar) -> Result<(), Problem> {
-        let (rows, of_points) = self.rows;
-        let mut values = self.numbers(rows, width, scalar)?;
-        let Some(vertices) =
-            self.vertices.as_mut().filter(|v| of_points && !values.is_empty() && v.len() as u64 == rows)
-        else {
+    fn named_array(&mut self, width: u64) -> Result<(), Problem> {
+        let (name, array_type) = (self.name()?, self.array_type()?);
+        self.array(&name, width, array_type)
+    }
+
+    fn array(&mut self, name: &str, width: u64, array_type: ArrayType) -> Result<(), Problem> {
+        self.last_width = width;
+        let column = array_type.read(&mut self.scanner, self.rows.saturating_mul(width))?;
+        let is_of_points = self.owner == Owner::Points && width > 0 && (self.rows > 0 || name == "positions");
+        let vertices = self.vertices.as_mut().filter(|vertices| is_of_points && vertices.len() as u64 == self.rows);
+        let Some(((vertices, column), scalar)) = vertices.zip(column).zip(array_type.scalar()) else {
+            let kind = if self.owner == Owner::Cells { "cell data" } else { "array" };
+            self.scene.remainder.add(format!("the {kind} {}", quoted(name)));
             return Ok(());
         };
-        match (name, width) {
-            ("normals", 3) => vertices.normals = Some(Vertices::vectors(values)),
-            ("uvs", 2 | 3) => {
-                vertices.uvs = Some(values.chunks(width as usize).map(|uv| glam::vec2(uv[0], 1.0 - uv[1])).collect())
-            }
-            _ => {
-                values.iter_mut().filter(|_| name == COLORS).for_each(|value| *value /= scalar.unit() as f32);
-                vertices.add_extra(
-                    &percent_encoding::percent_decode_str(name).decode_utf8_lossy(),
-                    width as usize,
-                    values,
-                );
-            }
+        let width = width as usize;
+        let format = if name == "colors" { VertexFormat::normalised } else { VertexFormat::plain };
+        let mut attribute = column.into_attribute(Semantic::named(name, width), format(scalar, width));
+        if (name, width) == ("uvs", 3) {
+            attribute = attribute.with_width(2);
+            attribute.semantic = Semantic::UVS;
+            self.scene.remainder.add("the third texture coordinate");
         }
+        attribute.v_up = attribute.semantic == Semantic::UVS;
+        vertices.add(attribute);
         Ok(())
     }
 
-    fn cells(&mut self, words: &[String], cell: Option<Cell>) -> Result<(), Problem> {
-        let count = self.count(words, 1)?;
-        let size = self.count(words, 2)?;
-        let base = self.indices.len();
-        let mut ends = vec![0];
+    /// `cell` is None where CELL_TYPES will say.
+    fn cells(&mut self, cell: Option<Cell>) -> Result<(), Problem> {
+        let (count, size) = (self.count()?, self.count()?);
+        let (mut ends, mut indices) = (vec![0], Vec::new());
         if self.scanner.accept("OFFSETS") {
             // From version 5.1 the count is of offsets, one more than the cells.
-            let words = self.heading().unwrap_or_default();
-            ends = self.integers(count, self.scalar(&words, 0)?)?;
-            let words = self.heading().unwrap_or_default();
-            let connectivity = self.integers(size, self.scalar(&words, 1)?)?;
-            self.indices.extend(connectivity);
+            ends = self.typed_integers(count)?;
+            self.word("CONNECTIVITY")?;
+            indices = self.typed_integers(size)?;
         } else {
             let numbers = self.integers(size, Scalar::I32)?;
             let mut rest = &numbers[..];
             for _ in 0..count {
                 let corners = rest.split_off_first().and_then(|&length| rest.split_off(..length as usize));
-                self.indices
-                    .extend(corners.ok_or_else(|| self.scanner.problem("the cells overrun their declared size"))?);
-                ends.push((self.indices.len() - base) as u32);
+                indices.extend(corners.ok_or_else(|| self.scanner.problem("the cells overrun their declared size"))?);
+                ends.push(indices.len() as u32);
             }
         }
-        if !ends.is_sorted() || ends.last().is_some_and(|&end| base + end as usize > self.indices.len()) {
+        if !ends.is_sorted() || ends.last().is_some_and(|&end| end as usize > indices.len()) {
             return Err(self.scanner.problem("the cell offsets fall, or pass the end of the connectivity"));
         }
-        self.cells.extend(ends.windows(2).map(|ends| (cell, base + ends[0] as usize..base + ends[1] as usize)));
+        self.cells.extend(cell, &ends, indices);
         Ok(())
-    }
-
-    fn finish(self) -> Result<Scene, Problem> {
-        let mut mesh = Mesh::new("", self.vertices.ok_or_else(|| self.scanner.problem("the file has no POINTS"))?);
-        let mut faces = Faces::default();
-        let mut lines = Vec::new();
-        let mut points = Vec::new();
-        let mut skipped = 0;
-        let (mut strips, mut ranges) = (Vec::new(), Vec::new());
-        for (cell, slots) in &self.cells {
-            let corners = &self.indices[slots.clone()];
-            match (cell.ok_or_else(|| self.scanner.problem("the CELLS have no CELL_TYPES"))?, corners) {
-                (Cell::Points, _) => points.extend(corners),
-                (Cell::Line, _) => lines.extend(corners.windows(2).flatten()),
-                (Cell::Polygon, _) => faces.push(corners)?,
-                (Cell::Pixel, &[a, b, c, d]) => faces.push(&[a, b, d, c])?,
-                (Cell::Strip, _) => {
-                    ranges.push(strips.len()..strips.len() + corners.len());
-                    strips.extend(corners);
-                }
-                _ => skipped += 1,
-            }
-        }
-        let mut notes = Vec::from_iter(faces.note());
-        if skipped > 0 {
-            notes.push(format!("Left out {} that are not flat.", counted(skipped, "cell")));
-        }
-        let faces = faces.finish(&mesh.vertices.positions);
-        for (topology, values) in
-            [(Topology::List, faces), (Topology::Strip, strips), (Topology::Lines, lines), (Topology::Points, points)]
-        {
-            if !values.is_empty() {
-                mesh.add_indexed(topology, IndexType::U32, values);
-            }
-            if let Some(all) = mesh.draws.pop_if(|draw| topology == Topology::Strip && draw.topology == topology) {
-                mesh.draws.extend(ranges.drain(..).map(|slots| all.over(slots)));
-            }
-        }
-        if mesh.draws.is_empty() {
-            mesh.draws.push(Draw::new(Topology::Points));
-        }
-        Ok(Scene { notes, ..Scene::of(mesh) })
-    }
-}
-
-fn cell_of(number: u32) -> Cell {
-    match number {
-        1 | 2 => Cell::Points,
-        3 | 4 => Cell::Line,
-        5 | 7 | 9 => Cell::Polygon,
-        6 => Cell::Strip,
-        8 => Cell::Pixel,
-        _ => Cell::Other,
     }
 }

@@ -2,38 +2,58 @@
 
 use std::io::{self, Write};
 
-use crate::formats::code::identifier;
+use super::arrays::TYPE_NAMES;
 use crate::formats::export::Elements;
-use crate::mesh::Mesh;
+use crate::mesh::{Attribute, Mesh, Scalar, Semantic};
 
+/// The attributes must have VTK's types and direction of v.
 pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
-    let (elements, count) = (Elements::of(mesh, true), mesh.vertices.len());
-    writeln!(out, "# vtk DataFile Version 4.2\nstripscope\nBINARY\nDATASET POLYDATA\nPOINTS {count} float")?;
-    block(out, mesh.vertices.positions.iter().flat_map(|p| p.to_array()).map(f32::to_bits))?;
+    let (elements, count) = (Elements::of(mesh, &mesh.draws, true), mesh.vertices.len());
+    let (positions, others) = mesh.vertices.attributes().split_first().expect("the export has checked for positions");
+    writeln!(out, "# vtk DataFile Version 4.2\nstripscope\nBINARY\nDATASET POLYDATA")?;
+    writeln!(out, "POINTS {count} {}", type_name(positions))?;
+    array(out, positions)?;
     cells(out, "VERTICES", elements.points.chunks(1))?;
     cells(out, "LINES", elements.lines.iter().map(|line| &line[..]))?;
     cells(out, "POLYGONS", elements.triangles.iter().map(|triangle| &triangle[..]))?;
     cells(out, "TRIANGLE_STRIPS", elements.strips.iter().map(Vec::as_slice))?;
 
-    for (nth, (name, width, values)) in mesh.vertices.attributes().skip(1).enumerate() {
-        if nth == 0 {
-            writeln!(out, "POINT_DATA {count}")?;
+    if !others.is_empty() {
+        writeln!(out, "POINT_DATA {count}")?;
+    }
+    for attribute in others {
+        let (width, type_name) = (attribute.format.width, type_name(attribute));
+        match attribute.semantic {
+            Semantic::Normal => writeln!(out, "NORMALS normals {type_name}")?,
+            Semantic::UVS => writeln!(out, "TEXTURE_COORDINATES uvs 2 {type_name}")?,
+            Semantic::COLORS if attribute.format.scalar == Scalar::U8 => writeln!(out, "COLOR_SCALARS colors {width}")?,
+            Semantic::COLORS => writeln!(out, "SCALARS colors {type_name} {width}\nLOOKUP_TABLE default")?,
+            _ => {
+                let name = attribute.name();
+                let name = percent_encoding::utf8_percent_encode(&name, ESCAPED);
+                writeln!(out, "FIELD attributes 1\n{name} {width} {count} {type_name}")?;
+            }
         }
-        if mesh.vertices.is_color(name) {
-            writeln!(out, "COLOR_SCALARS colors {width}")?;
-            out.write_all(&Vec::from_iter(values.iter().map(|value| (value * 255.0).round() as u8)))?;
-            writeln!(out)?;
-            continue;
-        }
-        match name {
-            "normals" => writeln!(out, "NORMALS normals float")?,
-            "uvs" => writeln!(out, "TEXTURE_COORDINATES uvs 2 float")?,
-            _ => writeln!(out, "FIELD attributes 1\n{} {width} {count} float", identifier(name))?,
-        }
-        let upright = |(i, &value): (usize, &f32)| if name == "uvs" && i % 2 == 1 { 1.0 - value } else { value };
-        block(out, values.iter().enumerate().map(upright).map(f32::to_bits))?;
+        array(out, attribute)?;
     }
     Ok(())
+}
+
+/// What a name cannot hold as it is, besides all that is not ASCII.
+const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'%');
+
+fn type_name(attribute: &Attribute) -> &'static str {
+    let names = TYPE_NAMES.iter().find(|(scalar, _)| *scalar == attribute.format.scalar);
+    names.expect("the export has converted it").1[0]
+}
+
+fn array(out: &mut dyn Write, attribute: &Attribute) -> io::Result<()> {
+    let mut bytes = attribute.packed_bytes().to_vec();
+    for number in bytes.chunks_exact_mut(attribute.format.scalar.size()) {
+        number.reverse();
+    }
+    out.write_all(&bytes)?;
+    writeln!(out)
 }
 
 fn block(out: &mut dyn Write, mut words: impl Iterator<Item = u32>) -> io::Result<()> {

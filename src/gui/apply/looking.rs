@@ -71,7 +71,7 @@ impl State {
         let vertices = corners
             .chain(group.vertices.iter().copied().chain(self.target().vertex(view)).map(|vertex| vertex.index()));
         let whole = view.census.bounds;
-        let own = Bounds::around(vertices.filter_map(|vertex| view.mesh.vertices.positions.get(vertex).copied()));
+        let own = Bounds::around(vertices.filter_map(|vertex| view.mesh.vertices.positions().get(vertex).copied()));
         let typical_edge = whole.diagonal() / (view.census.totals.real.max(1) as f64).sqrt();
         let margin = (0.15 * own.diagonal()).max(2.0 * typical_edge) as f32;
         let framed = if own.is_empty() {

@@ -84,7 +84,7 @@ impl App {
                 self.dialog = Some(Dialog::raw(dump, waker));
             }
             C::Reload => {
-                let files = Vec::from_iter(state.session.inspection.parts.iter().flat_map(|part| part.files.clone()));
+                let files = Vec::from_iter(state.session.inspection.inputs().map(|input| input.path.clone()));
                 self.reload(&files, true);
             }
             C::Save => self.save(self.state.session.path.clone(), None),

@@ -1,10 +1,9 @@
 //! Choosing a format and a layout, and reading what the file will not hold before it is written.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Key, Label, TextEdit, Ui};
+use egui::{Key, Label, ScrollArea, TextEdit, Ui};
 
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
@@ -17,11 +16,13 @@ use crate::gui::theme::MONO;
 use crate::gui::widgets::{choice, complaint, field, pick, remark};
 use crate::gui::worker::{Waker, Worker};
 use crate::layout::LayoutOptions;
-use crate::mesh::PartId;
+use crate::mesh::{PartId, Semantic};
 use crate::model::Model;
 use crate::named::Named;
 use crate::progress::Progress;
 use crate::words::printable;
+
+const LOSSES_HEIGHT: f32 = 170.0;
 
 #[derive(Clone)]
 pub struct ReadyExport {
@@ -132,9 +133,10 @@ impl ExportDialog {
         } else {
             typed.with_added_extension(self.choices.format.name())
         };
-        let is_source = state.session.inspection.reads(&path);
+        let is_source =
+            Export::targets(self.choices.format, &path).iter().any(|own| state.session.inspection.reads(own));
         if is_source {
-            complaint(ui, "The mesh is read from this very file.");
+            complaint(ui, "This would replace a file that the mesh is read from.");
             ui.checkbox(&mut self.may_replace_source, "Replace my source");
         } else if path.exists() {
             ui.colored_label(ui.visuals().warn_fg_color, "A file of this name exists.");
@@ -190,15 +192,13 @@ impl ExportDialog {
         layout_fields(ui, &mut wanted);
         *layout = Some(wanted).filter(|wanted| layout.is_some() || *wanted != state.part().layout);
 
-        let names = BTreeSet::from_iter(
-            inspection.meshes().flat_map(|view| view.mesh.vertices.attributes().skip(1).map(|attribute| attribute.0)),
-        );
+        let names = Vec::from_iter(inspection.optional_attributes().iter().map(Semantic::to_string));
         field(ui, "Attributes", "Positions are always written", |ui| {
             ui.horizontal_wrapped(|ui| {
                 if names.is_empty() {
                     ui.weak("Positions only");
                 }
-                for name in names.into_iter().take(24) {
+                for name in names.iter().take(24) {
                     if ui.checkbox(&mut !options.without.contains(name), printable(name)).changed()
                         && !options.without.remove(name)
                     {
@@ -228,9 +228,15 @@ impl ExportDialog {
                     _ = remark(ui, format!("{} holds all of this.", self.choices.format.label()))
                 }
                 (_, Some(Ok(export))) => {
-                    for loss in export.losses.iter().take(8) {
-                        ui.add(Label::new(format!("•  {loss}")).wrap());
-                    }
+                    // All of them, however many: the rest of the dialog must stay in sight.
+                    ScrollArea::vertical().id_salt("losses").max_height(LOSSES_HEIGHT).show(ui, |ui| {
+                        for loss in &export.losses {
+                            ui.horizontal_top(|ui| {
+                                ui.label("•");
+                                ui.add(Label::new(printable(loss)).wrap());
+                            });
+                        }
+                    });
                 }
                 (_, None) => {}
             }

@@ -8,7 +8,7 @@ use egui::{ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 use super::buttons;
 use crate::analysis::Severity;
 use crate::analysis::guess::pasted::{Pasted, Understood};
-use crate::document::{Opened, Shared, Source};
+use crate::document::{Opened, Source};
 use crate::formats::paste::{MOST_STRIDE, Unreadable};
 use crate::gui::state::{Action, Actions, State, Successor};
 use crate::gui::theme::{Colours, GAP, MONO};
@@ -77,9 +77,9 @@ impl PasteDialog {
 
         let mesh = self.mesh().filter(|_| !self.worker.is_busy());
         if buttons(ui, "Open", mesh.is_none().then_some("Paste an array that can be read"), |_| {}) {
-            actions.extend(mesh.map(|mesh| {
-                Action::Open(Successor::Made(Box::new(Opened::of(Source::Buffers(Shared::new(mesh.clone()))))))
-            }));
+            actions.extend(
+                mesh.map(|mesh| Action::Open(Successor::Made(Box::new(Opened::of(Source::of_mesh(mesh.clone())))))),
+            );
         }
     }
 
@@ -92,7 +92,8 @@ impl PasteDialog {
         self.is_stale |=
             editor(ui, "Positions", POSITIONS_HINT, &mut self.pasted.positions, read.as_ref().err(), false);
         let summary = read.as_ref().map(|read| {
-            read.as_ref().map(|(vertices, _)| listing(counted(vertices.len(), "vertex"), vertices.positions.iter(), 3))
+            read.as_ref()
+                .map(|(vertices, _)| listing(counted(vertices.len(), "vertex"), vertices.positions().iter(), 3))
         });
         outcome(ui, summary, "No positions. Most checks work without.");
         let guess = read
@@ -108,7 +109,7 @@ impl PasteDialog {
             pick(ui, "Numbers for each vertex", 190.0, &mut self.pasted.stride, strides)
         });
         if let Some(view) =
-            state.view().filter(|view| !view.mesh.vertices.unplaced && self.pasted.positions.trim().is_empty())
+            state.view().filter(|view| view.mesh.vertices.has_positions() && self.pasted.positions.trim().is_empty())
         {
             ui.checkbox(
                 &mut self.borrows_vertices,

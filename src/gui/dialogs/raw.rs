@@ -11,7 +11,7 @@ use crate::analysis::Totals;
 use crate::analysis::guess::rank_readings;
 use crate::document::{Camera, Opened, Source};
 use crate::error::Error;
-use crate::formats::raw::{IndexReading, RawDump};
+use crate::formats::raw::{Dumped, IndexReading, RawDump};
 use crate::gui::canvas::{self, Canvas, notice};
 use crate::gui::session::warm;
 use crate::gui::state::{Action, Actions, State, Successor};
@@ -19,7 +19,6 @@ use crate::gui::theme::{Colours, MONO};
 use crate::gui::widgets::{choice, columns, field, remark};
 use crate::gui::worker::{Waker, Worker};
 use crate::inspection::Inspection;
-use crate::mesh::Vertices;
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::render::Style;
@@ -46,10 +45,8 @@ pub struct RawDialog {
 }
 
 fn read(dump: RawDump, progress: &Progress) -> Result<Read, Error> {
-    let (positions, index_bytes) = dump.load()?;
-    let ranked = index_bytes
-        .map(|bytes| rank_readings(positions.map(|positions| Arc::new(Vertices::at(positions))), &bytes))
-        .unwrap_or_default();
+    let Dumped { vertices, index_bytes, .. } = dump.load()?;
+    let ranked = index_bytes.map(|bytes| rank_readings(vertices, &bytes)).unwrap_or_default();
     let model = Model::build(Opened::of(Source::Raw(dump)), None, progress)?;
     warm(&model.inspection);
     Ok(Read { inspection: Arc::new(model.inspection), ranked })

@@ -12,7 +12,7 @@ use self::follow::Follower;
 use self::writing::{Write, Written};
 use crate::document::{Source, TextureChoice};
 use crate::error::Error;
-use crate::formats::{file, table};
+use crate::formats::{output, table};
 use crate::gui::app::App;
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Successor};
@@ -91,14 +91,14 @@ impl App {
             }
             Purpose::Table(kind) => {
                 let (Some(view), target) = (state.view().cloned(), state.target()) else { return };
-                self.write(path, move |path| file::replace(path, |out| target.table(kind, &view).write_csv(out)));
+                self.write(path, move |path| output::replace(path, |out| target.table(kind, &view).write_csv(out)));
             }
             Purpose::Comparison => {
                 let rows = state.comparison.rows.clone();
-                self.write(path, move |path| file::replace(path, |out| table::write(out, csv_rows(&rows))));
+                self.write(path, move |path| output::replace(path, |out| table::write(out, csv_rows(&rows))));
             }
             Purpose::Picture => match self.viewport.picture() {
-                Some(picture) => self.write(path, move |path| file::replace_with_png(path, &picture)),
+                Some(picture) => self.write(path, move |path| output::replace_with_png(path, &picture)),
                 None => state.fail("The viewport has no picture to export."),
             },
             Purpose::Field(field) => {

@@ -57,7 +57,7 @@ impl App {
         if let Some(about) = model.opened.document.about.clone() {
             state.announce(Topic::About, about, Vec::new());
         }
-        let undecodable = model.inspection.decode_textures().map(Error::to_string);
+        let undecodable = model.inspection.decode_textures().into_iter().map(Error::to_string);
         let warnings = Vec::from_iter(model.warnings().into_iter().chain(undecodable).take(4));
         if !warnings.is_empty() {
             state.announce(Topic::Opening, warnings.join("\n"), Vec::new());
@@ -97,7 +97,7 @@ impl App {
             .parts
             .iter_mut()
             .zip(&session.inspection.parts)
-            .filter(|(_, built)| built.files.iter().any(|file| files.contains(file)));
+            .filter(|(_, built)| files.iter().any(|file| built.inputs.contains(file)));
         if !keep_edits {
             for (part, _) in users {
                 part.changes.clear();
@@ -114,9 +114,9 @@ impl App {
     pub(super) fn follow_files(&mut self) {
         let inspection = self.state.session.inspection.clone();
 
-        let files = self.files.follower.changes(inspection.files().cloned().collect());
+        let files = self.files.follower.changes(inspection.inputs().map(|input| input.path.clone()).collect());
         let mut users =
-            inspection.numbered_parts().filter(|(.., built)| built.files.iter().any(|file| files.contains(file)));
+            inspection.numbered_parts().filter(|(.., built)| files.iter().any(|file| built.inputs.contains(file)));
         if users.any(|(_, part, _)| !part.changes.is_empty()) {
             let text = format!("{} has changed on disk, and you have edited its mesh.", file_name(&files[0]));
             let reload = |keep_edits| Action::Reload { files: files.clone(), keep_edits };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Opened, View, stored};
 use crate::error::Error;
-use crate::formats::{file, json};
+use crate::formats::{file, json, output};
 use crate::gui::session::Session;
 use crate::gui::worker::{Waker, Worker};
 
@@ -83,7 +83,7 @@ impl Recovery {
         if let Some((_, folder)) = self.own.as_ref().filter(|_| wanted != self.kept.as_ref()) {
             self.kept = wanted.cloned();
             let (folder, document) = (folder.clone(), self.kept.clone());
-            let files = Vec::from_iter(session.inspection.files().cloned());
+            let inputs = Vec::from_iter(session.inspection.inputs().cloned());
             let origin = Origin {
                 title: session.title.clone(),
                 path: session.path.as_ref().and_then(|path| std::path::absolute(path).ok()),
@@ -94,9 +94,8 @@ impl Recovery {
                     _ = std::fs::remove_file(folder.join(WORK));
                     return Ok(());
                 };
-                file::replace(&folder.join(ORIGIN), |out| json::write(out, &origin))
-                    .map_err(|error| Error::io(&folder, error))?;
-                stored::write(&document, &view, &files, &folder.join(WORK))
+                output::replace(&folder.join(ORIGIN), |out| json::write(out, &origin))?;
+                stored::write(&document, &view, &inputs, &folder.join(WORK))
             });
         }
         self.worker.poll().pop()?.err()

@@ -21,21 +21,19 @@ impl App {
         let Some(path) = path else { return self.apply(Action::Ask(Purpose::Save(then))) };
         let document = self.state.session.document().clone();
         let view = self.state.stored_view();
-        let files = Vec::from_iter(self.state.session.inspection.files().cloned());
+        let inputs = Vec::from_iter(self.state.session.inspection.inputs().cloned());
         self.files.queue.push_back(Box::new(move || {
-            stored::write(&document, &view, &files, &path)?;
+            stored::write(&document, &view, &inputs, &path)?;
             Ok(Written::Document { document, path, then })
         }));
     }
 
-    pub(super) fn write(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> std::io::Result<()> + Send + 'static) {
+    pub(super) fn write(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> Result<(), Error> + Send + 'static) {
         if self.state.session.inspection.reads(&path) {
             let cause = "the mesh is read from this file, so it is not replaced; choose another name";
             return self.state.fail(Error::new(ErrorKind::ReplacesSource, cause).in_file(&path));
         }
-        self.files.queue.push_back(Box::new(move || {
-            write(&path).map_err(|error| Error::io(&path, error)).map(|()| Written::Other(path))
-        }));
+        self.files.queue.push_back(Box::new(move || write(&path).map(|()| Written::Other(path))));
     }
 
     pub fn export(&mut self, ReadyExport { export, path }: ReadyExport) {

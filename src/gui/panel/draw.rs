@@ -6,6 +6,7 @@ use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{choice, field, pick, remark};
 use crate::mesh::{Draw, Edit, IndexType};
 use crate::named::Named;
+use crate::words::printable;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let id = state.focus().draw;
@@ -15,6 +16,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     };
     let (mut draw, stream) = (stated, view.mesh.stream(&stated));
     let mut edit = |label: &str, edit: Edit| actions.push(Action::Edit { label: label.into(), edits: vec![edit] });
+    if let Some(material) = view.mesh.material_label(&stated) {
+        field(ui, "Material", "A layout never joins draws of different materials", |ui| ui.label(printable(&material)));
+    }
     field(ui, "Topology", "How the GPU groups the indices", |ui| {
         choice(ui, "Draw topology", 140.0, &mut draw.topology)
     });

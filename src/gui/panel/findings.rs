@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 _ => {}
             });
         });
-        if view.mesh.vertices.unplaced {
+        if !view.mesh.vertices.has_positions() {
             remark(ui, "Without positions, only the checks that need no geometry are made.");
         }
         elsewhere(ui, state, actions);

@@ -49,14 +49,16 @@ impl Tree {
     }
 
     fn row(&self, nth: usize) -> Row {
-        match nth {
-            _ if nth < self.first_mesh() => Row::Part(PartId::new(nth)),
-            _ if nth < self.first_draw() => Row::Mesh(MeshId::new(nth - self.first_mesh())),
-            _ if nth < self.first_draw() + self.draws => Row::Draw(DrawId::new(nth - self.first_draw())),
-            _ if nth < self.first_mesh() + self.meshes + self.draws => {
-                Row::Mesh(MeshId::new(nth - self.first_mesh() - self.draws))
-            }
-            _ => Row::Part(PartId::new(nth - self.meshes - self.draws)),
+        if nth < self.first_mesh() {
+            Row::Part(PartId::new(nth))
+        } else if nth < self.first_draw() {
+            Row::Mesh(MeshId::new(nth - self.first_mesh()))
+        } else if nth < self.first_draw() + self.draws {
+            Row::Draw(DrawId::new(nth - self.first_draw()))
+        } else if nth < self.first_mesh() + self.meshes + self.draws {
+            Row::Mesh(MeshId::new(nth - self.first_mesh() - self.draws))
+        } else {
+            Row::Part(PartId::new(nth - self.meshes - self.draws))
         }
     }
 }
@@ -158,8 +160,15 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
             let own = view.mesh.draw(draw);
             let triangles = view.census.assembly.triangles_of(draw).len();
             let indexed = view.mesh.buffer_of(own).map_or("unindexed", |buffer| buffer.index_type.name());
+            let label = view
+                .mesh
+                .name_of(own)
+                .map(String::from)
+                .or_else(|| view.mesh.material_of(own).map(|own| own.name.clone()));
+            let label =
+                label.filter(|label| !label.is_empty()).map(|label| printable(&label) + ", ").unwrap_or_default();
             (
-                format!("Draw {draw}  {}, {indexed}", own.topology),
+                format!("Draw {draw}  {label}{}, {indexed}", own.topology),
                 RichText::new(counted(triangles, "triangle")).weak(),
                 Focus { draw, ..focus },
             )

@@ -34,9 +34,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             actions.push(Action::Ask(Purpose::Texture));
         }
     });
-    if let Some(Err(cause)) = state.session.inspection.textures.get(state.focus().part.index()) {
+    if let Some(Err(cause)) = state.session.inspection.textures.get(state.focus().part.index()).map(|own| &own.material)
+    {
         complaint(ui, cause);
-    } else if part.texture != TextureChoice::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs.is_none()) {
+    } else if part.texture != TextureChoice::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs().is_none())
+    {
         remark(ui, "This mesh has no uvs, so a texture cannot show on it.");
     }
     let place = &mut part.placement;

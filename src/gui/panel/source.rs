@@ -1,6 +1,6 @@
 //! Where the chosen part's buffers come from: a shape with its parameters, a file or pasted arrays.
 
-use egui::{Label, Slider, SliderClamping, Ui};
+use egui::{Label, RichText, Slider, SliderClamping, Ui};
 
 use crate::document::{FileSource, Source};
 use crate::error::Error;
@@ -11,7 +11,7 @@ use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{complaint, field, optional, pick, remark, tool, typed};
 use crate::named::Named;
 use crate::shapes::{Param, Range, Shape, ShapeKind, Value};
-use crate::words::{counted, file_name, printable};
+use crate::words::{counted, file_name, listed, printable};
 
 const ENTRY_WIDTH: f32 = 64.0;
 
@@ -41,7 +41,7 @@ impl SourceForm {
         });
         match &part.source {
             Source::Shape(shape) => {
-                for param in shape.kind.params().iter() {
+                for param in shape.kind.params().iter().filter(|param| shape.heeds(param)) {
                     self.param(ui, state, shape, param, actions);
                 }
             }
@@ -64,6 +64,10 @@ impl SourceForm {
             }
             for note in built.notes.iter().take(6) {
                 remark(ui, printable(note));
+            }
+            if !built.remainder.items.is_empty() {
+                let text = RichText::new(printable(&format!("Also in the file: {}.", listed(&built.remainder.items))));
+                ui.add(Label::new(text.weak()).truncate());
             }
         }
     }

@@ -175,7 +175,7 @@ fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
 /// Says why the picture is empty or partial.
 fn hints(ui: &Ui, rect: Rect, state: &State) {
     let (colours, inspection) = (Colours::of(ui), &state.session.inspection);
-    let placed = || inspection.visible().filter(|(.., view)| !view.mesh.vertices.unplaced);
+    let placed = || inspection.visible().filter(|(.., view)| view.mesh.vertices.has_positions());
     if inspection.visible().next().is_none() {
         notice(ui, rect, "No mesh is visible. The outline lists the parts.", colours.backdrop());
     } else if placed().next().is_none() {

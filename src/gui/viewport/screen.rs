@@ -39,7 +39,7 @@ impl<'a> Screen<'a> {
         let inspection = &self.shot.inspection;
         let view = inspection
             .mesh(focus.part, focus.mesh)
-            .filter(|view| !view.mesh.vertices.unplaced && inspection.document.part(focus.part).visible)?;
+            .filter(|view| view.mesh.vertices.has_positions() && inspection.document.part(focus.part).visible)?;
         Some(self.place(view, inspection.placements(focus.part, &view.mesh, self.shot.seconds).nth(focus.placement)?))
     }
 }
@@ -54,7 +54,7 @@ impl Placed<'_> {
         self.view
             .mesh
             .vertices
-            .positions
+            .positions()
             .get(vertex as usize)
             .filter(|position| position.is_finite())
             .map(|position| position.as_dvec3())

@@ -56,7 +56,7 @@ fn colourings(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let any = |has: fn(&Vertices) -> bool| state.session.inspection.meshes().any(|view| has(&view.mesh.vertices));
     for &colouring in Colouring::ALL {
         let lack = match colouring {
-            Colouring::Checker if !any(|vertices| vertices.uvs.is_some()) => Some("The mesh has no uvs"),
+            Colouring::Checker if !any(|vertices| vertices.uvs().is_some()) => Some("The mesh has no uvs"),
             Colouring::VertexColours if !any(|vertices| vertices.colors().is_some()) => Some("The mesh has no colours"),
             _ => None,
         };

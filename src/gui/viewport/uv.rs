@@ -15,11 +15,13 @@ use crate::gui::selection::{Pick, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, SMALL, rgb};
 use crate::inspection::MeshView;
-use crate::mesh::{Texture, TriangleId, VertexId};
+use crate::mesh::{Attribute, MaterialId, Semantic, Texture, TriangleId, VertexId};
 use crate::words::grouped;
 
 /// A larger mesh shows this many triangles at a time, around the selection.
 const MOST_TRIANGLES: usize = 20_000;
+/// Past this many repeats of the texture, a line to a vertex is too long to paint.
+const FARTHEST_UV: f32 = 1e3;
 const UNIT: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(paint(Pattern::Checker)));
@@ -34,17 +36,21 @@ pub struct UvView {
 
 struct Flat<'a> {
     view: &'a MeshView,
-    uvs: &'a [glam::Vec2],
+    uvs: &'a Attribute,
+    /// That of the chosen draw. Triangles of other materials lie on other textures, and are left out.
+    material: Option<MaterialId>,
+    texture_from_uv: glam::Affine2,
     screen_from_uv: RectTransform,
     shown: Range<usize>,
 }
 
 impl Flat<'_> {
     fn vertex(&self, vertex: u32) -> Option<Pos2> {
-        self.uvs
-            .get(vertex as usize)
-            .filter(|uv| uv.abs().cmplt(glam::Vec2::splat(1e3)).all())
-            .map(|uv| self.screen_from_uv * pos2(uv.x, uv.y))
+        if vertex as usize >= self.uvs.len() {
+            return None;
+        }
+        let uv = self.texture_from_uv.transform_point2(self.uvs.floats(vertex as usize).into());
+        (uv.abs().max_element() < FARTHEST_UV).then(|| self.screen_from_uv * pos2(uv.x, uv.y))
     }
 
     fn corners(&self, triangle: usize) -> Option<[Pos2; 3]> {
@@ -53,9 +59,11 @@ impl Flat<'_> {
     }
 
     fn real(&self) -> impl Iterator<Item = (usize, [Pos2; 3])> {
+        let MeshView { mesh, census, .. } = self.view;
+        let material = |triangle: usize| mesh.draw(census.assembly.segment_of(triangle).draw).origin.material;
         self.shown
             .clone()
-            .filter(|&triangle| self.view.census.kinds[triangle] == Kind::Real)
+            .filter(move |&triangle| census.kinds[triangle] == Kind::Real && material(triangle) == self.material)
             .filter_map(|triangle| Some((triangle, self.corners(triangle)?)))
     }
 
@@ -84,7 +92,12 @@ fn area([a, b, c]: [Pos2; 3]) -> f32 {
 impl UvView {
     pub fn show(&mut self, ui: &mut Ui, rect: Rect, state: &State, actions: &mut Actions) {
         let (colours, painter) = (Colours::of(ui), ui.painter_at(rect));
-        let Some((view, uvs)) = state.view().and_then(|view| Some((view, view.mesh.vertices.uvs.as_deref()?))) else {
+        let draw = state.view().and_then(|view| Some((view, view.mesh.draws.get(state.focus().draw.index())?)));
+        let material =
+            draw.and_then(|(view, draw)| state.session.inspection.material(state.focus().part, &view.mesh, draw));
+        let mapping = material.map(|material| material.mapping).unwrap_or_default();
+        let uvs = draw.and_then(|(view, _)| view.mesh.attribute(&Semantic::Uv(mapping.uv_set)));
+        let Some(((view, draw), uvs)) = draw.zip(uvs) else {
             return notice(ui, rect, "This mesh has no uvs.", colours.backdrop());
         };
         let response = ui.interact(rect, ui.scope_id().with("uv"), Sense::CLICK | Sense::DRAG);
@@ -98,13 +111,14 @@ impl UvView {
         let flat = Flat {
             view,
             uvs,
+            material: draw.origin.material,
+            texture_from_uv: mapping.texture_from_uv,
             screen_from_uv: RectTransform::from_to(UNIT, square),
             shown: first..total.min(first + MOST_TRIANGLES),
         };
 
         painter.rect_filled(rect, 0, colours.backdrop());
-        let texture =
-            state.session.inspection.texture(state.focus().part, &view.mesh).filter(|texture| texture.pixels().is_ok());
+        let texture = material.and_then(|material| material.texture.clone()).filter(|texture| texture.pixels().is_ok());
         if let Some(image) = self.image(ui, texture.unwrap_or_else(|| CHECKER.clone())) {
             painter.image(image, square, UNIT, Color32::WHITE.gamma_multiply(0.4));
         }

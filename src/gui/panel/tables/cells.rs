@@ -7,14 +7,18 @@ use crate::error::Error;
 use crate::formats::paste;
 use crate::gui::state::Action;
 use crate::gui::theme::{Colours, rgb};
-use crate::inspection::tables::{SlotRole, Table, TableKind};
-use crate::mesh::{Edit, IndexType, Slot, VertexId};
-use crate::words::{grouped, quoted};
+use crate::inspection::tables::{SlotRole, Table, TableKind, short_heading};
+use crate::mesh::{Attribute, Edit, IndexType, Number, Slot, VertexId};
+use crate::words::{grouped, printable, quoted};
 
 const INDEX_COLUMN: usize = 1;
 
-/// Three decimals, which line up in a column.
-fn brief(number: f32) -> String {
+/// An integer in full, and anything else to three decimals, which line up in a column.
+fn brief(number: Number) -> String {
+    if let Number::Integer(integer) = number {
+        return integer.to_string();
+    }
+    let number = number.as_f64();
     if number == 0.0 || (1e-3..1e6).contains(&number.abs()) { format!("{number:.3}") } else { format!("{number:.1e}") }
 }
 
@@ -22,6 +26,33 @@ pub fn shown(table: Table, row: usize) -> Vec<String> {
     let mut cells = table.cells(row, brief);
     cells[0] = grouped(row);
     cells
+}
+
+/// The headings as they show. In the vertex table, each attribute is named in a band above its columns.
+pub fn headings(table: Table) -> Vec<String> {
+    let mut headings = table.headings();
+    if table.kind == TableKind::Vertices {
+        headings.truncate(table.leading_columns());
+        headings.extend(table.vertex_columns().map(|(attribute, part)| short_heading(attribute, part)));
+    }
+    headings
+}
+
+/// An attribute's name and format, over its columns.
+pub struct Band {
+    pub text: String,
+    pub columns: std::ops::Range<usize>,
+}
+
+pub fn bands(table: Table) -> Vec<Band> {
+    let mut end = table.leading_columns();
+    let attributes = table.view.mesh.vertices.attributes().iter().filter(|_| table.kind == TableKind::Vertices);
+    let band = |attribute: &Attribute| {
+        let start = end;
+        end += attribute.format.width;
+        Band { text: printable(&format!("{}  {}", attribute.semantic, attribute.format)), columns: start..end }
+    };
+    attributes.map(band).collect()
 }
 
 /// The colour that a row's kind gives it, unless it is ordinary.
@@ -64,20 +95,15 @@ pub fn typed(table: Table, row: usize, column: usize, text: &str) -> Result<Acti
             edits: mesh.replacing(table.draw, Slot::new(row), values),
         });
     }
-    let number = text.trim().replace(',', ".");
-    let value = number
-        .parse::<f32>()
-        .or_else(|_| number.trim_end_matches('f').parse())
-        .map_err(|_| Error::invalid(format!("{} is not a number.", quoted(text))))?;
-    let (_, attribute, component) = table
-        .vertex_columns()
-        .nth(column - table.leading_columns())
-        .ok_or_else(|| Error::invalid("This column cannot be edited."))?;
-    let edit = Edit::SetVertex {
-        vertex: VertexId::new(row),
-        attribute: attribute.into(),
-        component,
-        value: value.to_string(),
-    };
+    let column = table.vertex_columns().nth(column - table.leading_columns());
+    let (attribute, component) = column.ok_or_else(|| Error::invalid("This column cannot be edited."))?;
+    let (format, number) = (attribute.format, text.trim().replace(',', "."));
+    let value = format.parse_value(&number).or_else(|| format.parse_value(number.trim_end_matches('f')));
+    let value = value.ok_or_else(|| Error::invalid(format!("{} is not a number.", quoted(text))))?;
+    // Rounded here, so that the edit keeps the attribute's format.
+    let stored = format.rounded(component, attribute.oriented(component, value));
+    let stored = stored.ok_or_else(|| Error::invalid(format!("{} does not fit {format}.", quoted(text))))?;
+    let value = attribute.oriented(component, stored).to_string();
+    let edit = Edit::SetVertex { vertex: VertexId::new(row), attribute: attribute.name(), component, value };
     Ok(Action::Edit { label: format!("Edit vertex {row}"), edits: vec![edit] })
 }

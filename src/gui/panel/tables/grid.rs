@@ -5,11 +5,12 @@ use std::sync::{Arc, Weak};
 
 use egui::{Align2, Event, EventFilter, Key, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
 
+use super::cells::{self, Band};
 use super::editor::Editor;
+use super::id_of;
 use super::rows::{Filter, Rows, lead_row, own_row, pick_of};
 use super::scroll::{BAR_WIDTH, LineScroll};
-use super::sheet::{CELL_GAP, Sheet};
-use super::{cells, id_of};
+use super::sheet::{BAND_HEIGHT, CELL_GAP, Sheet};
 use crate::gui::command::Command;
 use crate::gui::menus;
 use crate::gui::state::{Action, Actions, State};
@@ -24,7 +25,10 @@ const MOST_COPIED: usize = 200_000;
 #[derive(Default)]
 pub struct Grid {
     pub wants_edit: bool,
-    subject: (Weak<MeshView>, DrawId, Filter),
+    /// What the rows were found for.
+    view: Weak<MeshView>,
+    draw: DrawId,
+    filter: Filter,
     rows: Rows,
     scroll: LineScroll,
     /// In characters. They only grow, so that columns hold still while scrolling.
@@ -47,7 +51,9 @@ impl Grid {
         actions: &mut Actions,
     ) -> bool {
         let (colours, whole) = (Colours::of(ui), ui.max_rect());
-        let body = whole.with_min_y(whole.top() + ROW);
+        let bands = cells::bands(table);
+        let band_height = if bands.is_empty() { 0.0 } else { BAND_HEIGHT };
+        let body = whole.with_min_y(whole.top() + band_height + ROW);
         self.follow(state, table, filter, body.height());
         let own = ui
             .interact(whole, id_of(table.kind), Sense::focusable_noninteractive())
@@ -81,15 +87,16 @@ impl Grid {
         let (lines, top) = self.scroll.update(ui, body, self.rows.len());
         let rows = Vec::from_iter(lines.map(|line| self.rows.at(line)).map(|row| (row, cells::shown(table, row))));
         self.editor.take_if(|editor| !editor.is_new && !rows.iter().any(|row| row.0 == editor.row));
-        let headings = table.headings();
-        let sheet = Sheet { state, table, edges: self.edges(ui, &headings, &rows), range: self.range(state, table) };
+        let headings = cells::headings(table);
+        let sheet =
+            Sheet { state, table, edges: self.edges(ui, &headings, &bands, &rows), range: self.range(state, table) };
         let area = ScrollArea::horizontal().id_salt("columns").auto_shrink(false).max_width(whole.width() - BAR_WIDTH);
         let was_clicked = area.show(ui, |ui| {
             let width = ui.available_width().max(sheet.edges.last().map_or(0.0, |edge| edge + CELL_GAP));
             let left = ui.allocate_space(vec2(width, whole.height())).1.left() + 1.0;
-            sheet.paint_cells(ui, Rect::from_min_size(pos2(left, whole.top()), vec2(width, ROW)), &headings, |_| {
-                colours.weak
-            });
+            sheet.paint_bands(ui, Rect::from_min_size(pos2(left, whole.top()), vec2(width, band_height)), &bands);
+            let heading_row = Rect::from_min_size(pos2(left, body.top() - ROW), vec2(width, ROW));
+            sheet.paint_cells(ui, heading_row, &headings, |_| colours.weak);
             ui.painter().hline(whole.x_range(), body.top(), (1.0, colours.line));
             ui.shrink_clip_rect(body.shrink(1.0));
             let rects = (0..).map(|nth| Rect::from_min_size(pos2(left, top + nth as f32 * ROW), vec2(width, ROW)));
@@ -114,10 +121,12 @@ impl Grid {
     /// Keeps the rows in step with the mesh, and the scroll position with the selection.
     fn follow(&mut self, state: &State, table: Table, filter: Filter, height: f32) {
         let view = state.view().map(Arc::downgrade).unwrap_or_default();
-        let is_refiltered = self.subject.2 != filter;
-        if !self.subject.0.ptr_eq(&view) || self.subject.1 != table.draw || is_refiltered {
-            self.widths = if self.subject.0.ptr_eq(&view) { std::mem::take(&mut self.widths) } else { Vec::new() };
-            self.subject = (view, table.draw, filter);
+        let (is_refiltered, is_same_mesh) = (self.filter != filter, self.view.ptr_eq(&view));
+        if !is_same_mesh {
+            self.widths.clear();
+        }
+        if !is_same_mesh || self.draw != table.draw || is_refiltered {
+            (self.view, self.draw, self.filter) = (view, table.draw, filter);
             self.rows = Rows::of(table, filter);
             self.editor = None;
         }
@@ -134,7 +143,7 @@ impl Grid {
         }
     }
 
-    fn edges(&mut self, ui: &Ui, headings: &[String], rows: &[(usize, Vec<String>)]) -> Vec<f32> {
+    fn edges(&mut self, ui: &Ui, headings: &[String], bands: &[Band], rows: &[(usize, Vec<String>)]) -> Vec<f32> {
         self.widths.resize(headings.len(), 0);
         for cells in rows.iter().map(|row| &row.1[..]).chain([headings]) {
             for (width, cell) in self.widths.iter_mut().zip(cells) {
@@ -142,10 +151,19 @@ impl Grid {
             }
         }
         let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
-        self.widths
-            .iter()
-            .scan(0.0, |edge, &width| Some(*edge + width as f32 * letter + CELL_GAP).inspect(|next| *edge = *next))
-            .collect()
+        let mut widths = Vec::from_iter(self.widths.iter().map(|&width| width as f32 * letter + CELL_GAP));
+        // The columns of an attribute widen together until its band fits over them.
+        for band in bands {
+            let needed =
+                ui.painter().layout_no_wrap(band.text.clone(), SMALL, egui::Color32::WHITE).size().x + CELL_GAP;
+            let own = &mut widths[band.columns.clone()];
+            let more = (needed - own.iter().sum::<f32>()).max(0.0) / own.len() as f32;
+            own.iter_mut().for_each(|width| *width += more);
+        }
+        for column in 1..widths.len() {
+            widths[column] += widths[column - 1];
+        }
+        widths
     }
 
     fn range(&self, state: &State, table: Table) -> Option<RangeInclusive<usize>> {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Rect, Ui, pos2};
 
-use super::cells;
+use super::cells::{self, Band};
 use super::rows::{is_in_group, is_related, own_row};
 use crate::gui::state::State;
 use crate::gui::theme::{Colours, MONO, SMALL};
@@ -12,6 +12,7 @@ use crate::inspection::tables::{Table, TableKind};
 use crate::words::printable;
 
 pub const CELL_GAP: f32 = 12.0;
+pub const BAND_HEIGHT: f32 = 18.0;
 
 /// What the rows of one frame share.
 pub struct Sheet<'a> {
@@ -38,16 +39,35 @@ impl Sheet<'_> {
         }
     }
 
+    /// Each band's text stays in sight for as long as any of its columns is.
+    pub fn paint_bands(&self, ui: &Ui, rect: Rect, bands: &[Band]) {
+        let (colours, painter, seen) = (Colours::of(ui), ui.painter(), ui.clip_rect().x_range());
+        for band in bands {
+            let left = rect.left() + self.edges[band.columns.start - 1] + CELL_GAP;
+            let right = rect.left() + self.edges[band.columns.end - 1];
+            if right < seen.min || left > seen.max {
+                continue;
+            }
+            let text = painter.layout_no_wrap(band.text.clone(), SMALL, colours.text);
+            let x = (seen.min + CELL_GAP / 2.0).min(right - text.size().x).max(left);
+            painter.galley(pos2(x, rect.bottom() - text.size().y - 1.0), text, colours.text);
+            painter.hline(left..=right, rect.bottom(), (1.0, colours.line));
+        }
+    }
+
     pub fn paint_row(&self, ui: &Ui, row: usize, cells: &[String], rect: Rect, is_selected: bool) {
         let colours = Colours::of(ui);
         let painter = ui.painter();
         let Self { state, table, .. } = self;
         let is_of = |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
-        let fill = match () {
-            _ if is_selected => Some(colours.accent().gamma_multiply(0.34)),
-            _ if is_of(state.target()) => Some(colours.accent().gamma_multiply(0.17)),
-            _ if state.hover_here().is_some_and(is_of) => Some(colours.control),
-            _ => is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08)),
+        let fill = if is_selected {
+            Some(colours.accent().gamma_multiply(0.34))
+        } else if is_of(state.target()) {
+            Some(colours.accent().gamma_multiply(0.17))
+        } else if state.hover_here().is_some_and(is_of) {
+            Some(colours.control)
+        } else {
+            is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08))
         };
         if let Some(fill) = fill {
             painter.rect_filled(rect, 0, fill);
