@@ -25,10 +25,20 @@ pub struct Adjacency {
 
 const LEFT_OUT: u32 = u32::MAX;
 
+#[inline]
+pub fn triangle_of(half: u32) -> usize {
+    half as usize / 3
+}
+
+#[inline]
+pub fn halves_of(triangle: usize) -> std::ops::Range<u32> {
+    3 * triangle as u32..3 * triangle as u32 + 3
+}
+
 /// Where a half-edge starts and ends.
 #[inline]
 pub fn ends(corners: &[[u32; 3]], half: u32) -> (u32, u32) {
-    let (triangle, k) = (&corners[half as usize / 3], half as usize % 3);
+    let (triangle, k) = (&corners[triangle_of(half)], half as usize % 3);
     (triangle[k], triangle[(k + 1) % 3])
 }
 

@@ -4,9 +4,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::assembly::Api;
+use crate::mesh::{Edit, Mesh, TriangleId};
+use super::{Census, Code, Finding, faults, for_api, remarks, weld};
 use super::surface::Surface;
-use super::{Census, Code, Finding, faults, remarks, weld};
-use crate::mesh::{Mesh, TriangleId};
+
 
 #[derive(Debug)]
 pub struct Diagnosis {
@@ -18,6 +20,11 @@ const MOST_ERRORS: usize = 16;
 
 /// Errors with a code in `off` are neither looked for nor mended.
 pub fn diagnose(mesh: &Mesh, census: &Census, off: &[Code]) -> Diagnosis {
+    diagnose_under(None, mesh, census, off)
+}
+
+/// With repairs that an API can follow.
+pub fn diagnose_under(api: Option<Api>, mesh: &Mesh, census: &Census, off: &[Code]) -> Diagnosis {
     // No repair of an error moves a vertex.
     let weld = weld::by_position(&mesh.vertices, census.bounds.diagonal());
     let mut findings = Vec::new();
@@ -25,7 +32,10 @@ pub fn diagnose(mesh: &Mesh, census: &Census, off: &[Code]) -> Diagnosis {
     loop {
         let (now, now_census) = mended.as_ref().map_or((mesh, census), |(mesh, census)| (mesh, census));
         let surface = Surface::new(now, now_census, &weld);
-        let error = (findings.len() < MOST_ERRORS).then(|| faults::root_cause(&surface, off)).flatten();
+        let mut error = if findings.len() < MOST_ERRORS { faults::root_cause(&surface, off) } else { None };
+        if let Some(api) = api {
+            error = error.map(|error| for_api::adapted(error, now, api));
+        }
         let next = error.as_ref().and_then(|error| repaired(now, error));
         let mut found = Vec::from_iter(error);
         if next.is_none() {
@@ -45,7 +55,7 @@ pub fn diagnose(mesh: &Mesh, census: &Census, off: &[Code]) -> Diagnosis {
 
 fn repaired(mesh: &Mesh, error: &Finding) -> Option<Mesh> {
     let mut mesh = mesh.clone();
-    error.repair.as_ref()?.edits.iter().try_for_each(|edit| edit.apply(&mut mesh)).ok()?;
+    Edit::apply_all(&error.repair.as_ref()?.edits, &mut mesh).ok()?;
     Some(mesh)
 }
 

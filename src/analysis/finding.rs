@@ -18,7 +18,7 @@ named_enum! {
 }
 
 named_enum! {
-    /// The kinds of finding, root causes first.
+    /// The kinds of finding. Among the errors, root causes come first.
     #[non_exhaustive]
     pub enum Code {
         /// Indices are read as a type of another width.
@@ -79,6 +79,8 @@ named_enum! {
         UvSeam = "uv-seam", "Shared uv seam";
         /// 32-bit indices would fit 16 bits.
         WiderThanNeeded = "wider-than-needed", "Wider than needed";
+        /// A list has triangles that repeat an index, which serves nothing there.
+        ListDegenerate = "list-degenerate", "Degenerates in a list";
     }
 }
 
@@ -86,9 +88,15 @@ impl Code {
     /// Every finding of one code has the same severity.
     pub fn severity(self) -> Severity {
         match self {
-            _ if self <= Self::ApiRejects => Severity::Error,
-            _ if self <= Self::ApiDiffers => Severity::Warning,
-            _ => Severity::Note,
+            Self::WrongIndexType | Self::WrongByteOrder | Self::OffByOne | Self::RestartMismatch
+            | Self::RestartCollision | Self::IndexOverflow | Self::WrongTopology | Self::WrongCount
+            | Self::MissingStitch | Self::WindingFlip | Self::InsideOut | Self::IndexOutOfRange
+            | Self::NonFinite | Self::ApiRejects => Severity::Error,
+            Self::CollinearJoin | Self::StrayTriangles | Self::MixedWinding | Self::DuplicateTriangle
+            | Self::NonManifoldEdge | Self::IncompletePrimitive | Self::ListDegenerate | Self::NormalNotUnit
+            | Self::NormalsReversed | Self::ApiDiffers => Severity::Warning,
+            Self::ZeroArea | Self::DuplicateVertex | Self::UnusedVertex | Self::OpenEdge | Self::UvSeam
+            | Self::WiderThanNeeded => Severity::Note,
         }
     }
 }

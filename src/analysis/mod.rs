@@ -9,6 +9,7 @@ mod diagnosis;
 mod explain;
 mod faults;
 mod finding;
+mod for_api;
 pub mod guess;
 mod kind;
 mod orientation;
@@ -21,7 +22,7 @@ mod tests;
 pub mod weld;
 
 pub use census::{Census, Run, Totals};
-pub use diagnosis::{Diagnosis, diagnose};
+pub use diagnosis::{Diagnosis, diagnose, diagnose_under};
 pub use explain::explain;
 pub use finding::{Code, Finding, Repair, Severity};
 pub use kind::{Class, Kind};

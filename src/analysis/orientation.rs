@@ -1,5 +1,6 @@
 //! Spreads one winding across shared edges, to tell which pieces of a surface face the other way.
 
+use super::adjacency::{halves_of, triangle_of};
 use super::surface::Surface;
 
 /// Pieces (runs or triangles) in connected groups, each turned or not relative to its group.
@@ -51,13 +52,13 @@ impl Orientation {
         let adjacency = &surface.adjacency;
         let triangles = || (0..surface.corners.len()).filter(|&triangle| adjacency.includes(triangle));
         let mut contradicted = Vec::new();
-        for half in triangles().flat_map(|triangle| 3 * triangle as u32..3 * triangle as u32 + 3) {
+        for half in triangles().flat_map(halves_of) {
             let Some(other) = adjacency.partner(half).filter(|&other| other > half) else { continue };
             let clashes = surface.ends(half) == surface.ends(other);
             if clashes && surface.is_copy(half) {
                 continue;
             }
-            let (a, b) = (piece_of(half as usize / 3), piece_of(other as usize / 3));
+            let (a, b) = (piece_of(triangle_of(half)), piece_of(triangle_of(other)));
             if !this.join(a, b, clashes) {
                 contradicted.push(a);
             }
@@ -67,7 +68,7 @@ impl Orientation {
         for piece in contradicted {
             groups[this.find(piece).0].contradictions += 1;
         }
-        surface.leaks().for_each(|half| groups[this.find(piece_of(half as usize / 3)).0].is_open = true);
+        surface.leaks().for_each(|half| groups[this.find(piece_of(triangle_of(half))).0].is_open = true);
         for triangle in triangles() {
             let (root, turned) = this.find(piece_of(triangle));
             let (group, sign) = (&mut groups[root], if turned { -1 } else { 1 });

@@ -24,7 +24,7 @@ pub struct Score {
 
 impl Score {
     /// Disorder plus a point for each doubling of the edge length over `other`'s.
-    pub fn beside(&self, other: &Self) -> f64 {
+    pub fn relative_to(&self, other: &Self) -> f64 {
         let stretch = if self.edge > 0.0 && other.edge > 0.0 { (self.edge / other.edge).log2() } else { 0.0 };
         self.disorder + stretch.max(0.0)
     }

@@ -5,10 +5,12 @@ use std::borrow::Cow;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::adjacency::{Adjacency, ends};
-use super::{Census, Finding, Kind};
 use crate::assembly::rotated;
 use crate::mesh::{DrawId, Mesh, Stream, TriangleId};
+use super::{Census, Finding, Kind};
+use super::adjacency::{Adjacency, ends, triangle_of};
+
+
 
 /// All that the checks look at.
 pub struct Surface<'a> {
@@ -47,7 +49,7 @@ impl<'a> Surface<'a> {
 
     /// The triangle of a half-edge, the same for all that have its corners and winding.
     pub fn key(&self, half: u32) -> [u32; 3] {
-        rotated(self.corners[half as usize / 3])
+        rotated(self.corners[triangle_of(half)])
     }
 
     /// Whether the one other triangle on this edge is a copy, which says nothing about winding.
@@ -102,7 +104,7 @@ impl<'a> Surface<'a> {
         let mut counts = vec![0; self.mesh.draws.len()];
         let edges = self.adjacency.open.iter().chain(&self.adjacency.clashing).chain(&self.adjacency.non_manifold);
         for half in edges.flat_map(|&half| self.adjacency.ring(half)) {
-            counts[self.census.assembly.segment_of(half as usize / 3).draw.index()] += 1;
+            counts[self.census.assembly.segment_of(triangle_of(half)).draw.index()] += 1;
         }
         counts
     }

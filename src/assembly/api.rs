@@ -1,4 +1,4 @@
-//! What each graphics API does with the same draw. docs/apis.md has the table and its sources.
+//! What each graphics API does with the same draw. docs/apis.md has the table.
 
 use serde::Serialize;
 
@@ -21,13 +21,17 @@ named_enum! {
 }
 
 named_enum! {
-    /// In rising order of concern.
+    
     pub enum Outcome {
         Same = "same", "Draws the same";
         Unknown = "unknown", "Not known";
         Different = "different", "Draws something else";
         Rejected = "rejected", "Rejects it";
     }
+}
+
+impl Outcome {
+    const WORST_FIRST: [Self; 4] = [Self::Rejected, Self::Different, Self::Unknown, Self::Same];
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -63,16 +67,14 @@ impl Provoking {
     }
 }
 
-fn is_list(topology: Topology) -> bool {
-    matches!(topology, Topology::List | Topology::Lines | Topology::Points)
-}
+
 
 impl Api {
     pub fn provoking(self) -> Provoking {
         match self {
             Self::OpenGl | Self::WebGl2 => Provoking::Last,
-            Self::Gltf | Self::Metal => Provoking::Unknown,
-            _ => Provoking::First,
+            Self::Vulkan | Self::D3d9 | Self::D3d11 | Self::D3d12 | Self::Metal | Self::WebGpu => Provoking::First,
+            Self::Gltf => Provoking::Unknown,
         }
     }
 
@@ -85,11 +87,11 @@ impl Api {
     pub fn restart(self, draw: &Draw, index_type: IndexType) -> Option<u32> {
         let largest = index_type.largest();
         match self {
-            Self::OpenGl => draw.restart,
-            Self::Vulkan => draw.restart.map(|_| largest),
+            Self::OpenGl | Self::Vulkan => draw.restart,
             Self::D3d12 => draw.restart.filter(|value| matches!(value, &(0xFFFF | u32::MAX))),
             Self::WebGl2 | Self::D3d11 => Some(largest),
-            Self::Metal | Self::WebGpu => (!is_list(draw.topology)).then_some(largest),
+            Self::Metal | Self::WebGpu => (!draw.topology.is_list()).then_some(largest),
+            Self::Gltf if draw.origin.restart_by_extension && !draw.topology.is_list() => draw.restart.map(|_| largest),
             Self::D3d9 | Self::Gltf => None,
         }
     }
@@ -103,22 +105,25 @@ impl Api {
 
     /// The most worrying thing that this API does with the draw, with every reason of that rank.
     pub fn judge(self, mesh: &Mesh, draw: &Draw) -> Verdict {
-        let mut reasons = Vec::from_iter(self.judge_topology(draw.topology));
+        let mut reasons = Vec::from_iter(self.judge_topology(draw));
         reasons.extend(self.judge_range(mesh, draw));
         if let Some(buffer) = mesh.buffer_of(draw) {
             reasons.extend(self.judge_index_type(buffer.index_type));
-            let restart = self.judge_restart(mesh.stream(draw).indices(), draw, buffer.index_type);
-            let caveat =
-                if self == Self::Metal { " This rule is not confirmed from Apple's own documentation." } else { "" };
-            reasons.extend(restart.map(|(outcome, why)| (outcome, why + caveat)));
+            reasons.extend(self.judge_restart(mesh.stream(draw).indices(), draw, buffer.index_type));
         }
-        let outcome = reasons.iter().map(|reason| reason.0).max().unwrap_or(Outcome::Same);
-        let why: Vec<String> = reasons.into_iter().filter(|r| r.0 == outcome).map(|r| r.1).collect();
-        Verdict { outcome, why: if why.is_empty() { UNREMARKABLE.into() } else { why.join(" ") } }
+        let has_reason = |outcome: &Outcome| reasons.iter().any(|(own, _)| own == outcome);
+        let Some(outcome) = Outcome::WORST_FIRST.into_iter().find(has_reason) else {
+            return Verdict { outcome: Outcome::Same, why: UNREMARKABLE.into() };
+        };
+        let why = Vec::from_iter(reasons.into_iter().filter(|(own, _)| *own == outcome).map(|(_, why)| why));
+        Verdict { outcome, why: why.join(" ") }
     }
 
-    fn judge_topology(self, topology: Topology) -> Option<(Outcome, String)> {
-        let (outcome, why) = match (topology, self) {
+    fn judge_topology(self, draw: &Draw) -> Option<(Outcome, String)> {
+        let (outcome, why) = match (draw.topology, self) {
+            (Topology::Points, Self::D3d9) if draw.buffer.is_some() => {
+                (Outcome::Rejected, "DrawIndexedPrimitive takes no point list.")
+            }
             (Topology::Fan, Self::D3d11 | Self::Metal | Self::WebGpu) => (Outcome::Rejected, "It has no fans."),
             (Topology::Fan, Self::D3d12) => (Outcome::Unknown, "Fans need a driver that reports TriangleFanSupported."),
             (Topology::Fan, Self::Vulkan) => (Outcome::Same, "Portability devices may lack fans."),
@@ -144,9 +149,12 @@ impl Api {
         let stream = mesh.stream(draw);
         let mut reasons = Vec::new();
         if draw.count.is_some_and(|count| count as usize > stream.slots.len()) {
-            let checked = matches!(self, Self::WebGl2 | Self::WebGpu | Self::Gltf | Self::Vulkan);
-            let outcome = if checked { Outcome::Rejected } else { Outcome::Unknown };
-            reasons.push((outcome, "The count passes the end of the buffer.".into()));
+            let (outcome, more) = match self {
+                Self::WebGl2 | Self::WebGpu | Self::Gltf | Self::Vulkan => (Outcome::Rejected, ""),
+                Self::D3d11 => (Outcome::Different, " What lies past it reads as 0."),
+                Self::OpenGl | Self::D3d9 | Self::D3d12 | Self::Metal => (Outcome::Unknown, ""),
+            };
+            reasons.push((outcome, format!("The count passes the end of the buffer.{more}")));
         }
         let restart = mesh.buffer_of(draw).and_then(|buffer| self.restart(draw, buffer.index_type));
         let is_cut = |value: u32| Some(value) == restart || Some(value) == draw.restart;
@@ -154,14 +162,21 @@ impl Api {
         if let Some(value) = stream.indices().iter().find(is_lost) {
             reasons.push(match self {
                 Self::Gltf => (Outcome::Rejected, format!("Index {value} names no vertex.")),
+                Self::D3d11 => (
+                    Outcome::Different,
+                    format!("Index {value} names no vertex. Such a read is defined to give 0, so that corner is at the origin."),
+                ),
                 _ => (Outcome::Unknown, format!("Index {value} names no vertex; what is drawn depends on the driver.")),
             });
         }
-        if draw.base_vertex != 0 && draw.buffer.is_some() && matches!(self, Self::WebGl2 | Self::Gltf) {
+        if draw.own_base_vertex() != 0 && draw.buffer.is_some() && matches!(self, Self::WebGl2 | Self::Gltf) {
             reasons.push((Outcome::Rejected, "It has no base vertex: offset the attributes instead.".into()));
         }
-        if self == Self::Gltf && draw.topology == Topology::List && !stream.slots.len().is_multiple_of(3) {
-            reasons.push((Outcome::Rejected, "A list's count must be a multiple of 3.".into()));
+        let (count, corners) = (stream.slots.len(), draw.topology.corners());
+        if self == Self::Gltf && count < corners {
+            reasons.push((Outcome::Rejected, format!("This topology's count must be at least {corners}.")));
+        } else if self == Self::Gltf && draw.topology.left_over(count) > 0 {
+            reasons.push((Outcome::Rejected, format!("This list's count must be a multiple of {corners}.")));
         }
         reasons
     }
@@ -171,18 +186,18 @@ impl Api {
         let largest = index_type.largest();
         let theirs = self.restart(draw, index_type);
         let cuts = uses(draw.restart);
-        if self == Self::Gltf && uses(Some(largest)) > 0 {
+        if self == Self::Gltf && theirs.is_none() && uses(Some(largest)) > 0 {
             return Some((Outcome::Rejected, format!("The value {largest} is forbidden without a restart extension.")));
         }
-        let in_list = is_list(draw.topology);
-        if in_list && (self == Self::Metal && uses(Some(largest)) > 0 || self == Self::D3d12 && cuts > 0) {
+        let in_list = draw.topology.is_list();
+        if in_list && self == Self::D3d12 && cuts > 0 {
             return Some((Outcome::Unknown, "What a restart value does in a list is not specified.".into()));
         }
         if let Some(value) = draw.restart.filter(|_| cuts > 0 && theirs != draw.restart) {
             let rule = match theirs {
                 Some(theirs) => format!("It restarts only at {theirs}"),
                 None if self == Self::D3d12 => "It restarts only at 65535 or 4294967295".into(),
-                None if self == Self::WebGpu => "It restarts only in strips".into(),
+                None if matches!(self, Self::WebGpu | Self::Metal) => "It restarts only in strips".into(),
                 None => "It has no restart".into(),
             };
             return Some((Outcome::Different, format!("{rule}, so it takes {value} for a vertex.")));
@@ -191,11 +206,19 @@ impl Api {
             let places = counted(uses(theirs), "place");
             return Some((Outcome::Different, format!("It restarts at {largest}, which cuts this draw in {places}.")));
         }
+        if cuts == 0 {
+            return None;
+        }
         let setting = match self {
-            _ if cuts == 0 => return None,
+            Self::Vulkan if theirs != Some(largest) => {
+                "A restart value other than the type's largest needs VK_EXT_primitive_restart_index.".into()
+            }
             Self::Vulkan if in_list => "Restart in a list needs the primitiveTopologyListRestart feature.".into(),
             Self::OpenGl | Self::Vulkan | Self::D3d12 => "Restart must be switched on.".into(),
-            _ => format!("{} always restarts at {largest}.", self.label()),
+            Self::Gltf => "The file's restart extension allows it.".into(),
+            Self::WebGl2 | Self::D3d9 | Self::D3d11 | Self::Metal | Self::WebGpu => {
+                format!("{} always restarts at {largest}.", self.label())
+            }
         };
         Some((Outcome::Same, setting))
     }
@@ -219,8 +242,18 @@ mod tests {
         assert_eq!(outcomes(Topology::Strip, IndexType::U16, &[0, 1, 2, 3], None), "sssssssss");
         assert_eq!(outcomes(Topology::Strip, IndexType::U16, &cut, Some(0xFFFF)), "sssdssssr");
         assert_eq!(outcomes(Topology::Strip, IndexType::U16, &cut, None), "sdssdsddr");
-        assert_eq!(outcomes(Topology::Strip, IndexType::U32, &cut, Some(0xFFFF)), "sddddsddd");
+        assert_eq!(outcomes(Topology::Strip, IndexType::U32, &cut, Some(0xFFFF)), "sdsddsddd");
         assert_eq!(outcomes(Topology::Fan, IndexType::U16, &[0, 1, 2, 3], None), "ssssrurrs");
         assert_eq!(outcomes(Topology::List, IndexType::U8, &[0, 1, 2], None), "sssrrrrrs");
+    }
+
+    #[test]
+    fn apis_part_ways_on_counts_points_and_lost_indices() {
+        assert_eq!(outcomes(Topology::Strip, IndexType::U16, &[0, 1], None), "ssssssssr");
+        assert_eq!(outcomes(Topology::Lines, IndexType::U16, &[0, 1, 2], None), "ssssssssr");
+        assert_eq!(outcomes(Topology::Points, IndexType::U16, &[0], None), "sssrsssss");
+        assert_eq!(outcomes(Topology::List, IndexType::U32, &[0, 1, 0x10000], None), "uuuuduuur");
+        assert_eq!(outcomes(Topology::List, IndexType::U16, &[0, 1, 2, 0xFFFF, 3, 4, 5], Some(0xFFFF)), "sssdsuddr");
+        assert_eq!([Api::Metal, Api::D3d12].map(Api::provoking), [Provoking::First; 2]);
     }
 }

@@ -6,7 +6,7 @@ use crate::mesh::{Draw, IndexType, Mesh, Topology};
 /// The statements, one a line, or None where the API has no such topology or index type.
 pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
     let slots = mesh.stream(draw).slots;
-    let (first, count, base) = (slots.start, slots.len(), draw.base_vertex);
+    let (first, count, base) = (slots.start, slots.len(), draw.own_base_vertex());
     let index_type = mesh.buffer_of(draw).map(|buffer| buffer.index_type);
     let offset = first * index_type.map_or(0, IndexType::bytes);
     let restart = index_type.and_then(|index_type| api.restart(draw, index_type));
@@ -24,16 +24,29 @@ pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
         }
         Api::WebGl2 if base != 0 => return None,
         Api::WebGl2 => format!("gl.drawElements({mode}, {count}, {format}, {offset});"),
-        Api::Vulkan => format!(
-            "vkCmdSetPrimitiveTopology(cmd, {mode});\nvkCmdSetPrimitiveRestartEnable(cmd, {});\n\
-             vkCmdBindIndexBuffer(cmd, indices, 0, {format});\nvkCmdDrawIndexed(cmd, {count}, 1, {first}, {base}, 0);",
-            if restart.is_some() { "VK_TRUE" } else { "VK_FALSE" }
-        ),
-        Api::D3d9 => format!(
-            "device->DrawIndexedPrimitive({mode}, {base}, 0, {}, {first}, {}); // {format}; it counts primitives",
-            (mesh.vertices.len() as i64 - i64::from(base)).max(0),
-            primitives(draw.topology, count)
-        ),
+        Api::Vulkan => {
+            let enable = if restart.is_some() { "VK_TRUE" } else { "VK_FALSE" };
+            // Binding a buffer resets the value, so it is set after.
+            let custom = restart.filter(|&value| value != index_type.largest());
+            let custom = custom.map(|value| format!("vkCmdSetPrimitiveRestartIndexEXT(cmd, {value:#X});\n"));
+            format!(
+                "vkCmdSetPrimitiveTopology(cmd, {mode});\nvkCmdSetPrimitiveRestartEnable(cmd, {enable});\n\
+                 vkCmdBindIndexBuffer(cmd, indices, 0, {format});\n{}\
+                 vkCmdDrawIndexed(cmd, {count}, 1, {first}, {base}, 0);",
+                custom.unwrap_or_default()
+            )
+        }
+        Api::D3d9 if draw.topology == Topology::Points => return None,
+        Api::D3d9 => {
+            // MinIndex and NumVertices count from the base vertex: they span the index values that name a vertex.
+            let lowest = (-i64::from(draw.base_vertex)).max(0);
+            let span = (mesh.vertices.len() as i64 - i64::from(draw.base_vertex.max(0))).max(0);
+            format!(
+                "device->DrawIndexedPrimitive({mode}, {base}, {lowest}, {span}, {first}, {}); \
+                 // {format}; it counts primitives",
+                primitives(draw.topology, count)
+            )
+        }
         Api::D3d11 => format!(
             "context->IASetPrimitiveTopology({mode});\ncontext->IASetIndexBuffer(indices, {format}, 0);\n\
              context->DrawIndexed({count}, {first}, {base});"
@@ -85,7 +98,7 @@ fn primitives(topology: Topology, count: usize) -> usize {
         Topology::Points | Topology::LineLoop => count,
         Topology::Lines => count / 2,
         Topology::LineStrip => count.saturating_sub(1),
-        _ => topology.triangles_in(count),
+        Topology::List | Topology::Strip | Topology::Fan => topology.triangles_in(count),
     }
 }
 
@@ -114,13 +127,17 @@ fn topology_name(api: Api, topology: Topology) -> Option<String> {
 
 fn index_type_name(api: Api, index_type: IndexType) -> Option<String> {
     let bits = index_type.bits();
-    let gl = ["UNSIGNED_BYTE", "UNSIGNED_SHORT", "UNSIGNED_INT"][index_type as usize];
+    let (gl, gltf) = match index_type {
+        IndexType::U8 => ("UNSIGNED_BYTE", 5121),
+        IndexType::U16 => ("UNSIGNED_SHORT", 5123),
+        IndexType::U32 => ("UNSIGNED_INT", 5125),
+    };
     Some(match api {
         Api::OpenGl => format!("GL_{gl}"),
         Api::WebGl2 => format!("gl.{gl}"),
         Api::Vulkan => format!("VK_INDEX_TYPE_UINT{bits}"),
-        Api::Gltf => (5121 + 2 * index_type as usize).to_string(),
-        _ if index_type == IndexType::U8 => return None,
+        Api::Gltf => gltf.to_string(),
+        Api::D3d9 | Api::D3d11 | Api::D3d12 | Api::Metal | Api::WebGpu if index_type == IndexType::U8 => return None,
         Api::D3d9 => format!("D3DFMT_INDEX{bits}"),
         Api::D3d11 | Api::D3d12 => format!("DXGI_FORMAT_R{bits}_UINT"),
         Api::Metal => format!(".uint{bits}"),
@@ -140,6 +157,8 @@ mod tests {
         let call = |api| draw_call(api, &mesh, &draw).unwrap();
         assert!(call(Api::D3d9).starts_with("device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, 0, 0, 5, 2, 6);"));
         assert_eq!(call(Api::OpenGl), "glDrawElements(GL_TRIANGLE_STRIP, 8, GL_UNSIGNED_SHORT, (void *)4);");
+        let below = draw_call(Api::D3d9, &mesh, &Draw { base_vertex: -100, ..draw }).unwrap();
+        assert!(below.starts_with("device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, -100, 100, 5, 2, 6);"));
         assert_eq!(draw_call(Api::WebGpu, &mesh, &Draw::new(Topology::Fan)), None);
     }
 }

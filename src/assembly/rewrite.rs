@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Assembly, Segment};
-use crate::mesh::{Edit, Mesh, Splice, Stream, Topology, splice_edits};
+use crate::mesh::{Edit, Mesh, Splice, Stream, Topology, pieces, splice_edits};
+use super::{Assembly, Segment, assemble, lines};
+
 
 /// Edits after which the `triangles`, in rising order, are no longer drawn.
 pub fn drop_triangles(mesh: &Mesh, assembly: &Assembly, triangles: &[usize]) -> Vec<Edit> {
@@ -46,6 +47,35 @@ fn drop_stretch(stream: &Stream, segment: &Segment, dropped: Range<usize>) -> Sp
 /// The splice that reverses every triangle of a segment.
 pub fn reverse_segment(stream: &Stream, segment: &Segment) -> Splice {
     Splice::reversing(stream, segment.topology, segment.slots())
+}
+
+/// What a draw submits, in values that need no restart, and the topology that they then have.
+pub fn without_restarts(stream: &Stream, topology: Topology) -> (Vec<u32>, Topology) {
+    // Values, not vertices: the draw keeps its base vertex.
+    let stream = Stream { base_vertex: 0, ..stream.clone() };
+    let mut values = Vec::new();
+    match topology {
+        Topology::Strip => {
+            for slots in pieces(&stream).filter(|slots| slots.len() >= 3) {
+                if let Some(&last) = values.last() {
+                    // One more repeat where the next strip would otherwise start on an odd slot.
+                    let repeats = 1 + values.len() % 2;
+                    values.extend(std::iter::repeat_n(last, repeats).chain([stream.value(slots.start)]));
+                }
+                values.extend(slots.map(|slot| stream.value(slot)));
+            }
+            (values, topology)
+        }
+        Topology::List | Topology::Fan => {
+            let mut triangles = Vec::new();
+            pieces(&stream).for_each(|slots| assemble(&stream, topology, slots, &mut triangles));
+            (triangles.into_flattened(), Topology::List)
+        }
+        Topology::Points => (lines(&stream, topology).into_iter().map(|[point, _]| point).collect(), topology),
+        Topology::Lines | Topology::LineStrip | Topology::LineLoop => {
+            (lines(&stream, topology).into_flattened(), Topology::Lines)
+        }
+    }
 }
 
 #[cfg(test)]

@@ -53,7 +53,7 @@ impl App {
     /// `storage` is the folder for unsaved work.
     pub fn new(creation: &eframe::CreationContext, source: Option<&Path>, storage: Option<&Path>) -> Self {
         let (sender, failures) = channel();
-        let waker = Waker { ctx: creation.egui_ctx.clone(), failures: sender };
+        let waker = Waker { ctx: creation.egui_ctx.clone(), failures: sender, jobs: Default::default() };
         theme::install(&waker.ctx);
         let first = Model::open(FIRST_SOURCE).expect("every example is tested");
         warm(&first.inspection);

@@ -37,24 +37,31 @@ impl Window {
         window
     }
 
+    /// Whether no worker runs or has an answer waiting, those of dialogs and previews included.
+    fn is_idle(&self) -> bool {
+        let app = self.0.state();
+        app.waker.jobs.load(std::sync::atomic::Ordering::Relaxed) == 0 && !app.files.is_writing()
+    }
+
+    /// Steps until `holds` does and the window has been idle for some frames, so that no test races a worker.
     fn until(&mut self, holds: impl Fn(&Self) -> bool) {
-        let started = Instant::now();
-        self.0.run_steps(3);
-        while !holds(self) {
-            assert!(started.elapsed() < Duration::from_secs(60), "it never happened: {:#?}", self.state().banners);
-            std::thread::sleep(Duration::from_millis(5));
+        // An event, the action that it queues and the frame that shows the result.
+        const QUIET_FRAMES: usize = 4;
+        let (started, mut quiet) = (Instant::now(), 0);
+        while quiet < QUIET_FRAMES {
+            assert!(started.elapsed() < Duration::from_secs(120), "it never happened: {:#?}", self.state().banners);
             self.0.step();
+            if self.is_idle() && holds(self) {
+                quiet += 1;
+            } else {
+                quiet = 0;
+                std::thread::sleep(Duration::from_millis(5));
+            }
         }
-        self.0.run_steps(2);
     }
 
     fn settle(&mut self) {
-        self.until(|window| {
-            let App { files, state, .. } = window.0.state();
-            let is_busy =
-                files.is_opening() || files.is_writing() || state.session.is_busy() || state.comparison.is_busy();
-            !is_busy && files.recovery.is_settled()
-        });
+        self.until(|_| true);
     }
 
     fn state(&self) -> &State {

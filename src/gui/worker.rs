@@ -1,6 +1,8 @@
 //! Work off the window's thread: one job in flight, and the newest request waiting.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -14,6 +16,8 @@ pub struct Waker {
     pub ctx: egui::Context,
     /// Where a job's panic is reported.
     pub failures: Sender<Error>,
+    /// The jobs of all workers that have begun, and whose end has not been taken in.
+    pub jobs: Arc<AtomicUsize>,
 }
 
 type Job<T> = Box<dyn FnOnce(&Progress, &dyn Fn(T)) + Send>;
@@ -22,6 +26,13 @@ struct Running<T> {
     progress: Arc<Progress>,
     results: Receiver<T>,
     started: Instant,
+    jobs: Arc<AtomicUsize>,
+}
+
+impl<T> Drop for Running<T> {
+    fn drop(&mut self) {
+        self.jobs.fetch_sub(1, Relaxed);
+    }
 }
 
 pub struct Worker<T> {
@@ -66,7 +77,8 @@ impl<T: Send + 'static> Worker<T> {
         let progress = Arc::new(Progress::default());
         let waker = self.waker.clone();
         let (sender, results) = channel();
-        let running = Running { progress: progress.clone(), results, started: Instant::now() };
+        waker.jobs.fetch_add(1, Relaxed);
+        let running = Running { progress: progress.clone(), results, started: Instant::now(), jobs: waker.jobs.clone() };
         std::thread::spawn(move || {
             let emit = |result: T| {
                 _ = sender.send(result);

@@ -6,18 +6,20 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::builder::file::Inputs;
-use super::load::{Loaded, load};
-use super::{ChosenTexture, Inspection, MeshView, PartView};
 use crate::analysis::Census;
 use crate::assembly::Api;
 use crate::document::{Change, Document, Part, Pattern, Shared, Source, TextureChoice};
 use crate::error::{Error, ErrorKind};
 use crate::formats::{Scene, file};
 use crate::layout::{Hints, LayoutOptions, Subject};
-use crate::mesh::{Material, Mesh, Texture};
+use crate::mesh::{Edit, Material, Mesh, Texture};
 use crate::progress::{Cancelled, Progress};
 use crate::words::{full_path, printable};
+use super::{ChosenTexture, Inspection, MeshView, PartView};
+use super::builder::file::Inputs;
+use super::load::{Loaded, load};
+
+
 
 /// All that a part's buffers depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -165,9 +167,7 @@ fn edited(scene: &Scene, changes: &[Shared<Change>]) -> Result<Scene, Error> {
         let Some(mesh) = scene.meshes.get_mut(change.mesh.index()) else {
             return Err(Error::new(ErrorKind::StaleEdits, "an edit names no mesh"));
         };
-        for edit in &change.edits {
-            edit.apply(mesh).map_err(|misfit| Error::new(ErrorKind::StaleEdits, misfit))?;
-        }
+        Edit::apply_all(&change.edits, mesh).map_err(|misfit| Error::new(ErrorKind::StaleEdits, misfit))?;
     }
     scene.check_limits()?;
     Ok(scene)

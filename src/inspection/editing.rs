@@ -57,9 +57,15 @@ impl PartView {
         let mut done = Vec::new();
         for (i, view) in self.meshes.iter().enumerate() {
             let mesh = MeshId::new(i);
-            let other = (!off.is_empty()).then(|| diagnose(&view.mesh, &view.census, off));
-            let errors = other.as_ref().unwrap_or_else(|| view.diagnosis()).findings.iter();
+            let all = &view.diagnosis().findings;
+            let is_ignored = all.iter().any(|finding| off.contains(&finding.code));
+            let without_ignored = is_ignored.then(|| diagnose(&view.mesh, &view.census, off).findings);
+            let errors = without_ignored.as_ref().unwrap_or(all).iter();
             for error in errors.filter(|finding| finding.code.severity() == Severity::Error) {
+                // What would go away with an ignored cause is its symptom. The repairs after it build on its own.
+                if !all.iter().any(|real| (real.code, real.count) == (error.code, error.count)) {
+                    break;
+                }
                 let Some(repair) = &error.repair else { continue };
                 self.edit(part, mesh, &repair.summary, repair.edits.clone());
                 done.push(Mended { mesh, code: error.code, summary: repair.summary.clone() });

@@ -2,19 +2,21 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use super::load::Loaded;
+use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagnose_under};
 use crate::analysis::spatial::Spatial;
-use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagnose};
 use crate::assembly::{Api, Outcome};
 use crate::document::{Change, Shared};
 use crate::error::Error;
 use crate::formats::Remainder;
 use crate::formats::file::Inputs;
-use crate::layout::compare::{Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
+use crate::layout::compare::{Entry, Measures, Row};
 use crate::mesh::{Draw, Mesh, Rebuild};
 use crate::named::Named;
 use crate::progress::Progress;
+use super::load::Loaded;
+
+
 
 /// One mesh as it is shown.
 #[derive(Debug)]
@@ -52,7 +54,7 @@ impl MeshView {
             return done;
         }
         // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
-        let mut diagnosis = diagnose(&self.mesh, &self.census, &[]);
+        let mut diagnosis = diagnose_under(self.api, &self.mesh, &self.census, &[]);
         diagnosis.findings.extend(self.api.into_iter().flat_map(|api| self.api_findings(api)));
         diagnosis.findings.sort_by_key(|finding| finding.code.severity());
         for seam in diagnosis.findings.iter_mut().filter(|finding| finding.code == Code::UvSeam && self.can_split_seam)

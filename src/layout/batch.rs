@@ -111,6 +111,7 @@ pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, La
     for (id, r) in mesh.draws.iter().filter_map(|draw| draw.buffer.zip(draw.restart)) {
         restarts[id.index()] = Some(r);
     }
+    let mut edits = Vec::new();
     for (id, restart) in restarts.into_iter().enumerate() {
         let (buffer, Some(index_type)) = (&mesh.buffers[id], index_type) else { break };
         let is_cut = |value: u32| Some(value) == restart && value == buffer.index_type.largest();
@@ -118,7 +119,8 @@ pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, La
         if highest >= index_type.largest() && index_type.bytes() < buffer.index_type.bytes() {
             return Err(LayoutError::TooNarrow(highest, index_type));
         }
-        Edit::Convert { buffer: BufferId::new(id), index_type }.apply(&mut mesh).expect("the buffer exists");
+        edits.push(Edit::Convert { buffer: BufferId::new(id), index_type });
     }
+    Edit::apply_all(&edits, &mut mesh).expect("the buffers exist");
     Ok(Rebuild { buffers: mesh.buffers, draws: mesh.draws, ..Rebuild::default() })
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{Affine2, DMat3, DVec3, Mat4, Vec2};
 
-use super::{
-    Attribute, BufferId, Draw, Material, MaterialId, Mesh, Number, Semantic, Splice, Vertices, pieces, splice_edits,
-};
+use super::{Attribute, BufferId, Draw, Edit, Material, MaterialId, Mesh, Number, Semantic, Splice, Vertices, pieces, splice_edits};
+
+
 
 /// The mesh with its vertices moved. Under a mirror the winding is reversed, so that it still faces out.
 pub fn baked(mesh: &Mesh, transform: Mat4) -> Mesh {
@@ -66,9 +66,7 @@ fn reverse(mesh: &mut Mesh) {
             reversals.push((id, Splice::reversing(&stream, draw.topology, slots)));
         }
     }
-    for edit in splice_edits(mesh, reversals) {
-        edit.apply(mesh).expect("made for this mesh");
-    }
+    Edit::apply_all(&splice_edits(mesh, reversals), mesh).expect("made for this mesh");
 }
 
 /// What [`bake_texture_transforms`] has done.

@@ -1,11 +1,14 @@
 //! Changes to a mesh's buffers. Repairs and the user's own edits are both made of these, and documents store them.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot, Splice, VertexId};
+
+
 
 /// New buffers and draws for a mesh.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,21 +81,64 @@ pub enum Edit {
 #[error("an edit does not fit the mesh's buffers")]
 pub struct Misfit;
 
+/// The draws on each buffer, so that many edits do not each search all draws.
+struct Users(HashMap<BufferId, BTreeSet<DrawId>>);
+
+impl Users {
+    fn of(mesh: &Mesh) -> Self {
+        let mut users = Self(HashMap::new());
+        mesh.numbered_draws().for_each(|(id, draw)| users.add(id, draw));
+        users
+    }
+
+    fn add(&mut self, id: DrawId, draw: &Draw) {
+        if let Some(buffer) = draw.buffer {
+            self.0.entry(buffer).or_default().insert(id);
+        }
+    }
+
+    /// A draw that has moved to another buffer is still listed under its old one.
+    fn on(&self, mesh: &Mesh, buffer: BufferId) -> Vec<usize> {
+        let listed = self.0.get(&buffer).into_iter().flatten().map(|id| id.index());
+        listed.filter(|&draw| mesh.draws[draw].buffer == Some(buffer)).collect()
+    }
+}
+
 impl Edit {
     /// Leaves `mesh` valid, though perhaps not unchanged, when it fails.
+    pub fn apply_all(edits: &[Self], mesh: &mut Mesh) -> Result<(), Misfit> {
+        let mut users = Users::of(mesh);
+        for edit in edits {
+            edit.apply_with(mesh, &users)?;
+            match edit {
+                Self::SetDraw { draw, .. } | Self::AddIndices { draw } | Self::Detach { draw } => {
+                    users.add(*draw, mesh.draw(*draw))
+                }
+                Self::Rebuild(_) => users = Users::of(mesh),
+                Self::Splice { .. } | Self::Reread { .. } | Self::Convert { .. } | Self::SwapBytes { .. } => {}
+                Self::Shift { .. } | Self::SetVertex { .. } | Self::NegateNormals | Self::NormaliseNormals => {}
+            }
+        }
+        Ok(())
+    }
+
     pub fn apply(&self, mesh: &mut Mesh) -> Result<(), Misfit> {
+        Self::apply_all(std::slice::from_ref(self), mesh)
+    }
+
+    fn apply_with(&self, mesh: &mut Mesh, users: &Users) -> Result<(), Misfit> {
         match self {
-            Self::Splice { buffer, splices } => splice(mesh, *buffer, splices)?,
+            Self::Splice { buffer, splices } => splice(mesh, *buffer, &users.on(mesh, *buffer), splices)?,
             Self::SetDraw { draw, to } => {
                 require(to.buffer.is_none_or(|buffer| buffer.index() < mesh.buffers.len()))?;
                 let draw = mesh.draws.get_mut(draw.index()).ok_or(Misfit)?;
                 *draw = Draw { origin: draw.origin, ..*to };
             }
-            Self::Reread { buffer, index_type } => reread(mesh, *buffer, *index_type)?,
-            Self::Convert { buffer, index_type } => convert(mesh, *buffer, *index_type)?,
+            Self::Reread { buffer, index_type } => reread(mesh, *buffer, &users.on(mesh, *buffer), *index_type)?,
+            Self::Convert { buffer, index_type } => convert(mesh, *buffer, &users.on(mesh, *buffer), *index_type)?,
             Self::SwapBytes { buffer } => buffer_mut(mesh, *buffer)?.swap_bytes(),
             Self::Shift { buffer, by } => {
-                let restart = draws_of(mesh, *buffer).find_map(|draw| draw.restart);
+                let restart = users.on(mesh, *buffer).into_iter().find_map(|draw| mesh.draws[draw].restart);
                 let buffer = buffer_mut(mesh, *buffer)?;
                 let mask = buffer.index_type.largest();
                 let indices = buffer.values.iter_mut().filter(|value| Some(**value) != restart);
@@ -199,11 +245,9 @@ fn change_normals(mesh: &mut Mesh, change: impl Fn(Vec3) -> Vec3) -> Result<(), 
     Ok(())
 }
 
-fn draws_of(mesh: &mut Mesh, id: BufferId) -> impl Iterator<Item = &mut Draw> {
-    mesh.draws.iter_mut().filter(move |draw| draw.buffer == Some(id))
-}
 
-fn splice(mesh: &mut Mesh, id: BufferId, splices: &[Splice]) -> Result<(), Misfit> {
+
+fn splice(mesh: &mut Mesh, id: BufferId, draws: &[usize], splices: &[Splice]) -> Result<(), Misfit> {
     let old = mesh.buffers.get(id.index()).ok_or(Misfit)?;
     let mut values = Vec::with_capacity(old.values.len());
     let mut read = 0;
@@ -227,7 +271,8 @@ fn splice(mesh: &mut Mesh, id: BufferId, splices: &[Splice]) -> Result<(), Misfi
             None => border,
         }
     };
-    for draw in draws_of(mesh, id) {
+    for &draw in draws {
+        let draw = &mut mesh.draws[draw];
         let first = moved(draw.first as usize);
         let count = |count: u32| moved(draw.first as usize + count as usize) - first;
         draw.count = draw.count.map(|old| u32::try_from(count(old)).unwrap_or(u32::MAX));
@@ -236,16 +281,17 @@ fn splice(mesh: &mut Mesh, id: BufferId, splices: &[Splice]) -> Result<(), Misfi
     Ok(())
 }
 
-fn reread(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
+fn reread(mesh: &mut Mesh, id: BufferId, draws: &[usize], to: IndexType) -> Result<(), Misfit> {
     let buffer = buffer_mut(mesh, id)?;
     let from = buffer.index_type;
     *buffer = buffer.reread(to);
     let slots = buffer.values.len() as u64;
     // Counts that already end with the buffer were written for the new type; others follow their bytes.
-    let ends = draws_of(mesh, id).filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
+    let ends = draws.iter().map(|&draw| mesh.draws[draw]).filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
     let counts_fit = ends.max().is_some_and(|end| end == slots || (to.bytes() < from.bytes() && end + 1 == slots));
     let scale = |slots: u32| (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32;
-    for draw in draws_of(mesh, id) {
+    for &draw in draws {
+        let draw = &mut mesh.draws[draw];
         if !counts_fit {
             draw.first = scale(draw.first);
             draw.count = draw.count.map(scale);
@@ -255,12 +301,14 @@ fn reread(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
     Ok(())
 }
 
-fn convert(mesh: &mut Mesh, id: BufferId, to: IndexType) -> Result<(), Misfit> {
+fn convert(mesh: &mut Mesh, id: BufferId, draws: &[usize], to: IndexType) -> Result<(), Misfit> {
     let from = mesh.buffers.get(id.index()).ok_or(Misfit)?.index_type;
     let mut restarts = false;
-    for draw in draws_of(mesh, id).filter(|draw| draw.restart == Some(from.largest())) {
-        draw.restart = Some(to.largest());
-        restarts = true;
+    for &draw in draws {
+        if mesh.draws[draw].restart == Some(from.largest()) {
+            mesh.draws[draw].restart = Some(to.largest());
+            restarts = true;
+        }
     }
     let buffer = buffer_mut(mesh, id)?;
     buffer.index_type = to;

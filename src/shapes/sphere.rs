@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::lathe::{self, Ring, turn};
 use super::param::{LAYERS, RADIUS, SEAM, SLICES};
 use super::{Builder, Recipe, Shape};
-use crate::Topology;
+use crate::mesh::Topology;
 use crate::mesh::Mesh;
 
 pub const SPHERE: Recipe = Recipe { params: &[SLICES, LAYERS, RADIUS, SEAM], triangles, build: sphere };

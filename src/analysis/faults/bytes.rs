@@ -34,8 +34,8 @@ fn search(surface: &Surface, id: BufferId, draws: &[DrawId]) -> Option<Finding> 
             other.swap_bytes();
         }
         let Some(score) = best_case(surface, draw, &other, 0.1) else { continue };
-        let total = score.beside(&present) + if swapped && to != from { 0.1 } else { 0.0 };
-        let is_clear = score.lost < 0.1 && score.disorder < 1.5 && total + 0.25 < 0.75 * present.beside(&score);
+        let total = score.relative_to(&present) + if swapped && to != from { 0.1 } else { 0.0 };
+        let is_clear = score.lost < 0.1 && score.disorder < 1.5 && total + 0.25 < 0.75 * present.relative_to(&score);
         if is_clear && best.as_ref().is_none_or(|best| total < best.0) {
             best = Some((total, to, other));
         }
@@ -71,5 +71,5 @@ fn best_case(surface: &Surface, draw: &Draw, sample: &IndexBuffer, most_lost: f6
     let shifts = if indices().all(|&value| value > 0) { -1..=0 } else { 0..=0 };
     let streams = shifts.map(|shift| Stream { base_vertex: draw.base_vertex.saturating_add(shift), ..stream.clone() });
     let scores = streams.flat_map(|s| Topology::TRIANGLES.map(|t| Reading::of(&s, t).score(vertices, surface.weld)));
-    scores.reduce(|best, next| if next.beside(&best) < best.beside(&next) { next } else { best })
+    scores.reduce(|best, next| if next.relative_to(&best) < best.relative_to(&next) { next } else { best })
 }

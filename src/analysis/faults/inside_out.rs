@@ -2,13 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::throughout;
+use crate::analysis::{Code, Finding};
+use crate::analysis::adjacency::triangle_of;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
-use crate::analysis::{Code, Finding};
 use crate::assembly::rewrite::reverse_segment;
 use crate::mesh::{Bounds, DrawId, Topology, splice_edits};
 use crate::words::{agreeing, counted};
+use super::throughout;
+
 
 /// The draws of which at least nine triangles in ten oppose their normals.
 pub fn opposing_draws(surface: &Surface) -> Vec<DrawId> {
@@ -106,5 +108,5 @@ pub fn reversed(surface: &Surface) -> Option<Finding> {
 fn touches_other_draws(surface: &Surface, draw: DrawId) -> bool {
     let own = surface.triangles_of(draw);
     let mut partners = (3 * own.start as u32..3 * own.end as u32).filter_map(|half| surface.adjacency.partner(half));
-    partners.any(|other| !own.contains(&(other as usize / 3)))
+    partners.any(|other| !own.contains(&(triangle_of(other))))
 }

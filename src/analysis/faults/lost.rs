@@ -1,9 +1,9 @@
 //! `index-out-of-range` and `non-finite`: corners that are nowhere, when no misreading explains them.
 
-use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind, explain};
+use crate::analysis::surface::Surface;
 use crate::assembly::rewrite::drop_triangles;
-use crate::mesh::{Slot, Splice, Topology, TriangleId, splice_edits};
+use crate::mesh::{Slot, Splice, Topology, TriangleId, pieces, splice_edits};
 use crate::words::{agreeing, counted};
 
 pub fn out_of_range(surface: &Surface) -> Option<Finding> {
@@ -36,14 +36,15 @@ pub fn lines_and_points(surface: &Surface) -> Option<Finding> {
     let mut splices = Vec::new();
     for (id, draw) in surface.mesh.numbered_draws().filter(|(_, draw)| !draw.topology.has_triangles()) {
         let stream = surface.stream(id);
-        let is_lost = |slot: usize| {
-            Some(stream.value(slot)) != stream.restart && stream.vertex(slot) as usize >= surface.weld.len()
-        };
+        let is_lost = |slot: usize| stream.vertex(slot) as usize >= surface.weld.len();
         let step = if draw.topology == Topology::Lines { 2 } else { 1 };
-        let primitives = stream.slots.clone().step_by(step).map(|slot| slot..stream.slots.end.min(slot + step));
-        splices.extend(
-            primitives.filter(|slots| slots.clone().any(is_lost)).map(|slots| (id, Splice::new(slots, vec![]))),
-        );
+        // A cut keeps the neighbours in a line strip from being joined by a new line.
+        let cut = Vec::from_iter(stream.restart.filter(|_| draw.topology == Topology::LineStrip));
+        for piece in pieces(&stream) {
+            let primitives = piece.clone().step_by(step).map(|slot| slot..piece.end.min(slot + step));
+            let lost = primitives.filter(|slots| slots.clone().any(is_lost));
+            splices.extend(lost.map(|slots| (id, Splice::new(slots, cut.clone()))));
+        }
     }
     let (draw, slot) = splices.first().map(|(draw, splice)| (*draw, splice.slot.index()))?;
     let message =

@@ -9,13 +9,18 @@ use crate::words::{counted, grouped};
 
 pub fn wrapped(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
     // The vertices that the lost bits would reach must be idle.
-    let highest_used = surface.census.uses.iter().rposition(|&uses| uses > 0)?;
+    let uses = &surface.census.uses;
+    let highest_used = uses.iter().rposition(|&uses| uses > 0)?;
+    let is_idle_from = |modulus: usize| {
+        let beyond = uses.get(modulus..).unwrap_or_default();
+        let is_mostly_unused = || 2 * beyond.iter().filter(|&&uses| uses == 0).count() > beyond.len();
+        !beyond.is_empty() && (highest_used < modulus || is_mostly_unused())
+    };
+    let [past_bytes, past_words] = [0x100, 0x1_0000].map(is_idle_from);
     suspects.each_buffer(|buffer, draws| {
         let is_byte = surface.mesh.buffers[buffer.index()].index_type == IndexType::U8;
-        let modulus = if is_byte { 0x100 } else { 0x1_0000 };
-        let beyond = &surface.census.uses.get(modulus..)?;
-        let idle = highest_used < modulus || 2 * beyond.iter().filter(|&&uses| uses == 0).count() > beyond.len();
-        (idle && !beyond.is_empty()).then(|| unwrap(surface, buffer, draws, modulus as u32))?
+        let (modulus, is_idle) = if is_byte { (0x100, past_bytes) } else { (0x1_0000, past_words) };
+        if is_idle { unwrap(surface, buffer, draws, modulus) } else { None }
     })
 }
 

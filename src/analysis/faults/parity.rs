@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 
-use super::inside_out::opposing_draws;
+use crate::analysis::{Code, Finding, Kind, Run};
+use crate::analysis::adjacency::triangle_of;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
-use crate::analysis::{Code, Finding, Kind, Run};
 use crate::mesh::{DrawId, Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
+use super::inside_out::opposing_draws;
+
 
 /// The join before a run, as far as it decides parity.
 struct Start {
@@ -65,7 +67,7 @@ fn run_numbers(surface: &Surface) -> Vec<u32> {
 
 /// Most code starts every run rightly wound. Then the runs that start odd clash with all their even neighbours.
 fn odd_is_backward(surface: &Surface, starts: &[Start], run_of: &[u32]) -> bool {
-    let is_odd = |half: u32| starts[run_of[half as usize / 3] as usize].is_odd;
+    let is_odd = |half: u32| starts[run_of[triangle_of(half)] as usize].is_odd;
     let crosses = |half: &u32| surface.adjacency.partner(*half).is_some_and(|other| is_odd(*half) != is_odd(other));
     let clashes = surface.adjacency.clashing.iter().copied().filter(crosses).count();
     let crossings = || (0..3 * run_of.len() as u32).filter(crosses).count() / 2;

@@ -53,7 +53,7 @@ fn score(surface: &Surface, buffers: &[Users], shift: i32) -> Score {
     let others = Topology::TRIANGLES.map(|topology| under(Some(topology)));
     others
         .into_iter()
-        .fold(under(None), |best, next| if next.beside(&best) + 0.3 < best.beside(&next) { next } else { best })
+        .fold(under(None), |best, next| if next.relative_to(&best) + 0.3 < best.relative_to(&next) { next } else { best })
 }
 
 fn too_high(surface: &Surface, buffers: &[Users]) -> Option<Finding> {
@@ -66,7 +66,7 @@ fn too_high(surface: &Surface, buffers: &[Users]) -> Option<Finding> {
     }
     let present = score(surface, buffers, 0);
     let shifted = score(surface, buffers, -1);
-    let gain = present.beside(&shifted) - shifted.beside(&present);
+    let gain = present.relative_to(&shifted) - shifted.relative_to(&present);
     let triangles: usize = buffers.iter().flat_map(|(_, draws)| draws).map(|&d| surface.triangles_of(d).len()).sum();
     let is_evident = if reaches_past { gain > -0.15 } else { gain > 0.6 && shifted.disorder < 1.0 && triangles >= 16 };
     if !is_evident {
@@ -106,7 +106,7 @@ fn too_low(surface: &Surface, buffers: &[Users]) -> Option<Finding> {
     let lost_triangles = Score { disorder: present.disorder - 6.0 * present.lost, ..present };
     let is_list = surface.mesh.draw(draw).topology == Topology::List;
     let rival = if is_list { present } else { lost_triangles };
-    (shifted.beside(&rival) < rival.beside(&shifted) + if is_list { 0.15 } else { -0.3 }).then(|| {
+    (shifted.relative_to(&rival) < rival.relative_to(&shifted) + if is_list { 0.15 } else { -0.3 }).then(|| {
         let message = format!(
             "The indices count from zero where one was expected: slot {slot} holds the value before 0, \
              and none names the last vertex."

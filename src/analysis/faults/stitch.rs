@@ -12,12 +12,15 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parity;
-use crate::analysis::surface::Surface;
 use crate::analysis::{Census, Code, Finding, Kind};
+use crate::analysis::adjacency::triangle_of;
+use crate::analysis::surface::Surface;
 use crate::assembly::{Segment, rotated};
 use crate::mesh::{DrawId, Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
+use super::parity;
+
+
 
 pub fn missing(surface: &Surface) -> Option<Finding> {
     let bridges = Search::new(surface).run();
@@ -244,7 +247,7 @@ impl<'a> Search<'a> {
         let corners = &self.surface.census.assembly.corners;
         (bridge..bridge + 2).filter(|&t| self.surface.adjacency.includes(t)).all(|t| {
             let mut others = self.surface.adjacency.ring(3 * t as u32).skip(1).take(8);
-            others.any(|half| rotated(corners[half as usize / 3]) == rotated(corners[t]))
+            others.any(|half| rotated(corners[triangle_of(half)]) == rotated(corners[t]))
         })
     }
 

@@ -36,11 +36,11 @@ impl Pasted {
         };
         let ends = ["};", "];", "]);", "])\n", "]\n"].iter().filter_map(|end| Some(text.find(end)? + end.len()));
         let two_arrays = ends.map(|end| text.split_at(end)).find_map(|(first, second)| {
-            match (is_indices(first).ok()?, is_indices(second).ok()?) {
-                _ if is_indices(&text).is_ok() => None,
-                (true, false) => Some((second, first)),
-                _ => Some((first, second)),
+            let (first_is_indices, second_is_indices) = (is_indices(first).ok()?, is_indices(second).ok()?);
+            if is_indices(&text).is_ok() {
+                return None;
             }
+            Some(if first_is_indices && !second_is_indices { (second, first) } else { (first, second) })
         });
         let (positions, indices) =
             two_arrays.unwrap_or(if is_indices(&text) == Ok(false) { (&text, "") } else { ("", &text) });

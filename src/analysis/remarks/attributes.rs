@@ -3,11 +3,13 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
+use crate::analysis::{Code, Finding, Kind};
+use crate::analysis::adjacency::{halves_of, triangle_of};
 use crate::analysis::faults::inside_out::{faces_outward, opposing_draws};
 use crate::analysis::surface::Surface;
-use crate::analysis::{Code, Finding, Kind};
 use crate::mesh::{Edit, Semantic};
 use crate::words::{agreeing, counted};
+
 
 pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     let normals = surface.mesh.vertices.normals()?;
@@ -69,10 +71,10 @@ pub fn uv_seam(surface: &Surface) -> Option<Finding> {
     };
     let wraps = |&triangle: &usize| {
         let mut neighbours =
-            (3 * triangle as u32..3 * triangle as u32 + 3).filter_map(|half| surface.adjacency.partner(half));
+            halves_of(triangle).filter_map(|half| surface.adjacency.partner(half));
         census.kinds[triangle] == Kind::Real
             && is_wide(mapped(triangle))
-            && neighbours.any(|half| mirrors(triangle, half as usize / 3))
+            && neighbours.any(|half| mirrors(triangle, triangle_of(half)))
     };
     let triangles: Vec<usize> = (0..corners.len()).into_par_iter().with_min_len(4096).filter(wraps).collect();
     let count = Some(triangles.len()).filter(|&count| count > 0)?;

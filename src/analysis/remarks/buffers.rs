@@ -1,7 +1,9 @@
 //! What the buffers spend on nothing.
 
-use crate::analysis::surface::Surface;
+use crate::mesh::Topology;
 use crate::analysis::{Code, Finding, Kind};
+use crate::analysis::surface::Surface;
+use crate::assembly::rewrite::drop_triangles;
 use crate::mesh::{BufferId, Edit, IndexType, Splice, pieces, splice_edits};
 use crate::words::{agreeing, counted, grouped};
 
@@ -25,6 +27,23 @@ pub fn incomplete_primitives(surface: &Surface) -> Option<Finding> {
         finding = finding.mended_by("Remove what is left over.", splice_edits(surface.mesh, leftovers));
     }
     Some(finding.in_all(places, "place"))
+}
+
+pub fn list_degenerates(surface: &Surface) -> Option<Finding> {
+    let assembly = &surface.census.assembly;
+    let mut triangles = surface.census.triangles_where(|kind| kind == Kind::Stray);
+    triangles.retain(|&triangle| assembly.segment_of(triangle).topology == Topology::List);
+    let (&first, count) = (triangles.first()?, triangles.len());
+    let [a, b, c] = assembly.corners[first];
+    let message = format!(
+        "{} of a list {} an index, first number {first} with {a}, {b}, {c}. A repeat joins strips; in a list it \
+         serves nothing.",
+        counted(count, "triangle"),
+        agreeing(count, "repeats", "repeat")
+    );
+    let edits = drop_triangles(surface.mesh, assembly, &triangles);
+    let summary = format!("Drop {}.", agreeing(count, "that triangle", "those triangles"));
+    Some(surface.locate(Finding::new(Code::ListDegenerate, count, message), triangles).mended_by(summary, edits))
 }
 
 pub fn zero_area(surface: &Surface) -> Option<Finding> {

@@ -1,15 +1,14 @@
 //! What shared edges show: joins, strays, winding, duplicates and borders.
 
+use crate::analysis::{Code, Finding, Kind};
+use crate::analysis::adjacency::{halves_of, triangle_of};
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
-use crate::analysis::{Code, Finding, Kind};
 use crate::assembly::rewrite::drop_triangles;
 use crate::mesh::{Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
 
-fn halves(triangle: usize) -> std::ops::Range<u32> {
-    3 * triangle as u32..3 * triangle as u32 + 3
-}
+
 
 fn sorted(triangles: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut triangles = Vec::from_iter(triangles);
@@ -29,7 +28,7 @@ pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
         let segment = surface.census.assembly.segment_of(triangle);
         let is_inside = triangle > segment.triangles().start && triangle + 1 < segment.triangles().end;
         // With a neighbour on all three sides it closes a T-junction, which is a job of its own.
-        let hangs = halves(triangle).any(|half| surface.adjacency.is_open(half));
+        let hangs = halves_of(triangle).any(|half| surface.adjacency.is_open(half));
         segment.topology == Topology::Strip && is_inside && hangs
     });
     let &first = joins.first()?;
@@ -45,10 +44,10 @@ pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
 pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
     let on_non_manifold =
-        adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(|half| half as usize / 3);
+        adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(triangle_of);
     let is_stray = |&triangle: &usize| {
-        halves(triangle).all(|half| adjacency.partner(half).is_none())
-            && halves(triangle).any(|half| adjacency.is_open(half))
+        halves_of(triangle).all(|half| adjacency.partner(half).is_none())
+            && halves_of(triangle).any(|half| adjacency.is_open(half))
     };
     let strays = sorted(on_non_manifold.filter(is_stray));
     let count = strays.len();
@@ -82,7 +81,7 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
     let finding = Finding::new(Code::MixedWinding, clashes.len(), message);
     let assembly = &surface.census.assembly;
     if backward.is_empty() || backward.iter().any(|&t| assembly.segment_of(t).topology != Topology::List) {
-        return Some(surface.locate(finding, sorted(clashes.iter().map(|&half| half as usize / 3))));
+        return Some(surface.locate(finding, sorted(clashes.iter().map(|&half| triangle_of(half)))));
     }
     let splices = backward.iter().map(|&triangle| {
         let segment = assembly.segment_of(triangle);
@@ -99,7 +98,7 @@ pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
     // A copy runs along its original's edges in the same direction, so only these edges can have one.
     let adjacency = &surface.adjacency;
     let suspects = adjacency.clashing.iter().chain(&adjacency.non_manifold).flat_map(|&half| adjacency.ring(half));
-    let mut keyed = Vec::from_iter(suspects.map(|half| (surface.key(half), half as usize / 3)));
+    let mut keyed = Vec::from_iter(suspects.map(|half| (surface.key(half), triangle_of(half))));
     keyed.sort_unstable();
     keyed.dedup();
     let copies = sorted(keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1));
@@ -118,7 +117,7 @@ fn edge_finding(surface: &Surface, code: Code, edges: &[u32], fact: &str) -> Opt
     let count = counted(edges.len(), "edge");
     let verb = agreeing(edges.len(), "has", "have");
     let message = format!("{count}, first between vertices {a} and {b}, {verb} {fact}.");
-    let triangles = edges.iter().flat_map(|&half| surface.adjacency.ring(half)).map(|half| half as usize / 3);
+    let triangles = edges.iter().flat_map(|&half| surface.adjacency.ring(half)).map(triangle_of);
     Some(surface.locate(Finding::new(code, edges.len(), message), sorted(triangles)))
 }
 

@@ -3,21 +3,24 @@
 mod attributes;
 mod buffers;
 mod edges;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 
 use super::Finding;
 use super::surface::Surface;
 
-/// In the order of their codes.
+/// Warnings first.
 pub fn all(surface: &Surface) -> Vec<Finding> {
-    let checks: [fn(&Surface) -> Option<Finding>; 14] = [
+    let checks: [fn(&Surface) -> Option<Finding>; 15] = [
         edges::collinear_joins,
         edges::stray_triangles,
         edges::mixed_winding,
         edges::duplicate_triangles,
         edges::non_manifold,
         buffers::incomplete_primitives,
+        buffers::list_degenerates,
         attributes::normals_not_unit,
         attributes::normals_reversed,
         buffers::zero_area,

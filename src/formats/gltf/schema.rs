@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::Topology;
+use crate::mesh::Topology;
 use crate::formats::Problem;
 use crate::mesh::{Scalar, VertexFormat};
 use crate::words::quoted;

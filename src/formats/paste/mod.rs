@@ -26,13 +26,13 @@ fn unreadable(text: &str, span: &Range<usize>, why: &str) -> Unreadable {
 fn index_type_named(word: &str) -> Option<IndexType> {
     let word = word.to_ascii_lowercase();
     let has = |parts: &[&str]| parts.iter().any(|part| word.contains(part));
-    match word.as_str() {
-        "int" | "uint" | "gluint" | "glint" | "dword" | "unsigned" => Some(IndexType::U32),
-        "word" => Some(IndexType::U16),
-        "char" | "byte" | "glubyte" => Some(IndexType::U8),
-        _ if has(&["int32", "u32", "i32"]) => Some(IndexType::U32),
-        _ if has(&["int16", "u16", "i16", "short", "shrt"]) => Some(IndexType::U16),
-        _ => has(&["int8", "u8"]).then_some(IndexType::U8),
+    let is = |names: &[&str]| names.contains(&word.as_str());
+    if is(&["int", "uint", "gluint", "glint", "dword", "unsigned"]) || has(&["int32", "u32", "i32"]) {
+        Some(IndexType::U32)
+    } else if is(&["word"]) || has(&["int16", "u16", "i16", "short", "shrt"]) {
+        Some(IndexType::U16)
+    } else {
+        (is(&["char", "byte", "glubyte"]) || has(&["int8", "u8"])).then_some(IndexType::U8)
     }
 }
 
@@ -101,11 +101,15 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
                     numbers.declared = numbers.declared.filter(|&known| known < named).or(Some(named))
                 }
                 // A type, a constructor or a field; anything else among the numbers is a value that we cannot know.
-                _ if open.is_empty() && count == statement
-                    || is_mark(i + 1, "([{<=:!")
-                    || matches!(token(i + 1), Some(Token::Word(_))) => {}
-                _ if ["float", "double", "f32", "f64"].iter().any(|name| word.to_ascii_lowercase().contains(name)) => {}
-                _ => return Err(unreadable(text, span, "is a name; put its value in its place")),
+                (None, None) => {
+                    let is_declaration = open.is_empty() && count == statement;
+                    let leads_something = is_mark(i + 1, "([{<=:!") || matches!(token(i + 1), Some(Token::Word(_)));
+                    let is_float_type =
+                        ["float", "double", "f32", "f64"].iter().any(|name| word.to_ascii_lowercase().contains(name));
+                    if !(is_declaration || leads_something || is_float_type) {
+                        return Err(unreadable(text, span, "is a name; put its value in its place"));
+                    }
+                }
             },
             // An array's size, as in `ix[8]`, or a debugger's label, as in `[3] = 7`.
             Token::Mark('[')
@@ -233,6 +237,12 @@ mod tests {
         assert_eq!(stride("{0,0,0, 1,0,0,\n 0,1,0, 1,1,0}", None), 3);
         assert_eq!(stride("{0,0,0, 1,0,0,\n 0,0,1, 0,1,0}", Some(4)), 3);
         assert_eq!(stride("{0,0,0, 1,0,0, 0,1,0, 1,1,0}", Some(2)), 3);
+    }
+
+    #[test]
+    fn a_debugger_s_nan_is_a_number_and_starts_no_comment() {
+        let positions = read("{-1.#IND00, -nan(ind), -1.#INF00}").unwrap().positions(3).unwrap();
+        assert_eq!(format!("{}", positions[0]), "[NaN, NaN, -inf]");
     }
 
     #[test]

@@ -35,12 +35,12 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
             // A debugger shows a byte as `65 'A'`, and numpy takes a type in quotes.
             '\'' | '"' if rest[1..line()].contains(c) => (None, until(&rest[..1])),
             // A byte-order mark, and the zero bytes of UTF-16 that was taken for 8-bit text.
-            _ if c.is_whitespace() || matches!(c, '\u{feff}' | '\0') => (None, c.len_utf8()),
-            _ if c.is_ascii_digit() || c == '.' && rest[1..].starts_with(|next: char| next.is_ascii_digit()) => {
+            c if c.is_whitespace() || matches!(c, '\u{feff}' | '\0') => (None, c.len_utf8()),
+            c if c.is_ascii_digit() || c == '.' && rest[1..].starts_with(|next: char| next.is_ascii_digit()) => {
                 let length = number_length(rest);
                 (Some(Token::Number(&rest[..length])), length)
             }
-            _ if c.is_alphabetic() || c == '_' || c == '$' => {
+            c if c.is_alphabetic() || c == '_' || c == '$' => {
                 let is_inside = |i: usize, c: char| {
                     c.is_alphanumeric()
                         || "_$.".contains(c)

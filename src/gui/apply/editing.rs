@@ -55,8 +55,8 @@ impl App {
                 .session
                 .inspection
                 .numbered_parts()
-                .find(|known| known.1.source == part.source)
-                .and_then(|known| known.2.meshes.first());
+                .find(|(_, known, _)| known.source == part.source)
+                .and_then(|(_, _, built)| built.meshes.first());
             let reach = own
                 .map_or(0.0, |view| -f64::from(view.census.bounds.min.x) * part.placement.scale.x)
                 .max(bounds.diagonal() / 4.0);

@@ -101,9 +101,10 @@ impl State {
                     self.select(self.target().with(Pick::Triangle(TriangleId::new(triangle))));
                 }
             }
-            _ if self.preview.finding().is_some() => self.preview.end(),
-            _ if self.stepping != Stepping::Off => self.stepping = Stepping::Off,
-            _ => self.select(Target { focus, pick: None }),
+            Command::Deselect if self.preview.finding().is_some() => self.preview.end(),
+            Command::Deselect if self.stepping != Stepping::Off => self.stepping = Stepping::Off,
+            Command::Deselect => self.select(Target { focus, pick: None }),
+            _ => {}
         }
     }
 }

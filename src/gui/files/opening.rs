@@ -39,8 +39,8 @@ impl App {
             {
                 self.dialog = Some(Dialog::raw(RawDump { vertices: Some(path), ..RawDump::default() }, &self.waker));
             }
-            _ if self.state.session.is_unsaved() => self.dialog = Some(Dialog::Unsaved(successor)),
-            _ => self.replace(successor),
+            successor if self.state.session.is_unsaved() => self.dialog = Some(Dialog::Unsaved(successor)),
+            successor => self.replace(successor),
         }
     }
 

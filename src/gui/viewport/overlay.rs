@@ -141,13 +141,13 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
             .into_iter()
             .filter_map(|slot| Some((slot, stream.vertex(slot.index()), placed.vertex(stream.vertex(slot.index()))?))),
     );
-    let Some(middle) = corners.iter().map(|corner| corner.2.to_vec2() / corners.len() as f32).reduce(|a, b| a + b)
+    let Some(middle) = corners.iter().map(|(.., place)| place.to_vec2() / corners.len() as f32).reduce(|a, b| a + b)
     else {
         return Vec::new();
     };
     let mut taken = Vec::new();
     for (nth, &(_, _, place)) in corners.iter().enumerate() {
-        let together = || corners.iter().enumerate().filter(|(_, other)| other.2.distance(place) < 12.0);
+        let together = || corners.iter().enumerate().filter(|(_, (.., other))| other.distance(place) < 12.0);
         if together().any(|(other, _)| other < nth) {
             continue;
         }

@@ -100,17 +100,19 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
             starts.retain(on_rim);
         }
 
-        let mut best = (f32::INFINITY, Side::new(starts[0], 0), Course::Guided, 1);
+        let mut best = Plan { cost: f32::INFINITY, exit: Side::new(starts[0], 0), course: Course::Guided, length: 1 };
         for exit in starts.iter().flat_map(|&triangle| Side::of(triangle)) {
             for course in [Course::Guided, Course::Hugging] {
                 let (cost, length) = planner.walk(exit, course, LONGEST);
                 planner.undo();
-                best = if cost < best.0 { (cost, exit, course, length) } else { best };
+                if cost < best.cost {
+                    best = Plan { cost, exit, course, length };
+                }
             }
         }
-        planner.walk(best.1, best.2, best.3);
-        let mut exits = planner.path[..best.3 - 1].iter().copied();
-        strips.push_path(graph, best.1.triangle(), exits.next(), |_| exits.next());
+        planner.walk(best.exit, best.course, best.length);
+        let mut exits = planner.path[..best.length - 1].iter().copied();
+        strips.push_path(graph, best.exit.triangle(), exits.next(), |_| exits.next());
         // A strip may open with two vertices exchanged, which at the edge of the cache decides every later hit.
         planner.unsubmit();
         for &vertex in strips.last() {
@@ -118,7 +120,7 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
         }
         recent.extend(planner.displaced.drain(..).map(|(vertex, _)| vertex));
         planner.path.clear();
-        done += best.3;
+        done += best.length;
         progress.advance(done as f32 / graph.len() as f32)?;
     }
 }
@@ -209,4 +211,13 @@ impl Planner<'_> {
         }
         best
     }
+}
+
+/// A strip that could be taken next.
+struct Plan {
+    cost: f32,
+    exit: Side,
+    course: Course,
+    /// In triangles.
+    length: usize,
 }

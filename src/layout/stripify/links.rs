@@ -85,18 +85,20 @@ impl<'a> Links<'a> {
     pub fn open_loops(&mut self, strip_cost: i32) {
         for first in self.loops() {
             let exits = Vec::from_iter(self.exits(first));
-            let mut best = (i32::MAX, first, None);
+            let (mut least_cost, mut best_cut, mut best_link) = (i32::MAX, first, None);
             for exit in exits {
                 let Some(entry) = self.other(exit) else { continue };
                 let free = if exit.next() == entry { exit.previous() } else { exit.next() };
                 let onto = self.graph.twin(free).filter(|twin| self.degree(twin.triangle()) < 2).map(|_| free);
                 for (cut, onto) in [(exit, None), (exit, onto), (entry, onto)] {
                     let cost = self.try_opening(cut, onto, strip_cost);
-                    best = if cost < best.0 { (cost, cut, onto) } else { best };
+                    if cost < least_cost {
+                        (least_cost, best_cut, best_link) = (cost, cut, onto);
+                    }
                 }
             }
-            self.unlink(best.1);
-            if let Some(side) = best.2 {
+            self.unlink(best_cut);
+            if let Some(side) = best_link {
                 self.link(side);
             }
         }

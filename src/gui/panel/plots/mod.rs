@@ -55,8 +55,10 @@ impl Plots {
                 }
             });
         });
+        if !open {
+            return;
+        }
         match self.chart {
-            _ if !open => return,
             Chart::Runs => self.runs.show(ui, state, actions),
             _ if state.comparison.rows.is_empty() => {
                 remark(

@@ -92,7 +92,11 @@ impl Tables {
     }
 
     fn go_to_field(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        let noun = ["vertex", "slot", "triangle"][self.active as usize];
+        let noun = match self.active {
+            TableKind::Vertices => "vertex",
+            TableKind::Indices => "slot",
+            TableKind::Triangles => "triangle",
+        };
         let field = ui.add(
             TextEdit::singleline(&mut self.go_to)
                 .desired_width(96.0)
