@@ -4,11 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::surface::Surface;
+use super::{Census, Code, Finding, faults, for_api, remarks, weld};
 use crate::assembly::Api;
 use crate::mesh::{Edit, Mesh, TriangleId};
-use super::{Census, Code, Finding, faults, for_api, remarks, weld};
-use super::surface::Surface;
-
 
 #[derive(Debug)]
 pub struct Diagnosis {

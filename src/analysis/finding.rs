@@ -88,14 +88,35 @@ impl Code {
     /// Every finding of one code has the same severity.
     pub fn severity(self) -> Severity {
         match self {
-            Self::WrongIndexType | Self::WrongByteOrder | Self::OffByOne | Self::RestartMismatch
-            | Self::RestartCollision | Self::IndexOverflow | Self::WrongTopology | Self::WrongCount
-            | Self::MissingStitch | Self::WindingFlip | Self::InsideOut | Self::IndexOutOfRange
-            | Self::NonFinite | Self::ApiRejects => Severity::Error,
-            Self::CollinearJoin | Self::StrayTriangles | Self::MixedWinding | Self::DuplicateTriangle
-            | Self::NonManifoldEdge | Self::IncompletePrimitive | Self::ListDegenerate | Self::NormalNotUnit
-            | Self::NormalsReversed | Self::ApiDiffers => Severity::Warning,
-            Self::ZeroArea | Self::DuplicateVertex | Self::UnusedVertex | Self::OpenEdge | Self::UvSeam
+            Self::WrongIndexType
+            | Self::WrongByteOrder
+            | Self::OffByOne
+            | Self::RestartMismatch
+            | Self::RestartCollision
+            | Self::IndexOverflow
+            | Self::WrongTopology
+            | Self::WrongCount
+            | Self::MissingStitch
+            | Self::WindingFlip
+            | Self::InsideOut
+            | Self::IndexOutOfRange
+            | Self::NonFinite
+            | Self::ApiRejects => Severity::Error,
+            Self::CollinearJoin
+            | Self::StrayTriangles
+            | Self::MixedWinding
+            | Self::DuplicateTriangle
+            | Self::NonManifoldEdge
+            | Self::IncompletePrimitive
+            | Self::ListDegenerate
+            | Self::NormalNotUnit
+            | Self::NormalsReversed
+            | Self::ApiDiffers => Severity::Warning,
+            Self::ZeroArea
+            | Self::DuplicateVertex
+            | Self::UnusedVertex
+            | Self::OpenEdge
+            | Self::UvSeam
             | Self::WiderThanNeeded => Severity::Note,
         }
     }

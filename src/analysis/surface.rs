@@ -5,12 +5,10 @@ use std::borrow::Cow;
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::adjacency::{Adjacency, ends, triangle_of};
+use super::{Census, Finding, Kind};
 use crate::assembly::rotated;
 use crate::mesh::{DrawId, Mesh, Stream, TriangleId};
-use super::{Census, Finding, Kind};
-use super::adjacency::{Adjacency, ends, triangle_of};
-
-
 
 /// All that the checks look at.
 pub struct Surface<'a> {

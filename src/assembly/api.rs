@@ -21,7 +21,7 @@ named_enum! {
 }
 
 named_enum! {
-    
+
     pub enum Outcome {
         Same = "same", "Draws the same";
         Unknown = "unknown", "Not known";
@@ -66,8 +66,6 @@ impl Provoking {
         }
     }
 }
-
-
 
 impl Api {
     pub fn provoking(self) -> Provoking {

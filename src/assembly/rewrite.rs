@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::mesh::{Edit, Mesh, Splice, Stream, Topology, pieces, splice_edits};
 use super::{Assembly, Segment, assemble, lines};
-
+use crate::mesh::{Edit, Mesh, Splice, Stream, Topology, pieces, splice_edits};
 
 /// Edits after which the `triangles`, in rising order, are no longer drawn.
 pub fn drop_triangles(mesh: &Mesh, assembly: &Assembly, triangles: &[usize]) -> Vec<Edit> {

@@ -192,7 +192,15 @@ fn read_file(
             check_head(&mut file, size, vtk::read)?;
             vtk::read(&inputs.read(path)?)
         }
-        Some(Format::Buffers) => buffers::read(&inputs.read(path)?),
+        Some(Format::Buffers) => {
+            let bytes = inputs.read(path)?;
+            buffers::read(&bytes).map_err(|problem| {
+                if raw::described::is_description(&bytes) {
+                    return Problem::unsupported("this only describes raw buffers; open the .bin beside it");
+                }
+                problem
+            })
+        }
         Some(Format::Csv) => renderdoc::read(&inputs.read(path)?, csv),
         Some(Format::C | Format::Rust | Format::JavaScript) | None => {
             Err(Problem::unsupported(format!("this is not a supported format. These open: .{}", OPENS.join(", ."))))

@@ -78,7 +78,8 @@ impl<T: Send + 'static> Worker<T> {
         let waker = self.waker.clone();
         let (sender, results) = channel();
         waker.jobs.fetch_add(1, Relaxed);
-        let running = Running { progress: progress.clone(), results, started: Instant::now(), jobs: waker.jobs.clone() };
+        let running =
+            Running { progress: progress.clone(), results, started: Instant::now(), jobs: waker.jobs.clone() };
         std::thread::spawn(move || {
             let emit = |result: T| {
                 _ = sender.send(result);

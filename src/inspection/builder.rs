@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::builder::file::Inputs;
+use super::load::{Loaded, load};
+use super::{ChosenTexture, Inspection, MeshView, PartView};
 use crate::analysis::Census;
 use crate::assembly::Api;
 use crate::document::{Change, Document, Part, Pattern, Shared, Source, TextureChoice};
@@ -15,11 +18,6 @@ use crate::layout::{Hints, LayoutOptions, Subject};
 use crate::mesh::{Edit, Material, Mesh, Texture};
 use crate::progress::{Cancelled, Progress};
 use crate::words::{full_path, printable};
-use super::{ChosenTexture, Inspection, MeshView, PartView};
-use super::builder::file::Inputs;
-use super::load::{Loaded, load};
-
-
 
 /// All that a part's buffers depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -2,21 +2,19 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagnose_under};
+use super::load::Loaded;
 use crate::analysis::spatial::Spatial;
+use crate::analysis::{Census, Code, Diagnosis, Finding, Severity, Totals, diagnose_under};
 use crate::assembly::{Api, Outcome};
 use crate::document::{Change, Shared};
 use crate::error::Error;
 use crate::formats::Remainder;
 use crate::formats::file::Inputs;
-use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
 use crate::layout::compare::{Entry, Measures, Row};
+use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
 use crate::mesh::{Draw, Mesh, Rebuild};
 use crate::named::Named;
 use crate::progress::Progress;
-use super::load::Loaded;
-
-
 
 /// One mesh as it is shown.
 #[derive(Debug)]

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::{Affine2, DMat3, DVec3, Mat4, Vec2};
 
-use super::{Attribute, BufferId, Draw, Edit, Material, MaterialId, Mesh, Number, Semantic, Splice, Vertices, pieces, splice_edits};
-
-
+use super::{
+    Attribute, BufferId, Draw, Edit, Material, MaterialId, Mesh, Number, Semantic, Splice, Vertices, pieces,
+    splice_edits,
+};
 
 /// The mesh with its vertices moved. Under a mirror the winding is reversed, so that it still faces out.
 pub fn baked(mesh: &Mesh, transform: Mat4) -> Mesh {

@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot, Splice, VertexId};
 
-
-
 /// New buffers and draws for a mesh.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rebuild {
@@ -245,8 +243,6 @@ fn change_normals(mesh: &mut Mesh, change: impl Fn(Vec3) -> Vec3) -> Result<(), 
     Ok(())
 }
 
-
-
 fn splice(mesh: &mut Mesh, id: BufferId, draws: &[usize], splices: &[Splice]) -> Result<(), Misfit> {
     let old = mesh.buffers.get(id.index()).ok_or(Misfit)?;
     let mut values = Vec::with_capacity(old.values.len());
@@ -287,7 +283,10 @@ fn reread(mesh: &mut Mesh, id: BufferId, draws: &[usize], to: IndexType) -> Resu
     *buffer = buffer.reread(to);
     let slots = buffer.values.len() as u64;
     // Counts that already end with the buffer were written for the new type; others follow their bytes.
-    let ends = draws.iter().map(|&draw| mesh.draws[draw]).filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
+    let ends = draws
+        .iter()
+        .map(|&draw| mesh.draws[draw])
+        .filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
     let counts_fit = ends.max().is_some_and(|end| end == slots || (to.bytes() < from.bytes() && end + 1 == slots));
     let scale = |slots: u32| (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32;
     for &draw in draws {

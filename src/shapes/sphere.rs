@@ -5,8 +5,7 @@ use glam::DVec2;
 use super::lathe::{self, Ring, turn};
 use super::param::{LAYERS, RADIUS, SEAM, SLICES};
 use super::{Builder, Recipe, Shape};
-use crate::mesh::Topology;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Topology};
 
 pub const SPHERE: Recipe = Recipe { params: &[SLICES, LAYERS, RADIUS, SEAM], triangles, build: sphere };
 pub const SKY_DOME: Recipe = Recipe { build: sky_dome, ..SPHERE };

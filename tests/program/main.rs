@@ -3,14 +3,24 @@
 mod commands;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod desktop;
+mod exports;
+mod gltf;
+mod inputs;
+mod library;
 mod modules;
 mod readers;
+mod safety;
 mod stored;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
 
 use std::path::Path;
 use std::process::Command;
+
+use serde_json::Value;
+
+const LAYOUTS: [&str; 8] =
+    ["native", "list", "list-cached", "strip", "strip-restart", "strips", "list --unindexed", "strip --unindexed"];
 
 struct Outcome {
     status: i32,
@@ -31,7 +41,12 @@ impl Outcome {
         self
     }
 
-    fn json(&self) -> serde_json::Value {
+    #[track_caller]
+    fn refused(self, words: &str) {
+        assert!(self.status == 2 && self.err.contains(words), "{}: {}{}", self.status, self.out, self.err);
+    }
+
+    fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }
 }
@@ -52,4 +67,33 @@ fn run(folder: impl AsRef<Path>, arguments: &str) -> Outcome {
 
 fn folder() -> tempfile::TempDir {
     tempfile::tempdir().unwrap()
+}
+
+fn write(folder: impl AsRef<Path>, name: &str, content: impl AsRef<[u8]>) {
+    std::fs::write(folder.as_ref().join(name), content).unwrap();
+}
+
+/// The meshes of a source in `place`, as the buffers format has them.
+#[track_caller]
+fn meshes(place: impl AsRef<Path>, source: &str) -> Value {
+    let aside = folder();
+    let path = aside.path().join("meshes.json");
+    let outcome = Outcome::of(program(place, &format!("convert {source} -o")).arg(&path)).ok();
+    assert!(!outcome.err.contains("warning"), "{}", outcome.err);
+    meshes_in(path)
+}
+
+fn meshes_in(buffers_file: impl AsRef<Path>) -> Value {
+    serde_json::from_slice::<Value>(&std::fs::read(buffers_file).unwrap()).unwrap()["meshes"].take()
+}
+
+/// Of the first mesh.
+#[track_caller]
+fn positions(folder: impl AsRef<Path>, source: &str) -> Vec<[f32; 3]> {
+    serde_json::from_value(meshes(folder, source)[0]["positions"].take()).unwrap()
+}
+
+fn codes(folder: impl AsRef<Path>, source: &str) -> Vec<String> {
+    let report = run(folder, &format!("inspect {source} --json")).ok().json();
+    report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap().into()).collect()
 }

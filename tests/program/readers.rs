@@ -3,12 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{Outcome, folder, run};
-
-const LAYOUTS: [&str; 8] =
-    ["native", "list", "list-cached", "strip", "strip-restart", "strips", "list --unindexed", "strip --unindexed"];
+use crate::gltf::worm;
+use crate::{LAYOUTS, Outcome, folder, meshes, run};
 
 fn outside(folder: impl AsRef<Path>, program: &str, arguments: &[&str]) -> Outcome {
     Outcome::of(Command::new(program).args(arguments).current_dir(folder)).ok()
@@ -18,25 +16,30 @@ fn script(name: &str) -> String {
     format!("{}/tests/readers/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The first mesh of a source, in the buffers format.
-fn buffers(folder: &Path, source: &str) -> Value {
-    run(folder, &format!("convert {source} -o buffers.json")).ok();
-    serde_json::from_slice::<Value>(&std::fs::read(folder.join("buffers.json")).unwrap()).unwrap()["meshes"][0].take()
-}
-
 #[test]
 #[ignore = "needs Node.js with the Khronos gltf-validator package on NODE_PATH"]
 fn the_khronos_validator_finds_no_error() {
     let here = folder();
-    let shapes = ["cylinder:slices=5", "pyramid", "example:earth-moon", "example:pyramid-field"];
+    worm::write(&here);
+    let shapes = [
+        "cylinder:slices=5",
+        "pyramid",
+        "example:earth-moon",
+        "example:pyramid-field",
+        "in/worm.gltf",
+        "in/worm.gltf --weld",
+    ];
     let laid_out = shapes.iter().flat_map(|shape| LAYOUTS.map(|layout| format!("{shape} --layout {layout}")));
     let edges = [
         "terrain:rows=255,cols=255",
         "example:restart-collision --fix",
         "pyramid --index-type u8",
         "example:cone-normals",
+        "in/worm.gltf --up z --handedness left",
+        "in/worm.gltf --without WEIGHTS_0,uvs,normals",
+        "in/worm.gltf --layout strips --max-strip 4 --index-type u8",
     ];
-    let mut arguments = vec![script("validate.js")];
+    let mut arguments = vec![script("validate.js"), "in/worm.gltf".into()];
     for (nth, source) in laid_out.chain(edges.map(String::from)).enumerate() {
         let file = arguments.push_mut(format!("{nth}.{}", if nth % 5 == 0 { "gltf" } else { "glb" }));
         run(&here, &format!("convert {source} -o {file}")).ok();
@@ -51,7 +54,7 @@ fn vtk_and_plyfile_read_the_same_strips() {
     let here = folder();
     for layout in ["strip", "strip-restart"] {
         let source = format!("torus --layout {layout}");
-        let mesh = buffers(here.path(), &source);
+        let mesh = meshes(&here, &source)[0].take();
         let strips = Vec::from_iter(mesh["draws"][0]["indices"].as_array().unwrap().split(|index| index == 0xFFFF));
         for file in ["a.vtk", "a.ply"] {
             run(&here, &format!("convert {source} -o {file}")).ok();

@@ -1,34 +1,49 @@
 //! Files that a release wrote. Every later release must open them as the same buffers, so they never change.
 
-use crate::{folder, run};
+use crate::{meshes, meshes_in, run};
 
 const V1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1");
+const V2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2");
 
-/// Everything that a source holds, as the buffers format has it.
-fn content(source: &str) -> serde_json::Value {
-    let here = folder();
-    let path = here.path().join("content.json");
-    let outcome = crate::Outcome::of(crate::program(V1, &format!("convert {source} -o")).arg(&path)).ok();
-    assert!(!outcome.err.contains("warning"), "{}", outcome.err);
-    parsed(path)
-}
-
-fn parsed(path: impl AsRef<std::path::Path>) -> serde_json::Value {
-    serde_json::from_slice::<serde_json::Value>(&std::fs::read(path).unwrap()).unwrap()["meshes"].take()
+#[test]
+fn a_buffers_file_of_each_version_opens_whole() {
+    for version in [V1, V2] {
+        assert_eq!(meshes(version, "buffers.json"), meshes_in(format!("{version}/buffers.json")));
+    }
 }
 
 #[test]
-fn a_version_1_buffers_file_opens_whole() {
-    assert_eq!(content("buffers.json"), parsed(format!("{V1}/buffers.json")));
+fn a_document_of_each_version_opens_whole() {
+    for version in [V1, V2] {
+        assert_eq!(meshes(version, "document.stripscope"), meshes_in(format!("{version}/document.expected.json")));
+        assert_eq!(run(version, "inspect document.stripscope --json").ok().json()["api"], "vulkan");
+    }
 }
 
 #[test]
-fn a_version_1_document_opens_whole() {
-    assert_eq!(content("document.stripscope"), parsed(format!("{V1}/document.expected.json")));
-    assert_eq!(run(V1, "inspect document.stripscope --json").ok().json()["api"], "vulkan");
+fn a_version_1_document_is_the_same_once_saved_again() {
+    let here = crate::folder();
+    for name in ["document", "edited"] {
+        let saved = here.path().join("saved.stripscope");
+        stripscope::Model::open(format!("{V1}/{name}.stripscope")).unwrap().export(saved).unwrap();
+        assert_eq!(meshes(&here, "saved.stripscope"), meshes(V1, &format!("{name}.stripscope")));
+    }
+}
+
+/// Version 1 numbered a CSV's vertices otherwise, and its layouts did not record where a draw came from.
+#[test]
+fn a_version_1_document_s_edits_mean_what_they_meant() {
+    let (now, then) = (meshes(V1, "edited.stripscope"), meshes_in(format!("{V1}/edited.expected.json")));
+    for pointer in ["/0/positions", "/0/draws", "/1/positions", "/1/draws/0/indices"] {
+        assert_eq!(now.pointer(pointer).unwrap(), then.pointer(pointer).unwrap(), "{pointer}");
+    }
 }
 
 #[test]
-fn a_version_1_raw_export_opens_whole() {
-    assert_eq!(content("pyramid.bin"), content("pyramid"));
+fn a_raw_export_of_each_version_opens_whole() {
+    assert_eq!(meshes(V1, "pyramid.bin"), meshes(V1, "pyramid"));
+    let (raw, buffers) = (meshes(V2, "packed.bin"), meshes(V2, "buffers.json"));
+    for pointer in ["/0/formats", "/0/positions", "/0/normals", "/0/uvs", "/0/id", "/0/draws/0/indices"] {
+        assert_eq!(raw.pointer(pointer).unwrap(), buffers.pointer(pointer).unwrap(), "{pointer}");
+    }
 }

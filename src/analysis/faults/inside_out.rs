@@ -2,15 +2,14 @@
 
 use rayon::prelude::*;
 
-use crate::analysis::{Code, Finding};
+use super::throughout;
 use crate::analysis::adjacency::triangle_of;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding};
 use crate::assembly::rewrite::reverse_segment;
 use crate::mesh::{Bounds, DrawId, Topology, splice_edits};
 use crate::words::{agreeing, counted};
-use super::throughout;
-
 
 /// The draws of which at least nine triangles in ten oppose their normals.
 pub fn opposing_draws(surface: &Surface) -> Vec<DrawId> {

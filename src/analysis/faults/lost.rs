@@ -1,7 +1,7 @@
 //! `index-out-of-range` and `non-finite`: corners that are nowhere, when no misreading explains them.
 
-use crate::analysis::{Code, Finding, Kind, explain};
 use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind, explain};
 use crate::assembly::rewrite::drop_triangles;
 use crate::mesh::{Slot, Splice, Topology, TriangleId, pieces, splice_edits};
 use crate::words::{agreeing, counted};

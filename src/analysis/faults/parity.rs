@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 
-use crate::analysis::{Code, Finding, Kind, Run};
+use super::inside_out::opposing_draws;
 use crate::analysis::adjacency::triangle_of;
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind, Run};
 use crate::mesh::{DrawId, Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
-use super::inside_out::opposing_draws;
-
 
 /// The join before a run, as far as it decides parity.
 struct Start {

@@ -51,9 +51,9 @@ fn score(surface: &Surface, buffers: &[Users], shift: i32) -> Score {
         reading.score(&surface.mesh.vertices, surface.weld)
     };
     let others = Topology::TRIANGLES.map(|topology| under(Some(topology)));
-    others
-        .into_iter()
-        .fold(under(None), |best, next| if next.relative_to(&best) + 0.3 < best.relative_to(&next) { next } else { best })
+    others.into_iter().fold(under(None), |best, next| {
+        if next.relative_to(&best) + 0.3 < best.relative_to(&next) { next } else { best }
+    })
 }
 
 fn too_high(surface: &Surface, buffers: &[Users]) -> Option<Finding> {

@@ -12,15 +12,13 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Census, Code, Finding, Kind};
+use super::parity;
 use crate::analysis::adjacency::triangle_of;
 use crate::analysis::surface::Surface;
+use crate::analysis::{Census, Code, Finding, Kind};
 use crate::assembly::{Segment, rotated};
 use crate::mesh::{DrawId, Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
-use super::parity;
-
-
 
 pub fn missing(surface: &Surface) -> Option<Finding> {
     let bridges = Search::new(surface).run();

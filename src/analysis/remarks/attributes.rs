@@ -3,13 +3,12 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use crate::analysis::{Code, Finding, Kind};
 use crate::analysis::adjacency::{halves_of, triangle_of};
 use crate::analysis::faults::inside_out::{faces_outward, opposing_draws};
 use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind};
 use crate::mesh::{Edit, Semantic};
 use crate::words::{agreeing, counted};
-
 
 pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     let normals = surface.mesh.vertices.normals()?;
@@ -70,8 +69,7 @@ pub fn uv_seam(surface: &Surface) -> Option<Finding> {
             && area(mapped(triangle)) * area(mapped(other)) < 0.0
     };
     let wraps = |&triangle: &usize| {
-        let mut neighbours =
-            halves_of(triangle).filter_map(|half| surface.adjacency.partner(half));
+        let mut neighbours = halves_of(triangle).filter_map(|half| surface.adjacency.partner(half));
         census.kinds[triangle] == Kind::Real
             && is_wide(mapped(triangle))
             && neighbours.any(|half| mirrors(triangle, triangle_of(half)))

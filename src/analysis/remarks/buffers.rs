@@ -1,10 +1,9 @@
 //! What the buffers spend on nothing.
 
-use crate::mesh::Topology;
-use crate::analysis::{Code, Finding, Kind};
 use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind};
 use crate::assembly::rewrite::drop_triangles;
-use crate::mesh::{BufferId, Edit, IndexType, Splice, pieces, splice_edits};
+use crate::mesh::{BufferId, Edit, IndexType, Splice, Topology, pieces, splice_edits};
 use crate::words::{agreeing, counted, grouped};
 
 pub fn incomplete_primitives(surface: &Surface) -> Option<Finding> {

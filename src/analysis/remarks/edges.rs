@@ -1,14 +1,12 @@
 //! What shared edges show: joins, strays, winding, duplicates and borders.
 
-use crate::analysis::{Code, Finding, Kind};
 use crate::analysis::adjacency::{halves_of, triangle_of};
 use crate::analysis::orientation::Orientation;
 use crate::analysis::surface::Surface;
+use crate::analysis::{Code, Finding, Kind};
 use crate::assembly::rewrite::drop_triangles;
 use crate::mesh::{Splice, Topology, splice_edits};
 use crate::words::{agreeing, counted};
-
-
 
 fn sorted(triangles: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut triangles = Vec::from_iter(triangles);
@@ -43,8 +41,7 @@ pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
 /// Triangles that hang on non-manifold edges and share no sound one.
 pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
-    let on_non_manifold =
-        adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(triangle_of);
+    let on_non_manifold = adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(triangle_of);
     let is_stray = |&triangle: &usize| {
         halves_of(triangle).all(|half| adjacency.partner(half).is_none())
             && halves_of(triangle).any(|half| adjacency.is_open(half))

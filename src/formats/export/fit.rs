@@ -1,6 +1,6 @@
 //! Fits meshes to what a format can hold, and says what that costs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Mat4;
@@ -14,14 +14,25 @@ use crate::mesh::{Attribute, Draw, Material, MaterialHome, Mesh, Semantic, Topol
 use crate::named::Named;
 use crate::words::quoted;
 
+/// The formats that each attribute came in, to tell which have changed.
+#[derive(Clone, Default)]
+struct Given(BTreeMap<Semantic, Vec<VertexFormat>>);
+
+impl Given {
+    fn add(&mut self, semantic: &Semantic, format: VertexFormat) {
+        let formats = self.0.entry(semantic.clone()).or_default();
+        if !formats.contains(&format) {
+            formats.push(format);
+        }
+    }
+}
+
 pub struct Fitter<'a> {
     format: Format,
     capacity: Capacity,
     options: &'a ExportOptions,
     losses: &'a mut Losses,
-    /// The formats that each attribute came in, to tell which have changed.
-    given: HashMap<Semantic, Vec<VertexFormat>>,
-    meshes: Vec<Mesh>,
+    meshes: Vec<(Mesh, Given)>,
 }
 
 /// Whether a mesh's placements can be written as they are.
@@ -35,7 +46,7 @@ pub fn keeps_transforms(format: Format, mesh: &Mesh) -> bool {
 
 impl<'a> Fitter<'a> {
     pub fn new(format: Format, options: &'a ExportOptions, losses: &'a mut Losses) -> Self {
-        Self { format, capacity: Capacity::of(format), options, losses, given: HashMap::new(), meshes: Vec::new() }
+        Self { format, capacity: Capacity::of(format), options, losses, meshes: Vec::new() }
     }
 
     /// The opening of the sentence that lists what is left out for want of a place.
@@ -56,7 +67,7 @@ impl<'a> Fitter<'a> {
     }
 
     fn add_mesh(&mut self, mut mesh: Mesh) {
-        self.choose_attributes(&mut mesh);
+        let given = self.choose_attributes(&mut mesh);
         self.note_names(&mesh);
         self.fit_materials(&mut mesh);
         for draw in &mut mesh.draws {
@@ -69,34 +80,37 @@ impl<'a> Fitter<'a> {
         let axes = self.options.axes();
         if keeps_transforms(self.format, &mesh) {
             let turned = |&own: &Mat4| if axes == Mat4::IDENTITY { own } else { axes * own * axes.transpose() };
-            self.meshes.push(Mesh { transforms: mesh.transforms.iter().map(turned).collect(), ..baked(&mesh, axes) });
+            let transforms = mesh.transforms.iter().map(turned).collect();
+            self.meshes.push((Mesh { transforms, ..baked(&mesh, axes) }, given));
         } else {
             if !mesh.transforms.is_empty() {
                 self.losses.say("Transforms are baked into the vertices.");
             }
-            self.meshes.extend(mesh.placements().iter().map(|&transform| baked(&mesh, axes * transform)));
+            for &transform in mesh.placements() {
+                self.meshes.push((baked(&mesh, axes * transform), given.clone()));
+            }
         }
     }
 
-    fn choose_attributes(&mut self, mesh: &mut Mesh) {
+    fn choose_attributes(&mut self, mesh: &mut Mesh) -> Given {
+        let mut given = Given::default();
         Arc::make_mut(&mut mesh.vertices).retain(|attribute| {
             if self.options.leaves_out(&attribute.semantic) {
                 return false;
             }
-            let lost = if attribute.semantic.is_morph() && !self.capacity.morph_targets {
-                "morph targets".into()
-            } else if stored_as(self.format, attribute).is_none() {
-                format!("the attribute {}", quoted(attribute.name()))
-            } else {
-                let given = self.given.entry(attribute.semantic.clone()).or_default();
-                if !given.contains(&attribute.format) {
-                    given.push(attribute.format);
-                }
-                return true;
-            };
-            self.losses.list(self.left_out(), lost);
-            false
+            if attribute.semantic.is_morph() && !self.capacity.morph_targets {
+                self.losses.list(self.left_out(), "morph targets");
+                return false;
+            }
+            if stored_as(self.format, attribute).is_none() {
+                let opening = format!("Attributes left out of the {}", self.format.noun());
+                self.losses.list(opening, quoted(attribute.name()));
+                return false;
+            }
+            given.add(&attribute.semantic, attribute.format);
+            true
         });
+        given
     }
 
     fn note_names(&mut self, mesh: &Mesh) {
@@ -196,31 +210,34 @@ impl<'a> Fitter<'a> {
         if !self.capacity.meshes {
             meshes = vec![self.merge(meshes)];
         }
-        for mesh in &mut meshes {
+        for (mesh, given) in &mut meshes {
             let mut vertices = Vertices::unplaced(mesh.vertices.len());
             for attribute in mesh.vertices.attributes() {
-                if let Some(converted) = self.convert(attribute) {
+                if let Some(converted) = self.convert(attribute, given) {
                     vertices.set(converted);
                 }
             }
             mesh.vertices = Arc::new(names::renamed(&vertices, self.format, self.losses));
         }
-        meshes
+        meshes.into_iter().map(|(mesh, _)| mesh).collect()
     }
 
-    fn merge(&mut self, meshes: Vec<Mesh>) -> Mesh {
+    fn merge(&mut self, meshes: Vec<(Mesh, Given)>) -> (Mesh, Given) {
         if meshes.len() > 1 {
             self.losses.say("The meshes become one.");
         }
-        let whole = merged(meshes);
-        for semantic in BTreeSet::from_iter(self.given.keys()).into_iter().filter(|own| whole.attribute(own).is_none())
-        {
+        let mut all = Given::default();
+        for (semantic, formats) in meshes.iter().flat_map(|(_, given)| &given.0) {
+            formats.iter().for_each(|&format| all.add(semantic, format));
+        }
+        let whole = merged(meshes.into_iter().map(|(mesh, _)| mesh).collect());
+        for semantic in all.0.keys().filter(|own| whole.attribute(own).is_none()) {
             self.losses.list("Left out, since not every mesh has them", quoted(semantic.to_string()));
         }
-        whole
+        (whole, all)
     }
 
-    fn convert(&mut self, attribute: &Attribute) -> Option<Attribute> {
+    fn convert(&mut self, attribute: &Attribute, given: &Given) -> Option<Attribute> {
         let (name, label) = (quoted(attribute.name()), self.format.label());
         let format = stored_as(self.format, attribute)?;
         let mut converted = attribute.clone();
@@ -248,7 +265,7 @@ impl<'a> Fitter<'a> {
         if self.format == Format::Ply && format.width > 1 && !names::is_usual(&converted.semantic) {
             self.losses.list("Split into a property for each number", &name);
         }
-        for given in self.given.get(&attribute.semantic).into_iter().flatten() {
+        for given in given.0.get(&attribute.semantic).into_iter().flatten() {
             let is_same = (given.scalar, given.encoding) == (converted.format.scalar, converted.format.encoding);
             if self.capacity.vertex_formats && !is_same {
                 self.losses.list("Stored as floats", format!("{name} from {given}"));

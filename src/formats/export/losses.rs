@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::words::{grouped, listed};
-
-/// More things than this in one sentence are counted.
-const MOST_LISTED: usize = 12;
+use crate::words::listed;
 
 #[derive(Default)]
 pub struct Losses {
@@ -37,11 +34,7 @@ impl Losses {
     }
 
     pub fn into_sentences(self) -> Vec<String> {
-        let sentence = |(opening, mut things): (String, Vec<String>)| {
-            if things.len() > MOST_LISTED + 1 {
-                let more = things.split_off(MOST_LISTED).len();
-                things.push(format!("{} more", grouped(more)));
-            }
+        let sentence = |(opening, things): (String, Vec<String>)| {
             if things.is_empty() { opening } else { format!("{opening}: {}.", listed(&things)) }
         };
         self.entries.into_iter().map(sentence).collect()

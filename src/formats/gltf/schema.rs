@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::mesh::Topology;
 use crate::formats::Problem;
-use crate::mesh::{Scalar, VertexFormat};
+use crate::mesh::{Scalar, Topology, VertexFormat};
 use crate::words::quoted;
 
 #[derive(Deserialize)]

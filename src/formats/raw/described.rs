@@ -56,6 +56,10 @@ struct BufferLayout {
     index_type: IndexType,
 }
 
+pub fn is_description(bytes: &[u8]) -> bool {
+    json::read_versioned::<Description>(bytes, VERSION).is_ok()
+}
+
 /// Through a link, a description belongs with the linked data, unless one stands beside the link.
 pub fn sidecar_of(path: &Path) -> PathBuf {
     let beside = path.with_added_extension("json");

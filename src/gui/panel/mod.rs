@@ -207,8 +207,12 @@ impl SidePanel {
             Tab::Findings => findings::show(ui, state, actions),
             Tab::Layouts => layouts::show(ui, state, actions),
             Tab::Apis => self.apis.show(ui, state, actions),
-            Tab::Vertices | Tab::Indices | Tab::Triangles if paired => self.tables.show(ui, state, &[TableKind::Vertices, TableKind::Indices], actions),
-            Tab::Vertices | Tab::Indices | Tab::Triangles => self.tables.show(ui, state, &[self.tables.active], actions),
+            Tab::Vertices | Tab::Indices | Tab::Triangles if paired => {
+                self.tables.show(ui, state, &[TableKind::Vertices, TableKind::Indices], actions)
+            }
+            Tab::Vertices | Tab::Indices | Tab::Triangles => {
+                self.tables.show(ui, state, &[self.tables.active], actions)
+            }
         }
     }
 }
