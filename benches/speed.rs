@@ -1,4 +1,5 @@
-//! The speed table of docs/performance.md: ratios to assimp, to f3d and to a small mesh, all in one run.
+//! The speed table of docs/performance.md: ratios to assimp, to f3d and to a small mesh, all in one
+//! run.
 //!
 //! `cargo bench --bench speed` needs Linux with assimp, f3d, GNU time, Xvfb and xdotool.
 
@@ -23,13 +24,19 @@ struct Cost {
 }
 
 fn row(what: &str, measured: f64, target: Option<f64>, detail: &str) {
-    let verdict =
-        target.map_or("–".into(), |most| format!("{most}{}", if measured <= most { "" } else { ", missed" }));
+    let verdict = target.map_or("–".into(), |most| {
+        format!("{most}{}", if measured <= most { "" } else { ", missed" })
+    });
     println!("| {what} | {measured:.2} | {verdict} | {detail} |");
 }
 
 fn ratio(what: &str, [ours, theirs]: [f64; 2], target: Option<f64>) {
-    row(what, ours / theirs, target, &format!("{:.1} ms against {:.1} ms", 1e3 * ours, 1e3 * theirs));
+    row(
+        what,
+        ours / theirs,
+        target,
+        &format!("{:.1} ms against {:.1} ms", 1e3 * ours, 1e3 * theirs),
+    );
 }
 
 fn percentile(mut seconds: Vec<f64>, percent: usize) -> f64 {
@@ -50,30 +57,52 @@ impl Bench {
         let seconds = started.elapsed().as_secs_f64();
         let messages = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "{program} {arguments}: {messages}");
-        let kibibytes: f64 = messages.lines().last().and_then(|line| line.parse().ok()).expect("a peak size");
+        let kibibytes: f64 =
+            messages.lines().last().and_then(|line| line.parse().ok()).expect("a peak size");
         Cost { seconds, peak_bytes: 1024.0 * kibibytes }
     }
 
     /// The quickest of five runs of each, taken in turns.
     fn race(&self, commands: [(&str, String); 2]) -> [Cost; 2] {
-        let runs = [(); 5].map(|()| commands.each_ref().map(|(program, arguments)| self.run(program, arguments)));
-        [0, 1].map(|side| runs.iter().map(|run| run[side]).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap())
+        let runs = [(); 5]
+            .map(|()| commands.each_ref().map(|(program, arguments)| self.run(program, arguments)));
+        [0, 1].map(|side| {
+            runs.iter().map(|run| run[side]).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+        })
     }
 
     fn terrain(&self, file: &str, cells: u32, more: &str) {
-        let source = format!("terrain:rows={cells},cols={cells},heights=noise,max_height={}", cells / 5);
-        self.run(PROGRAM, format!("convert {source} -o {file} --without normals,uvs {more}").trim_end());
+        let source =
+            format!("terrain:rows={cells},cols={cells},heights=noise,max_height={}", cells / 5);
+        self.run(
+            PROGRAM,
+            format!("convert {source} -o {file} --without normals,uvs {more}").trim_end(),
+        );
     }
 
     fn commands(&self) {
         for (format, target) in [("ply", 0.6), ("obj", 0.4), ("glb", 1.5)] {
             let file = format!("2m.{format}");
             self.terrain(&file, 1000, "");
-            let costs = self.race([(PROGRAM, format!("inspect {file}")), ("assimp", format!("info {file} -r"))]);
-            ratio(&format!("`inspect` against `assimp info -r`, {format}"), costs.map(|c| c.seconds), Some(target));
+            let costs = self.race([
+                (PROGRAM, format!("inspect {file}")),
+                ("assimp", format!("info {file} -r")),
+            ]);
+            ratio(
+                &format!("`inspect` against `assimp info -r`, {format}"),
+                costs.map(|c| c.seconds),
+                Some(target),
+            );
             let ours = format!("render {file} -o ours.png --size 1024x768");
-            let costs = self.race([(PROGRAM, ours), ("f3d", format!("{file} --output f3d.png --resolution 1024,768"))]);
-            ratio(&format!("`render` against f3d, {format}"), costs.map(|cost| cost.seconds), Some(0.7));
+            let costs = self.race([
+                (PROGRAM, ours),
+                ("f3d", format!("{file} --output f3d.png --resolution 1024,768")),
+            ]);
+            ratio(
+                &format!("`render` against f3d, {format}"),
+                costs.map(|cost| cost.seconds),
+                Some(0.7),
+            );
         }
         let costs = self.race(["10m", "1m"].map(|size| (PROGRAM, format!("inspect {size}.glb"))));
         ratio("`inspect`, 10M against 1M triangles", costs.map(|cost| cost.seconds), Some(13.0));
@@ -88,14 +117,17 @@ impl Bench {
         window.rest()
     }
 
-    /// Frames while hovering, scrolling, stepping and orbiting, and how many more are drawn when idle.
+    /// Frames while hovering, scrolling, stepping and orbiting, and how many more are drawn when
+    /// idle.
     fn session(&self, file: &str) -> ([Vec<f64>; 4], usize) {
         let window = self.desktop.open(self.folder().join(file), file);
-        let hovering = self.frames(&window, |nth| format!("mousemove {} {}", 760 + 5 * nth, 300 + nth));
+        let hovering =
+            self.frames(&window, |nth| format!("mousemove {} {}", 760 + 5 * nth, 300 + nth));
         let scrolling = self.frames(&window, |_| "mousemove 200 500 click 5".into());
         self.desktop.xdotool("mousemove 860 330 sleep 0.3 click 1");
         window.rest();
-        let stepping = self.frames(&window, |nth| format!("key {}", if nth < 20 { "Down" } else { "Right" }));
+        let stepping =
+            self.frames(&window, |nth| format!("key {}", if nth < 20 { "Down" } else { "Right" }));
         self.desktop.xdotool("key Escape sleep 0.5");
         window.rest();
         self.desktop.xdotool("mousedown 1");
@@ -114,18 +146,28 @@ impl Bench {
             // While orbiting, only about every other frame draws the mesh.
             both.map(|all| percentile(all[activity].clone(), if activity == 3 { 90 } else { 50 }))
         };
-        for (nth, activity) in ["hovering", "scrolling", "stepping", "orbiting"].into_iter().enumerate() {
+        for (nth, activity) in
+            ["hovering", "scrolling", "stepping", "orbiting"].into_iter().enumerate()
+        {
             let what = format!("A frame while {activity}, 10M against 1,000 triangles");
             ratio(&what, medians([&huge, &small], nth), (nth < 3).then_some(1.5));
         }
         let slowest = [&huge, &small].map(|frames| percentile(frames[0].clone(), 95));
-        ratio("Picking: the 95th percentile of hovering frames, 10M against 1,000", slowest, Some(2.0));
+        ratio(
+            "Picking: the 95th percentile of hovering frames, 10M against 1,000",
+            slowest,
+            Some(2.0),
+        );
         row("Repaints of an idle window in 6 s", idle as f64, Some(0.0), "");
 
         self.terrain("draws.json", 100, "--layout strips --max-strip 4");
         self.terrain("draw.json", 100, "--layout strip");
         let [many, one] = ["draws.json", "draw.json"].map(|file| self.session(file).0);
-        ratio("A frame while orbiting, over 10,000 draws against one", medians([&many, &one], 3), None);
+        ratio(
+            "A frame while orbiting, over 10,000 draws against one",
+            medians([&many, &one], 3),
+            None,
+        );
     }
 }
 
@@ -135,7 +177,9 @@ fn main() {
         bench.terrain(file, cells, "");
     }
     println!("| What | Measured | At most | Times |\n|---|---|---|---|");
-    let is_wanted = |part: &str| std::env::args().skip(1).all(|argument| argument.starts_with('-') || argument == part);
+    let is_wanted = |part: &str| {
+        std::env::args().skip(1).all(|argument| argument.starts_with('-') || argument == part)
+    };
     if is_wanted("commands") {
         bench.commands();
     }

@@ -1,4 +1,5 @@
-//! Size, ACMR and time of each effort beside meshoptimizer, on generated meshes or on the files given.
+//! Size, ACMR and time of each effort beside meshoptimizer, on generated meshes or on the files
+//! given.
 //!
 //! `cargo bench --bench strips -- [FILE...]`
 
@@ -13,13 +14,19 @@ struct Subject {
     triangles: Vec<[u32; 3]>,
 }
 
-/// A torus of quads whose diagonals, and then some edges, are flipped at random: irregular, like a scanned surface.
+/// A torus of quads whose diagonals, and then some edges, are flipped at random: irregular, like a
+/// scanned surface.
 fn irregular(rings: u32, sides: u32, flips_each: f32) -> Subject {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut triangles = Vec::new();
     for (i, j) in (0..rings).flat_map(|i| (0..sides).map(move |j| (i, j))) {
-        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(di, dj)| (i + di) % rings * sides + (j + dj) % sides);
-        triangles.extend(if rng.f32() < flips_each { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] });
+        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)]
+            .map(|(di, dj)| (i + di) % rings * sides + (j + dj) % sides);
+        triangles.extend(if rng.f32() < flips_each {
+            [[a, b, c], [a, c, d]]
+        } else {
+            [[a, b, d], [b, c, d]]
+        });
     }
     let name = format!("torus {rings}x{sides}, {:.0}% flipped", 100.0 * flips_each);
     Subject { name, vertex_count: (rings * sides) as usize, triangles }
@@ -31,7 +38,8 @@ fn opened(source: &str) -> Subject {
     let mut options = LayoutOptions::new(Layout::List);
     options.weld = model.totals().indices == 0;
     model.lay_out(options).expect("a list holds any mesh");
-    let (vertex_count, triangles) = model.triangles().into_iter().max_by_key(|mesh| mesh.1.len()).expect("a mesh");
+    let (vertex_count, triangles) =
+        model.triangles().into_iter().max_by_key(|mesh| mesh.1.len()).expect("a mesh");
     Subject { name: source.rsplit('/').next().unwrap_or(source).into(), vertex_count, triangles }
 }
 
@@ -62,7 +70,8 @@ fn timed(work: impl Fn() -> Vec<u32>) -> (Vec<u32>, f64) {
 
 fn for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
     let mut ordered = vec![0; indices.len()];
-    // SAFETY: both slices hold the same number of indices, and `measure` has checked that they are in range.
+    // SAFETY: both slices hold the same number of indices, and `measure` has checked that they are
+    // in range.
     unsafe {
         meshopt::ffi::meshopt_optimizeVertexCacheStrip(
             ordered.as_mut_ptr(),
@@ -74,7 +83,8 @@ fn for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
     ordered
 }
 
-/// For meshoptimizer and each effort: size with restart, size stitched, ACMR and time. All but ACMR are ratios.
+/// For meshoptimizer and each effort: size with restart, size stitched, ACMR and time. All but ACMR
+/// are ratios.
 fn measure(subject: &Subject) -> [[f64; 4]; 4] {
     let Subject { vertex_count, triangles, .. } = subject;
     let indices = triangles.as_flattened();
@@ -83,11 +93,16 @@ fn measure(subject: &Subject) -> [[f64; 4]; 4] {
         "{} has an index out of range",
         subject.name
     );
-    let strip = |order: &[u32], restart| meshopt::stripify(order, *vertex_count, restart).expect("a strip");
-    let orders =
-        [for_strips(indices, *vertex_count), meshopt::optimize_vertex_cache(indices, *vertex_count), indices.to_vec()];
-    let best =
-        [u32::MAX, 0].map(|restart| orders.iter().map(|order| strip(order, restart).len()).min().unwrap_or(0) as f64);
+    let strip =
+        |order: &[u32], restart| meshopt::stripify(order, *vertex_count, restart).expect("a strip");
+    let orders = [
+        for_strips(indices, *vertex_count),
+        meshopt::optimize_vertex_cache(indices, *vertex_count),
+        indices.to_vec(),
+    ];
+    let best = [u32::MAX, 0].map(|restart| {
+        orders.iter().map(|order| strip(order, restart).len()).min().unwrap_or(0) as f64
+    });
     let (theirs, their_time) = timed(|| strip(&for_strips(indices, *vertex_count), u32::MAX));
 
     let row = |restarted: &[u32], stitched: usize, time: f64| {
@@ -110,13 +125,17 @@ fn print(name: &str, rows: [[f64; 4]; 4]) {
     for (method, [restart, stitched, acmr, time]) in
         ["meshoptimizer", "fast", "smallest", "cache"].into_iter().zip(rows)
     {
-        println!("  {method:14} size {restart:.3}  stitched {stitched:.3}  ACMR {acmr:.3}  time {time:.2}");
+        println!(
+            "  {method:14} size {restart:.3}  stitched {stitched:.3}  ACMR {acmr:.3}  time \
+             {time:.2}"
+        );
     }
 }
 
 fn main() {
-    let mut subjects =
-        Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with("--")).map(|file| opened(&file)));
+    let mut subjects = Vec::from_iter(
+        std::env::args().skip(1).filter(|arg| !arg.starts_with("--")).map(|file| opened(&file)),
+    );
     if subjects.is_empty() {
         subjects = vec![
             irregular(60, 40, 0.1),

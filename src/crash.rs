@@ -28,7 +28,9 @@ pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
         let formatted = panic.downcast_ref::<String>().map(String::as_str);
         let cause = panic.downcast_ref::<&str>().copied().or(formatted).unwrap_or("unknown cause");
         match LAST_LOCATION.lock().ok().and_then(|last| last.clone()) {
-            Some(location) => Error::new(ErrorKind::Internal, format_args!("{cause}, at {location}")),
+            Some(location) => {
+                Error::new(ErrorKind::Internal, format_args!("{cause}, at {location}"))
+            }
             None => Error::new(ErrorKind::Internal, cause),
         }
     })

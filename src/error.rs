@@ -40,7 +40,8 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// Why a source cannot be read, laid out or written. Its text names the file, the place and the cause.
+/// Why a source cannot be read, laid out or written. Its text names the file, the place and the
+/// cause.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {

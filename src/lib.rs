@@ -1,5 +1,5 @@
-//! Shows a mesh as the GPU receives it, explains its degenerates, names the mistake behind a broken index buffer,
-//! and writes short triangle strips.
+//! Shows a mesh as the GPU receives it, explains its degenerates, names the mistake behind a broken
+//! index buffer, and writes short triangle strips.
 //!
 //! ```
 //! use stripscope::{Code, Layout, LayoutOptions, Model};
@@ -16,8 +16,8 @@
 //! # Ok::<(), stripscope::Error>(())
 //! ```
 //!
-//! [`Model::from_buffers`] takes a program's own slices, for a unit test. [`stripify`] works on plain triangles.
-//! Without the default `gui` feature, nothing needs OpenGL or a window system.
+//! [`Model::from_buffers`] takes a program's own slices, for a unit test. [`stripify`] works on
+//! plain triangles. Without the default `gui` feature, nothing needs OpenGL or a window system.
 
 // Much of what the window shows has no other user.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]

@@ -38,7 +38,9 @@ pub fn applied(mesh: &Mesh, edits: &[Edit]) -> Mesh {
 
 /// Triangles with three different corners, in an order that ignores rotation but not winding.
 pub fn oriented(triangles: impl IntoIterator<Item = [u32; 3]>) -> Vec<[u32; 3]> {
-    let mut triangles = Vec::from_iter(triangles.into_iter().filter(|&corners| !repeats_index(corners)).map(rotated));
+    let mut triangles = Vec::from_iter(
+        triangles.into_iter().filter(|&corners| !repeats_index(corners)).map(rotated),
+    );
     triangles.sort_unstable();
     triangles
 }
@@ -49,16 +51,26 @@ pub fn drawn(mesh: &Mesh) -> Vec<[u32; 3]> {
 
 /// The real triangles as position bits, for meshes whose vertices were renumbered.
 pub fn drawn_by_position(mesh: &Mesh) -> Vec<[[u32; 3]; 3]> {
-    let bits = |corners| mesh.vertices.triangle(corners).unwrap().map(|p: Vec3| (p + 0.0).to_array().map(f32::to_bits));
+    let bits = |corners| {
+        mesh.vertices
+            .triangle(corners)
+            .unwrap()
+            .map(|p: Vec3| (p + 0.0).to_array().map(f32::to_bits))
+    };
     let lowest_first = |[a, b, c]: [[u32; 3]; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
-    let mut triangles = Vec::from_iter(Census::new(mesh).real_triangles().map(bits).map(lowest_first));
+    let mut triangles =
+        Vec::from_iter(Census::new(mesh).real_triangles().map(bits).map(lowest_first));
     triangles.sort_unstable();
     triangles
 }
 
 pub fn list_mesh(vertices: Vertices, triangles: &[[u32; 3]]) -> Mesh {
     let mut mesh = Mesh::new("", vertices);
-    mesh.add_indexed(Topology::List, IndexType::for_vertices(mesh.vertices.len()), triangles.as_flattened().to_vec());
+    mesh.add_indexed(
+        Topology::List,
+        IndexType::for_vertices(mesh.vertices.len()),
+        triangles.as_flattened().to_vec(),
+    );
     mesh
 }
 
@@ -75,18 +87,25 @@ pub fn torus(rng: &mut Rng, rings: u32, sides: u32) -> (Vertices, Vec<[u32; 3]>)
         let tube = 0.9 + 0.1 * rng.f32();
         let reach = 3.0 + tube * v.cos();
         positions.push(Vec3::new(reach * u.sin(), tube * v.sin(), reach * u.cos()));
-        let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(di, dj)| (i + di) % rings * sides + (j + dj) % sides);
+        let corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
+            .map(|(di, dj)| (i + di) % rings * sides + (j + dj) % sides);
         triangles.extend(quad(rng, corners, 0.3));
     }
     (Vertices::at(positions), triangles)
 }
 
 /// An open surface that faces up.
-pub fn terrain(rng: &mut Rng, rows: u32, cols: u32, irregularity: f32) -> (Vertices, Vec<[u32; 3]>) {
+pub fn terrain(
+    rng: &mut Rng,
+    rows: u32,
+    cols: u32,
+    irregularity: f32,
+) -> (Vertices, Vec<[u32; 3]>) {
     let (mut positions, mut triangles) = (Vec::new(), Vec::new());
     for (r, c) in (0..=rows).flat_map(|r| (0..=cols).map(move |c| (r, c))) {
         let mut jitter = || irregularity * (rng.f32() - 0.5);
-        positions.push(Vec3::new(c as f32 + jitter(), 0.0, r as f32 + jitter()).with_y(0.6 * rng.f32()));
+        positions
+            .push(Vec3::new(c as f32 + jitter(), 0.0, r as f32 + jitter()).with_y(0.6 * rng.f32()));
         let a = r * (cols + 1) + c;
         triangles.extend(
             (r < rows && c < cols)

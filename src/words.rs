@@ -22,7 +22,9 @@ pub fn counted(count: usize, noun: &str) -> String {
         return format!("1 {noun}");
     }
     let ending = if noun.ends_with("sh") { "es" } else { "s" };
-    let plural = noun.strip_suffix("ex").map_or_else(|| format!("{noun}{ending}"), |stem| format!("{stem}ices"));
+    let plural = noun
+        .strip_suffix("ex")
+        .map_or_else(|| format!("{noun}{ending}"), |stem| format!("{stem}ices"));
     format!("{} {plural}", grouped(count))
 }
 
@@ -43,11 +45,14 @@ pub fn agreeing<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
 /// Whether a character can move a terminal's cursor or reorder what is around it.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }
 
 pub fn full_path(path: &Path) -> String {
@@ -68,13 +73,19 @@ pub fn quoted(token: impl AsRef<[u8]>) -> String {
 
 /// The choice that `typed` was probably meant to be.
 pub fn closest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
-    let scored = choices.iter().map(|choice| (strsim::jaro(&typed.to_lowercase(), choice), *choice));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+    let scored =
+        choices.iter().map(|choice| (strsim::jaro(&typed.to_lowercase(), choice), *choice));
+    scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, choice)| choice)
 }
 
 /// "Did you mean …? The choices are …" for a name that is not one of `choices`.
 pub fn suggestion(typed: &str, choices: &[&str]) -> String {
-    let guess = closest(typed, choices).map(|choice| format!("Did you mean `{choice}`? ")).unwrap_or_default();
+    let guess = closest(typed, choices)
+        .map(|choice| format!("Did you mean `{choice}`? "))
+        .unwrap_or_default();
     format!("{guess}The choices are: {}", choices.join(", "))
 }
 

@@ -1,7 +1,7 @@
 //! Which triangles share each edge.
 //!
-//! Half-edge `3t + k` runs from corner k of triangle t to the next. The half-edges on one edge form a ring:
-//! a ring of one is a border, and a ring of two in opposite directions is a sound edge.
+//! Half-edge `3t + k` runs from corner k of triangle t to the next. The half-edges on one edge form
+//! a ring: a ring of one is a border, and a ring of two in opposite directions is a sound edge.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -53,8 +53,10 @@ impl Adjacency {
             .collect_into_vec(&mut next);
         let shares = shares(corners.len());
         let share = |i: usize| (vertex_count * i / shares) as u32;
-        let parts: Vec<Self> =
-            (0..shares).into_par_iter().map(|i| link(corners, vertex_count, share(i)..share(i + 1), &next)).collect();
+        let parts: Vec<Self> = (0..shares)
+            .into_par_iter()
+            .map(|i| link(corners, vertex_count, share(i)..share(i + 1), &next))
+            .collect();
         let gather = |list: fn(&Self) -> &[u32]| {
             let mut halves: Vec<u32> = parts.iter().flat_map(list).copied().collect();
             halves.sort_unstable();
@@ -85,7 +87,9 @@ impl Adjacency {
 
     /// All half-edges on the same edge, `half` first.
     pub fn ring(&self, half: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(half), move |&h| Some(self.next[h as usize]).filter(|&n| n != half && n != LEFT_OUT))
+        std::iter::successors(Some(half), move |&h| {
+            Some(self.next[h as usize]).filter(|&n| n != half && n != LEFT_OUT)
+        })
     }
 
     /// For each half-edge the opposite one that it is paired with, or `u32::MAX`.
@@ -108,7 +112,12 @@ impl Adjacency {
 }
 
 /// Links the edges whose lower vertex is in `mine`, by a counting sort on that vertex.
-fn link(corners: &[[u32; 3]], vertex_count: usize, mine: std::ops::Range<u32>, next: &[AtomicU32]) -> Adjacency {
+fn link(
+    corners: &[[u32; 3]],
+    vertex_count: usize,
+    mine: std::ops::Range<u32>,
+    next: &[AtomicU32],
+) -> Adjacency {
     let mut bucket_ends = vec![0u32; mine.len() + 1];
     for_each_half(corners, vertex_count, &mine, |bucket, _| bucket_ends[bucket + 1] += 1);
     (0..mine.len()).for_each(|bucket| bucket_ends[bucket + 1] += bucket_ends[bucket]);

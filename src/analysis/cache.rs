@@ -42,7 +42,11 @@ pub fn misses(mesh: &Mesh, size: u32) -> usize {
     let mut total = 0;
     for draw in mesh.draws.iter().filter(|draw| draw.topology.has_triangles()) {
         let stream = mesh.stream(draw);
-        let values = stream.slots.clone().map(|slot| stream.value(slot)).filter(|value| Some(*value) != stream.restart);
+        let values = stream
+            .slots
+            .clone()
+            .map(|slot| stream.value(slot))
+            .filter(|value| Some(*value) != stream.restart);
         total += values.filter(|&value| cache.misses(stream.vertex_of(value))).count();
         cache.flush();
     }
@@ -59,7 +63,9 @@ pub fn misses_by_triangle(mesh: &Mesh, census: &Census, size: u32) -> Vec<u8> {
             let mut next = segment.slots().start;
             for triangle in segment.triangles() {
                 let end = segment.slots_of(triangle)[2] + 1;
-                counts.push((next..end).filter(|&slot| cache.misses(stream.vertex(slot))).count() as u8);
+                counts.push(
+                    (next..end).filter(|&slot| cache.misses(stream.vertex(slot))).count() as u8
+                );
                 next = end;
             }
         }

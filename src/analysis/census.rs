@@ -54,7 +54,8 @@ impl std::iter::Sum for Totals {
     }
 }
 
-/// Triangles of a draw from one join or restart to the next. It starts and ends on three different indices.
+/// Triangles of a draw from one join or restart to the next. It starts and ends on three different
+/// indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Run {
     pub draw: DrawId,
@@ -89,7 +90,8 @@ impl Census {
         );
         let extent = bounds.diagonal();
         let corners = assembly.corners.par_iter().with_min_len(4096);
-        let mut kinds: Vec<Kind> = corners.map(|&corners| classify(corners, vertices, extent)).collect();
+        let mut kinds: Vec<Kind> =
+            corners.map(|&corners| classify(corners, vertices, extent)).collect();
 
         let mut runs = Vec::new();
         for segment in &assembly.segments {
@@ -109,9 +111,18 @@ impl Census {
         }
 
         let mut by_kind = [0; Kind::ALL.len()];
-        kinds.iter().filter(|kind| **kind != Kind::Real).for_each(|kind| by_kind[*kind as usize] += 1);
+        kinds
+            .iter()
+            .filter(|kind| **kind != Kind::Real)
+            .for_each(|kind| by_kind[*kind as usize] += 1);
         by_kind[Kind::Real as usize] = kinds.len() - by_kind.iter().sum::<usize>();
-        let of = |class| Kind::ALL.iter().filter(|kind| kind.class() == class).map(|&k| by_kind[k as usize]).sum();
+        let of = |class| {
+            Kind::ALL
+                .iter()
+                .filter(|kind| kind.class() == class)
+                .map(|&k| by_kind[k as usize])
+                .sum()
+        };
         let totals = Totals {
             vertices: vertices.len(),
             indices: mesh.index_count(),
@@ -130,12 +141,18 @@ impl Census {
     }
 
     pub fn triangles_where(&self, wanted: impl Fn(Kind) -> bool) -> Vec<usize> {
-        let total: usize = Kind::ALL.iter().filter(|kind| wanted(**kind)).map(|&kind| self.count(kind)).sum();
+        let total: usize =
+            Kind::ALL.iter().filter(|kind| wanted(**kind)).map(|&kind| self.count(kind)).sum();
         (0..self.kinds.len()).filter(|&triangle| wanted(self.kinds[triangle])).take(total).collect()
     }
 
     pub fn real_triangles(&self) -> impl Iterator<Item = [u32; 3]> {
-        self.assembly.corners.iter().zip(&self.kinds).filter(|(_, kind)| **kind == Kind::Real).map(|(c, _)| *c)
+        self.assembly
+            .corners
+            .iter()
+            .zip(&self.kinds)
+            .filter(|(_, kind)| **kind == Kind::Real)
+            .map(|(c, _)| *c)
     }
 
     pub fn runs_of(&self, draw: DrawId) -> &[Run] {
@@ -158,7 +175,11 @@ fn count_uses(mesh: &Mesh) -> Vec<u32> {
     let mut uses = vec![0; mesh.vertices.len()];
     for draw in &mesh.draws {
         let stream = mesh.stream(draw);
-        for value in stream.slots.clone().map(|slot| stream.value(slot)).filter(|value| Some(*value) != stream.restart)
+        for value in stream
+            .slots
+            .clone()
+            .map(|slot| stream.value(slot))
+            .filter(|value| Some(*value) != stream.restart)
         {
             if let Some(count) = uses.get_mut(stream.vertex_of(value) as usize) {
                 *count += 1;

@@ -1,6 +1,7 @@
 //! Root cause first: find one error, mend a copy, and look again.
 //!
-//! Symptoms vanish with their cause, so they are never reported. What is left on the mended copy is.
+//! Symptoms vanish with their cause, so they are never reported. What is left on the mended copy
+//! is.
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +15,8 @@ pub struct Diagnosis {
     pub findings: Vec<Finding>,
 }
 
-/// More than the longest chain of real causes. It ends the search should two repairs undo each other.
+/// More than the longest chain of real causes. It ends the search should two repairs undo each
+/// other.
 const MOST_ERRORS: usize = 16;
 
 /// Errors with a code in `off` are neither looked for nor mended.
@@ -29,16 +31,20 @@ pub fn diagnose_under(api: Option<Api>, mesh: &Mesh, census: &Census, off: &[Cod
     let mut findings = Vec::new();
     let mut mended: Option<(Mesh, Census)> = None;
     loop {
-        let (now, now_census) = mended.as_ref().map_or((mesh, census), |(mesh, census)| (mesh, census));
+        let (now, now_census) =
+            mended.as_ref().map_or((mesh, census), |(mesh, census)| (mesh, census));
         let surface = Surface::new(now, now_census, &weld);
-        let mut error = if findings.len() < MOST_ERRORS { faults::root_cause(&surface, off) } else { None };
+        let mut error =
+            if findings.len() < MOST_ERRORS { faults::root_cause(&surface, off) } else { None };
         if let Some(api) = api {
             error = error.map(|error| for_api::adapted(error, now, api));
         }
         let next = error.as_ref().and_then(|error| repaired(now, error));
         let mut found = Vec::from_iter(error);
         if next.is_none() {
-            found.extend(remarks::all(&surface).into_iter().filter(|finding| !off.contains(&finding.code)));
+            found.extend(
+                remarks::all(&surface).into_iter().filter(|finding| !off.contains(&finding.code)),
+            );
         }
         if mended.is_some() {
             defer(&mut found, now_census, census);
@@ -58,7 +64,8 @@ fn repaired(mesh: &Mesh, error: &Finding) -> Option<Mesh> {
     Some(mesh)
 }
 
-/// Renumbers findings of the mended mesh to the triangles that the user sees, where those exist yet.
+/// Renumbers findings of the mended mesh to the triangles that the user sees, where those exist
+/// yet.
 fn defer(findings: &mut [Finding], mended: &Census, original: &Census) {
     let key = |census: &Census, triangle: usize| {
         let mut corners = census.assembly.corners[triangle];
@@ -66,7 +73,8 @@ fn defer(findings: &mut [Finding], mended: &Census, original: &Census) {
         corners
     };
     let wanted = findings.iter().flat_map(|finding| &finding.triangles);
-    let mut found: FxHashMap<[u32; 3], Option<TriangleId>> = wanted.map(|t| (key(mended, t.index()), None)).collect();
+    let mut found: FxHashMap<[u32; 3], Option<TriangleId>> =
+        wanted.map(|t| (key(mended, t.index()), None)).collect();
     for triangle in 0..original.kinds.len() {
         if let Some(entry) = found.get_mut(&key(original, triangle)) {
             entry.get_or_insert(TriangleId::new(triangle));
@@ -74,7 +82,8 @@ fn defer(findings: &mut [Finding], mended: &Census, original: &Census) {
     }
     for finding in findings {
         finding.deferred = true;
-        finding.triangles = finding.triangles.iter().filter_map(|t| found[&key(mended, t.index())]).collect();
+        finding.triangles =
+            finding.triangles.iter().filter_map(|t| found[&key(mended, t.index())]).collect();
         finding.slot = finding.triangles.first().map(|&first| original.assembly.locate(first).1[0]);
     }
 }

@@ -15,31 +15,53 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
     let after = before.map_or(0, |run| run + 1);
     let position = |vertex: u32| mesh.vertices.positions()[vertex as usize];
     match census.kinds[t] {
-        Kind::Real if segment.is_odd(t) => "It is odd, so the GPU exchanges two corners to keep the winding.".into(),
-        Kind::Real if segment.topology == Topology::Fan => format!("It fans out from the hub, vertex {a}."),
+        Kind::Real if segment.is_odd(t) => {
+            "It is odd, so the GPU exchanges two corners to keep the winding.".into()
+        }
+        Kind::Real if segment.topology == Topology::Fan => {
+            format!("It fans out from the hub, vertex {a}.")
+        }
         Kind::Real => "Its corners are taken in buffer order.".into(),
         Kind::Stitch => format!(
-            "Index {repeated} is repeated so that the draw gets from run {} to run {after} without covering anything.",
+            "Index {repeated} is repeated so that the draw gets from run {} to run {after} without \
+             covering anything.",
             before.unwrap_or(0)
         ),
         Kind::ParityPad => {
-            format!("One more repeat of {repeated} moves run {after} by a slot, which turns its triangles around.")
+            format!(
+                "One more repeat of {repeated} moves run {after} by a slot, which turns its \
+                 triangles around."
+            )
         }
-        Kind::Swap => format!("Index {repeated} comes again so that the strip turns the same way twice running."),
-        Kind::Stray => format!("Index {repeated} is repeated, but that joins and turns nothing: it only costs slots."),
+        Kind::Swap => format!(
+            "Index {repeated} comes again so that the strip turns the same way twice running."
+        ),
+        Kind::Stray => format!(
+            "Index {repeated} is repeated, but that joins and turns nothing: it only costs slots."
+        ),
         Kind::Coincident => {
-            let gap = |&(p, q): &(u32, u32)| position(p).as_dvec3().distance(position(q).as_dvec3());
-            let (p, q) =
-                [(a, b), (b, c), (a, c)].into_iter().min_by(|x, y| gap(x).total_cmp(&gap(y))).unwrap_or((a, b));
-            format!("Vertices {p} and {q} stand at one position, as at a pole, so three indices enclose no area.")
+            let gap =
+                |&(p, q): &(u32, u32)| position(p).as_dvec3().distance(position(q).as_dvec3());
+            let (p, q) = [(a, b), (b, c), (a, c)]
+                .into_iter()
+                .min_by(|x, y| gap(x).total_cmp(&gap(y)))
+                .unwrap_or((a, b));
+            format!(
+                "Vertices {p} and {q} stand at one position, as at a pole, so three indices \
+                 enclose no area."
+            )
         }
-        Kind::Collinear => format!("Vertices {a}, {b} and {c} lie in one line, so it has no area until one moves."),
+        Kind::Collinear => {
+            format!("Vertices {a}, {b} and {c} lie in one line, so it has no area until one moves.")
+        }
         Kind::NonFinite => {
-            let vertex = [a, b].into_iter().find(|&vertex| !position(vertex).is_finite()).unwrap_or(c);
+            let vertex =
+                [a, b].into_iter().find(|&vertex| !position(vertex).is_finite()).unwrap_or(c);
             format!("Vertex {vertex} is at {}, which is no place.", position(vertex))
         }
         Kind::OutOfRange => {
-            let slot = slots.into_iter().find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len());
+            let slot =
+                slots.into_iter().find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len());
             let slot = slot.unwrap_or(slots[2]);
             let vertices = counted(mesh.vertices.len(), "vertex");
             format!("Slot {slot} holds {}, which names none of the {vertices}.", stream.value(slot))

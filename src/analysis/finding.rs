@@ -141,7 +141,8 @@ pub struct Finding {
     pub vertices: Vec<VertexId>,
     pub message: String,
     pub repair: Option<Repair>,
-    /// Found only after mending the errors before it, so its words and repair are about the mended buffers.
+    /// Found only after mending the errors before it, so its words and repair are about the mended
+    /// buffers.
     pub deferred: bool,
 }
 
@@ -151,7 +152,17 @@ impl Finding {
 
     pub fn new(code: Code, count: usize, message: String) -> Self {
         let (triangles, vertices) = (Vec::new(), Vec::new());
-        Self { code, draw: None, slot: None, count, triangles, vertices, message, repair: None, deferred: false }
+        Self {
+            code,
+            draw: None,
+            slot: None,
+            count,
+            triangles,
+            vertices,
+            message,
+            repair: None,
+            deferred: false,
+        }
     }
 
     pub fn at(self, draw: DrawId, slot: usize) -> Self {
@@ -159,11 +170,21 @@ impl Finding {
     }
 
     pub fn showing(self, triangles: impl IntoIterator<Item = usize>) -> Self {
-        Self { triangles: triangles.into_iter().take(Self::MOST_EXAMPLES).map(TriangleId::new).collect(), ..self }
+        Self {
+            triangles: triangles
+                .into_iter()
+                .take(Self::MOST_EXAMPLES)
+                .map(TriangleId::new)
+                .collect(),
+            ..self
+        }
     }
 
     pub fn showing_vertices(self, vertices: impl IntoIterator<Item = usize>) -> Self {
-        Self { vertices: vertices.into_iter().take(Self::MOST_EXAMPLES).map(VertexId::new).collect(), ..self }
+        Self {
+            vertices: vertices.into_iter().take(Self::MOST_EXAMPLES).map(VertexId::new).collect(),
+            ..self
+        }
     }
 
     pub fn mended_by(self, summary: impl Into<String>, edits: Vec<Edit>) -> Self {
@@ -190,7 +211,9 @@ impl Finding {
         for other in findings.filter(|other| other.code == first.code) {
             places += 1;
             first.count += other.count;
-            first.triangles.extend(other.triangles.iter().take(Self::MOST_EXAMPLES - first.triangles.len()));
+            first
+                .triangles
+                .extend(other.triangles.iter().take(Self::MOST_EXAMPLES - first.triangles.len()));
             if let (Some(repair), Some(more)) = (&mut first.repair, other.repair) {
                 repair.edits.extend(more.edits);
             }

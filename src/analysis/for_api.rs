@@ -9,7 +9,9 @@ use crate::named::Named;
 /// Extends the repair of a restart mismatch until it draws the same under `api`.
 pub fn adapted(mut error: Finding, mesh: &Mesh, api: Api) -> Finding {
     let mut meant = mesh.clone();
-    let Some(repair) = error.repair.as_mut().filter(|_| error.code == Code::RestartMismatch) else { return error };
+    let Some(repair) = error.repair.as_mut().filter(|_| error.code == Code::RestartMismatch) else {
+        return error;
+    };
     if Edit::apply_all(&repair.edits, &mut meant).is_err() {
         return error;
     }
@@ -19,7 +21,10 @@ pub fn adapted(mut error: Finding, mesh: &Mesh, api: Api) -> Finding {
         if draw.restart.is_none() || api.restart(draw, buffer.index_type) == draw.restart {
             continue;
         }
-        let theirs = api.restart(&Draw { restart: Some(buffer.index_type.largest()), ..*draw }, buffer.index_type);
+        let theirs = api.restart(
+            &Draw { restart: Some(buffer.index_type.largest()), ..*draw },
+            buffer.index_type,
+        );
         let (values, topology) = match theirs {
             Some(theirs) => {
                 let value = |&value: &u32| if Some(value) == draw.restart { theirs } else { value };
@@ -37,16 +42,21 @@ pub fn adapted(mut error: Finding, mesh: &Mesh, api: Api) -> Finding {
     Edit::apply_all(&spliced, &mut meant).expect("made for this mesh");
     repair.edits.extend(spliced);
     for (draw, restart, topology) in settings {
-        repair.edits.push(Edit::SetDraw { draw, to: Draw { restart, topology, ..*meant.draw(draw) } });
+        repair
+            .edits
+            .push(Edit::SetDraw { draw, to: Draw { restart, topology, ..*meant.draw(draw) } });
     }
     let api = api.label();
     repair.summary = match (theirs, topology) {
         (Some(theirs), _) => format!("Write each cut as {theirs:#X}, at which {api} restarts."),
         (None, Topology::Strip) => format!(
-            "{api} cannot restart, so join the strips with stitches: in place of each cut, repeat the index before it \
-             and the one after, with one more repeat where the slots so far are odd."
+            "{api} cannot restart, so join the strips with stitches: in place of each cut, repeat \
+             the index before it and the one after, with one more repeat where the slots so far \
+             are odd."
         ),
-        (None, _) => format!("{api} cannot restart this draw, so write its primitives as one list without the cuts."),
+        (None, _) => format!(
+            "{api} cannot restart this draw, so write its primitives as one list without the cuts."
+        ),
     };
     error
 }

@@ -57,7 +57,8 @@ impl Kind {
     }
 }
 
-/// A triangle's kind from its corners alone. A repeat is `Stray` until [`name_repeats`] finds it a purpose.
+/// A triangle's kind from its corners alone. A repeat is `Stray` until [`name_repeats`] finds it a
+/// purpose.
 #[inline]
 pub fn classify(corners: [u32; 3], vertices: &Vertices, extent: f64) -> Kind {
     let Some([a, b, c]) = vertices.triangle(corners) else {
@@ -75,11 +76,13 @@ pub fn classify(corners: [u32; 3], vertices: &Vertices, extent: f64) -> Kind {
     let area = u.cross(v).length_squared();
     let size = u.length_squared() + v.length_squared();
     // Nearly every triangle is plainly fat, and larger than the rounding of its coordinates.
-    let is_plain = area.is_normal() && area > 1e-5 * size * size && size > 1e-12 * a.length_squared();
+    let is_plain =
+        area.is_normal() && area > 1e-5 * size * size && size > 1e-12 * a.length_squared();
     if is_plain { Kind::Real } else { classify_thin([a, b, c], extent) }
 }
 
-/// A width counts as none when f32 cannot tell it from zero at these coordinates and it is tiny beside the triangle.
+/// A width counts as none when f32 cannot tell it from zero at these coordinates and it is tiny
+/// beside the triangle.
 #[cold]
 fn classify_thin(points: [Vec3; 3], extent: f64) -> Kind {
     if !points.iter().all(|point| point.is_finite()) {
@@ -99,7 +102,8 @@ fn classify_thin(points: [Vec3; 3], extent: f64) -> Kind {
     }
 }
 
-/// Gives each stretch of repeated-index triangles in a segment its purpose. `kinds` is the whole mesh's.
+/// Gives each stretch of repeated-index triangles in a segment its purpose. `kinds` is the whole
+/// mesh's.
 pub fn name_repeats(stream: &Stream, segment: &Segment, kinds: &mut [Kind]) {
     let all = segment.triangles();
     if segment.topology == Topology::List {
@@ -141,11 +145,14 @@ pub fn name_repeats(stream: &Stream, segment: &Segment, kinds: &mut [Kind]) {
 /// A stitch needs at most four triangles, and one more to change parity; a longer join has strays.
 fn name_join(join: std::ops::Range<usize>, values: impl Fn(usize) -> [u32; 3], kinds: &mut [Kind]) {
     kinds[join.clone()].fill(Kind::Stitch);
-    let mut spare = join.clone().filter(|&triangle| matches!(values(triangle), [a, b, c] if a == b && b == c));
+    let mut spare =
+        join.clone().filter(|&triangle| matches!(values(triangle), [a, b, c] if a == b && b == c));
     if join.len() % 2 == 1
         && let Some(pad) = spare.next()
     {
         kinds[pad] = Kind::ParityPad;
     }
-    spare.take(join.len().saturating_sub(4) / 2 * 2).for_each(|triangle| kinds[triangle] = Kind::Stray);
+    spare
+        .take(join.len().saturating_sub(4) / 2 * 2)
+        .for_each(|triangle| kinds[triangle] = Kind::Stray);
 }

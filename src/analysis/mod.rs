@@ -1,6 +1,8 @@
-//! What a mesh's triangles are, what is wrong with it, and how to mend it. Everything is linear in the mesh.
+//! What a mesh's triangles are, what is wrong with it, and how to mend it. Everything is linear in
+//! the mesh.
 //!
-//! A [`Census`] classifies triangles and is all that tables and the viewport need. [`diagnose`] builds on it.
+//! A [`Census`] classifies triangles and is all that tables and the viewport need. [`diagnose`]
+//! builds on it.
 
 pub mod adjacency;
 pub mod cache;

@@ -28,7 +28,8 @@ impl Group {
         self.with_normals.min(self.against_normals) > 0
     }
 
-    /// Whether the turned pieces are the ones that face rightly, where normals or a closed volume tell.
+    /// Whether the turned pieces are the ones that face rightly, where normals or a closed volume
+    /// tell.
     pub fn turned_is_right(&self) -> Option<bool> {
         let (with, against) = (self.with_normals, self.against_normals);
         if with.max(against) > 9 * with.min(against) && 2 * (with + against) >= self.triangles {
@@ -41,7 +42,8 @@ impl Group {
 }
 
 impl Orientation {
-    /// `piece_of` names each triangle's piece. `agreement` is 1, 0 or -1, as [`Surface::agreement`].
+    /// `piece_of` names each triangle's piece. `agreement` is 1, 0 or -1, as
+    /// [`Surface::agreement`].
     pub fn spread(
         surface: &Surface,
         pieces: usize,
@@ -50,10 +52,13 @@ impl Orientation {
     ) -> (Self, Vec<Group>) {
         let mut this = Self { parent: (0..pieces as u32).collect(), turned: vec![false; pieces] };
         let adjacency = &surface.adjacency;
-        let triangles = || (0..surface.corners.len()).filter(|&triangle| adjacency.includes(triangle));
+        let triangles =
+            || (0..surface.corners.len()).filter(|&triangle| adjacency.includes(triangle));
         let mut contradicted = Vec::new();
         for half in triangles().flat_map(halves_of) {
-            let Some(other) = adjacency.partner(half).filter(|&other| other > half) else { continue };
+            let Some(other) = adjacency.partner(half).filter(|&other| other > half) else {
+                continue;
+            };
             let clashes = surface.ends(half) == surface.ends(other);
             if clashes && surface.is_copy(half) {
                 continue;
@@ -68,7 +73,9 @@ impl Orientation {
         for piece in contradicted {
             groups[this.find(piece).0].contradictions += 1;
         }
-        surface.leaks().for_each(|half| groups[this.find(piece_of(triangle_of(half))).0].is_open = true);
+        surface
+            .leaks()
+            .for_each(|half| groups[this.find(piece_of(triangle_of(half))).0].is_open = true);
         for triangle in triangles() {
             let (root, turned) = this.find(piece_of(triangle));
             let (group, sign) = (&mut groups[root], if turned { -1 } else { 1 });

@@ -1,16 +1,19 @@
-//! How much a set of triangles looks like a surface that someone meant. Readings of the same bytes compete on it.
+//! How much a set of triangles looks like a surface that someone meant. Readings of the same bytes
+//! compete on it.
 
 use rayon::prelude::*;
 
 use crate::assembly::{assemble, repeats_index};
 use crate::mesh::{Bounds, Mesh, Stream, Topology, Vertices, pieces};
 
-/// Slots that a reading is judged on. A multiple of 12 ends on a whole triangle and a whole value of any type.
+/// Slots that a reading is judged on. A multiple of 12 ends on a whole triangle and a whole value
+/// of any type.
 pub const SAMPLE: usize = 3000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
-    /// About 0 for a closed surface, 0.3 for a lone strip and 0.9 for loose triangles; more is worse.
+    /// About 0 for a closed surface, 0.3 for a lone strip and 0.9 for loose triangles; more is
+    /// worse.
     pub disorder: f64,
     /// The mean edge length, or 0 without positions.
     pub edge: f64,
@@ -25,7 +28,8 @@ pub struct Score {
 impl Score {
     /// Disorder plus a point for each doubling of the edge length over `other`'s.
     pub fn relative_to(&self, other: &Self) -> f64 {
-        let stretch = if self.edge > 0.0 && other.edge > 0.0 { (self.edge / other.edge).log2() } else { 0.0 };
+        let stretch =
+            if self.edge > 0.0 && other.edge > 0.0 { (self.edge / other.edge).log2() } else { 0.0 };
         self.disorder + stretch.max(0.0)
     }
 }
@@ -56,7 +60,8 @@ impl Reading {
             assemble(stream, topology, slots, &mut self.triangles);
         }
         if topology != Topology::Strip {
-            self.strays += self.triangles[before..].iter().filter(|corners| repeats_index(**corners)).count();
+            self.strays +=
+                self.triangles[before..].iter().filter(|corners| repeats_index(**corners)).count();
         }
     }
 
@@ -92,9 +97,12 @@ impl Reading {
             if repeats_index(welded) {
                 continue;
             }
-            let perimeter: f64 = [b - a, c - b, a - c].iter().map(|edge| edge.as_dvec3().length()).sum();
+            let perimeter: f64 =
+                [b - a, c - b, a - c].iter().map(|edge| edge.as_dvec3().length()).sum();
             length += if perimeter.is_finite() { perimeter } else { 0.0 };
-            for (from, to) in [(welded[0], welded[1]), (welded[1], welded[2]), (welded[2], welded[0])] {
+            for (from, to) in
+                [(welded[0], welded[1]), (welded[1], welded[2]), (welded[2], welded[0])]
+            {
                 let (edge, triangle) = ([from.min(to), from.max(to)], facings.len() as u32);
                 halves.push(Half { edge, rises: from < to, triangle });
             }
@@ -124,16 +132,21 @@ impl Reading {
                     let (p, q) = (facings[a.triangle as usize], facings[b.triangle as usize]);
                     let dot = f64::from(p.dot(q)) * if a.rises == b.rises { -1.0 } else { 1.0 };
                     if p != glam::Vec3::ZERO && q != glam::Vec3::ZERO {
-                        *(if dot < -0.95 { &mut folds } else { &mut bends }) += ((1.0 - dot) / 2.0).powi(2);
+                        *(if dot < -0.95 { &mut folds } else { &mut bends }) +=
+                            ((1.0 - dot) / 2.0).powi(2);
                     }
                 }
                 _ => excess += ring.len() - 2,
             }
         }
         let count = facings.len() as f64;
-        // A closed solid may have sharp edges. A loose ribbon that has them is more likely an accident.
+        // A closed solid may have sharp edges. A loose ribbon that has them is more likely an
+        // accident.
         let looseness = (open as f64 / count).min(1.0);
-        let faults = 0.3 * open as f64 + 0.5 * clashes as f64 + excess as f64 + 2.5 * (folds + looseness * bends);
+        let faults = 0.3 * open as f64
+            + 0.5 * clashes as f64
+            + excess as f64
+            + 2.5 * (folds + looseness * bends);
         let disorder = (faults + self.strays as f64 + with.min(against)) / count;
         Score {
             disorder: disorder.min(5.0) + 6.0 * lost + if self.has_leftovers { 0.3 } else { 0.0 },
@@ -146,10 +159,14 @@ impl Reading {
 }
 
 pub fn sampled<'a>(stream: &Stream<'a>) -> Stream<'a> {
-    Stream { slots: stream.slots.start..stream.slots.end.min(stream.slots.start + SAMPLE), ..stream.clone() }
+    Stream {
+        slots: stream.slots.start..stream.slots.end.min(stream.slots.start + SAMPLE),
+        ..stream.clone()
+    }
 }
 
-/// The score of the start of each draw, for ranking guesses at how a file is meant. Lower is better.
+/// The score of the start of each draw, for ranking guesses at how a file is meant. Lower is
+/// better.
 pub fn rate_mesh(mesh: &Mesh) -> f64 {
     let mut reading = Reading::default();
     mesh.draws.iter().for_each(|draw| reading.add(&sampled(&mesh.stream(draw)), draw.topology));
@@ -161,7 +178,11 @@ pub fn rate_mesh(mesh: &Mesh) -> f64 {
     };
     reading.triangles.iter_mut().for_each(|corners| *corners = corners.map(&mut weld));
     let score = reading.score(&mesh.vertices, &[]);
-    let drawn = reading.triangles.iter().flatten().filter_map(|&vertex| mesh.vertices.positions().get(vertex as usize));
+    let drawn = reading
+        .triangles
+        .iter()
+        .flatten()
+        .filter_map(|&vertex| mesh.vertices.positions().get(vertex as usize));
     let size = Bounds::around(drawn.copied()).diagonal();
     // Edges that span what is drawn are a sign of wrong numbers, even where they happen to connect.
     score.disorder + if size > 0.0 { score.edge / size } else { 0.0 }

@@ -1,4 +1,5 @@
-//! Puts known mistakes into sound meshes, and checks the cause that is named and what the repair draws.
+//! Puts known mistakes into sound meshes, and checks the cause that is named and what the repair
+//! draws.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,9 @@ use glam::Vec3;
 
 use super::*;
 use crate::layout::{Effort, Join, stripify};
-use crate::mesh::{Attribute, BufferId, Edit, IndexType, Mesh, Semantic, Topology, TriangleId, Vertices};
+use crate::mesh::{
+    Attribute, BufferId, Edit, IndexType, Mesh, Semantic, Topology, TriangleId, Vertices,
+};
 use crate::named::Named;
 use crate::testing::{applied, drawn, list_mesh, oriented, shape, terrain, torus};
 
@@ -29,12 +32,19 @@ impl Sound {
             2 => torus(rng, rows + 3, cols),
             _ => {
                 let mesh = shape(&format!("icosphere:divisions={}", cols / 2));
-                (Vertices::at(mesh.vertices.positions().to_vec()), Census::new(&mesh).real_triangles().collect())
+                (
+                    Vertices::at(mesh.vertices.positions().to_vec()),
+                    Census::new(&mesh).real_triangles().collect(),
+                )
             }
         };
         let effort = rng.choice([Effort::Fast, Effort::Cache]).unwrap();
         let joined = stripify(&triangles, vertices.len(), Join::Restart, effort);
-        Self { vertices, triangles, strips: joined.split(|&index| index == u32::MAX).map(Vec::from).collect() }
+        Self {
+            vertices,
+            triangles,
+            strips: joined.split(|&index| index == u32::MAX).map(Vec::from).collect(),
+        }
     }
 
     fn mesh(&self, topology: Topology, index_type: IndexType, values: Vec<u32>) -> Mesh {
@@ -52,7 +62,9 @@ impl Sound {
         let mut values = self.strips[0].clone();
         for (nth, strip) in self.strips[1..].iter().enumerate() {
             if let length @ 1.. = repeats(nth, 2 + values.len() % 2) {
-                values.extend(vec![values[values.len() - 1]; length - 1].into_iter().chain([strip[0]]));
+                values.extend(
+                    vec![values[values.len() - 1]; length - 1].into_iter().chain([strip[0]]),
+                );
             }
             values.extend(strip);
         }
@@ -79,14 +91,18 @@ impl Sound {
         let mut mesh = match code {
             Code::MissingStitch => self.stitched(|nth, right| if nth == join { 0 } else { right }),
             Code::WindingFlip if rng.bool() => self.stitched(|_, _| 2),
-            Code::WindingFlip => self.stitched(|nth, right| if nth == join { 5 - right } else { right }),
+            Code::WindingFlip => {
+                self.stitched(|nth, right| if nth == join { 5 - right } else { right })
+            }
             Code::RestartMismatch => self.restarted(),
             Code::WrongTopology if rng.bool() => self.strip(),
             Code::WrongTopology | Code::WrongCount => self.list(),
             Code::InsideOut => {
                 let reversed = Vec::from_iter(self.triangles.iter().map(|&[a, b, c]| [a, c, b]));
                 list_mesh(
-                    self.vertices.clone().with(Attribute::of_vectors(Semantic::Normal, self.normals())),
+                    self.vertices
+                        .clone()
+                        .with(Attribute::of_vectors(Semantic::Normal, self.normals())),
                     &reversed,
                 )
             }
@@ -95,9 +111,14 @@ impl Sound {
         let (draw, slots) = (&mut mesh.draws[0], mesh.buffers[0].values.len());
         match code {
             Code::RestartMismatch => draw.restart = None,
-            Code::WrongTopology if draw.topology == Topology::List => draw.topology = Topology::Strip,
+            Code::WrongTopology if draw.topology == Topology::List => {
+                draw.topology = Topology::Strip
+            }
             Code::WrongTopology => draw.topology = Topology::List,
-            Code::WrongCount => draw.count = rng.choice([self.vertices.len(), slots / 3, slots * 2]).map(|n| n as u32),
+            Code::WrongCount => {
+                draw.count =
+                    rng.choice([self.vertices.len(), slots / 3, slots * 2]).map(|n| n as u32)
+            }
             _ => {}
         }
         mesh
@@ -106,7 +127,9 @@ impl Sound {
     fn normals(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.vertices.len()];
         for &corners in &self.triangles {
-            corners.iter().for_each(|&vertex| sums[vertex as usize] += self.vertices.facing(corners));
+            corners
+                .iter()
+                .for_each(|&vertex| sums[vertex as usize] += self.vertices.facing(corners));
         }
         sums.into_iter().map(Vec3::normalize).collect()
     }
@@ -115,7 +138,9 @@ impl Sound {
 /// The same indices, stored in a way that the draw does not expect.
 fn misread(mut mesh: Mesh, rng: &mut Rng, code: Code) -> Mesh {
     let edits = match code {
-        Code::OffByOne if mesh.draws[0].restart.is_none() && mesh.buffers[0].values.contains(&0xFFFF) => {
+        Code::OffByOne
+            if mesh.draws[0].restart.is_none() && mesh.buffers[0].values.contains(&0xFFFF) =>
+        {
             mesh.draws[0].restart = Some(0xFFFF);
             mesh = applied(&mesh, &[Edit::Shift { buffer: BUFFER, by: 1 }]);
             mesh.draws[0].restart = None;
@@ -142,14 +167,21 @@ fn codes(mesh: &Mesh, least: Severity) -> Vec<Code> {
 /// The errors, and the mesh after their repairs.
 fn mended(mesh: &Mesh) -> (Vec<Code>, Mesh) {
     let findings = diagnose(mesh, &Census::new(mesh), &[]).findings;
-    let errors = Vec::from_iter(findings.iter().filter(|finding| finding.code.severity() == Severity::Error));
+    let errors = Vec::from_iter(
+        findings.iter().filter(|finding| finding.code.severity() == Severity::Error),
+    );
     let edits = Vec::from_iter(errors.iter().flat_map(|error| error.repair.clone().unwrap().edits));
     (errors.iter().map(|error| error.code).collect(), applied(mesh, &edits))
 }
 
-/// Runs `make` on random surfaces, and requires 95% of the cases, and 90% of each kind, to be named and repaired
-/// exactly. Not all can be: one or two backward triangles look the same as a fault in the model.
-fn mostly_exact(seed: u64, rounds: usize, make: impl Fn(&Sound, &mut Rng, usize) -> (Vec<Code>, Mesh)) {
+/// Runs `make` on random surfaces, and requires 95% of the cases, and 90% of each kind, to be named
+/// and repaired exactly. Not all can be: one or two backward triangles look the same as a fault in
+/// the model.
+fn mostly_exact(
+    seed: u64,
+    rounds: usize,
+    make: impl Fn(&Sound, &mut Rng, usize) -> (Vec<Code>, Mesh),
+) {
     let mut rng = Rng::with_seed(seed);
     let mut tallies = BTreeMap::<Vec<Code>, (usize, Vec<_>)>::new();
     for round in 0..rounds {
@@ -169,10 +201,14 @@ fn mostly_exact(seed: u64, rounds: usize, make: impl Fn(&Sound, &mut Rng, usize)
             }
         }
     }
-    let (tried, missed) = tallies.values().fold((0, 0), |sums, tally| (sums.0 + tally.0, sums.1 + tally.1.len()));
+    let (tried, missed) =
+        tallies.values().fold((0, 0), |sums, tally| (sums.0 + tally.0, sums.1 + tally.1.len()));
     println!("{} of {tried} exact", tried - missed);
     tallies.retain(|_, (tried, misses)| 10 * misses.len() > *tried);
-    assert!(2 * tried > rounds && 100 * (tried - missed) >= 95 * tried && tallies.is_empty(), "{tallies:?}");
+    assert!(
+        2 * tried > rounds && 100 * (tried - missed) >= 95 * tried && tallies.is_empty(),
+        "{tallies:?}"
+    );
 }
 
 const OF_BYTES: [Code; 3] = [Code::WrongIndexType, Code::WrongByteOrder, Code::OffByOne];
@@ -188,12 +224,20 @@ const OF_TRIANGLES: [Code; 6] = [
 #[test]
 fn one_fault_is_named_and_repaired() {
     let all = [&OF_BYTES[..], &OF_TRIANGLES].concat();
-    mostly_exact(1, 900, |sound, rng, round| (vec![all[round % 9]], sound.built_with(rng, all[round % 9])));
+    mostly_exact(1, 900, |sound, rng, round| {
+        (vec![all[round % 9]], sound.built_with(rng, all[round % 9]))
+    });
 }
 
 #[test]
 fn two_faults_at_once_are_repaired_deepest_first() {
-    let inner = [Code::RestartMismatch, Code::WrongTopology, Code::MissingStitch, Code::WindingFlip, Code::InsideOut];
+    let inner = [
+        Code::RestartMismatch,
+        Code::WrongTopology,
+        Code::MissingStitch,
+        Code::WindingFlip,
+        Code::InsideOut,
+    ];
     mostly_exact(2, 1200, |sound, rng, round| {
         let (outer, inner) = (OF_BYTES[round % 3], inner[round % 5]);
         let mesh = misread(sound.built_with(rng, inner), rng, outer);
@@ -266,12 +310,16 @@ fn a_reversed_patch_of_the_model_is_no_error_and_is_left_by_a_repair() {
     for round in 0..40 {
         let (vertices, mut triangles) = terrain(&mut rng, 20, 20, 0.3);
         let middle = Vec3::new(6.0 + 8.0 * rng.f32(), 0.0, 6.0 + 8.0 * rng.f32());
-        let inside =
-            triangles.iter_mut().filter(|corners| vertices.positions()[corners[0] as usize].distance(middle) < 5.0);
+        let inside = triangles
+            .iter_mut()
+            .filter(|corners| vertices.positions()[corners[0] as usize].distance(middle) < 5.0);
         inside.for_each(|corners| corners.swap(1, 2));
         let joined = stripify(&triangles, vertices.len(), Join::Restart, Effort::Fast);
-        let strips =
-            joined.split(|&index| index == u32::MAX).filter(|strip| strip[0] != strip[1]).map(Vec::from).collect();
+        let strips = joined
+            .split(|&index| index == u32::MAX)
+            .filter(|strip| strip[0] != strip[1])
+            .map(Vec::from)
+            .collect();
         let untidy = Sound { vertices, triangles, strips };
         assert_eq!(codes(&untidy.any_layout(&mut rng), Severity::Error), [], "round {round}");
         kept += usize::from(drawn(&mended(&untidy.stitched(|_, _| 2)).1) == drawn(&untidy.strip()));
@@ -282,11 +330,15 @@ fn a_reversed_patch_of_the_model_is_no_error_and_is_left_by_a_repair() {
 #[test]
 fn a_lone_degenerate_or_a_face_drawn_many_times_is_no_error() {
     let mut cube = shape("cube:vertices=8");
-    std::sync::Arc::make_mut(&mut cube.vertices).retain(|attribute| attribute.semantic != Semantic::Normal);
+    std::sync::Arc::make_mut(&mut cube.vertices)
+        .retain(|attribute| attribute.semantic != Semantic::Normal);
     let mut triangles = drawn(&cube);
     triangles.extend([[0, 2, 1]; 50]);
     for triangles in [triangles, vec![[0, 1, 3], [1, 1, 2]]] {
-        assert_eq!(codes(&list_mesh(Vertices::clone(&cube.vertices), &triangles), Severity::Error), []);
+        assert_eq!(
+            codes(&list_mesh(Vertices::clone(&cube.vertices), &triangles), Severity::Error),
+            []
+        );
     }
 }
 
@@ -297,7 +349,8 @@ fn a_deliberate_part_of_a_buffer_is_no_error() {
         let sound = Sound::random(&mut rng);
         let mut mesh = sound.list();
         let first = rng.usize(1..sound.triangles.len() / 2);
-        mesh.draws[0] = mesh.draws[0].over(3 * first..3 * rng.usize(first + 1..sound.triangles.len()));
+        mesh.draws[0] =
+            mesh.draws[0].over(3 * first..3 * rng.usize(first + 1..sound.triangles.len()));
         let count = mesh.draws[0].count.unwrap() as usize;
         if ![sound.vertices.len(), sound.triangles.len() - first].contains(&count) {
             assert_eq!(codes(&mesh, Severity::Error), [], "{:?}", mesh.draws[0]);
@@ -308,12 +361,15 @@ fn a_deliberate_part_of_a_buffer_is_no_error() {
 #[test]
 fn indices_that_wrap_or_collide_with_restart_are_widened() {
     let mut rng = Rng::with_seed(7);
-    for (rows, cols, code) in
-        [(15, 15, Code::RestartCollision), (17, 21, Code::IndexOverflow), (30, 25, Code::IndexOverflow)]
-    {
+    for (rows, cols, code) in [
+        (15, 15, Code::RestartCollision),
+        (17, 21, Code::IndexOverflow),
+        (30, 25, Code::IndexOverflow),
+    ] {
         let (vertices, triangles) = terrain(&mut rng, rows, cols, 0.3);
         let sound = list_mesh(vertices, &triangles);
-        let mut broken = applied(&sound, &[Edit::Convert { buffer: BUFFER, index_type: IndexType::U8 }]);
+        let mut broken =
+            applied(&sound, &[Edit::Convert { buffer: BUFFER, index_type: IndexType::U8 }]);
         broken.draws[0].restart = (code == Code::RestartCollision).then_some(0xFF);
         let (found, result) = mended(&broken);
         assert_eq!((found, drawn(&result)), (vec![code], drawn(&sound)));
@@ -325,7 +381,11 @@ fn a_bridge_that_lands_on_other_triangles_is_a_missing_stitch() {
     let corners = (0..8).map(|i| Vec3::new((i & 1) as f32, (i >> 1 & 1) as f32, (i >> 2) as f32));
     let mut mesh = Mesh::new("", Vertices::at(corners.collect()));
     // A box's four sides, then its bottom, and its top with no join before it.
-    mesh.add_indexed(Topology::Strip, IndexType::U16, vec![6, 4, 7, 5, 3, 1, 2, 0, 6, 4, 4, 4, 4, 0, 5, 1, 3, 2, 7, 6]);
+    mesh.add_indexed(
+        Topology::Strip,
+        IndexType::U16,
+        vec![6, 4, 7, 5, 3, 1, 2, 0, 6, 4, 4, 4, 4, 0, 5, 1, 3, 2, 7, 6],
+    );
     let (found, result) = mended(&mesh);
     assert_eq!((found, drawn(&result).len()), (vec![Code::MissingStitch], 12));
 }
@@ -336,11 +396,15 @@ fn each_degenerate_gets_its_kind_and_a_reason() {
         let mut mesh = Mesh::new("", Vertices::unplaced(9));
         mesh.add_indexed(Topology::Strip, IndexType::U16, indices.to_vec());
         let census = Census::new(&mesh);
-        (0..census.kinds.len()).for_each(|t| assert!(explain(&mesh, &census, TriangleId::new(t)).ends_with('.')));
+        (0..census.kinds.len())
+            .for_each(|t| assert!(explain(&mesh, &census, TriangleId::new(t)).ends_with('.')));
         Vec::from_iter(census.kinds.iter().map(|kind| kind.name())).join(" ")
     };
     assert_eq!(kinds(&[0, 1, 2, 3, 3, 4, 4, 5, 6]), "real real stitch stitch stitch stitch real");
-    assert_eq!(kinds(&[0, 1, 2, 2, 2, 4, 4, 5, 6]), "real stitch parity-pad stitch stitch stitch real");
+    assert_eq!(
+        kinds(&[0, 1, 2, 2, 2, 4, 4, 5, 6]),
+        "real stitch parity-pad stitch stitch stitch real"
+    );
     assert_eq!(kinds(&[0, 1, 2, 1, 3]), "real swap real");
     assert_eq!(kinds(&[0, 0, 1, 2, 2]), "parity-pad real stray");
     assert_eq!(kinds(&[0, 1, 2, 9]), "real out-of-range");
@@ -351,7 +415,9 @@ fn any_buffer_is_diagnosed_and_its_repairs_fit() {
     let mut rng = Rng::with_seed(8);
     for _ in 0..3000 {
         let number = |rng: &mut Rng| if rng.u8(..60) == 0 { f32::NAN } else { rng.u8(..4).into() };
-        let positions = Vec::from_iter((0..rng.usize(..14)).map(|_| Vec3::from([(); 3].map(|()| number(&mut rng)))));
+        let positions = Vec::from_iter(
+            (0..rng.usize(..14)).map(|_| Vec3::from([(); 3].map(|()| number(&mut rng)))),
+        );
         let normals = rng.bool().then(|| positions.clone());
         let mut mesh = Mesh::new(
             "",
@@ -361,9 +427,15 @@ fn any_buffer_is_diagnosed_and_its_repairs_fit() {
         );
         for _ in 0..rng.usize(1..4) {
             let index_type = IndexType::ALL[rng.usize(..3)];
-            let value = |rng: &mut Rng| if rng.u8(..15) == 0 { index_type.largest() } else { rng.u32(..14) };
+            let value = |rng: &mut Rng| {
+                if rng.u8(..15) == 0 { index_type.largest() } else { rng.u32(..14) }
+            };
             let values = (0..rng.usize(..30)).map(|_| value(&mut rng)).collect();
-            let draw = mesh.add_indexed(Topology::ALL[rng.usize(..7).min(rng.usize(..7))], index_type, values);
+            let draw = mesh.add_indexed(
+                Topology::ALL[rng.usize(..7).min(rng.usize(..7))],
+                index_type,
+                values,
+            );
             draw.buffer = [draw.buffer, draw.buffer, Some(BUFFER), None][rng.usize(..4)];
             draw.restart = rng.bool().then(|| value(&mut rng));
             if rng.bool() {
@@ -383,7 +455,11 @@ fn a_huge_fan_and_one_repeated_index_are_diagnosed() {
     let mut repeated = Mesh::new("", Vertices::at(vec![Vec3::ZERO; 3]));
     repeated.add_indexed(Topology::Strip, IndexType::U16, vec![1; 300_000]);
     let mut stacked = Mesh::new("", Vertices::at(vec![Vec3::X, Vec3::Y, Vec3::Z]));
-    stacked.add_indexed(Topology::Strip, IndexType::U16, (0..100_000).map(|slot| slot % 3).collect());
+    stacked.add_indexed(
+        Topology::Strip,
+        IndexType::U16,
+        (0..100_000).map(|slot| slot % 3).collect(),
+    );
     assert_eq!(codes(&shape("disc:slices=300000"), Severity::Warning), []);
     assert_eq!(codes(&repeated, Severity::Error), []);
     assert!(codes(&stacked, Severity::Warning).contains(&Code::DuplicateTriangle));

@@ -18,14 +18,18 @@ pub fn shares(items: usize) -> usize {
 /// For each item, the first item with an equal key.
 pub fn first_equal<K: Hash + PartialEq>(count: usize, key: impl Fn(usize) -> K + Sync) -> Vec<u32> {
     const EMPTY: u32 = 0;
-    // The second multiplication spreads keys such as small whole floats, which differ only in their high bits.
-    let hash = |item: usize| (FxBuildHasher.hash_one(key(item)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
+    // The second multiplication spreads keys such as small whole floats, which differ only in their
+    // high bits.
+    let hash = |item: usize| {
+        (FxBuildHasher.hash_one(key(item)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    };
     let hashes: Vec<u32> = (0..count).into_par_iter().with_min_len(4096).map(hash).collect();
     let first: Vec<AtomicU32> = (0..count as u32).map(AtomicU32::new).collect();
     let shares = shares(count);
     (0..shares).into_par_iter().for_each(|share| {
         let is_mine = |hash: u32| (u64::from(hash) * shares as u64) >> 32 == share as u64;
-        let mask = (2 * hashes.iter().filter(|hash| is_mine(**hash)).count()).next_power_of_two() - 1;
+        let mask =
+            (2 * hashes.iter().filter(|hash| is_mine(**hash)).count()).next_power_of_two() - 1;
         // Entries are an item plus one, so that a zeroed table is empty.
         let mut table = vec![EMPTY; mask + 1];
         for (item, &hash) in hashes.iter().enumerate().filter(|(_, hash)| is_mine(**hash)) {
@@ -57,7 +61,9 @@ pub fn by_position(vertices: &Vertices, extent: f64) -> Vec<u32> {
         // What sin(pi) leaves in f32 is zero, or every computed seam and pole would read as a hole.
         let p = positions[vertex];
         let noise = (4.0 * f32::EPSILON * p.abs().max_element()).min(negligible);
-        let [x, y, z] = Vec3::select(p.abs().cmple(Vec3::splat(noise)), Vec3::ZERO, p).to_array().map(f32::to_bits);
+        let [x, y, z] = Vec3::select(p.abs().cmple(Vec3::splat(noise)), Vec3::ZERO, p)
+            .to_array()
+            .map(f32::to_bits);
         (u64::from(x) << 32 | u64::from(y), z)
     })
 }
@@ -67,7 +73,9 @@ pub fn by_all_attributes(vertices: &Vertices) -> Vec<u32> {
     if !vertices.has_positions() {
         return (0..vertices.len() as u32).collect();
     }
-    let attributes = Vec::from_iter(vertices.attributes().iter().filter(|own| own.semantic != Semantic::FacetNormal));
+    let attributes = Vec::from_iter(
+        vertices.attributes().iter().filter(|own| own.semantic != Semantic::FacetNormal),
+    );
     first_equal(vertices.len(), |vertex| Row { attributes: &attributes, vertex })
 }
 

@@ -71,7 +71,9 @@ impl Api {
     pub fn provoking(self) -> Provoking {
         match self {
             Self::OpenGl | Self::WebGl2 => Provoking::Last,
-            Self::Vulkan | Self::D3d9 | Self::D3d11 | Self::D3d12 | Self::Metal | Self::WebGpu => Provoking::First,
+            Self::Vulkan | Self::D3d9 | Self::D3d11 | Self::D3d12 | Self::Metal | Self::WebGpu => {
+                Provoking::First
+            }
             Self::Gltf => Provoking::Unknown,
         }
     }
@@ -89,7 +91,9 @@ impl Api {
             Self::D3d12 => draw.restart.filter(|value| matches!(value, &(0xFFFF | u32::MAX))),
             Self::WebGl2 | Self::D3d11 => Some(largest),
             Self::Metal | Self::WebGpu => (!draw.topology.is_list()).then_some(largest),
-            Self::Gltf if draw.origin.restart_by_extension && !draw.topology.is_list() => draw.restart.map(|_| largest),
+            Self::Gltf if draw.origin.restart_by_extension && !draw.topology.is_list() => {
+                draw.restart.map(|_| largest)
+            }
             Self::D3d9 | Self::Gltf => None,
         }
     }
@@ -97,7 +101,8 @@ impl Api {
     /// Makes every draw follow this API's restart rule.
     pub fn impose(self, mesh: &mut Mesh) {
         for draw in &mut mesh.draws {
-            draw.restart = draw.buffer.and_then(|id| self.restart(draw, mesh.buffers[id.index()].index_type));
+            draw.restart =
+                draw.buffer.and_then(|id| self.restart(draw, mesh.buffers[id.index()].index_type));
         }
     }
 
@@ -107,13 +112,19 @@ impl Api {
         reasons.extend(self.judge_range(mesh, draw));
         if let Some(buffer) = mesh.buffer_of(draw) {
             reasons.extend(self.judge_index_type(buffer.index_type));
-            reasons.extend(self.judge_restart(mesh.stream(draw).indices(), draw, buffer.index_type));
+            reasons.extend(self.judge_restart(
+                mesh.stream(draw).indices(),
+                draw,
+                buffer.index_type,
+            ));
         }
         let has_reason = |outcome: &Outcome| reasons.iter().any(|(own, _)| own == outcome);
         let Some(outcome) = Outcome::WORST_FIRST.into_iter().find(has_reason) else {
             return Verdict { outcome: Outcome::Same, why: UNREMARKABLE.into() };
         };
-        let why = Vec::from_iter(reasons.into_iter().filter(|(own, _)| *own == outcome).map(|(_, why)| why));
+        let why = Vec::from_iter(
+            reasons.into_iter().filter(|(own, _)| *own == outcome).map(|(_, why)| why),
+        );
         Verdict { outcome, why: why.join(" ") }
     }
 
@@ -122,8 +133,12 @@ impl Api {
             (Topology::Points, Self::D3d9) if draw.buffer.is_some() => {
                 (Outcome::Rejected, "DrawIndexedPrimitive takes no point list.")
             }
-            (Topology::Fan, Self::D3d11 | Self::Metal | Self::WebGpu) => (Outcome::Rejected, "It has no fans."),
-            (Topology::Fan, Self::D3d12) => (Outcome::Unknown, "Fans need a driver that reports TriangleFanSupported."),
+            (Topology::Fan, Self::D3d11 | Self::Metal | Self::WebGpu) => {
+                (Outcome::Rejected, "It has no fans.")
+            }
+            (Topology::Fan, Self::D3d12) => {
+                (Outcome::Unknown, "Fans need a driver that reports TriangleFanSupported.")
+            }
             (Topology::Fan, Self::Vulkan) => (Outcome::Same, "Portability devices may lack fans."),
             (Topology::LineLoop, Self::OpenGl | Self::WebGl2 | Self::Gltf) => return None,
             (Topology::LineLoop, _) => (Outcome::Rejected, "It has no line loops."),
@@ -135,9 +150,13 @@ impl Api {
     fn judge_index_type(self, index_type: IndexType) -> Option<(Outcome, String)> {
         let (outcome, why) = match (index_type, self) {
             (IndexType::U8, Self::OpenGl | Self::WebGl2 | Self::Gltf) => return None,
-            (IndexType::U8, Self::Vulkan) => (Outcome::Same, "8-bit indices need the indexTypeUint8 feature."),
+            (IndexType::U8, Self::Vulkan) => {
+                (Outcome::Same, "8-bit indices need the indexTypeUint8 feature.")
+            }
             (IndexType::U8, _) => (Outcome::Rejected, "It has no 8-bit indices."),
-            (IndexType::U32, Self::D3d9) => (Outcome::Same, "32-bit indices need a MaxVertexIndex above 65,535."),
+            (IndexType::U32, Self::D3d9) => {
+                (Outcome::Same, "32-bit indices need a MaxVertexIndex above 65,535.")
+            }
             _ => return None,
         };
         Some((outcome, why.into()))
@@ -156,62 +175,110 @@ impl Api {
         }
         let restart = mesh.buffer_of(draw).and_then(|buffer| self.restart(draw, buffer.index_type));
         let is_cut = |value: u32| Some(value) == restart || Some(value) == draw.restart;
-        let is_lost = |value: &&u32| !is_cut(**value) && stream.vertex_of(**value) as usize >= mesh.vertices.len();
+        let is_lost = |value: &&u32| {
+            !is_cut(**value) && stream.vertex_of(**value) as usize >= mesh.vertices.len()
+        };
         if let Some(value) = stream.indices().iter().find(is_lost) {
             reasons.push(match self {
                 Self::Gltf => (Outcome::Rejected, format!("Index {value} names no vertex.")),
                 Self::D3d11 => (
                     Outcome::Different,
-                    format!("Index {value} names no vertex. Such a read is defined to give 0, so that corner is at the origin."),
+                    format!(
+                        "Index {value} names no vertex. Such a read is defined to give 0, so \
+                        that corner is at the origin."
+                    ),
                 ),
-                _ => (Outcome::Unknown, format!("Index {value} names no vertex; what is drawn depends on the driver.")),
+                _ => (
+                    Outcome::Unknown,
+                    format!(
+                        "Index {value} names no vertex; what is drawn \
+                    depends on the driver."
+                    ),
+                ),
             });
         }
-        if draw.own_base_vertex() != 0 && draw.buffer.is_some() && matches!(self, Self::WebGl2 | Self::Gltf) {
-            reasons.push((Outcome::Rejected, "It has no base vertex: offset the attributes instead.".into()));
+        if draw.own_base_vertex() != 0
+            && draw.buffer.is_some()
+            && matches!(self, Self::WebGl2 | Self::Gltf)
+        {
+            reasons.push((
+                Outcome::Rejected,
+                "It has no base vertex: offset the attributes instead.".into(),
+            ));
         }
         let (count, corners) = (stream.slots.len(), draw.topology.corners());
         if self == Self::Gltf && count < corners {
-            reasons.push((Outcome::Rejected, format!("This topology's count must be at least {corners}.")));
+            reasons.push((
+                Outcome::Rejected,
+                format!("This topology's count must be at least {corners}."),
+            ));
         } else if self == Self::Gltf && draw.topology.left_over(count) > 0 {
-            reasons.push((Outcome::Rejected, format!("This list's count must be a multiple of {corners}.")));
+            reasons.push((
+                Outcome::Rejected,
+                format!("This list's count must be a multiple of {corners}."),
+            ));
         }
         reasons
     }
 
-    fn judge_restart(self, indices: &[u32], draw: &Draw, index_type: IndexType) -> Option<(Outcome, String)> {
-        let uses = |value: Option<u32>| value.map_or(0, |value| indices.iter().filter(|&&v| v == value).count());
+    fn judge_restart(
+        self,
+        indices: &[u32],
+        draw: &Draw,
+        index_type: IndexType,
+    ) -> Option<(Outcome, String)> {
+        let uses = |value: Option<u32>| {
+            value.map_or(0, |value| indices.iter().filter(|&&v| v == value).count())
+        };
         let largest = index_type.largest();
         let theirs = self.restart(draw, index_type);
         let cuts = uses(draw.restart);
         if self == Self::Gltf && theirs.is_none() && uses(Some(largest)) > 0 {
-            return Some((Outcome::Rejected, format!("The value {largest} is forbidden without a restart extension.")));
+            return Some((
+                Outcome::Rejected,
+                format!("The value {largest} is forbidden without a restart extension."),
+            ));
         }
         let in_list = draw.topology.is_list();
         if in_list && self == Self::D3d12 && cuts > 0 {
-            return Some((Outcome::Unknown, "What a restart value does in a list is not specified.".into()));
+            return Some((
+                Outcome::Unknown,
+                "What a restart value does in a list is not specified.".into(),
+            ));
         }
         if let Some(value) = draw.restart.filter(|_| cuts > 0 && theirs != draw.restart) {
             let rule = match theirs {
                 Some(theirs) => format!("It restarts only at {theirs}"),
                 None if self == Self::D3d12 => "It restarts only at 65535 or 4294967295".into(),
-                None if matches!(self, Self::WebGpu | Self::Metal) => "It restarts only in strips".into(),
+                None if matches!(self, Self::WebGpu | Self::Metal) => {
+                    "It restarts only in strips".into()
+                }
                 None => "It has no restart".into(),
             };
-            return Some((Outcome::Different, format!("{rule}, so it takes {value} for a vertex.")));
+            return Some((
+                Outcome::Different,
+                format!("{rule}, so it takes {value} for a vertex."),
+            ));
         }
         if theirs != draw.restart && uses(theirs) > 0 {
             let places = counted(uses(theirs), "place");
-            return Some((Outcome::Different, format!("It restarts at {largest}, which cuts this draw in {places}.")));
+            return Some((
+                Outcome::Different,
+                format!("It restarts at {largest}, which cuts this draw in {places}."),
+            ));
         }
         if cuts == 0 {
             return None;
         }
         let setting = match self {
             Self::Vulkan if theirs != Some(largest) => {
-                "A restart value other than the type's largest needs VK_EXT_primitive_restart_index.".into()
+                "A restart value other than the type's largest needs \
+                 VK_EXT_primitive_restart_index."
+                    .into()
             }
-            Self::Vulkan if in_list => "Restart in a list needs the primitiveTopologyListRestart feature.".into(),
+            Self::Vulkan if in_list => {
+                "Restart in a list needs the primitiveTopologyListRestart feature.".into()
+            }
             Self::OpenGl | Self::Vulkan | Self::D3d12 => "Restart must be switched on.".into(),
             Self::Gltf => "The file's restart extension allows it.".into(),
             Self::WebGl2 | Self::D3d9 | Self::D3d11 | Self::Metal | Self::WebGpu => {
@@ -227,7 +294,12 @@ mod tests {
     use super::*;
     use crate::mesh::Vertices;
 
-    fn outcomes(topology: Topology, index_type: IndexType, indices: &[u32], restart: Option<u32>) -> String {
+    fn outcomes(
+        topology: Topology,
+        index_type: IndexType,
+        indices: &[u32],
+        restart: Option<u32>,
+    ) -> String {
         let mut mesh = Mesh::new("", Vertices::unplaced(0x10000));
         mesh.add_indexed(topology, index_type, indices.to_vec()).restart = restart;
         Api::ALL.iter().map(|api| &api.judge(&mesh, &mesh.draws[0]).outcome.name()[..1]).collect()
@@ -251,7 +323,10 @@ mod tests {
         assert_eq!(outcomes(Topology::Lines, IndexType::U16, &[0, 1, 2], None), "ssssssssr");
         assert_eq!(outcomes(Topology::Points, IndexType::U16, &[0], None), "sssrsssss");
         assert_eq!(outcomes(Topology::List, IndexType::U32, &[0, 1, 0x10000], None), "uuuuduuur");
-        assert_eq!(outcomes(Topology::List, IndexType::U16, &[0, 1, 2, 0xFFFF, 3, 4, 5], Some(0xFFFF)), "sssdsuddr");
+        assert_eq!(
+            outcomes(Topology::List, IndexType::U16, &[0, 1, 2, 0xFFFF, 3, 4, 5], Some(0xFFFF)),
+            "sssdsuddr"
+        );
         assert_eq!([Api::Metal, Api::D3d12].map(Api::provoking), [Provoking::First; 2]);
     }
 }

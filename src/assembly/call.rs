@@ -12,15 +12,26 @@ pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
     let restart = index_type.and_then(|index_type| api.restart(draw, index_type));
     let mode = topology_name(api, draw.topology)?;
     let Some(index_type) = index_type else {
-        return Some(unindexed_call(api, &mode, draw.topology, first as i64 + i64::from(base), count));
+        return Some(unindexed_call(
+            api,
+            &mode,
+            draw.topology,
+            first as i64 + i64::from(base),
+            count,
+        ));
     };
     let format = index_type_name(api, index_type)?;
     Some(match api {
         Api::OpenGl => {
-            let enable = |value| format!("glEnable(GL_PRIMITIVE_RESTART);\nglPrimitiveRestartIndex({value:#X});\n");
-            let (suffix, base) = if base == 0 { ("", String::new()) } else { ("BaseVertex", format!(", {base}")) };
+            let enable = |value| {
+                format!("glEnable(GL_PRIMITIVE_RESTART);\nglPrimitiveRestartIndex({value:#X});\n")
+            };
+            let (suffix, base) =
+                if base == 0 { ("", String::new()) } else { ("BaseVertex", format!(", {base}")) };
             let enable = restart.map(enable).unwrap_or_default();
-            format!("{enable}glDrawElements{suffix}({mode}, {count}, {format}, (void *){offset}{base});")
+            format!(
+                "{enable}glDrawElements{suffix}({mode}, {count}, {format}, (void *){offset}{base});"
+            )
         }
         Api::WebGl2 if base != 0 => return None,
         Api::WebGl2 => format!("gl.drawElements({mode}, {count}, {format}, {offset});"),
@@ -28,17 +39,19 @@ pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
             let enable = if restart.is_some() { "VK_TRUE" } else { "VK_FALSE" };
             // Binding a buffer resets the value, so it is set after.
             let custom = restart.filter(|&value| value != index_type.largest());
-            let custom = custom.map(|value| format!("vkCmdSetPrimitiveRestartIndexEXT(cmd, {value:#X});\n"));
+            let custom =
+                custom.map(|value| format!("vkCmdSetPrimitiveRestartIndexEXT(cmd, {value:#X});\n"));
             format!(
-                "vkCmdSetPrimitiveTopology(cmd, {mode});\nvkCmdSetPrimitiveRestartEnable(cmd, {enable});\n\
-                 vkCmdBindIndexBuffer(cmd, indices, 0, {format});\n{}\
-                 vkCmdDrawIndexed(cmd, {count}, 1, {first}, {base}, 0);",
+                "vkCmdSetPrimitiveTopology(cmd, {mode});\nvkCmdSetPrimitiveRestartEnable(cmd, \
+                 {enable});\nvkCmdBindIndexBuffer(cmd, indices, 0, {format});\n\
+                 {}vkCmdDrawIndexed(cmd, {count}, 1, {first}, {base}, 0);",
                 custom.unwrap_or_default()
             )
         }
         Api::D3d9 if draw.topology == Topology::Points => return None,
         Api::D3d9 => {
-            // MinIndex and NumVertices count from the base vertex: they span the index values that name a vertex.
+            // MinIndex and NumVertices count from the base vertex: they span the index values that
+            // name a vertex.
             let lowest = (-i64::from(draw.base_vertex)).max(0);
             let span = (mesh.vertices.len() as i64 - i64::from(draw.base_vertex.max(0))).max(0);
             format!(
@@ -48,11 +61,15 @@ pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
             )
         }
         Api::D3d11 => format!(
-            "context->IASetPrimitiveTopology({mode});\ncontext->IASetIndexBuffer(indices, {format}, 0);\n\
-             context->DrawIndexed({count}, {first}, {base});"
+            "context->IASetPrimitiveTopology({mode});\ncontext->IASetIndexBuffer(indices, \
+             {format}, 0);\ncontext->DrawIndexed({count}, {first}, {base});"
         ),
         Api::D3d12 => {
-            let cut = |value| format!("pipeline.IBStripCutValue = D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_{value:#X};\n");
+            let cut = |value| {
+                format!(
+                    "pipeline.IBStripCutValue = D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_{value:#X};\n"
+                )
+            };
             format!(
                 "{}view.Format = {format};\nlist->IASetPrimitiveTopology({mode});\n\
                  list->DrawIndexedInstanced({count}, 1, {first}, {base}, 0);",
@@ -61,18 +78,20 @@ pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
         }
         Api::Metal => format!(
             "encoder.drawIndexedPrimitives(type: {mode}, indexCount: {count}, indexType: {format}, \
-             indexBuffer: indices, indexBufferOffset: {offset}, instanceCount: 1, baseVertex: {base}, baseInstance: 0)"
+             indexBuffer: indices, indexBufferOffset: {offset}, instanceCount: 1, baseVertex: \
+             {base}, baseInstance: 0)"
         ),
         Api::WebGpu => {
-            let strip_format = restart.map(|_| format!(", stripIndexFormat: {format}")).unwrap_or_default();
+            let strip_format =
+                restart.map(|_| format!(", stripIndexFormat: {format}")).unwrap_or_default();
             format!(
-                "// primitive: {{ topology: {mode}{strip_format} }}\npass.setIndexBuffer(indices, {format});\n\
-                 pass.drawIndexed({count}, 1, {first}, {base});"
+                "// primitive: {{ topology: {mode}{strip_format} }}\npass.setIndexBuffer(indices, \
+                 {format});\npass.drawIndexed({count}, 1, {first}, {base});"
             )
         }
         Api::Gltf => format!(
-            "\"mode\": {mode}, with an index accessor of \"componentType\": {format}, \"count\": {count}, \
-             \"byteOffset\": {offset}"
+            "\"mode\": {mode}, with an index accessor of \"componentType\": {format}, \"count\": \
+             {count}, \"byteOffset\": {offset}"
         ),
     })
 }
@@ -81,15 +100,30 @@ fn unindexed_call(api: Api, mode: &str, topology: Topology, first: i64, count: u
     match api {
         Api::OpenGl => format!("glDrawArrays({mode}, {first}, {count});"),
         Api::WebGl2 => format!("gl.drawArrays({mode}, {first}, {count});"),
-        Api::Vulkan => format!("vkCmdSetPrimitiveTopology(cmd, {mode});\nvkCmdDraw(cmd, {count}, 1, {first}, 0);"),
+        Api::Vulkan => format!(
+            "vkCmdSetPrimitiveTopology(cmd, {mode});\nvkCmdDraw(cmd, {count}, 1, {first}, 0);"
+        ),
         Api::D3d9 => {
-            format!("device->DrawPrimitive({mode}, {first}, {}); // it counts primitives", primitives(topology, count))
+            format!(
+                "device->DrawPrimitive({mode}, {first}, {}); // it counts primitives",
+                primitives(topology, count)
+            )
         }
-        Api::D3d11 => format!("context->IASetPrimitiveTopology({mode});\ncontext->Draw({count}, {first});"),
-        Api::D3d12 => format!("list->IASetPrimitiveTopology({mode});\nlist->DrawInstanced({count}, 1, {first}, 0);"),
-        Api::Metal => format!("encoder.drawPrimitives(type: {mode}, vertexStart: {first}, vertexCount: {count})"),
-        Api::WebGpu => format!("// primitive: {{ topology: {mode} }}\npass.draw({count}, 1, {first});"),
-        Api::Gltf => format!("\"mode\": {mode}, with attribute accessors of \"count\": {count} from vertex {first}"),
+        Api::D3d11 => {
+            format!("context->IASetPrimitiveTopology({mode});\ncontext->Draw({count}, {first});")
+        }
+        Api::D3d12 => format!(
+            "list->IASetPrimitiveTopology({mode});\nlist->DrawInstanced({count}, 1, {first}, 0);"
+        ),
+        Api::Metal => format!(
+            "encoder.drawPrimitives(type: {mode}, vertexStart: {first}, vertexCount: {count})"
+        ),
+        Api::WebGpu => {
+            format!("// primitive: {{ topology: {mode} }}\npass.draw({count}, 1, {first});")
+        }
+        Api::Gltf => format!(
+            "\"mode\": {mode}, with attribute accessors of \"count\": {count} from vertex {first}"
+        ),
     }
 }
 
@@ -137,7 +171,11 @@ fn index_type_name(api: Api, index_type: IndexType) -> Option<String> {
         Api::WebGl2 => format!("gl.{gl}"),
         Api::Vulkan => format!("VK_INDEX_TYPE_UINT{bits}"),
         Api::Gltf => gltf.to_string(),
-        Api::D3d9 | Api::D3d11 | Api::D3d12 | Api::Metal | Api::WebGpu if index_type == IndexType::U8 => return None,
+        Api::D3d9 | Api::D3d11 | Api::D3d12 | Api::Metal | Api::WebGpu
+            if index_type == IndexType::U8 =>
+        {
+            return None;
+        }
         Api::D3d9 => format!("D3DFMT_INDEX{bits}"),
         Api::D3d11 | Api::D3d12 => format!("DXGI_FORMAT_R{bits}_UINT"),
         Api::Metal => format!(".uint{bits}"),
@@ -155,10 +193,20 @@ mod tests {
         let mut mesh = Mesh::new("", Vertices::unplaced(5));
         let draw = mesh.add_indexed(Topology::Strip, IndexType::U16, vec![0; 10]).over(2..10);
         let call = |api| draw_call(api, &mesh, &draw).unwrap();
-        assert!(call(Api::D3d9).starts_with("device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, 0, 0, 5, 2, 6);"));
-        assert_eq!(call(Api::OpenGl), "glDrawElements(GL_TRIANGLE_STRIP, 8, GL_UNSIGNED_SHORT, (void *)4);");
+        assert!(
+            call(Api::D3d9)
+                .starts_with("device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, 0, 0, 5, 2, 6);")
+        );
+        assert_eq!(
+            call(Api::OpenGl),
+            "glDrawElements(GL_TRIANGLE_STRIP, 8, GL_UNSIGNED_SHORT, (void *)4);"
+        );
         let below = draw_call(Api::D3d9, &mesh, &Draw { base_vertex: -100, ..draw }).unwrap();
-        assert!(below.starts_with("device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, -100, 100, 5, 2, 6);"));
+        assert!(
+            below.starts_with(
+                "device->DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, -100, 100, 5, 2, 6);"
+            )
+        );
         assert_eq!(draw_call(Api::WebGpu, &mesh, &Draw::new(Topology::Fan)), None);
     }
 }

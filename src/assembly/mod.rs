@@ -1,6 +1,7 @@
 //! Primitive assembly: from draws to triangles that know their slots.
 //!
-//! This module owns the rules of parity and restart. A restart resets parity; a degenerate does not.
+//! This module owns the rules of parity and restart. A restart resets parity; a degenerate does
+//! not.
 
 mod api;
 mod call;
@@ -55,7 +56,8 @@ impl Segment {
 
     /// The word for a strip triangle's parity. Lists and fans have none.
     pub fn parity(&self, triangle: usize) -> Option<&'static str> {
-        (self.topology == Topology::Strip).then(|| if self.is_odd(triangle) { "odd" } else { "even" })
+        (self.topology == Topology::Strip)
+            .then(|| if self.is_odd(triangle) { "odd" } else { "even" })
     }
 }
 
@@ -71,12 +73,17 @@ pub struct Assembly {
 
 impl Assembly {
     pub fn new(mesh: &Mesh) -> Self {
-        let most = mesh.draws.iter().map(|draw| draw.topology.triangles_in(mesh.stream(draw).slots.len())).sum();
+        let most = mesh
+            .draws
+            .iter()
+            .map(|draw| draw.topology.triangles_in(mesh.stream(draw).slots.len()))
+            .sum();
         let mut assembly = Self { corners: Vec::with_capacity(most), ..Self::default() };
         for (id, draw) in mesh.numbered_draws() {
             assembly.draw_starts.push(assembly.corners.len() as u32);
             let stream = mesh.stream(draw);
-            for slots in pieces(&stream).filter(|slots| draw.topology.triangles_in(slots.len()) > 0) {
+            for slots in pieces(&stream).filter(|slots| draw.topology.triangles_in(slots.len()) > 0)
+            {
                 assembly.segments.push(Segment {
                     draw: id,
                     topology: draw.topology,
@@ -96,7 +103,10 @@ impl Assembly {
     }
 
     pub fn segment_of(&self, triangle: usize) -> &Segment {
-        &self.segments[self.segments.partition_point(|segment| segment.first_triangle as usize <= triangle) - 1]
+        &self.segments[self
+            .segments
+            .partition_point(|segment| segment.first_triangle as usize <= triangle)
+            - 1]
     }
 
     /// A triangle's draw and its slots in buffer order.
@@ -106,15 +116,20 @@ impl Assembly {
     }
 
     fn segment_at(&self, draw: DrawId, slot: Slot) -> Option<&Segment> {
-        let after = self.segments.partition_point(|segment| (segment.draw, segment.first_slot) <= (draw, slot.0));
-        self.segments[..after].last().filter(|segment| segment.draw == draw && segment.slots().contains(&slot.index()))
+        let after = self
+            .segments
+            .partition_point(|segment| (segment.draw, segment.first_slot) <= (draw, slot.0));
+        self.segments[..after]
+            .last()
+            .filter(|segment| segment.draw == draw && segment.slots().contains(&slot.index()))
     }
 
     /// The triangle that a slot completes or, for an earlier corner, the first one it belongs to.
     pub fn triangle_at(&self, draw: DrawId, slot: Slot) -> Option<TriangleId> {
         let segment = self.segment_at(draw, slot)?;
         let offset = slot.index() - segment.slots().start;
-        let nth = if segment.topology == Topology::List { offset / 3 } else { offset.saturating_sub(2) };
+        let nth =
+            if segment.topology == Topology::List { offset / 3 } else { offset.saturating_sub(2) };
         segment.triangles().nth(nth).map(TriangleId::new)
     }
 
@@ -128,10 +143,16 @@ pub fn assemble(stream: &Stream, topology: Topology, slots: Range<usize>, out: &
     let at = |offset: usize| stream.vertex(slots.start + offset);
     let triangles = 0..topology.triangles_in(slots.len());
     match (topology, stream.values) {
-        (Topology::List, Some(values)) if stream.base_vertex == 0 => out.extend_from_slice(values[slots].as_chunks().0),
-        (Topology::Strip, _) => out.extend(triangles.map(|i| [at(i), at(i + 1 + i % 2), at(i + 2 - i % 2)])),
+        (Topology::List, Some(values)) if stream.base_vertex == 0 => {
+            out.extend_from_slice(values[slots].as_chunks().0)
+        }
+        (Topology::Strip, _) => {
+            out.extend(triangles.map(|i| [at(i), at(i + 1 + i % 2), at(i + 2 - i % 2)]))
+        }
         (Topology::Fan, _) => out.extend(triangles.map(|i| [at(0), at(i + 1), at(i + 2)])),
-        (Topology::List, _) => out.extend(triangles.map(|i| [at(3 * i), at(3 * i + 1), at(3 * i + 2)])),
+        (Topology::List, _) => {
+            out.extend(triangles.map(|i| [at(3 * i), at(3 * i + 1), at(3 * i + 2)]))
+        }
         (Topology::Points | Topology::Lines | Topology::LineStrip | Topology::LineLoop, _) => {}
     }
 }
@@ -144,7 +165,9 @@ pub fn lines(stream: &Stream, topology: Topology) -> Vec<[u32; 2]> {
         match topology {
             Topology::Points => lines.extend(slots.clone().map(|slot| [stream.vertex(slot); 2])),
             Topology::Lines => lines.extend(slots.clone().skip(1).step_by(2).map(next)),
-            Topology::LineStrip | Topology::LineLoop => lines.extend(slots.clone().skip(1).map(next)),
+            Topology::LineStrip | Topology::LineLoop => {
+                lines.extend(slots.clone().skip(1).map(next))
+            }
             Topology::List | Topology::Strip | Topology::Fan => {}
         }
         if topology == Topology::LineLoop && slots.len() > 1 {
@@ -193,7 +216,8 @@ mod tests {
     #[test]
     fn slots_and_triangles_lead_to_each_other() {
         for topology in Topology::TRIANGLES {
-            let assembly = Assembly::new(&mesh(topology, &[0, 1, 2, 3, 255, 255, 4, 5, 6, 7, 8, 9, 255, 1]));
+            let assembly =
+                Assembly::new(&mesh(topology, &[0, 1, 2, 3, 255, 255, 4, 5, 6, 7, 8, 9, 255, 1]));
             for triangle in (0..assembly.corners.len()).map(TriangleId::new) {
                 let (draw, slots) = assembly.locate(triangle);
                 assert_eq!(assembly.completed_by(draw, slots[2]), Some(triangle));
@@ -206,6 +230,9 @@ mod tests {
     #[test]
     fn a_line_loop_closes_each_piece() {
         let mesh = mesh(Topology::LineLoop, &[0, 1, 2, 255, 3]);
-        assert_eq!(lines(&mesh.stream(&mesh.draws[0]), Topology::LineLoop), [[0, 1], [1, 2], [2, 0]]);
+        assert_eq!(
+            lines(&mesh.stream(&mesh.draws[0]), Topology::LineLoop),
+            [[0, 1], [1, 2], [2, 0]]
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The smallest changes to a buffer that drop or reverse chosen triangles and leave the others as they are.
+//! The smallest changes to a buffer that drop or reverse chosen triangles and leave the others as
+//! they are.
 
 use std::ops::Range;
 
@@ -11,7 +12,11 @@ pub fn drop_triangles(mesh: &Mesh, assembly: &Assembly, triangles: &[usize]) -> 
     let mut rest = triangles;
     while let Some(&first) = rest.first() {
         let segment = assembly.segment_of(first);
-        let stretch = rest.iter().zip(first..segment.triangles().end).take_while(|(t, next)| *t == next).count();
+        let stretch = rest
+            .iter()
+            .zip(first..segment.triangles().end)
+            .take_while(|(t, next)| *t == next)
+            .count();
         let stream = mesh.stream(mesh.draw(segment.draw));
         splices.push((segment.draw, drop_stretch(&stream, segment, first..first + stretch)));
         rest = &rest[stretch..];
@@ -33,9 +38,12 @@ fn drop_stretch(stream: &Stream, segment: &Segment, dropped: Range<usize>) -> Sp
         (false, true) => Splice::new(head[2]..tail[2] + 1, vec![]),
         (true, false) if is_fan => Splice::new(head[1]..tail[2], vec![]),
         (false, false) if is_fan => Splice::new(head[2]..tail[2], vec![stream.value(head[0])]),
-        (true, false) => Splice::new(head[0]..tail[1], vec![stream.value(tail[1]); dropped.len() % 2]),
+        (true, false) => {
+            Splice::new(head[0]..tail[1], vec![stream.value(tail[1]); dropped.len() % 2])
+        }
         (false, false) => {
-            // A stitch whose length differs from what it replaces by an even number keeps the parity after it.
+            // A stitch whose length differs from what it replaces by an even number keeps the
+            // parity after it.
             let mut stitch = vec![stream.value(head[1]); 1 + dropped.len() % 2];
             stitch.extend([stream.value(tail[1]); 2]);
             Splice::new(head[2]..tail[2], stitch)
@@ -59,7 +67,9 @@ pub fn without_restarts(stream: &Stream, topology: Topology) -> (Vec<u32>, Topol
                 if let Some(&last) = values.last() {
                     // One more repeat where the next strip would otherwise start on an odd slot.
                     let repeats = 1 + values.len() % 2;
-                    values.extend(std::iter::repeat_n(last, repeats).chain([stream.value(slots.start)]));
+                    values.extend(
+                        std::iter::repeat_n(last, repeats).chain([stream.value(slots.start)]),
+                    );
                 }
                 values.extend(slots.map(|slot| stream.value(slot)));
             }
@@ -70,7 +80,9 @@ pub fn without_restarts(stream: &Stream, topology: Topology) -> (Vec<u32>, Topol
             pieces(&stream).for_each(|slots| assemble(&stream, topology, slots, &mut triangles));
             (triangles.into_flattened(), Topology::List)
         }
-        Topology::Points => (lines(&stream, topology).into_iter().map(|[point, _]| point).collect(), topology),
+        Topology::Points => {
+            (lines(&stream, topology).into_iter().map(|[point, _]| point).collect(), topology)
+        }
         Topology::Lines | Topology::LineStrip | Topology::LineLoop => {
             (lines(&stream, topology).into_flattened(), Topology::Lines)
         }
@@ -89,19 +101,30 @@ mod tests {
         for _ in 0..500 {
             let mut mesh = Mesh::new("", Vertices::unplaced(30));
             let topology = rng.choice(Topology::TRIANGLES).unwrap();
-            let values = (0..rng.u32(3..20)).map(|i| if rng.u8(..9) == 0 { 255 } else { i }).collect();
+            let values =
+                (0..rng.u32(3..20)).map(|i| if rng.u8(..9) == 0 { 255 } else { i }).collect();
             mesh.add_indexed(topology, IndexType::U8, values).restart = Some(255);
             mesh.draws.push(Draw::new(topology).over(20..29));
             let assembly = Assembly::new(&mesh);
 
-            let (dropped, kept): (Vec<usize>, Vec<usize>) = (0..assembly.corners.len()).partition(|_| rng.bool());
+            let (dropped, kept): (Vec<usize>, Vec<usize>) =
+                (0..assembly.corners.len()).partition(|_| rng.bool());
             let without = applied(&mesh, &drop_triangles(&mesh, &assembly, &dropped));
-            assert_eq!(drawn(&without), oriented(kept.iter().map(|&t| assembly.corners[t])), "{mesh:?} {dropped:?}");
+            assert_eq!(
+                drawn(&without),
+                oriented(kept.iter().map(|&t| assembly.corners[t])),
+                "{mesh:?} {dropped:?}"
+            );
 
-            let reversals =
-                assembly.segments.iter().map(|s| (s.draw, reverse_segment(&mesh.stream(mesh.draw(s.draw)), s)));
+            let reversals = assembly
+                .segments
+                .iter()
+                .map(|s| (s.draw, reverse_segment(&mesh.stream(mesh.draw(s.draw)), s)));
             let reversed = applied(&mesh, &splice_edits(&mesh, reversals));
-            assert_eq!(drawn(&reversed), oriented(assembly.corners.iter().map(|&[a, b, c]| [a, c, b])));
+            assert_eq!(
+                drawn(&reversed),
+                oriented(assembly.corners.iter().map(|&[a, b, c]| [a, c, b]))
+            );
         }
     }
 }

@@ -28,16 +28,24 @@ Exit status: 0 done; 1 `check` found an error; 2 bad arguments or unreadable inp
 
 /// A parser for one of our named enums, with each choice's help.
 pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
-    let value =
-        |choice: &T| PossibleValue::new(choice.name()).help(Some(choice.help()).filter(|help| !help.is_empty()));
-    PossibleValuesParser::new(T::ALL.iter().map(value)).map(|name| T::from_name(&name).expect("clap checked it"))
+    let value = |choice: &T| {
+        PossibleValue::new(choice.name()).help(Some(choice.help()).filter(|help| !help.is_empty()))
+    };
+    PossibleValuesParser::new(T::ALL.iter().map(value))
+        .map(|name| T::from_name(&name).expect("clap checked it"))
 }
 
-/// Shows index buffers untouched, explains degenerates, mends broken meshes and writes short strips.
+/// Shows index buffers untouched, explains degenerates, mends broken meshes and writes short
+/// strips.
 ///
 /// With no command it opens the window.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = SOURCES, max_term_width = 110)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = SOURCES,
+    max_term_width = 110
+)]
 pub struct Cli {
     /// What to open in the window
     #[arg(value_hint = ValueHint::FilePath)]
@@ -79,7 +87,13 @@ pub struct Diagnosing {
     #[arg(long, ignore_case = true, value_parser = named::<Api>())]
     pub api: Option<Api>,
     /// Switch off findings by code (see `stripscope list`)
-    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true, value_parser = named::<Code>())]
+    #[arg(
+        long,
+        value_name = "CODE",
+        value_delimiter = ',',
+        hide_possible_values = true,
+        value_parser = named::<Code>()
+    )]
     pub ignore: Vec<Code>,
 }
 
@@ -124,7 +138,12 @@ pub struct Compare {
     #[arg(long)]
     pub csv: bool,
     /// Vertices in the FIFO cache of the model
-    #[arg(long, value_name = "N", default_value_t = CACHE_SIZE, value_parser = clap::value_parser!(u32).range(3..=1024))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = CACHE_SIZE,
+        value_parser = clap::value_parser!(u32).range(3..=1024)
+    )]
     pub cache_size: u32,
     /// Skip the slow efforts, `smallest` and `cache`
     #[arg(long)]
@@ -146,7 +165,14 @@ pub struct Convert {
     #[arg(long)]
     pub fix: bool,
     /// With --fix, leave errors of these codes as they are
-    #[arg(long, value_name = "CODE", value_delimiter = ',', requires = "fix", hide_possible_values = true, value_parser = named::<Code>())]
+    #[arg(
+        long,
+        value_name = "CODE",
+        value_delimiter = ',',
+        requires = "fix",
+        hide_possible_values = true,
+        value_parser = named::<Code>()
+    )]
     pub ignore: Vec<Code>,
     /// Allow the output to replace the source
     #[arg(long)]
@@ -211,7 +237,8 @@ pub struct LayoutArgs {
 impl LayoutArgs {
     /// None if nothing was asked for, so that a document keeps its own layouts.
     pub fn options(&self) -> Result<Option<LayoutOptions>, Error> {
-        let Self { layout, effort, unindexed, index_type, max_strip, weld, split, drop_zero_area } = *self;
+        let Self { layout, effort, unindexed, index_type, max_strip, weld, split, drop_zero_area } =
+            *self;
         if max_strip.is_some() && layout != Some(Layout::Strips) {
             return Err(Error::invalid("--max-strip goes with --layout strips"));
         }

@@ -20,19 +20,25 @@ pub fn run(args: &Check) -> Result<Status, Error> {
         let checked = watched(|progress| {
             let model = open(source, args.diagnosing.api, progress)?;
             progress.begin("Diagnosing")?;
-            let is_whole = model.inspection.parts.iter().all(|part| part.failure.is_none() && part.unapplied.is_none());
+            let is_whole = model
+                .inspection
+                .parts
+                .iter()
+                .all(|part| part.failure.is_none() && part.unapplied.is_none());
             Ok((Report::new(&model.inspection, &args.diagnosing.ignore), is_whole))
         });
         let (report, is_whole) = match checked {
             Ok(checked) => checked,
             Err(error) => {
                 say(format_args!("error: {error}"));
-                results.push(json!({"source": name, "passed": false, "error": error.to_string(), "findings": []}));
+                results.push(json!({"source": name, "passed": false, "error": error.to_string(),
+                    "findings": []}));
                 worst = Status::Failed;
                 continue;
             }
         };
-        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
+        let [errors, warnings] =
+            [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
         counts = [counts[0] + errors, counts[1] + warnings];
         let has_found = errors > 0 || args.strict && warnings > 0;
         let status = if !is_whole {
@@ -45,7 +51,8 @@ pub fn run(args: &Check) -> Result<Status, Error> {
         worst = worst.max(status);
         let (totals, findings, notes) = (report.totals, &report.findings, &report.notes);
         let passed = status == Status::Done;
-        results.push(json!({"source": name, "passed": passed, "totals": totals, "findings": findings, "notes": notes}));
+        results.push(json!({"source": name, "passed": passed, "totals": totals,
+            "findings": findings, "notes": notes}));
         if !args.json {
             let prefix = format!("{}: ", printable(&name));
             // A pass would otherwise read as a verdict on a surface.
@@ -54,7 +61,8 @@ pub fn run(args: &Check) -> Result<Status, Error> {
                     writeln!(
                         out,
                         "{}",
-                        format!("{prefix}It has no triangles. {}", printable(&notes.join(" "))).trim_end()
+                        format!("{prefix}It has no triangles. {}", printable(&notes.join(" ")))
+                            .trim_end()
                     )
                 })?;
             }
@@ -67,7 +75,8 @@ pub fn run(args: &Check) -> Result<Status, Error> {
         if args.json {
             json::write(
                 out,
-                &json!({"version": 1, "passed": failed == 0, "errors": errors, "warnings": warnings, "sources": results}),
+                &json!({"version": 1, "passed": failed == 0, "errors": errors,
+                    "warnings": warnings, "sources": results}),
             )
         } else {
             let sources = counted(results.len(), "source");

@@ -22,26 +22,35 @@ pub fn run(args: &Compare) -> Result<(), Error> {
             for part in &model.inspection.parts {
                 let row = part.measure(entry, &shared, args.cache_size, progress);
                 measures.add(
-                    &row.inspect_err(|error| say(format_args!("warning: no row for {}: {error}", entry.name())))
-                        .ok()?
-                        .measures,
+                    &row.inspect_err(|error| {
+                        say(format_args!("warning: no row for {}: {error}", entry.name()))
+                    })
+                    .ok()?
+                    .measures,
                 );
             }
             Some(Row { entry, measures })
         };
         if !args.weld && model.totals().indices == 0 {
             say(format_args!(
-                "note: the source is unindexed, so its triangles share no vertices; --weld merges them first"
+                "note: the source is unindexed, so its triangles share no vertices; --weld merges \
+                 them first"
             ));
         }
-        Ok(Vec::from_iter(Entry::ALL.into_iter().filter(|entry| !(args.quick && entry.is_slow())).filter_map(measure)))
+        Ok(Vec::from_iter(
+            Entry::ALL
+                .into_iter()
+                .filter(|entry| !(args.quick && entry.is_slow()))
+                .filter_map(measure),
+        ))
     })?;
     print(|out| match (args.json, args.csv) {
         (true, _) => {
             let layouts = Vec::from_iter(rows.iter().map(row_json));
             json::write(
                 out,
-                &json!({"version": 1, "cache_size": args.cache_size, "layouts": layouts, "verdict": verdict(&rows, Entry::name)}),
+                &json!({"version": 1, "cache_size": args.cache_size, "layouts": layouts,
+                    "verdict": verdict(&rows, Entry::name)}),
             )
         }
         (_, true) => table::write(out, csv_rows(&rows)),
@@ -52,7 +61,8 @@ pub fn run(args: &Compare) -> Result<(), Error> {
 fn row_json(row: &Row) -> Value {
     let mut object = match row.entry {
         Entry::Ours { layout, effort, unindexed } => {
-            json!({"name": row.entry.name(), "layout": layout, "effort": layout.is_strip().then_some(effort), "unindexed": unindexed})
+            json!({"name": row.entry.name(), "layout": layout,
+                "effort": layout.is_strip().then_some(effort), "unindexed": unindexed})
         }
         Entry::Meshoptimizer(_) => {
             json!({"name": row.entry.name(), "layout": null, "effort": null, "unindexed": false})
@@ -69,15 +79,24 @@ fn row_json(row: &Row) -> Value {
 
 fn write_table(out: &mut dyn Write, rows: &[Row], cache_size: u32) -> io::Result<()> {
     let width = |metric: Metric| {
-        rows.iter().map(|row| metric.format(row.measures.get(metric)).len()).fold(metric.label().len(), usize::max)
+        rows.iter()
+            .map(|row| metric.format(row.measures.get(metric)).len())
+            .fold(metric.label().len(), usize::max)
     };
     let line = |out: &mut dyn Write, name: &str, cell: &dyn Fn(Metric) -> String| {
-        let cells = Metric::ALL.iter().map(|&metric| format!("  {:>1$}", cell(metric), width(metric)));
+        let cells =
+            Metric::ALL.iter().map(|&metric| format!("  {:>1$}", cell(metric), width(metric)));
         writeln!(out, "{name:24}{}", String::from_iter(cells))
     };
     line(out, "Layout", &|metric| metric.label().into())?;
-    rows.iter().try_for_each(|row| line(out, &row.entry.name(), &|metric| metric.format(row.measures.get(metric))))?;
-    writeln!(out, "\n{}\n", verdict(rows, Entry::name).unwrap_or_else(|| "There are no triangles to lay out.".into()))?;
+    rows.iter().try_for_each(|row| {
+        line(out, &row.entry.name(), &|metric| metric.format(row.measures.get(metric)))
+    })?;
+    writeln!(
+        out,
+        "\n{}\n",
+        verdict(rows, Entry::name).unwrap_or_else(|| "There are no triangles to lay out.".into())
+    )?;
     Metric::ALL
         .iter()
         .filter(|metric| metric.is_ratio())

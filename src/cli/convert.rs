@@ -30,7 +30,8 @@ pub fn run(args: &Convert) -> Result<(), Error> {
         }
         let part = chosen_part(&model, args.part.as_deref())?;
         let options = export_options(&model, args)?;
-        let repairs = if args.fix { model.mend_except(&args.ignore, progress)? } else { Vec::new() };
+        let repairs =
+            if args.fix { model.mend_except(&args.ignore, progress)? } else { Vec::new() };
         if let Some(layout) = layout {
             model.lay_out_watched(layout, progress)?;
         }
@@ -44,7 +45,9 @@ pub fn run(args: &Convert) -> Result<(), Error> {
             }
             Output::Table(kind) => write_table(&model, part, kind, args)?,
             Output::Export(format) => {
-                let export = model.plan_export(part, format, options).map_err(|error| error.in_file(path))?;
+                let export = model
+                    .plan_export(part, format, options)
+                    .map_err(|error| error.in_file(path))?;
                 note(&export.losses);
                 export.write(path)?;
             }
@@ -53,7 +56,10 @@ pub fn run(args: &Convert) -> Result<(), Error> {
     })?;
     print(|out| match &repairs[..] {
         [] if args.fix && args.ignore.is_empty() => writeln!(out, "No errors to mend."),
-        [] if args.fix => writeln!(out, "No errors to mend, besides any that are ignored and what follows from them."),
+        [] if args.fix => writeln!(
+            out,
+            "No errors to mend, besides any that are ignored and what follows from them."
+        ),
         repairs => repairs.iter().try_for_each(|repair| writeln!(out, "Mended {repair}")),
     })
 }
@@ -64,7 +70,8 @@ fn note(notes: impl IntoIterator<Item = impl AsRef<str>>) {
     }
 }
 
-/// What is to be written. An option that it has no use for is refused or, if it changes no mesh, noted.
+/// What is to be written. An option that it has no use for is refused or, if it changes no mesh,
+/// noted.
 fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
     let output = match (format, args.table) {
         (Some(Format::Csv), Some(kind)) => Output::Table(kind),
@@ -85,11 +92,16 @@ fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
             )));
         }
         (Output::Table(_), Some(flag)) => {
-            return Err(Error::invalid(format!("--table shows the buffers as they are, so it cannot go with {flag}")));
+            return Err(Error::invalid(format!(
+                "--table shows the buffers as they are, so it cannot go with {flag}"
+            )));
         }
         (Output::Export(_), _) | (_, None) => {}
     }
-    let uses_api = matches!(output, Output::Document | Output::Export(Format::C | Format::Rust | Format::JavaScript));
+    let uses_api = matches!(
+        output,
+        Output::Document | Output::Export(Format::C | Format::Rust | Format::JavaScript)
+    );
     if args.api.is_some() && !uses_api {
         note(["--api changes only source code and documents."]);
     }
@@ -101,9 +113,11 @@ fn chosen_part(model: &Model, name: Option<&str>) -> Result<Option<PartId>, Erro
     let names = Vec::from_iter(model.opened.document.parts.iter().map(|part| part.name.as_str()));
     match names.iter().position(|own| own.eq_ignore_ascii_case(name)) {
         Some(part) => Ok(Some(PartId::new(part))),
-        None => {
-            Err(Error::invalid(format!("no part is called {}. {}", quoted(name), printable(&suggestion(name, &names)))))
-        }
+        None => Err(Error::invalid(format!(
+            "no part is called {}. {}",
+            quoted(name),
+            printable(&suggestion(name, &names))
+        ))),
     }
 }
 
@@ -113,22 +127,44 @@ fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error>
     let names = Vec::from_iter(known.iter().map(Semantic::to_string));
     if let Some(name) = args.without.iter().find(|name| !names.contains(name)) {
         let choices = suggestion(name, &Vec::from_iter(names.iter().map(String::as_str)));
-        return Err(Error::invalid(format!("--without cannot leave out {}. {}", quoted(name), printable(&choices))));
+        return Err(Error::invalid(format!(
+            "--without cannot leave out {}. {}",
+            quoted(name),
+            printable(&choices)
+        )));
     }
     let Convert { up, handedness, api, .. } = *args;
     let without = args.without.iter().cloned().collect();
-    Ok(ExportOptions { without, up, handedness, api: api.unwrap_or(Api::OpenGl), wants_strips: false })
+    Ok(ExportOptions {
+        without,
+        up,
+        handedness,
+        api: api.unwrap_or(Api::OpenGl),
+        wants_strips: false,
+    })
 }
 
 /// With a part, `--mesh` counts within it.
-fn write_table(model: &Model, only: Option<PartId>, kind: TableKind, args: &Convert) -> Result<(), Error> {
+fn write_table(
+    model: &Model,
+    only: Option<PartId>,
+    kind: TableKind,
+    args: &Convert,
+) -> Result<(), Error> {
     let mut meshes = Vec::new();
-    for (id, _, part) in model.inspection.numbered_parts().filter(|&(id, ..)| only.is_none_or(|only| only == id)) {
+    for (id, _, part) in
+        model.inspection.numbered_parts().filter(|&(id, ..)| only.is_none_or(|only| only == id))
+    {
         // A missing part would shift the numbers of the meshes after it.
-        model.inspection.check_whole(Some(id), false).map_err(|error| error.within("nothing is written"))?;
+        model
+            .inspection
+            .check_whole(Some(id), false)
+            .map_err(|error| error.within("nothing is written"))?;
         meshes.extend(&part.meshes);
     }
-    let view = meshes.get(args.mesh).ok_or_else(|| Error::invalid(format!("there is no mesh {}", args.mesh)))?;
+    let view = meshes
+        .get(args.mesh)
+        .ok_or_else(|| Error::invalid(format!("there is no mesh {}", args.mesh)))?;
     if args.draw > 0 && args.draw as usize >= view.mesh.draws.len() {
         return Err(Error::invalid(format!("mesh {} has no draw {}", args.mesh, args.draw)));
     }

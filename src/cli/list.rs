@@ -32,5 +32,7 @@ pub fn write(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\nFinding codes")?;
     let mut codes = Code::ALL.to_vec();
     codes.sort_by_key(|code| code.severity());
-    codes.iter().try_for_each(|code| writeln!(out, "  {code:22}{:9}{}", code.severity(), code.help()))
+    codes
+        .iter()
+        .try_for_each(|code| writeln!(out, "  {code:22}{:9}{}", code.severity(), code.help()))
 }

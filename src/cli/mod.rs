@@ -67,7 +67,8 @@ pub fn execute(command: Command) -> Result<Status, Error> {
         Command::Check(args) => return check::run(&args),
         Command::Inspect(args) => {
             let report = watched(|progress| {
-                let model = open_laid_out(&args.source, args.diagnosing.api, &args.layout, progress)?;
+                let model =
+                    open_laid_out(&args.source, args.diagnosing.api, &args.layout, progress)?;
                 progress.begin("Diagnosing")?;
                 let report = Report::new(&model.inspection, &args.diagnosing.ignore);
                 // The process ends next, which frees a large mesh faster than dropping it.
@@ -104,7 +105,12 @@ fn open(source: &Path, api: Option<Api>, progress: &Progress) -> Result<Model, E
     Ok(model)
 }
 
-fn open_laid_out(source: &Path, api: Option<Api>, layout: &LayoutArgs, progress: &Progress) -> Result<Model, Error> {
+fn open_laid_out(
+    source: &Path,
+    api: Option<Api>,
+    layout: &LayoutArgs,
+    progress: &Progress,
+) -> Result<Model, Error> {
     let options = layout.options()?;
     let mut model = open(source, api, progress)?;
     options.into_iter().try_for_each(|options| model.lay_out_watched(options, progress))?;
@@ -113,9 +119,12 @@ fn open_laid_out(source: &Path, api: Option<Api>, layout: &LayoutArgs, progress:
 
 /// Says why there is no window, and prints the report.
 pub fn report_instead(source: Option<&Path>, cause: &str) -> Result<Status, Error> {
-    say(format_args!("{cause}. Here is the report instead; `stripscope --help` lists the commands.\n"));
+    say(format_args!(
+        "{cause}. Here is the report instead; `stripscope --help` lists the commands.\n"
+    ));
     let source = source.unwrap_or(Path::new(FIRST_SOURCE));
-    let report = watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
+    let report =
+        watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
     print(|out| report.write_text(out, &source.to_string_lossy()))?;
     Ok(Status::Done)
 }

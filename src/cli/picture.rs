@@ -30,7 +30,13 @@ pub struct Render {
     #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = size)]
     size: [u32; 2],
     /// What the faces' colour shows
-    #[arg(long, alias = "color", default_value = "surface", ignore_case = true, value_parser = named::<Colouring>())]
+    #[arg(
+        long,
+        alias = "color",
+        default_value = "surface",
+        ignore_case = true,
+        value_parser = named::<Colouring>()
+    )]
     colour: Colouring,
     /// Where to look from [default: chosen to suit the mesh, or a document's own]
     #[arg(long, ignore_case = true, value_parser = named::<Viewpoint>())]
@@ -65,7 +71,9 @@ pub struct Render {
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=8192).contains(side));
-    let sides = text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides = text
+        .split_once(['x', 'X', ','])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("expected WIDTHxHEIGHT, each from 1 to 8192")
 }
 
@@ -103,8 +111,13 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         camera.look_from(viewpoint);
         camera = camera.fitted(&model.inspection, aspect);
     }
-    let mut style =
-        Style { colouring: args.colour, cull: args.cull, normals: args.normals, dark: !args.light, ..Style::default() };
+    let mut style = Style {
+        colouring: args.colour,
+        cull: args.cull,
+        normals: args.normals,
+        dark: !args.light,
+        ..Style::default()
+    };
     style.adopt(&view);
     style.mode = args.mode.unwrap_or(style.mode);
     style.flat |= args.flat;

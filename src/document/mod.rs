@@ -22,7 +22,8 @@ pub use view::{Camera, Mode, View};
 
 pub const EXTENSION: &str = "stripscope";
 
-/// Large data that undo steps share. Two are equal only if they are the same one, which is quick and survives NaN.
+/// Large data that undo steps share. Two are equal only if they are the same one, which is quick
+/// and survives NaN.
 #[derive(Debug)]
 pub struct Shared<T>(pub Arc<T>);
 
@@ -75,15 +76,21 @@ pub struct Placement {
 
 impl Default for Placement {
     fn default() -> Self {
-        Self { translation: DVec3::ZERO, rotation: DVec3::ZERO, scale: DVec3::ONE, spin: 0.0, orbit: 0.0 }
+        Self {
+            translation: DVec3::ZERO,
+            rotation: DVec3::ZERO,
+            scale: DVec3::ONE,
+            spin: 0.0,
+            orbit: 0.0,
+        }
     }
 }
 
 impl Placement {
     pub fn world_from_part(&self, seconds: f64) -> DMat4 {
         let [x, y, z] = self.rotation.to_array().map(f64::to_radians);
-        let rotation =
-            DQuat::from_euler(EulerRot::ZYX, z, y, x) * DQuat::from_rotation_y((self.spin * seconds).to_radians());
+        let rotation = DQuat::from_euler(EulerRot::ZYX, z, y, x)
+            * DQuat::from_rotation_y((self.spin * seconds).to_radians());
         let orbit = DMat4::from_rotation_y((self.orbit * seconds).to_radians());
         orbit * DMat4::from_scale_rotation_translation(self.scale, rotation, self.translation)
     }

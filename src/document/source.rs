@@ -24,7 +24,8 @@ pub struct FileSource {
     /// For a CSV, the attribute that holds positions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
-    /// For a CSV with edits from a version 1 document, whose rows must be numbered as they were then.
+    /// For a CSV with edits from a version 1 document, whose rows must be numbered as they were
+    /// then.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub as_version_1: bool,
 }
@@ -46,9 +47,14 @@ impl Source {
     /// An existing path wins over a shape of the same name.
     pub fn parse(argument: &Path) -> Result<Self, Error> {
         if argument == Path::new("-") && !argument.is_file() {
-            return Ok(Self::Buffers(Shared::new(formats::read_stream(std::io::stdin().lock(), "stdin")?)));
+            return Ok(Self::Buffers(Shared::new(formats::read_stream(
+                std::io::stdin().lock(),
+                "stdin",
+            )?)));
         }
-        let Some(text) = argument.to_str().filter(|_| !argument.is_file()) else { return Self::file(argument) };
+        let Some(text) = argument.to_str().filter(|_| !argument.is_file()) else {
+            return Self::file(argument);
+        };
         let (head, settings) = text.split_once(':').unwrap_or((text, ""));
         let in_context = |cause: Error| cause.within(printable(text));
         if head.eq_ignore_ascii_case("raw") {
@@ -57,16 +63,18 @@ impl Source {
         if let Some(kind) = ShapeKind::from_name(head) {
             return Shape::parse(kind, settings).map(Self::Shape).map_err(in_context);
         }
-        if let Some((path, settings)) =
-            text.rsplit_once(':').filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv))
+        if let Some((path, settings)) = text
+            .rsplit_once(':')
+            .filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv))
         {
             return Self::csv(path.into(), settings).map_err(in_context);
         }
         if head.contains(['.', '/', '\\']) || argument.exists() || argument.is_absolute() {
             return Self::file(argument);
         }
-        let guess =
-            closest(head, &ShapeKind::names()).map(|name| format!(" Did you mean `{name}`?")).unwrap_or_default();
+        let guess = closest(head, &ShapeKind::names())
+            .map(|name| format!(" Did you mean `{name}`?"))
+            .unwrap_or_default();
         let shapes = ShapeKind::names().join(", ");
         Err(in_context(Error::new(
             ErrorKind::NotFound,
@@ -82,7 +90,10 @@ impl Source {
                 "position" => file.position = Some(text),
                 _ => {
                     let choices = suggestion(&key, &["topology", "position"]);
-                    return Err(Error::invalid(format!("a CSV has no setting {}. {choices}", quoted(&key))));
+                    return Err(Error::invalid(format!(
+                        "a CSV has no setting {}. {choices}",
+                        quoted(&key)
+                    )));
                 }
             }
         }
@@ -107,7 +118,9 @@ impl Source {
         match (self, self.paths().first().and_then(|path| path.file_name())) {
             (_, Some(name)) => name.to_string_lossy().into(),
             (Self::Shape(shape), None) => shape.kind.label().into(),
-            (Self::Buffers(scene), None) => scene.0.meshes.first().map(|mesh| mesh.name.clone()).unwrap_or_default(),
+            (Self::Buffers(scene), None) => {
+                scene.0.meshes.first().map(|mesh| mesh.name.clone()).unwrap_or_default()
+            }
             (Self::File(_) | Self::Raw(_), None) => "File".into(),
         }
     }
@@ -117,7 +130,9 @@ impl Source {
         match self {
             Self::Shape(shape) => Vec::from_iter(shape.heightmap_file()),
             Self::File(file) => vec![&file.path],
-            Self::Raw(dump) => dump.vertices.iter().chain(&dump.indices).map(PathBuf::as_path).collect(),
+            Self::Raw(dump) => {
+                dump.vertices.iter().chain(&dump.indices).map(PathBuf::as_path).collect()
+            }
             Self::Buffers(_) => Vec::new(),
         }
     }
@@ -131,7 +146,9 @@ impl Source {
                 }
             }
             Self::File(file) => file.path = map(&file.path),
-            Self::Raw(dump) => dump.vertices.iter_mut().chain(&mut dump.indices).for_each(|path| *path = map(path)),
+            Self::Raw(dump) => {
+                dump.vertices.iter_mut().chain(&mut dump.indices).for_each(|path| *path = map(path))
+            }
             Self::Buffers(_) => {}
         }
         source

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Document, FileSource, Opened, Part, Placement, Shared, Source, TextureChoice, View};
+use super::{
+    Change, Document, FileSource, Opened, Part, Placement, Shared, Source, TextureChoice, View,
+};
 use crate::error::Error;
 use crate::formats::buffers::Embedded;
 use crate::formats::export::{Losses, names};
@@ -69,7 +71,8 @@ enum StoredSource {
 fn stored_source(source: Source) -> StoredSource {
     // An attribute cannot have the name of a mesh's key.
     let embedded = |mesh: &Mesh| {
-        let vertices = Arc::new(names::renamed(&mesh.vertices, Format::Buffers, &mut Losses::default()));
+        let vertices =
+            Arc::new(names::renamed(&mesh.vertices, Format::Buffers, &mut Losses::default()));
         Embedded(Mesh { vertices, ..mesh.clone() })
     };
     match source {
@@ -100,7 +103,10 @@ pub fn write(document: &Document, view: &View, inputs: &[Input], path: &Path) ->
         about: document.about.clone(),
         parts: document.parts.iter().map(part).collect(),
         view: *view,
-        crc32: inputs.iter().filter_map(|input| Some((relative(&input.path), input.checksum?))).collect(),
+        crc32: inputs
+            .iter()
+            .filter_map(|input| Some((relative(&input.path), input.checksum?)))
+            .collect(),
     };
     output::replace(path, |out| json::write(out, &stored))
 }
@@ -116,7 +122,8 @@ fn migrate_version_1(stored: &mut StoredDocument) {
             }
         }
         if let StoredSource::File(file) = &mut part.source {
-            file.as_version_1 = !part.changes.is_empty() && Format::of(&file.path) == Some(Format::Csv);
+            file.as_version_1 =
+                !part.changes.is_empty() && Format::of(&file.path) == Some(Format::Csv);
         }
     }
 }
@@ -131,14 +138,16 @@ pub fn read(path: &Path) -> Result<Opened, Error> {
             return Err("the document has no parts".into());
         }
         let title = path.file_name().unwrap_or_default().to_string_lossy().into();
-        let mut opened = Opened { view: stored.view, title, path: Some(path.into()), ..Opened::default() };
+        let mut opened =
+            Opened { view: stored.view, title, path: Some(path.into()), ..Opened::default() };
         opened.view.camera.take_if(|camera| !camera.is_usable());
         opened.document.about = stored.about;
         let own = file::real_folder(path).join(path.file_name().unwrap_or_default());
         let resolve = |relative: &Path| file::named_by(&own, relative);
         for (i, part) in stored.parts.into_iter().enumerate() {
-            let source =
-                source(part.source).map_err(|cause| cause.within(format_args!("part {i}")))?.with_paths(resolve);
+            let source = source(part.source)
+                .map_err(|cause| cause.within(format_args!("part {i}")))?
+                .with_paths(resolve);
             let StoredPart { name, layout, placement, .. } = part;
             let changes = part.changes.into_iter().map(Shared).collect();
             let texture = part.texture.with_path(resolve);
@@ -157,7 +166,10 @@ pub fn read(path: &Path) -> Result<Opened, Error> {
         for (file, saved) in stored.crc32 {
             let file = resolve(&file);
             if file::checksum(&file).is_ok_and(|now| now != saved) {
-                opened.warnings.push(format!("{} has changed since the document was saved{edits}", full_path(&file)));
+                opened.warnings.push(format!(
+                    "{} has changed since the document was saved{edits}",
+                    full_path(&file)
+                ));
             }
         }
         Ok(opened)
@@ -170,7 +182,8 @@ fn source(stored: StoredSource) -> Result<Source, Error> {
         StoredSource::Shape(text) => {
             let (name, settings) = text.split_once(':').unwrap_or((&text, ""));
             Source::Shape(Shape::parse(
-                ShapeKind::from_name(name).ok_or_else(|| Error::invalid(format!("{} is no shape", quoted(name))))?,
+                ShapeKind::from_name(name)
+                    .ok_or_else(|| Error::invalid(format!("{} is no shape", quoted(name))))?,
                 settings,
             )?)
         }

@@ -40,7 +40,11 @@ pub fn all() -> impl Iterator<Item = &'static Example> {
 pub fn open(name: &str) -> Result<Opened, Error> {
     let Some(example) = all().find(|example| example.name.eq_ignore_ascii_case(name)) else {
         let names = Vec::from_iter(all().map(|example| example.name));
-        return Err(Error::invalid(format!("there is no example {}. {}", quoted(name), suggestion(name, &names))));
+        return Err(Error::invalid(format!(
+            "there is no example {}. {}",
+            quoted(name),
+            suggestion(name, &names)
+        )));
     };
     let mut opened = Opened { title: example.title.into(), ..(example.build)() };
     opened.document.about = Some(example.about.into());
@@ -54,7 +58,9 @@ pub fn open(name: &str) -> Result<Opened, Error> {
 
 fn shape(text: &str) -> Shape {
     let (name, settings) = text.split_once(':').unwrap_or((text, ""));
-    ShapeKind::from_name(name).and_then(|kind| Shape::parse(kind, settings).ok()).expect("every example is tested")
+    ShapeKind::from_name(name)
+        .and_then(|kind| Shape::parse(kind, settings).ok())
+        .expect("every example is tested")
 }
 
 fn built(text: &str) -> Mesh {
@@ -71,7 +77,8 @@ fn from_mesh(mesh: Mesh) -> Opened {
 
 /// A flat grid that faces the viewer, numbered row by row from the bottom, with one 16-bit draw.
 fn grid(columns: u32, rows: u32, topology: Topology, indices: &[u32]) -> Mesh {
-    let positions = (0..columns * rows).map(|i| Vec3::new((i % columns) as f32, (i / columns) as f32, 0.0));
+    let positions =
+        (0..columns * rows).map(|i| Vec3::new((i % columns) as f32, (i / columns) as f32, 0.0));
     let mut mesh = Mesh::new("", Vertices::at(positions.collect()));
     mesh.add_indexed(topology, IndexType::U16, indices.to_vec());
     mesh

@@ -1,4 +1,5 @@
-//! Meshes as C, Rust or JavaScript arrays. The only user text in them is names, reduced to identifiers.
+//! Meshes as C, Rust or JavaScript arrays. The only user text in them is names, reduced to
+//! identifiers.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -16,12 +17,17 @@ const MOST_CALLS: usize = 8;
 pub fn identifier(name: &str) -> String {
     const LAST_LATIN: char = '\u{24f}';
     let is_spelled = |c: char| c > LAST_LATIN && c.is_alphanumeric();
-    let name =
-        String::from_iter(name.chars().map(|c| if is_spelled(c) { format!("u{:04x}", c as u32) } else { c.into() }));
+    let name = String::from_iter(
+        name.chars().map(|c| if is_spelled(c) { format!("u{:04x}", c as u32) } else { c.into() }),
+    );
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let joined: String = Vec::from_iter(words).join("_").chars().take(60).collect();
     let joined = joined.trim_end_matches('_');
-    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) { joined.into() } else { format!("mesh{joined}") }
+    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        joined.into()
+    } else {
+        format!("mesh{joined}")
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -57,14 +63,18 @@ impl Writer<'_> {
         let (c, rust, javascript) = match item {
             Item::Float => ("float".into(), "f32", "Float32".into()),
             Item::Int => ("int32_t".into(), "i32", "Int32".into()),
-            Item::Index(t) => (format!("uint{}_t", t.bits()), t.name(), format!("Uint{}", t.bits())),
+            Item::Index(t) => {
+                (format!("uint{}_t", t.bits()), t.name(), format!("Uint{}", t.bits()))
+            }
         };
         // C has no empty arrays.
         if self.language == Format::C && count == 0 {
             return Ok(());
         }
         let (open, close) = match self.language {
-            Format::Rust => (format!("pub static {}: [{rust}; {count}] = [", name.to_uppercase()), "];"),
+            Format::Rust => {
+                (format!("pub static {}: [{rust}; {count}] = [", name.to_uppercase()), "];")
+            }
             Format::JavaScript => (format!("export const {name} = new {javascript}Array(["), "]);"),
 
             _ => (format!("static const {c} {name}[{count}] = {{"), "};"),
@@ -78,15 +88,25 @@ impl Writer<'_> {
 
     fn indices(&mut self, name: &str, buffer: &IndexBuffer) -> io::Result<()> {
         let largest = buffer.index_type.largest();
-        let value =
-            |&value: &u32| if value == largest && value > 0xFF { format!("{value:#X}") } else { value.to_string() };
-        self.array(name, Item::Index(buffer.index_type), buffer.values.len(), 16, buffer.values.iter().map(value))
+        let value = |&value: &u32| {
+            if value == largest && value > 0xFF { format!("{value:#X}") } else { value.to_string() }
+        };
+        self.array(
+            name,
+            Item::Index(buffer.index_type),
+            buffer.values.len(),
+            16,
+            buffer.values.iter().map(value),
+        )
     }
 
     fn mesh(&mut self, name: &str, mesh: &Mesh, api: Api) -> io::Result<()> {
         let (vertices, language) = (&mesh.vertices, self.language);
-        let floats: usize = vertices.attributes().iter().map(|attribute| attribute.format.width).sum();
-        let part = |attribute: &Attribute| format!("{} ({})", identifier(&attribute.name()), attribute.format.width);
+        let floats: usize =
+            vertices.attributes().iter().map(|attribute| attribute.format.width).sum();
+        let part = |attribute: &Attribute| {
+            format!("{} ({})", identifier(&attribute.name()), attribute.format.width)
+        };
         let parts = Vec::from_iter(vertices.attributes().iter().map(part));
         self.constant(&format!("{name}_vertex_count"), vertices.len())?;
         if floats > 0 {
@@ -94,9 +114,16 @@ impl Writer<'_> {
             writeln!(self.out, "// The floats of each vertex: {}.", parts.join(", "))?;
             let values = (0..vertices.len()).flat_map(|vertex| vertices.values_of(vertex));
             let values = values.map(|value| float(language, value.as_f32()));
-            self.array(&format!("{name}_vertices"), Item::Float, floats * vertices.len(), floats, values)?;
+            self.array(
+                &format!("{name}_vertices"),
+                Item::Float,
+                floats * vertices.len(),
+                floats,
+                values,
+            )?;
         }
-        let buffer_name = |id: usize| if mesh.buffers.len() == 1 { String::new() } else { id.to_string() };
+        let buffer_name =
+            |id: usize| if mesh.buffers.len() == 1 { String::new() } else { id.to_string() };
         for (id, buffer) in mesh.buffers.iter().enumerate() {
             writeln!(self.out)?;
             self.constant(&format!("{name}_index_count{}", buffer_name(id)), buffer.values.len())?;
@@ -105,7 +132,10 @@ impl Writer<'_> {
         if mesh.draws.len() > 1 {
             writeln!(self.out)?;
             self.constant(&format!("{name}_draw_count"), mesh.draws.len())?;
-            writeln!(self.out, "// Each draw: index array (-1 for none), first, count, base vertex.")?;
+            writeln!(
+                self.out,
+                "// Each draw: index array (-1 for none), first, count, base vertex."
+            )?;
             let rows = mesh.draws.iter().flat_map(|draw| {
                 let slots = mesh.stream(draw).slots;
                 let buffer = draw.buffer.map_or(-1, |id| id.0.into());
@@ -125,8 +155,8 @@ impl Writer<'_> {
             if let Some(id) = draw.buffer.filter(|_| mesh.buffers.len() > 1) {
                 writeln!(self.out, "//   with {name}_indices{id}:")?;
             }
-            let call =
-                draw_call(api, mesh, draw).unwrap_or_else(|| format!("no such call. {}", api.judge(mesh, draw).why));
+            let call = draw_call(api, mesh, draw)
+                .unwrap_or_else(|| format!("no such call. {}", api.judge(mesh, draw).why));
             call.lines().try_for_each(|line| writeln!(self.out, "//   {line}"))?;
         }
         if mesh.draws.len() > MOST_CALLS {
@@ -180,6 +210,8 @@ pub fn write(out: &mut dyn Write, meshes: &[Mesh], language: Format, api: Api) -
 /// One index buffer as a declaration to paste into code.
 pub fn index_array(buffer: &IndexBuffer, language: Format) -> String {
     let mut text = Vec::new();
-    Writer { out: &mut text, language }.indices("indices", buffer).expect("a vector takes any write");
+    Writer { out: &mut text, language }
+        .indices("indices", buffer)
+        .expect("a vector takes any write");
     String::from_utf8_lossy(&text).into_owned()
 }

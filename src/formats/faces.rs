@@ -27,7 +27,8 @@ impl Faces {
             1 => self.indices.extend_from_slice(corners),
             _ => {
                 self.polygons.push((first as u32, count as u32));
-                self.indices.extend(corners[1..].windows(2).flat_map(|rim| [corners[0], rim[0], rim[1]]));
+                self.indices
+                    .extend(corners[1..].windows(2).flat_map(|rim| [corners[0], rim[0], rim[1]]));
             }
         }
         Ok(())
@@ -36,16 +37,25 @@ impl Faces {
     /// Tells the scene what the triangles do not show.
     pub fn report(&self, scene: &mut Scene) {
         if self.skipped > 0 {
-            scene.notes.push(format!("Left out {} of fewer than three corners.", counted(self.skipped, "face")));
+            scene.notes.push(format!(
+                "Left out {} of fewer than three corners.",
+                counted(self.skipped, "face")
+            ));
         }
         if !self.polygons.is_empty() {
-            scene.remainder.add(format!("the outlines of {}", counted(self.polygons.len(), "triangulated polygon")));
+            scene.remainder.add(format!(
+                "the outlines of {}",
+                counted(self.polygons.len(), "triangulated polygon")
+            ));
         }
     }
 
     pub fn finish(mut self, positions: &[Vec3]) -> Vec<u32> {
-        // If some index names no vertex, the others may be misnumbered too, and their positions mislead.
-        if self.polygons.is_empty() || self.indices.iter().any(|&vertex| vertex as usize >= positions.len()) {
+        // If some index names no vertex, the others may be misnumbered too, and their positions
+        // mislead.
+        if self.polygons.is_empty()
+            || self.indices.iter().any(|&vertex| vertex as usize >= positions.len())
+        {
             return self.indices;
         }
         for (first, count) in self.polygons {
@@ -69,9 +79,12 @@ fn ears(fan: &[[u32; 3]], positions: &[Vec3]) -> Option<Vec<[u32; 3]>> {
     if fan.len() > MOST_CORNERS || fan.iter().all(|triangle| area(triangle).dot(normal) >= 0.0) {
         return None;
     }
-    let corners = Vec::from_iter(fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2])));
+    let corners =
+        Vec::from_iter(fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2])));
     let (x, y) = normal.any_orthonormal_pair();
-    let flat = corners.iter().map(|&vertex| DVec2::new(point(vertex).dot(x), point(vertex).dot(y)).to_array());
+    let flat = corners
+        .iter()
+        .map(|&vertex| DVec2::new(point(vertex).dot(x), point(vertex).dot(y)).to_array());
     let mut chosen: Vec<usize> = Vec::new();
     earcut::Earcut::new().earcut(flat, &[], &mut chosen);
 
@@ -90,7 +103,8 @@ fn ears(fan: &[[u32; 3]], positions: &[Vec3]) -> Option<Vec<[u32; 3]>> {
         if is_used[corner] {
             anchor = corner
         } else {
-            triangles.push([anchor, corner, (corner + 1) % corners.len()].map(|corner| corners[corner]))
+            triangles
+                .push([anchor, corner, (corner + 1) % corners.len()].map(|corner| corners[corner]))
         }
     }
     triangles.resize(fan.len(), [corners[0]; 3]);

@@ -38,7 +38,11 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// All of a stream that does not say how long it is.
 pub fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Sums what passes through it.
@@ -110,14 +114,16 @@ pub fn followed(path: &Path) -> PathBuf {
     path
 }
 
-/// The real place of a path's folder, so that `..` in a relative path means the same when it is followed.
+/// The real place of a path's folder, so that `..` in a relative path means the same when it is
+/// followed.
 pub fn real_folder(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let folder = absolute.parent().unwrap_or(&absolute);
     folder.canonicalize().unwrap_or_else(|_| folder.into())
 }
 
-/// The file that `owner` names by a relative path. If `owner` is a link, that may be beside either end of it.
+/// The file that `owner` names by a relative path. If `owner` is a link, that may be beside either
+/// end of it.
 pub fn named_by(owner: &Path, relative: &Path) -> PathBuf {
     let by_link = owner.parent().unwrap_or(Path::new("")).join(relative);
     if !owner.is_symlink() {
@@ -127,7 +133,8 @@ pub fn named_by(owner: &Path, relative: &Path) -> PathBuf {
     if by_link.exists() && !by_target.exists() { by_link } else { by_target }
 }
 
-/// How a file that is written at `owner` names `target`: relative where it can be, and with forward slashes.
+/// How a file that is written at `owner` names `target`: relative where it can be, and with forward
+/// slashes.
 pub fn naming(owner: &Path, target: &Path) -> PathBuf {
     let target = real_folder(target).join(target.file_name().unwrap_or_default());
     let relative = pathdiff::diff_paths(&target, real_folder(&followed(owner)));

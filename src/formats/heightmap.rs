@@ -10,7 +10,11 @@ use crate::mesh::{MAX_VERTICES, within};
 use crate::shapes::{HeightEncoding, Heightmap, Heights};
 
 /// `encoding` is that of a picture in colour.
-pub fn read(path: &Path, encoding: HeightEncoding, inputs: &mut Inputs) -> Result<Heightmap, Error> {
+pub fn read(
+    path: &Path,
+    encoding: HeightEncoding,
+    inputs: &mut Inputs,
+) -> Result<Heightmap, Error> {
     let mut read = || -> Result<Heightmap, Problem> {
         // The size is checked before the file is read.
         let (file, size) = file::open(path)?;
@@ -34,7 +38,12 @@ fn r16(bytes: &[u8]) -> Result<Heightmap, Problem> {
     if 2 * side * side != bytes.len() {
         return Err(format!("its {} bytes are not a square of 16-bit values", bytes.len()).into());
     }
-    let values = bytes.as_chunks().0.iter().map(|pixel| f32::from(u16::from_le_bytes(*pixel)) / 65_535.0).collect();
+    let values = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|pixel| f32::from(u16::from_le_bytes(*pixel)) / 65_535.0)
+        .collect();
     Ok(Heightmap { width: side, height: side, values, unit: Heights::Shares })
 }
 
@@ -45,7 +54,9 @@ fn png(bytes: &[u8], encoding: HeightEncoding) -> Result<Heightmap, Problem> {
         let [r, g, b] = pixel.0.map(|part| f64::from(part >> 8));
         match (is_grey, encoding) {
             (true, _) => f32::from(pixel[0]) / 65_535.0,
-            (false, HeightEncoding::TerrainRgb) => (-10_000.0 + 0.1 * (65_536.0 * r + 256.0 * g + b)) as f32,
+            (false, HeightEncoding::TerrainRgb) => {
+                (-10_000.0 + 0.1 * (65_536.0 * r + 256.0 * g + b)) as f32
+            }
             (false, HeightEncoding::Terrarium) => (256.0 * r + g + b / 256.0 - 32_768.0) as f32,
         }
     };

@@ -1,4 +1,5 @@
-//! Readers and writers. A reader keeps the file's vertex numbers, index values, restarts and degenerates.
+//! Readers and writers. A reader keeps the file's vertex numbers, index values, restarts and
+//! degenerates.
 
 pub mod buffers;
 mod code;
@@ -130,7 +131,8 @@ macro_rules! problem_from {
         }
     )*};
 }
-problem_from!(String => Malformed, &str => Malformed, serde_json::Error => Malformed, image::ImageError => Malformed);
+problem_from!(String => Malformed, &str => Malformed);
+problem_from!(serde_json::Error => Malformed, image::ImageError => Malformed);
 problem_from!(TooLarge => TooLarge, Cancelled => Cancelled);
 
 impl From<std::io::Error> for Problem {
@@ -196,20 +198,26 @@ fn read_file(
             let bytes = inputs.read(path)?;
             buffers::read(&bytes).map_err(|problem| {
                 if raw::described::is_description(&bytes) {
-                    return Problem::unsupported("this only describes raw buffers; open the .bin beside it");
+                    return Problem::unsupported(
+                        "this only describes raw buffers; open the .bin beside it",
+                    );
                 }
                 problem
             })
         }
         Some(Format::Csv) => renderdoc::read(&inputs.read(path)?, csv),
-        Some(Format::C | Format::Rust | Format::JavaScript) | None => {
-            Err(Problem::unsupported(format!("this is not a supported format. These open: .{}", OPENS.join(", ."))))
-        }
+        Some(Format::C | Format::Rust | Format::JavaScript) | None => Err(Problem::unsupported(
+            format!("this is not a supported format. These open: .{}", OPENS.join(", .")),
+        )),
     }
 }
 
 /// Refuses a large file before it is read, if its first bytes declare more than the limits.
-fn check_head<T>(file: &mut File, size: u64, read: impl Fn(&[u8]) -> Result<T, Problem>) -> Result<(), Problem> {
+fn check_head<T>(
+    file: &mut File,
+    size: u64,
+    read: impl Fn(&[u8]) -> Result<T, Problem>,
+) -> Result<(), Problem> {
     const HEAD: usize = 1 << 16;
     if size <= HEAD as u64 {
         return Ok(());
@@ -232,7 +240,9 @@ pub fn read_stream(stream: impl Read, name: &str) -> Result<Scene, Error> {
         let scene = parsed.finish(Path::new(name), &mut inputs)?;
         Ok(Scene { inputs, ..scene })
     };
-    read().and_then(|scene| finished(scene, Path::new(name))).map_err(|problem| problem.in_file(Path::new(name)))
+    read()
+        .and_then(|scene| finished(scene, Path::new(name)))
+        .map_err(|problem| problem.in_file(Path::new(name)))
 }
 
 fn finished(mut scene: Scene, path: &Path) -> Result<Scene, Problem> {

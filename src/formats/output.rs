@@ -17,7 +17,8 @@ fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes the temporary files and lets no other be made or renamed, for a process that is about to end.
+/// Removes the temporary files and lets no other be made or renamed, for a process that is about to
+/// end.
 pub fn abandon_all() {
     let temporaries = temporaries();
     for path in temporaries.iter() {
@@ -34,23 +35,34 @@ pub struct Staged {
     path: PathBuf,
 }
 
-pub fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged, Error> {
+pub fn stage(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<Staged, Error> {
     // Through a link, it is the linked file that the user means.
     let target = file::followed(path);
     let temporary = write_beside(&target, write).map_err(|cause| Error::io(path, cause))?;
     Ok(Staged { temporary, target, path: path.into() })
 }
 
-fn write_beside(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
+fn write_beside(
+    target: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     let old = std::fs::symlink_metadata(target).ok();
     if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only or not a regular file"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only or not a regular file",
+        ));
     }
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut builder = tempfile::Builder::new();
     builder.prefix(".stripscope-");
     let mut temporaries = temporaries();
-    // Private until it takes the old file's permissions. With no old file, it is made as any new file is.
+    // Private until it takes the old file's permissions. With no old file, it is made as any new
+    // file is.
     let mut temporary = match old {
         Some(_) => builder.tempfile_in(folder)?,
         None => builder.make_in(folder, |path| File::create_new(path))?,
@@ -77,12 +89,19 @@ pub fn commit(files: impl IntoIterator<Item = Staged>) -> Result<(), Error> {
     Ok(())
 }
 
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+pub fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
     commit([stage(path, write)?])
 }
 
 pub fn replace_with_png(path: &Path, picture: &image::RgbaImage) -> Result<(), Error> {
-    replace(path, |out| picture.write_with_encoder(image::codecs::png::PngEncoder::new(out)).map_err(io::Error::other))
+    replace(path, |out| {
+        picture
+            .write_with_encoder(image::codecs::png::PngEncoder::new(out))
+            .map_err(io::Error::other)
+    })
 }
 
 #[cfg(test)]
@@ -94,7 +113,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("mesh.obj");
         std::fs::write(&path, "old").unwrap();
-        let full = replace(&path, |out| out.write_all(&[0; 1 << 20]).and(Err(io::ErrorKind::StorageFull.into())));
+        let full = replace(&path, |out| {
+            out.write_all(&[0; 1 << 20]).and(Err(io::ErrorKind::StorageFull.into()))
+        });
         assert!(full.unwrap_err().to_string().contains("mesh.obj: no storage space"));
         assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -110,7 +131,8 @@ mod tests {
         std::fs::set_permissions(&path, PermissionsExt::from_mode(0o640)).unwrap();
         let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
         let write = |out: &mut dyn Write| {
-            let modes = Vec::from_iter(folder.path().read_dir()?.map(|entry| mode(&entry.unwrap().path())));
+            let modes =
+                Vec::from_iter(folder.path().read_dir()?.map(|entry| mode(&entry.unwrap().path())));
             assert!(modes.len() == 2 && modes.iter().all(|mode| mode & !0o640 == 0), "{modes:?}");
             out.write_all(b"new")
         };

@@ -14,7 +14,8 @@ pub fn decoded(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// The NaN or infinity at the start of `text` as Microsoft's C library prints it, without its sign, and its length.
+/// The NaN or infinity at the start of `text` as Microsoft's C library prints it, without its sign,
+/// and its length.
 pub fn microsoft_non_finite(text: &[u8]) -> Option<(f64, usize)> {
     for spelling in [&b"nan(ind)"[..], b"nan(snan)"] {
         if text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)) {
@@ -41,19 +42,25 @@ pub fn parse_number<T: fast_float2::FastFloat>(word: &[u8]) -> Result<T, Problem
 #[cold]
 fn parse_odd_number<T: fast_float2::FastFloat>(word: &[u8]) -> Result<T, Problem> {
     let unsigned = word.strip_prefix(b"-").unwrap_or(word);
-    let usual = match microsoft_non_finite(unsigned).filter(|&(_, length)| length == unsigned.len()) {
+    let usual = match microsoft_non_finite(unsigned).filter(|&(_, length)| length == unsigned.len())
+    {
         Some((value, _)) if value.is_nan() => "nan",
         Some(_) if word.starts_with(b"-") => "-inf",
         Some(_) => "inf",
         None => "",
     };
     fast_float2::parse(usual).map_err(|_| {
-        let hint = if word.contains(&b',') { "; this format needs a decimal point and no commas" } else { "" };
+        let hint = if word.contains(&b',') {
+            "; this format needs a decimal point and no commas"
+        } else {
+            ""
+        };
         format!("{} is not a number{hint}", quoted(word)).into()
     })
 }
 
-/// Numbers as they are read, in their declared type for as long as that holds them. Text may not keep to it.
+/// Numbers as they are read, in their declared type for as long as that holds them. Text may not
+/// keep to it.
 pub struct Column {
     pub scalar: Scalar,
     pub bytes: Vec<u8>,
@@ -67,7 +74,8 @@ impl Column {
     #[inline]
     pub fn push(&mut self, value: Number) {
         let format = VertexFormat::plain(self.scalar, 1);
-        let is_declared = self.scalar.is_float() && (self.scalar == Scalar::F64 || matches!(value, Number::Single(_)));
+        let is_declared = self.scalar.is_float()
+            && (self.scalar == Scalar::F64 || matches!(value, Number::Single(_)));
         if !is_declared && format.nearest(0, value) != value {
             let mut doubles = Self::new(Scalar::F64);
             for bytes in self.bytes.chunks(self.scalar.size()) {
@@ -83,8 +91,16 @@ impl Column {
         if self.scalar == declared.scalar {
             return Attribute::packed(semantic, declared, self.bytes);
         }
-        let doubles = Attribute::packed(semantic, VertexFormat::plain(self.scalar, declared.width), self.bytes);
-        let unit = declared.scalar.unit().filter(|_| declared.encoding == Encoding::Normalised).unwrap_or(1.0);
+        let doubles = Attribute::packed(
+            semantic,
+            VertexFormat::plain(self.scalar, declared.width),
+            self.bytes,
+        );
+        let unit = declared
+            .scalar
+            .unit()
+            .filter(|_| declared.encoding == Encoding::Normalised)
+            .unwrap_or(1.0);
         let values = doubles.values().map(|value| Number::Double(value.as_f64() / f64::from(unit)));
         doubles.with_values(declared.widened(), values)
     }
@@ -109,8 +125,16 @@ impl<'a> Scanner<'a> {
 
     pub fn problem(&self, cause: impl Into<String>) -> Problem {
         let before = &self.bytes[..self.at.saturating_sub(1)];
-        let line = || memchr::memchr_iter(b'\n', before).count().max(memchr::memchr_iter(b'\r', before).count()) + 1;
-        Problem::at(if self.binary.is_some() { Place::Byte(self.at) } else { Place::Line(line()) }, cause)
+        let line = || {
+            memchr::memchr_iter(b'\n', before)
+                .count()
+                .max(memchr::memchr_iter(b'\r', before).count())
+                + 1
+        };
+        Problem::at(
+            if self.binary.is_some() { Place::Byte(self.at) } else { Place::Line(line()) },
+            cause,
+        )
     }
 
     /// The rest of the line, taking exactly one line end.
@@ -145,7 +169,8 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     pub fn take(&mut self, length: usize) -> Result<&'a [u8], Problem> {
-        let taken = self.rest().get(..length).ok_or_else(|| self.problem("the file ends too early"))?;
+        let taken =
+            self.rest().get(..length).ok_or_else(|| self.problem("the file ends too early"))?;
         self.at += length;
         Ok(taken)
     }
@@ -161,7 +186,10 @@ impl<'a> Scanner<'a> {
             Scalar::F32 => parse_number(word).map(Number::Single),
             Scalar::I64 | Scalar::U64 => {
                 let integer = str::from_utf8(word).ok().and_then(|text| text.parse().ok());
-                integer.map_or_else(|| parse_number(word).map(Number::Double), |own| Ok(Number::Integer(own)))
+                integer.map_or_else(
+                    || parse_number(word).map(Number::Double),
+                    |own| Ok(Number::Integer(own)),
+                )
             }
             _ => parse_number(word).map(Number::Double),
         };
@@ -173,17 +201,35 @@ impl<'a> Scanner<'a> {
     pub fn index(&mut self, scalar: Scalar) -> Result<u32, Problem> {
         let number = self.number(scalar)?.as_f64();
         let whole = number as i64;
-        let is_index = whole as f64 == number && (i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&whole);
-        if is_index { Ok(whole as u32) } else { Err(self.problem(format!("{number} is not an index"))) }
+        let is_index =
+            whole as f64 == number && (i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&whole);
+        if is_index {
+            Ok(whole as u32)
+        } else {
+            Err(self.problem(format!("{number} is not an index")))
+        }
     }
 
     /// `count` items of this many values each, if what is left of the file could hold them.
-    pub fn expect(&self, count: u64, values: u64, binary_size: u64, what: &str) -> Result<usize, Problem> {
-        let least = count.saturating_mul(if self.binary.is_some() { binary_size } else { values.saturating_mul(2) });
+    pub fn expect(
+        &self,
+        count: u64,
+        values: u64,
+        binary_size: u64,
+        what: &str,
+    ) -> Result<usize, Problem> {
+        let least = count.saturating_mul(if self.binary.is_some() {
+            binary_size
+        } else {
+            values.saturating_mul(2)
+        });
         if least <= self.rest().len() as u64 + u64::from(self.binary.is_none()) {
             return Ok(count as usize);
         }
         let left = grouped(self.rest().len());
-        Err(self.problem(format!("{} {what} are declared, but only {left} bytes follow", grouped(count))))
+        Err(self.problem(format!(
+            "{} {what} are declared, but only {left} bytes follow",
+            grouped(count)
+        )))
     }
 }

@@ -18,7 +18,8 @@ pub struct Scene {
     pub inputs: Inputs,
 }
 
-/// What a file has besides its meshes. An export names it as lost, unless it can carry the file itself over.
+/// What a file has besides its meshes. An export names it as lost, unless it can carry the file
+/// itself over.
 #[derive(Clone, Debug, Default)]
 pub struct Remainder {
     /// Each in words that can stand in a list, such as "76 animations".

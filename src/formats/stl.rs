@@ -7,7 +7,9 @@ use glam::Vec3;
 use super::export::Elements;
 use super::scan::{Scanner, decoded};
 use super::{Place, Problem, Scene};
-use crate::mesh::{Attribute, ByteOrder, Draw, MAX_VERTICES, Mesh, Scalar, Semantic, Topology, Vertices, within};
+use crate::mesh::{
+    Attribute, ByteOrder, Draw, MAX_VERTICES, Mesh, Scalar, Semantic, Topology, Vertices, within,
+};
 use crate::words::{counted, grouped, quoted};
 
 const HEADER: usize = 84;
@@ -26,10 +28,14 @@ fn is_text(head: &[u8]) -> bool {
     Scanner::new(&text).accept("solid") && !text.contains(&0)
 }
 
-/// The triangles of a binary file of `size` bytes that starts with `head`. None if it is no such file.
+/// The triangles of a binary file of `size` bytes that starts with `head`. None if it is no such
+/// file.
 pub fn binary_count(head: &[u8], size: u64) -> Result<Option<usize>, Problem> {
-    // Many binary files start with `solid` too, so the size decides. A count of 0 before more data was never filled in.
-    let fits = |&count: &u64| binary_size(count) == size || binary_size(count) < size && count > 0 && !is_text(head);
+    // Many binary files start with `solid` too, so the size decides. A count of 0 before more data
+    // was never filled in.
+    let fits = |&count: &u64| {
+        binary_size(count) == size || binary_size(count) < size && count > 0 && !is_text(head)
+    };
     let Some(count) = declared_count(head).filter(fits) else { return Ok(None) };
     Ok(Some(within(3 * count, MAX_VERTICES, "vertices")? / 3))
 }
@@ -44,8 +50,12 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let cause = match declared_count(bytes) {
         None => "it is too short for a binary STL, and does not start with `solid`".into(),
         Some(count) => {
-            let (count, needed, found) = (grouped(count), grouped(binary_size(count)), grouped(bytes.len()));
-            format!("{count} triangles are declared, which take {needed} bytes, but the file has {found}")
+            let (count, needed, found) =
+                (grouped(count), grouped(binary_size(count)), grouped(bytes.len()));
+            format!(
+                "{count} triangles are declared, which take {needed} bytes, but the file has \
+                 {found}"
+            )
         }
     };
     Err(Problem::at(Place::Byte(bytes.len().min(HEADER - 4)), cause))
@@ -54,10 +64,14 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
 fn read_binary(body: &[u8], count: usize) -> Scene {
     let (facets, trailing) = body.split_at(count * FACET);
     let facets = facets.as_chunks::<FACET>().0;
-    let numbers = |facet: &[u8; FACET]| std::array::from_fn(|i| f32::from_le_bytes(facet.as_chunks().0[i]));
+    let numbers =
+        |facet: &[u8; FACET]| std::array::from_fn(|i| f32::from_le_bytes(facet.as_chunks().0[i]));
     let mut scene = Scene::of(solid(String::new(), facets.iter().map(numbers)));
     if !trailing.is_empty() {
-        scene.notes.push(format!("Left out {} after the last declared triangle.", counted(trailing.len(), "byte")));
+        scene.notes.push(format!(
+            "Left out {} after the last declared triangle.",
+            counted(trailing.len(), "byte")
+        ));
     }
     if facets.iter().any(|facet| facet[FACET - 2..] != [0, 0]) {
         scene.remainder.add("the two spare bytes of each facet, which may be a colour");
@@ -83,7 +97,9 @@ fn solid(name: String, facets: impl Iterator<Item = [f32; 12]>) -> Mesh {
 
 fn read_text(mut scanner: Scanner) -> Result<Scene, Problem> {
     fn require(scanner: &mut Scanner, keywords: &str) -> Result<(), Problem> {
-        let Some(missing) = keywords.split(' ').find(|keyword| !scanner.accept(keyword)) else { return Ok(()) };
+        let Some(missing) = keywords.split(' ').find(|keyword| !scanner.accept(keyword)) else {
+            return Ok(());
+        };
         let found = scanner.word().map_or("the end of the file".into(), quoted);
         Err(scanner.problem(format!("expected `{missing}`, found {found}")))
     }
@@ -115,7 +131,8 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     out.write_all(&(triangles.len() as u32).to_le_bytes())?;
     for corners in triangles {
         let [a, b, c] = corners.map(|vertex| mesh.vertices.positions()[vertex as usize]);
-        let numbers = [mesh.vertices.facing(corners), a, b, c].map(|vector| vector.to_array().map(f32::to_le_bytes));
+        let numbers = [mesh.vertices.facing(corners), a, b, c]
+            .map(|vector| vector.to_array().map(f32::to_le_bytes));
         out.write_all(numbers.as_flattened().as_flattened())?;
         out.write_all(&[0, 0])?;
     }

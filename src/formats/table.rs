@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
-/// A spreadsheet runs a cell that starts with `=`, `+`, `-` or `@`, so such text gets an apostrophe.
+/// A spreadsheet runs a cell that starts with `=`, `+`, `-` or `@`, so such text gets an
+/// apostrophe.
 pub fn inert(cell: String) -> String {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() && cell != "--";
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
+        && cell.parse::<f64>().is_err()
+        && cell != "--";
     if is_formula { format!("'{cell}") } else { cell }
 }
 
@@ -16,7 +18,9 @@ pub fn write(out: &mut dyn Write, rows: impl IntoIterator<Item = Vec<String>>) -
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
     };
-    rows.into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(inert))).map_err(unwrap)?;
+    rows.into_iter()
+        .try_for_each(|row| writer.write_record(row.into_iter().map(inert)))
+        .map_err(unwrap)?;
     writer.flush()
 }
 

@@ -51,9 +51,14 @@ pub struct App {
 
 impl App {
     /// `storage` is the folder for unsaved work.
-    pub fn new(creation: &eframe::CreationContext, source: Option<&Path>, storage: Option<&Path>) -> Self {
+    pub fn new(
+        creation: &eframe::CreationContext,
+        source: Option<&Path>,
+        storage: Option<&Path>,
+    ) -> Self {
         let (sender, failures) = channel();
-        let waker = Waker { ctx: creation.egui_ctx.clone(), failures: sender, jobs: Default::default() };
+        let waker =
+            Waker { ctx: creation.egui_ctx.clone(), failures: sender, jobs: Default::default() };
         theme::install(&waker.ctx);
         let first = Model::open(FIRST_SOURCE).expect("every example is tested");
         warm(&first.inspection);
@@ -116,7 +121,8 @@ impl App {
         state.settle();
         state.preview.poll(&state.session, state.selection.target.focus);
         let inspection = state.session.inspection.clone();
-        if let Some((_, part, built)) = inspection.numbered_parts().nth(state.focus().part.index()) {
+        if let Some((_, part, built)) = inspection.numbered_parts().nth(state.focus().part.index())
+        {
             state.comparison.follow(part, built);
         }
     }
@@ -127,7 +133,9 @@ impl App {
         let is_modal = self.dialog.is_some() || self.chooser.is_open();
         let starts_gesture = |event: &egui::Event| match event {
             egui::Event::PointerButton { pressed, .. } => *pressed,
-            egui::Event::Key { key, pressed: true, repeat: false, .. } => !is_typing || *key == egui::Key::Enter,
+            egui::Event::Key { key, pressed: true, repeat: false, .. } => {
+                !is_typing || *key == egui::Key::Enter
+            }
             _ => false,
         };
         self.gesture.0 += u64::from(ctx.input(|input| input.events.iter().any(starts_gesture)));
@@ -136,19 +144,29 @@ impl App {
         if !is_modal && !egui::Popup::is_any_open(ctx) {
             let is_free = ctx.memory(|memory| memory.focused()).is_none_or(SidePanel::is_table);
             actions.extend(command::pressed(ctx, is_free).into_iter().map(Action::from));
-            let pasted =
-                |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
-            if let Some(text) = ctx.input(|input| input.events.iter().find_map(pasted)).filter(|_| !is_typing) {
+            let pasted = |event: &egui::Event| {
+                if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
+            };
+            if let Some(text) =
+                ctx.input(|input| input.events.iter().find_map(pasted)).filter(|_| !is_typing)
+            {
                 ctx.input_mut(|input| input.events.retain(|event| pasted(event).is_none()));
                 self.dialog = Some(Dialog::paste(text, &self.waker));
             }
         }
-        if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+        if let Some(path) =
+            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        {
             // A PNG may be a heightmap, but a JPEG can only be meant as a texture.
             let is_texture = matches!(extension(&path).as_str(), "jpg" | "jpeg");
-            actions.push(Action::Chose(if is_texture { Purpose::Texture } else { Purpose::Open }, path));
+            actions.push(Action::Chose(
+                if is_texture { Purpose::Texture } else { Purpose::Open },
+                path,
+            ));
         }
-        if ctx.input(|input| input.viewport().close_requested()) && (!self.is_quitting || self.files.is_writing()) {
+        if ctx.input(|input| input.viewport().close_requested())
+            && (!self.is_quitting || self.files.is_writing())
+        {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Command::Quit.into());
         }
@@ -156,7 +174,10 @@ impl App {
     }
 
     fn progress(&self) -> Option<String> {
-        self.files.status().or_else(|| self.state.session.status()).or_else(|| self.state.comparison.status())
+        self.files
+            .status()
+            .or_else(|| self.state.session.status())
+            .or_else(|| self.state.comparison.status())
     }
 
     fn draw(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) -> Actions {
@@ -165,11 +186,14 @@ impl App {
         let state = &self.state;
         let mut actions = Actions::new();
         let queue = &mut actions;
-        Panel::top("menus").frame(colours.frame(colours.bar, 4)).show(ui, |ui| menus::bar(ui, state, queue));
+        Panel::top("menus")
+            .frame(colours.frame(colours.bar, 4))
+            .show(ui, |ui| menus::bar(ui, state, queue));
         Panel::bottom("status")
             .frame(colours.frame(colours.bar, 2))
             .show(ui, |ui| status::show(ui, state, progress.as_deref(), queue));
-        let side = Panel::left("side").frame(egui::Frame::new().fill(colours.panel)).default_size(440.0);
+        let side =
+            Panel::left("side").frame(egui::Frame::new().fill(colours.panel)).default_size(440.0);
         side.size_range(400.0..=(ui.available_width() - 380.0).max(400.0))
             .show(ui, |ui| self.panel.show(ui, state, queue));
         if state.settings.ribbon {
@@ -179,7 +203,13 @@ impl App {
         }
         CentralPanel::no_frame().show(ui, |ui| {
             banner::show(ui, state, queue);
-            self.viewport.show(ui, frame, state, progress.as_deref().filter(|_| self.files.is_opening()), queue);
+            self.viewport.show(
+                ui,
+                frame,
+                state,
+                progress.as_deref().filter(|_| self.files.is_opening()),
+                queue,
+            );
         });
         if self.dialog.as_mut().is_some_and(|dialog| dialog.show(ui, frame, state, queue)) {
             self.dialog = None;
@@ -191,7 +221,11 @@ impl App {
 
     fn dress_window(&mut self, ctx: &egui::Context) {
         let session = &self.state.session;
-        let title = format!("{}{} – {APP_ID}", printable(&session.title), if session.is_unsaved() { "*" } else { "" });
+        let title = format!(
+            "{}{} – {APP_ID}",
+            printable(&session.title),
+            if session.is_unsaved() { "*" } else { "" }
+        );
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -223,7 +257,11 @@ impl eframe::App for App {
             _ = writeln!(
                 std::io::stderr(),
                 "frame {seconds} {}",
-                if self.state.session.is_busy() || self.files.is_opening() { "busy" } else { "ready" }
+                if self.state.session.is_busy() || self.files.is_opening() {
+                    "busy"
+                } else {
+                    "ready"
+                }
             );
         }
         self.state.look.style.dark = ui.visuals().dark_mode;

@@ -54,18 +54,19 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 .accessible_name("Dismiss")
                 .on_hover_text("Dismiss")
                 .clicked();
-            let answer = banner
-                .answers
-                .iter()
-                .rev()
-                .fold(None, |chosen, (label, action)| ui.button(*label).clicked().then_some(action).or(chosen));
+            let answer = banner.answers.iter().rev().fold(None, |chosen, (label, action)| {
+                ui.button(*label).clicked().then_some(action).or(chosen)
+            });
             is_over |= answer.is_some();
-            actions.extend(is_over.then_some(Action::Dismiss(nth)).into_iter().chain(answer.cloned()));
+            actions
+                .extend(is_over.then_some(Action::Dismiss(nth)).into_iter().chain(answer.cloned()));
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.add(Label::new(&banner.text).wrap().selectable(true))
             });
         };
-        ui.push_id(nth, |ui| colours.frame(fill, 6).show(ui, |ui| ui.horizontal(|ui| at_right(ui, line))));
+        ui.push_id(nth, |ui| {
+            colours.frame(fill, 6).show(ui, |ui| ui.horizontal(|ui| at_right(ui, line)))
+        });
         ui.add_space(-ui.spacing().item_spacing.y);
     }
 }

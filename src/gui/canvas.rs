@@ -53,32 +53,59 @@ impl Picture {
 }
 
 /// A still shot that fills `rect`.
-pub fn shot(ui: &Ui, rect: Rect, inspection: &Arc<Inspection>, camera: Camera, style: Style) -> Shot {
+pub fn shot(
+    ui: &Ui,
+    rect: Rect,
+    inspection: &Arc<Inspection>,
+    camera: Camera,
+    style: Style,
+) -> Shot {
     let scale = ui.pixels_per_point();
     let size = [rect.width(), rect.height()].map(|side| ((side * scale).round() as u32).max(1));
-    Shot { inspection: inspection.clone(), camera, style, seconds: 0.0, step: None, size, scale, draft: false }
+    Shot {
+        inspection: inspection.clone(),
+        camera,
+        style,
+        seconds: 0.0,
+        step: None,
+        size,
+        scale,
+        draft: false,
+    }
 }
 
 impl Canvas {
     pub fn show(&mut self, ui: &Ui, frame: &mut eframe::Frame, rect: Rect, shot: &Shot) {
         let (colours, painter) = (Colours::of(ui), ui.painter_at(rect));
-        if let Some(next) =
-            self.next_shot(ui, shot).filter(|next| self.picture.as_ref().is_none_or(|old| old.shot != *next))
+        if let Some(next) = self
+            .next_shot(ui, shot)
+            .filter(|next| self.picture.as_ref().is_none_or(|old| old.shot != *next))
         {
             let old = self.picture.take();
             let is_first = !old.as_ref().is_some_and(|old| old.is_like(&next));
-            let is_refining = old.is_some_and(|old| old.finished.is_some() && old.stands_in_for(&next));
-            self.picture = Some(Picture { shot: next, finished: None, spent: Duration::ZERO, is_first, is_refining });
+            let is_refining =
+                old.is_some_and(|old| old.finished.is_some() && old.stands_in_for(&next));
+            self.picture = Some(Picture {
+                shot: next,
+                finished: None,
+                spent: Duration::ZERO,
+                is_first,
+                is_refining,
+            });
         }
         let start = || {
-            let gl = frame.gl().ok_or_else(|| Error::graphics("There is no OpenGL context to draw the mesh with."))?;
+            let gl = frame.gl().ok_or_else(|| {
+                Error::graphics("There is no OpenGL context to draw the mesh with.")
+            })?;
             let renderer = Renderer::new(gl.clone())?;
             let texture = frame.register_native_glow_texture(renderer.texture());
             Ok((renderer, texture))
         };
         match self.renderer.get_or_insert_with(start) {
             Ok((renderer, texture)) => {
-                if let Some(picture) = self.picture.as_mut().filter(|picture| picture.finished.is_none()) {
+                if let Some(picture) =
+                    self.picture.as_mut().filter(|picture| picture.finished.is_none())
+                {
                     let (started, is_one_go) = (Instant::now(), picture.spent.is_zero());
                     let outcome = renderer.draw_for(&picture.shot, Some(SLICE));
                     picture.spent += started.elapsed();
@@ -97,7 +124,12 @@ impl Canvas {
                         ui.ctx().request_repaint();
                     }
                 }
-                painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)), Color32::WHITE);
+                painter.image(
+                    *texture,
+                    rect,
+                    Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)),
+                    Color32::WHITE,
+                );
             }
             Err(cause) => self.failure = Some(cause.clone()),
         }
@@ -106,13 +138,15 @@ impl Canvas {
         }
     }
 
-    /// The shot to draw now: the one asked for, a draft of it, or none while a slow mesh is being stepped through.
+    /// The shot to draw now: the one asked for, a draft of it, or none while a slow mesh is being
+    /// stepped through.
     fn next_shot(&mut self, ui: &Ui, shot: &Shot) -> Option<Shot> {
         self.wanted.take_if(|wanted| wanted.0 != *shot);
         let rested = self.wanted.get_or_insert_with(|| (shot.clone(), Instant::now())).1.elapsed();
         let is_moving = |old: &&Picture| old.shot != *shot && old.is_like(shot);
         let Some(old) = self.picture.as_ref().filter(is_moving) else { return Some(shot.clone()) };
-        // Parts that move by themselves never come to rest, so one slow frame must not leave them coarse.
+        // Parts that move by themselves never come to rest, so one slow frame must not leave them
+        // coarse.
         if self.full_cost < SLOW * if old.shot.seconds == shot.seconds { 1 } else { 4 } {
             return Some(shot.clone());
         }
@@ -126,7 +160,8 @@ impl Canvas {
             return Some(Shot { draft: true, ..shot.clone() });
         }
         // Play never rests either, so the picture catches up now and then.
-        let is_overdue = old.shot.step != shot.step && old.finished.is_some_and(|at| at.elapsed() > 2 * self.full_cost);
+        let is_overdue = old.shot.step != shot.step
+            && old.finished.is_some_and(|at| at.elapsed() > 2 * self.full_cost);
         (is_overdue && self.is_playing).then(|| shot.clone())
     }
 
@@ -149,6 +184,15 @@ impl Canvas {
 pub fn notice(ui: &Ui, rect: Rect, text: &str, fill: Color32) {
     let (painter, colour) = (ui.painter_at(rect), Colours::of(ui).text);
     painter.rect_filled(rect, 0, fill);
-    let galley = painter.layout(text.into(), FontId::proportional(14.0), colour, (rect.width() - 48.0).min(440.0));
-    painter.galley(Align2::CENTER_CENTER.anchor_size(rect.center(), galley.size()).min, galley, colour);
+    let galley = painter.layout(
+        text.into(),
+        FontId::proportional(14.0),
+        colour,
+        (rect.width() - 48.0).min(440.0),
+    );
+    painter.galley(
+        Align2::CENTER_CENTER.anchor_size(rect.center(), galley.size()).min,
+        galley,
+        colour,
+    );
 }

@@ -20,7 +20,9 @@ macro_rules! commands {
 
             pub fn shortcut(self) -> Option<KeyboardShortcut> {
                 match self {
-                    $($(Self::$name => Some(KeyboardShortcut::new($(Modifiers::$modifier)|+, Key::$key)),)?)*
+                    $($(Self::$name => {
+                        Some(KeyboardShortcut::new($(Modifiers::$modifier)|+, Key::$key))
+                    })?)*
                     _ => None,
                 }
             }
@@ -133,7 +135,10 @@ impl Command {
     pub fn keys(self, ctx: &egui::Context) -> String {
         let Some(shortcut) = self.shortcut() else { return String::new() };
         let (key, text) = (shortcut.logical_key, ctx.format_shortcut(&shortcut));
-        let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Equals | Key::Minus | Key::Period);
+        let is_sign = matches!(
+            key,
+            Key::OpenBracket | Key::CloseBracket | Key::Equals | Key::Minus | Key::Period
+        );
         if is_sign { text.replace(key.name(), key.symbol_or_name()) } else { text }
     }
 
@@ -170,7 +175,9 @@ impl Command {
     pub fn obstacle(self, state: &State) -> Option<&'static str> {
         let (session, view) = (&state.session, state.view());
         let totals = view.map(|view| view.census.totals).unwrap_or_default();
-        let findings = || view.and_then(|view| view.diagnosed()).map_or(&[][..], |diagnosis| &diagnosis.findings);
+        let findings = || {
+            view.and_then(|view| view.diagnosed()).map_or(&[][..], |diagnosis| &diagnosis.findings)
+        };
         let draw = view.and_then(|view| view.mesh.draws.get(state.focus().draw.index()));
         let (is_possible, otherwise) = match self {
             Self::Undo => (session.history().undoable().is_some(), "There is nothing to undo"),
@@ -178,23 +185,35 @@ impl Command {
             Self::Reload => (session.inspection.inputs().next().is_some(), "No file is open"),
             Self::MendAll => {
                 let all = || state.built().into_iter().flat_map(|part| &part.meshes);
-                let is_mendable = all().flat_map(|view| view.errors()).any(|error| error.repair.is_some());
-                (is_mendable && all().all(|view| view.diagnosed().is_some()), "No error has been found")
+                let is_mendable =
+                    all().flat_map(|view| view.errors()).any(|error| error.repair.is_some());
+                (
+                    is_mendable && all().all(|view| view.diagnosed().is_some()),
+                    "No error has been found",
+                )
             }
             Self::DropEdits => (!state.part().changes.is_empty(), "This part has no edits"),
             Self::EditCell => (state.target().pick.is_some(), "Select a vertex or a slot first"),
-            Self::InsertIndex | Self::DeleteIndex => {
-                (view.is_some_and(|view| state.target().slot(view).is_some()), "Select a slot first")
-            }
+            Self::InsertIndex | Self::DeleteIndex => (
+                view.is_some_and(|view| state.target().slot(view).is_some()),
+                "Select a slot first",
+            ),
             Self::CopyC | Self::CopyRust | Self::CopyJavaScript => {
                 (draw.is_some_and(|draw| draw.buffer.is_some()), "This draw has no indices")
             }
             Self::ExportTable => (view.is_some(), "This part has no mesh"),
-            Self::ExportComparison => (!state.comparison.rows.is_empty(), "No layout has been measured yet"),
-            Self::RemovePart | Self::NextPart => (session.document().parts.len() > 1, "This is the only part"),
-            Self::First | Self::Previous | Self::Next | Self::Last | Self::Play | Self::UpToHere => {
-                (totals.triangles > 0, "This mesh has no triangles")
+            Self::ExportComparison => {
+                (!state.comparison.rows.is_empty(), "No layout has been measured yet")
             }
+            Self::RemovePart | Self::NextPart => {
+                (session.document().parts.len() > 1, "This is the only part")
+            }
+            Self::First
+            | Self::Previous
+            | Self::Next
+            | Self::Last
+            | Self::Play
+            | Self::UpToHere => (totals.triangles > 0, "This mesh has no triangles"),
             Self::NextDegenerate | Self::PreviousDegenerate => {
                 (totals.real < totals.triangles, "This mesh has no degenerates")
             }
@@ -214,26 +233,37 @@ impl Command {
     }
 }
 
-/// Takes the keys that are shortcuts out of this frame's input. `is_free` says that no widget wants the arrows.
+/// Takes the keys that are shortcuts out of this frame's input. `is_free` says that no widget wants
+/// the arrows.
 pub fn pressed(ctx: &egui::Context, is_free: bool) -> Vec<Command> {
     let is_typing = ctx.text_edit_focused();
-    let is_available = |KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut| match key {
-        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown | Key::Space | Key::Escape => is_free,
-        _ => !is_typing || modifiers.command && key != Key::Z,
-    };
+    let is_available =
+        |KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut| match key {
+            Key::ArrowLeft
+            | Key::ArrowRight
+            | Key::ArrowUp
+            | Key::ArrowDown
+            | Key::Space
+            | Key::Escape => is_free,
+            _ => !is_typing || modifiers.command && key != Key::Z,
+        };
     let mut commands = Vec::new();
     ctx.input_mut(|input| {
         input.events.retain(|event| {
             let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return true };
             let is_it = |own: KeyboardShortcut| {
-                own.logical_key == *key && modifiers.matches_exact(own.modifiers) && is_available(own)
+                own.logical_key == *key
+                    && modifiers.matches_exact(own.modifiers)
+                    && is_available(own)
             };
             let command = Command::ALL.iter().find(|command| command.shortcut().is_some_and(is_it));
             commands.extend(command);
             command.is_none()
         });
         // The letter of a shortcut must not land in a field that the shortcut opens.
-        input.events.retain(|event| commands.is_empty() || is_typing || !matches!(event, egui::Event::Text(_)));
+        input.events.retain(|event| {
+            commands.is_empty() || is_typing || !matches!(event, egui::Event::Text(_))
+        });
     });
     commands
 }

@@ -17,7 +17,8 @@ const MOST_FOR_SLOW_ROWS: usize = 200_000;
 const MOST_FOR_QUICK_ROWS: usize = 2_500_000;
 
 /// Threads of its own, so that a rebuild never queues behind a slow row.
-static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
+static POOL: LazyLock<Option<rayon::ThreadPool>> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
 
 enum Measured {
     Rows(Vec<(Entry, Result<Row, Error>)>),
@@ -54,21 +55,33 @@ impl Comparison {
 
     /// The rows that are neither measured nor refused.
     pub fn missing(&self) -> impl Iterator<Item = Entry> {
-        let is_known =
-            |entry: Entry| self.get(entry).is_some() || self.refused.iter().any(|refused| refused.0 == entry);
+        let is_known = |entry: Entry| {
+            self.get(entry).is_some() || self.refused.iter().any(|refused| refused.0 == entry)
+        };
         Entry::ALL.into_iter().filter(move |&entry| self.is_stale || !is_known(entry))
     }
 
     pub fn follow(&mut self, part: &Part, built: &Arc<PartView>) {
-        let shared = LayoutOptions { layout: Layout::Native, effort: Effort::Fast, unindexed: false, ..part.layout };
-        if !self.subject.as_ref().is_some_and(|(own, options)| *options == shared && own.has_base_of(built)) {
+        let shared = LayoutOptions {
+            layout: Layout::Native,
+            effort: Effort::Fast,
+            unindexed: false,
+            ..part.layout
+        };
+        if !self
+            .subject
+            .as_ref()
+            .is_some_and(|(own, options)| *options == shared && own.has_base_of(built))
+        {
             let real = built.totals().real;
             self.subject = Some((built.clone(), shared));
             self.is_stale = true;
             if real > MOST_FOR_SLOW_ROWS {
                 (self.rows, self.refused, self.curves) = Default::default();
             }
-            self.measure(|entry| real <= if entry.is_slow() { MOST_FOR_SLOW_ROWS } else { MOST_FOR_QUICK_ROWS });
+            self.measure(|entry| {
+                real <= if entry.is_slow() { MOST_FOR_SLOW_ROWS } else { MOST_FOR_QUICK_ROWS }
+            });
         }
         for measured in self.worker.poll() {
             match measured {
@@ -95,14 +108,25 @@ impl Comparison {
             self.missing().filter(|&entry| wanted(entry)).partition(|entry| entry.is_slow());
         self.worker.stream(move |progress, emit| {
             let measure = |entries: &[Entry]| {
-                let row =
-                    |&entry: &Entry| (entry, built.measure(entry, &shared, CACHE_SIZE, progress).map_err(Error::from));
-                let all =
-                    || entries.iter().take_while(|_| progress.begin("Comparing layouts").is_ok()).map(row).collect();
+                let row = |&entry: &Entry| {
+                    (
+                        entry,
+                        built.measure(entry, &shared, CACHE_SIZE, progress).map_err(Error::from),
+                    )
+                };
+                let all = || {
+                    entries
+                        .iter()
+                        .take_while(|_| progress.begin("Comparing layouts").is_ok())
+                        .map(row)
+                        .collect()
+                };
                 emit(Measured::Rows(in_background(all)));
             };
             // A small mesh's quick rows come together.
-            quick.chunks(if built.totals().real < 20_000 { Entry::ALL.len() } else { 1 }).for_each(measure);
+            quick
+                .chunks(if built.totals().real < 20_000 { Entry::ALL.len() } else { 1 })
+                .for_each(measure);
             emit(Measured::Curves(curves(&built, &shared, progress)));
             slow.chunks(1).for_each(measure);
         });

@@ -55,14 +55,20 @@ impl History {
 
     pub fn undo(&mut self) {
         self.gesture = None;
-        self.future
-            .extend(self.past.pop().map(|(document, label)| (std::mem::replace(&mut self.present, document), label)));
+        self.future.extend(
+            self.past
+                .pop()
+                .map(|(document, label)| (std::mem::replace(&mut self.present, document), label)),
+        );
     }
 
     pub fn redo(&mut self) {
         self.gesture = None;
-        self.past
-            .extend(self.future.pop().map(|(document, label)| (std::mem::replace(&mut self.present, document), label)));
+        self.past.extend(
+            self.future
+                .pop()
+                .map(|(document, label)| (std::mem::replace(&mut self.present, document), label)),
+        );
     }
 }
 

@@ -18,10 +18,15 @@ pub fn items(ui: &mut Ui, state: &State, actions: &mut Actions, commands: &[Comm
         } else {
             egui::Color32::TRANSPARENT
         });
-        let button = if has_switches { Button::new((tick, command.label())) } else { Button::new(command.label()) };
+        let button = if has_switches {
+            Button::new((tick, command.label()))
+        } else {
+            Button::new(command.label())
+        };
         let obstacle = command.obstacle(state);
-        let response =
-            ui.add_enabled(obstacle.is_none(), button.shortcut_text(shortcut)).accessible_name(command.label());
+        let response = ui
+            .add_enabled(obstacle.is_none(), button.shortcut_text(shortcut))
+            .accessible_name(command.label());
         if response.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
             actions.push(command.into());
         }
@@ -71,17 +76,26 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 ui,
                 state,
                 actions,
-                &[&[C::Reload], C::Save.through(C::SaveAs), C::Export.through(C::ExportPicture), &[C::Quit]],
+                &[
+                    &[C::Reload],
+                    C::Save.through(C::SaveAs),
+                    C::Export.through(C::ExportPicture),
+                    &[C::Quit],
+                ],
             );
         });
         ui.menu_button("Edit", |ui| {
-            let rest =
-                [C::EditCell.through(C::GoTo), C::CopyC.through(C::CopyJavaScript), C::AddFile.through(C::RemovePart)];
+            let rest = [
+                C::EditCell.through(C::GoTo),
+                C::CopyC.through(C::CopyJavaScript),
+                C::AddFile.through(C::RemovePart),
+            ];
             groups(
                 ui,
                 state,
                 actions,
-                &[&[C::Undo.through(C::Redo), C::MendAll.through(C::DropEdits)], &rest[..]].concat(),
+                &[&[C::Undo.through(C::Redo), C::MendAll.through(C::DropEdits)], &rest[..]]
+                    .concat(),
             );
         });
         ui.menu_button("Step", |ui| {
@@ -98,19 +112,28 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
             );
         });
         ui.menu_button("View", |ui| {
-            groups(ui, state, actions, &[C::Solid.through(C::Both), C::UvView.through(C::Ribbon), &[]]);
+            groups(
+                ui,
+                state,
+                actions,
+                &[C::Solid.through(C::Both), C::UvView.through(C::Ribbon), &[]],
+            );
             ui.menu_button("Overlays", |ui| overlays(ui, state, actions));
             ui.menu_button("Light", |ui| items(ui, state, actions, C::Flat.through(C::FixLight)));
             ui.menu_button("Camera", |ui| camera(ui, state, actions));
-            ui.menu_button("Side panel", |ui| items(ui, state, actions, C::ShowVertices.through(C::ShowApis)));
-            ui.menu_button("Theme", |ui| items(ui, state, actions, C::SystemTheme.through(C::LightTheme)));
+            ui.menu_button("Side panel", |ui| {
+                items(ui, state, actions, C::ShowVertices.through(C::ShowApis))
+            });
+            ui.menu_button("Theme", |ui| {
+                items(ui, state, actions, C::SystemTheme.through(C::LightTheme))
+            });
         });
         ui.menu_button("Examples", |ui| {
             for (name, examples) in GROUPS {
                 ui.menu_button(name, |ui| {
-                    let chosen = examples
-                        .iter()
-                        .filter(|example| ui.button(example.title).on_hover_text(example.about).clicked());
+                    let chosen = examples.iter().filter(|example| {
+                        ui.button(example.title).on_hover_text(example.about).clicked()
+                    });
                     actions.extend(chosen.map(open_example));
                 });
             }
@@ -123,8 +146,11 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
         at_right(ui, |ui| {
             let unsaved = if state.session.is_unsaved() { ", not saved" } else { "" };
             ui.add(
-                egui::Label::new(egui::RichText::new(format!("{}{unsaved}", printable(&state.session.title))).weak())
-                    .truncate(),
+                egui::Label::new(
+                    egui::RichText::new(format!("{}{unsaved}", printable(&state.session.title)))
+                        .weak(),
+                )
+                .truncate(),
             );
         });
     });

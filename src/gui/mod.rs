@@ -1,4 +1,5 @@
-//! The window. Panels read the [`state::State`] and queue [`state::Action`]s, and the app applies them.
+//! The window. Panels read the [`state::State`] and queue [`state::Action`]s, and the app applies
+//! them.
 
 mod app;
 mod apply;
@@ -44,7 +45,8 @@ pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
     if !has_display() {
         return Err(NoWindow::Expected("There is no display, so the window cannot open".into()));
     }
-    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default();
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))
+        .unwrap_or_default();
     let viewport = egui::ViewportBuilder::default().with_app_id(APP_ID).with_icon(icon);
     let viewport = viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([800.0, 560.0]);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
@@ -53,29 +55,33 @@ pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
         opened = true;
         Ok(Box::new(app::App::new(creation, source, eframe::storage_dir(APP_ID).as_deref())))
     });
-    match contained(|| eframe::run_native(APP_ID, options, create).map_err(Error::graphics)).flatten() {
+    match contained(|| eframe::run_native(APP_ID, options, create).map_err(Error::graphics))
+        .flatten()
+    {
         Ok(()) => Ok(()),
-        Err(cause) if opened => {
-            Err(NoWindow::Broken(format!("the window closed ({cause}). The next start offers unsaved work back")))
-        }
+        Err(cause) if opened => Err(NoWindow::Broken(format!(
+            "the window closed ({cause}). The next start offers unsaved work back"
+        ))),
         Err(cause) => Err(explain(&cause.to_string())),
     }
 }
 
 /// Turns a windowing library's complaint into what the user can do about it.
 fn explain(cause: &str) -> NoWindow {
-    const LIBRARIES: &str =
-        "libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2, or libwayland-client0 for Wayland";
+    const LIBRARIES: &str = "libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2, or \
+        libwayland-client0 for Wayland";
     let lowered = cause.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lowered.contains(word));
     if mentions(&["glutin", "opengl", "egl", "glx", "libgl"]) {
         NoWindow::Broken(format!("the window needs OpenGL 3.3, which is not available. {ADVICE}"))
     } else if mentions(&["library", ".so"]) {
-        let library =
-            cause.split(|c: char| c.is_whitespace() || "()\":;".contains(c)).find(|word| word.contains(".so"));
+        let library = cause
+            .split(|c: char| c.is_whitespace() || "()\":;".contains(c))
+            .find(|word| word.contains(".so"));
         let library = library.unwrap_or("a system library");
         NoWindow::Broken(format!(
-            "the window needs {library}, which is missing. On Debian and Ubuntu, install: {LIBRARIES}"
+            "the window needs {library}, which is missing. On Debian and Ubuntu, install: \
+             {LIBRARIES}"
         ))
     } else {
         NoWindow::Expected("The display does not answer, so the window cannot open".into())

@@ -26,9 +26,15 @@ impl Preview {
     pub fn start(&mut self, session: &Session, focus: Focus, nth: usize) {
         let (inspection, builder) = (session.inspection.clone(), session.builder());
         let mut document = inspection.document.clone();
-        inspection.parts[focus.part.index()].repair(&mut document.parts[focus.part.index()], focus.mesh, nth);
+        inspection.parts[focus.part.index()].repair(
+            &mut document.parts[focus.part.index()],
+            focus.mesh,
+            nth,
+        );
         let api = inspection.api;
-        self.worker.run(move |progress| build(builder, &document, api, progress).ok().map(|built| built.1));
+        self.worker.run(move |progress| {
+            build(builder, &document, api, progress).ok().map(|built| built.1)
+        });
         self.subject = Some((nth, focus, inspection));
         self.after = None;
     }
@@ -39,11 +45,9 @@ impl Preview {
     }
 
     pub fn poll(&mut self, session: &Session, focus: Focus) {
-        if self
-            .subject
-            .as_ref()
-            .is_some_and(|(_, own, before)| !own.is_in_mesh_of(focus) || !Arc::ptr_eq(before, &session.inspection))
-        {
+        if self.subject.as_ref().is_some_and(|(_, own, before)| {
+            !own.is_in_mesh_of(focus) || !Arc::ptr_eq(before, &session.inspection)
+        }) {
             self.end();
         }
         if let Some(after) = self.worker.poll().pop() {

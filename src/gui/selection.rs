@@ -58,13 +58,13 @@ impl Target {
                 .map(|rows| row.clamp(rows.start, rows.end - 1))
         };
         self.pick = self.pick.and_then(|pick| match pick {
-            Pick::Vertex(vertex) => {
-                within(TableKind::Vertices, vertex.index()).map(|row| Pick::Vertex(VertexId::new(row)))
+            Pick::Vertex(vertex) => within(TableKind::Vertices, vertex.index())
+                .map(|row| Pick::Vertex(VertexId::new(row))),
+            Pick::Slot(slot) => {
+                within(TableKind::Indices, slot.index()).map(|row| Pick::Slot(Slot::new(row)))
             }
-            Pick::Slot(slot) => within(TableKind::Indices, slot.index()).map(|row| Pick::Slot(Slot::new(row))),
-            Pick::Triangle(triangle) => {
-                within(TableKind::Triangles, triangle.index()).map(|row| Pick::Triangle(TriangleId::new(row)))
-            }
+            Pick::Triangle(triangle) => within(TableKind::Triangles, triangle.index())
+                .map(|row| Pick::Triangle(TriangleId::new(row))),
         });
         let draw = match self.pick {
             Some(Pick::Triangle(triangle)) => Some(view.census.assembly.locate(triangle).0),
@@ -86,8 +86,12 @@ impl Target {
     pub fn vertex(self, view: &MeshView) -> Option<VertexId> {
         match self.pick? {
             Pick::Vertex(vertex) => Some(vertex),
-            Pick::Slot(slot) if self.table(TableKind::Indices, view).role(slot.index()) != SlotRole::Restart => {
-                let vertex = VertexId(view.mesh.stream(view.mesh.draw(self.focus.draw)).vertex(slot.index()));
+            Pick::Slot(slot)
+                if self.table(TableKind::Indices, view).role(slot.index()) != SlotRole::Restart =>
+            {
+                let vertex = VertexId(
+                    view.mesh.stream(view.mesh.draw(self.focus.draw)).vertex(slot.index()),
+                );
                 (vertex.index() < view.mesh.vertices.len()).then_some(vertex)
             }
             _ => None,
@@ -112,14 +116,21 @@ impl Target {
                 } else {
                     format!(" at {}", mesh.vertices.positions()[vertex.index()])
                 };
-                format!("Vertex {vertex}{place}, named by {}.", counted(census.uses[vertex.index()] as usize, "slot"))
+                format!(
+                    "Vertex {vertex}{place}, named by {}.",
+                    counted(census.uses[vertex.index()] as usize, "slot")
+                )
             }
             (_, Some(triangle)) => {
                 let kind = census.kinds[triangle.index()];
                 let mut errors = view.errors().filter(|_| kind == Kind::Real);
                 match errors.find(|error| error.triangles.contains(&triangle)) {
                     Some(error) => format!("Triangle {triangle}, at fault. {}", error.message),
-                    None => format!("Triangle {triangle}, {}. {}", kind.label(), explain(mesh, census, triangle)),
+                    None => format!(
+                        "Triangle {triangle}, {}. {}",
+                        kind.label(),
+                        explain(mesh, census, triangle)
+                    ),
                 }
             }
             (_, None) => {

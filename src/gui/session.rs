@@ -17,7 +17,8 @@ use crate::model::Model;
 use crate::progress::{Cancelled, Progress};
 use crate::render::batches;
 
-/// Up to this many triangles, findings come with the mesh, so that they do not flicker under a slider.
+/// Up to this many triangles, findings come with the mesh, so that they do not flicker under a
+/// slider.
 const QUICK: usize = 30_000;
 
 pub struct Session {
@@ -30,7 +31,8 @@ pub struct Session {
     /// The document as it can be had again. None for one that exists only here.
     saved: Option<Document>,
     builder: Builder,
-    /// Files that the builds under way read afresh. A newer build must too, as it starts from the same builder.
+    /// Files that the builds under way read afresh. A newer build must too, as it starts from the
+    /// same builder.
     rereading: Vec<PathBuf>,
     building: Worker<Result<(Builder, Inspection), Cancelled>>,
     analysing: Worker<()>,
@@ -111,8 +113,13 @@ impl Session {
     /// What shows, for export.
     pub fn model(&self, view: View) -> Model {
         let document = self.inspection.document.clone();
-        let opened =
-            Opened { document, view, title: self.title.clone(), path: self.path.clone(), warnings: Vec::new() };
+        let opened = Opened {
+            document,
+            view,
+            title: self.title.clone(),
+            path: self.path.clone(),
+            warnings: Vec::new(),
+        };
         Model { opened, inspection: Inspection::clone(&self.inspection), builder: self.builder() }
     }
 
@@ -146,9 +153,17 @@ impl Session {
     /// Takes in finished work, and returns why a build could not replace the mesh on screen.
     pub fn poll(&mut self) -> Option<Error> {
         let mut refusal = None;
-        for (builder, inspection) in self.building.poll_within(Duration::from_millis(12)).into_iter().flatten() {
-            let is_new = |failure: &&Error| !self.inspection.problems().any(|known| known == *failure);
-            refusal = inspection.parts.iter().filter_map(|part| part.failure.as_ref()).find(is_new).cloned();
+        for (builder, inspection) in
+            self.building.poll_within(Duration::from_millis(12)).into_iter().flatten()
+        {
+            let is_new =
+                |failure: &&Error| !self.inspection.problems().any(|known| known == *failure);
+            refusal = inspection
+                .parts
+                .iter()
+                .filter_map(|part| part.failure.as_ref())
+                .find(is_new)
+                .cloned();
             if refusal.is_none() {
                 self.builder = builder;
                 self.show(inspection);
@@ -170,7 +185,9 @@ impl Session {
 
     /// Builds the picking structures and findings that are still missing.
     pub fn analyse(&mut self) {
-        let views = Vec::from_iter(self.inspection.meshes().filter(|view| view.diagnosed().is_none()).cloned());
+        let views = Vec::from_iter(
+            self.inspection.meshes().filter(|view| view.diagnosed().is_none()).cloned(),
+        );
         if views.is_empty() {
             return self.analysing.cancel();
         }
@@ -179,7 +196,10 @@ impl Session {
             views.par_iter().filter(|_| progress.check().is_ok()).for_each(|view| view.index());
             emit(());
             _ = progress.begin("Diagnosing");
-            views.par_iter().filter(|_| progress.check().is_ok()).for_each(|view| _ = view.diagnosis());
+            views
+                .par_iter()
+                .filter(|_| progress.check().is_ok())
+                .for_each(|view| _ = view.diagnosis());
         });
     }
 

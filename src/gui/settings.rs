@@ -34,7 +34,9 @@ impl Default for Settings {
 
 impl Settings {
     pub fn load(storage: Option<&dyn eframe::Storage>) -> Self {
-        storage.and_then(|storage| serde_json::from_str(&storage.get_string(KEY)?).ok()).unwrap_or_default()
+        storage
+            .and_then(|storage| serde_json::from_str(&storage.get_string(KEY)?).ok())
+            .unwrap_or_default()
     }
 
     pub fn save(&self, storage: &mut dyn eframe::Storage) {
@@ -45,7 +47,9 @@ impl Settings {
 
     pub fn remember(&mut self, path: &Path) {
         // JSON cannot hold a name that is not Unicode.
-        let Some(path) = std::path::absolute(path).ok().filter(|path| path.is_file() && path.to_str().is_some()) else {
+        let Some(path) =
+            std::path::absolute(path).ok().filter(|path| path.is_file() && path.to_str().is_some())
+        else {
             return;
         };
         self.recent.retain(|known| *known != path);

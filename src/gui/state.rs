@@ -105,7 +105,11 @@ impl State {
 
     pub fn step(&self) -> Option<Step> {
         let Focus { part, mesh, .. } = self.focus();
-        self.triangle().filter(|_| self.stepping != Stepping::Off).map(|last| Step { part, mesh, last })
+        self.triangle().filter(|_| self.stepping != Stepping::Off).map(|last| Step {
+            part,
+            mesh,
+            last,
+        })
     }
 
     /// The API whose provoking vertex is shown.
@@ -120,12 +124,20 @@ impl State {
         let slots = assembly.locate(triangle).1;
         Some((
             slots,
-            self.api().provoking().corner(assembly.segment_of(triangle.index()).topology).map(|corner| slots[corner]),
+            self.api()
+                .provoking()
+                .corner(assembly.segment_of(triangle.index()).topology)
+                .map(|corner| slots[corner]),
         ))
     }
 
     pub fn has_motion(&self) -> bool {
-        self.session.inspection.document.parts.iter().any(|part| part.visible && part.placement.moves())
+        self.session
+            .inspection
+            .document
+            .parts
+            .iter()
+            .any(|part| part.visible && part.placement.moves())
     }
 
     /// The part of the look that a document stores.
@@ -153,7 +165,8 @@ impl State {
 
     pub fn colouring(&self, colouring: Colouring) -> Action {
         // A wireframe has no faces to colour.
-        let mode = if self.look.style.mode == Mode::Wireframe { Mode::Both } else { self.look.style.mode };
+        let mode =
+            if self.look.style.mode == Mode::Wireframe { Mode::Both } else { self.look.style.mode };
         Action::SetLook(Look { style: Style { colouring, mode, ..self.look.style }, ..self.look })
     }
 

@@ -20,7 +20,8 @@ pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Ac
         let palette = Command::Palette.keys(ui.ctx());
         let hint = || {
             RichText::new(format!(
-                "Drag to orbit, right-drag to pan, scroll to zoom, click to select. {palette} finds any command."
+                "Drag to orbit, right-drag to pan, scroll to zoom, click to select. {palette} \
+                 finds any command."
             ))
             .weak()
         };

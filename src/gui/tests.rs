@@ -1,4 +1,5 @@
-//! The window, driven by its labels and keys. There is no OpenGL here, so the picture is tested in `tests/program`.
+//! The window, driven by its labels and keys. There is no OpenGL here, so the picture is tested in
+//! `tests/program`.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -32,7 +33,8 @@ impl Window {
 
     fn with_storage(source: &Path, storage: Option<&Path>) -> Self {
         let builder = Harness::builder().with_size([1280.0, 800.0]);
-        let mut window = Self(builder.build_eframe(|creation| App::new(creation, Some(source), storage)));
+        let mut window =
+            Self(builder.build_eframe(|creation| App::new(creation, Some(source), storage)));
         window.settle();
         window
     }
@@ -43,13 +45,18 @@ impl Window {
         app.waker.jobs.load(std::sync::atomic::Ordering::Relaxed) == 0 && !app.files.is_writing()
     }
 
-    /// Steps until `holds` does and the window has been idle for some frames, so that no test races a worker.
+    /// Steps until `holds` does and the window has been idle for some frames, so that no test races
+    /// a worker.
     fn until(&mut self, holds: impl Fn(&Self) -> bool) {
         // An event, the action that it queues and the frame that shows the result.
         const QUIET_FRAMES: usize = 4;
         let (started, mut quiet) = (Instant::now(), 0);
         while quiet < QUIET_FRAMES {
-            assert!(started.elapsed() < Duration::from_secs(120), "it never happened: {:#?}", self.state().banners);
+            assert!(
+                started.elapsed() < Duration::from_secs(120),
+                "it never happened: {:#?}",
+                self.state().banners
+            );
             self.0.step();
             if self.is_idle() && holds(self) {
                 quiet += 1;
@@ -178,7 +185,9 @@ fn a_far_row_is_reached_exactly() {
 fn pasted_arrays_are_diagnosed_previewed_mended_and_undone() {
     let mut window = Window::open("cube");
     let positions = "float v[] = {0,0,0, 1,0,0, 2,0,0, 0,1,0, 1,1,0, 2,1,0, 0,2,0, 1,2,0, 2,2,0};";
-    window.0.event(Event::Paste(format!("{positions}\nWORD ix[13] = {{3,0,4,1,5,5,6,6,3,7,4,8,5}};")));
+    window
+        .0
+        .event(Event::Paste(format!("{positions}\nWORD ix[13] = {{3,0,4,1,5,5,6,6,3,7,4,8,5}};")));
     window.until(|window| window.shows("13 indices: 3 0 4"));
     window.click("Open");
     assert!(window.shows("Run 1 starts at slot 7"));
@@ -219,7 +228,9 @@ fn choosing_an_api_applies_its_restart_rule() {
     for label in ["APIs", "WebGL 2"] {
         window.click(label);
     }
-    assert!(window.totals().out_of_range == 0 && window.shows("gl.drawElements(gl.TRIANGLE_STRIP, 13"));
+    assert!(
+        window.totals().out_of_range == 0 && window.shows("gl.drawElements(gl.TRIANGLE_STRIP, 13")
+    );
 }
 
 #[test]
@@ -317,7 +328,9 @@ fn unsaved_work_is_offered_back() {
     let mut lost = Window::with_storage("sphere".as_ref(), Some(storage.path()));
     lost.enter("Slices value", "5");
     let totals = lost.totals();
-    assert!(!Window::with_storage("cube".as_ref(), Some(storage.path())).has_banner(Topic::Recovery));
+    assert!(
+        !Window::with_storage("cube".as_ref(), Some(storage.path())).has_banner(Topic::Recovery)
+    );
     drop(lost);
     let mut window = Window::with_storage("cube".as_ref(), Some(storage.path()));
     window.click("Restore");
@@ -330,15 +343,21 @@ fn every_command_leaves_a_working_window_on_awkward_meshes() {
     let folder = tempfile::tempdir().unwrap();
     let awkward = [
         r#""positions": [], "draws": []"#,
-        r#""vertex_count": 3, "draws": [{"topology": "fan", "indices": [0, 1, 65535, 2, 7], "first": 9}]"#,
-        r#""positions": [["NaN", 0, 0], [1, 0, 0]], "draws": [{"topology": "lines"}, {"topology": "strip", "indices": [0, 1, 5, 1]}]"#,
+        r#""vertex_count": 3,
+            "draws": [{"topology": "fan", "indices": [0, 1, 65535, 2, 7], "first": 9}]"#,
+        r#""positions": [["NaN", 0, 0], [1, 0, 0]],
+            "draws": [{"topology": "lines"}, {"topology": "strip", "indices": [0, 1, 5, 1]}]"#,
     ];
     for mesh in awkward {
         let path = folder.path().join("awkward.json");
         std::fs::write(&path, format!(r#"{{"version": 1, "meshes": [{{{mesh}}}]}}"#)).unwrap();
         let mut window = Window::open(&path);
-        let opens_chooser = |command: &&Command| command.label().ends_with('…') || command.label() == "Save";
-        for &command in Command::ALL.iter().filter(|command| !opens_chooser(command) && **command != Command::Quit) {
+        let opens_chooser =
+            |command: &&Command| command.label().ends_with('…') || command.label() == "Save";
+        for &command in Command::ALL
+            .iter()
+            .filter(|command| !opens_chooser(command) && **command != Command::Quit)
+        {
             window.apply(command.into());
             window.0.state_mut().dialog = None;
             assert!(!window.has_banner(Topic::Failure), "{command:?} on {mesh}");
@@ -350,5 +369,8 @@ fn every_command_leaves_a_working_window_on_awkward_meshes() {
 fn stored_settings_open() {
     let settings: super::settings::Settings =
         serde_json::from_str(include_str!("../../tests/fixtures/v1/settings.json")).unwrap();
-    assert_eq!((settings.theme, settings.recent.len(), settings.ribbon), (super::settings::Theme::Light, 1, false));
+    assert_eq!(
+        (settings.theme, settings.recent.len(), settings.ribbon),
+        (super::settings::Theme::Light, 1, false)
+    );
 }

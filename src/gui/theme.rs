@@ -135,7 +135,9 @@ pub fn install(ctx: &egui::Context) {
             (TextStyle::Monospace, MONO),
             (TextStyle::Small, SMALL),
         ];
-        style.text_styles.extend(fonts.into_iter().chain([(TextStyle::Heading, FontId::proportional(17.0))]));
+        style
+            .text_styles
+            .extend(fonts.into_iter().chain([(TextStyle::Heading, FontId::proportional(17.0))]));
         style.spacing.item_spacing = vec2(GAP, 4.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.interact_size.y = ROW;

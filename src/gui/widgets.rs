@@ -1,7 +1,8 @@
 //! Small controls that several panels share.
 
 use egui::{
-    Align, Button, ComboBox, Id, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, UiBuilder, vec2,
+    Align, Button, ComboBox, Id, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui,
+    UiBuilder, vec2,
 };
 
 use super::command::Command;
@@ -12,16 +13,23 @@ use crate::named::Named;
 /// A label and its controls, in the two columns that all forms keep.
 pub fn field<R>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
     let row = |ui: &mut Ui| {
-        let label = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW), Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            explained(ui.add(Label::new(RichText::new(label).weak()).truncate()), help)
-        });
+        let label = ui.allocate_ui_with_layout(
+            vec2(LABEL_WIDTH, ROW),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(LABEL_WIDTH);
+                explained(ui.add(Label::new(RichText::new(label).weak()).truncate()), help)
+            },
+        );
         let mut result = None;
         ui.label_inputs_by(label.inner.id, |ui| result = Some(add(ui)));
         result.expect("the closure has run")
     };
     // Not `push_id`, whose widgets lose the keyboard when a row comes or goes above them.
-    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(label)), |ui| ui.horizontal(row).inner).inner
+    ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id(label)), |ui| {
+        ui.horizontal(row).inner
+    })
+    .inner
 }
 
 pub fn explained(response: Response, help: &str) -> Response {
@@ -37,25 +45,46 @@ pub fn pick<T: PartialEq, S: AsRef<str>>(
     options: impl IntoIterator<Item = (T, S, &'static str)>,
 ) -> bool {
     let options = Vec::from_iter(options);
-    let present = options.iter().find(|option| option.0 == *value).map_or("", |option| option.1.as_ref()).to_owned();
+    let present = options
+        .iter()
+        .find(|option| option.0 == *value)
+        .map_or("", |option| option.1.as_ref())
+        .to_owned();
     let mut changed = false;
-    let menu = ComboBox::from_id_salt(name).width(width).selected_text(present).truncate().show_ui(ui, |ui| {
-        for (option, label, help) in options {
-            if explained(ui.selectable_label(option == *value, label.as_ref()), help).clicked() && option != *value {
-                (*value, changed) = (option, true);
+    let menu = ComboBox::from_id_salt(name).width(width).selected_text(present).truncate().show_ui(
+        ui,
+        |ui| {
+            for (option, label, help) in options {
+                if explained(ui.selectable_label(option == *value, label.as_ref()), help).clicked()
+                    && option != *value
+                {
+                    (*value, changed) = (option, true);
+                }
             }
-        }
-    });
+        },
+    );
     menu.response.accessible_name(name);
     changed
 }
 
 pub fn choice<T: Named>(ui: &mut Ui, name: &str, width: f32, value: &mut T) -> bool {
-    pick(ui, name, width, value, T::ALL.iter().map(|&option| (option, option.label(), option.help())))
+    pick(
+        ui,
+        name,
+        width,
+        value,
+        T::ALL.iter().map(|&option| (option, option.label(), option.help())),
+    )
 }
 
 /// A choice that may be left open, which shows as `open`.
-pub fn optional<T: Named>(ui: &mut Ui, name: &str, width: f32, value: &mut Option<T>, open: &str) -> bool {
+pub fn optional<T: Named>(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    value: &mut Option<T>,
+    open: &str,
+) -> bool {
     let options = T::ALL.iter().map(|&option| (Some(option), option.label(), option.help()));
     pick(ui, name, width, value, [(None, open, "")].into_iter().chain(options))
 }
@@ -75,7 +104,9 @@ pub fn typed(ui: &mut Ui, name: &str, width: f32, present: &str, hint: &str) -> 
         select_all(ui, id, &text);
     }
     let has_focus = response.has_focus();
-    ui.data_mut(|data| if has_focus { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
+    ui.data_mut(|data| {
+        if has_focus { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) }
+    });
     let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
     (response.lost_focus() && text != present && !is_abandoned).then_some(text)
 }
@@ -83,13 +114,18 @@ pub fn typed(ui: &mut Ui, name: &str, width: f32, present: &str, hint: &str) -> 
 pub fn select_all(ui: &Ui, id: Id, text: &str) {
     use egui::text::{CCursor, CCursorRange};
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(0),
+        CCursor::new(text.chars().count()),
+    )));
     state.store(ui.ctx(), id);
 }
 
 /// A bad value's message, beside its field.
 pub fn complaint(ui: &mut Ui, message: impl ToString) {
-    ui.add(Label::new(RichText::new(message.to_string()).color(ui.visuals().error_fg_color)).wrap());
+    ui.add(
+        Label::new(RichText::new(message.to_string()).color(ui.visuals().error_fg_color)).wrap(),
+    );
 }
 
 pub fn remark(ui: &mut Ui, text: impl Into<String>) -> Response {
@@ -99,15 +135,22 @@ pub fn remark(ui: &mut Ui, text: impl Into<String>) -> Response {
 /// The one button that a dialog or card leads to.
 pub fn primary<'a>(ui: &Ui, label: &str) -> Button<'a> {
     let colours = Colours::of(ui);
-    Button::new(RichText::new(label).color(colours.strong)).fill(colours.wash(colours.accent(), 0.45))
+    Button::new(RichText::new(label).color(colours.strong))
+        .fill(colours.wash(colours.accent(), 0.45))
 }
 
 /// A quiet button for a command, with its name and shortcut as the tooltip.
 pub fn tool(ui: &mut Ui, state: &State, actions: &mut Actions, command: Command, text: &str) {
     let obstacle = command.obstacle(state);
-    let button = ui.add_enabled(obstacle.is_none(), Button::selectable(command.is_on(state) == Some(true), text));
-    let shortcut = command.shortcut().map(|_| format!("  ({})", command.keys(ui.ctx()))).unwrap_or_default();
-    let button = button.accessible_name(command.label()).on_hover_text(format!("{}{shortcut}", command.label()));
+    let button = ui.add_enabled(
+        obstacle.is_none(),
+        Button::selectable(command.is_on(state) == Some(true), text),
+    );
+    let shortcut =
+        command.shortcut().map(|_| format!("  ({})", command.keys(ui.ctx()))).unwrap_or_default();
+    let button = button
+        .accessible_name(command.label())
+        .on_hover_text(format!("{}{shortcut}", command.label()));
     if button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
         actions.push(command.into());
     }
@@ -149,9 +192,12 @@ pub fn section(ui: &mut Ui, name: &str, default: bool, header: impl FnOnce(&mut 
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (_, response) = ui.allocate_exact_size(vec2(12.0, ROW), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Fold {name}")));
-        let icon =
-            response.clone().with_new_rect(egui::Rect::from_center_size(response.rect.center(), vec2(11.0, 11.0)));
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Fold {name}"))
+        });
+        let icon = response
+            .clone()
+            .with_new_rect(egui::Rect::from_center_size(response.rect.center(), vec2(11.0, 11.0)));
         egui::collapsing_header::paint_default_icon(ui, f32::from(open), &icon);
         if response.clicked() {
             set_open(ui.ctx(), name, !open);
@@ -173,8 +219,9 @@ pub fn columns<const N: usize>(ui: &mut Ui, add: impl FnOnce([&mut Ui; N])) {
     ui.scope(|ui| {
         let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 24.0);
         ui.columns_const(|columns: &mut [Ui; N]| {
-            let ragged =
-                |column: &mut Ui| column.new_child(egui::UiBuilder::new().layout(Layout::top_down(Align::Min)));
+            let ragged = |column: &mut Ui| {
+                column.new_child(egui::UiBuilder::new().layout(Layout::top_down(Align::Min)))
+            };
             let mut inner = columns.each_mut().map(ragged);
             for column in &mut inner {
                 column.spacing_mut().item_spacing.x = gap;

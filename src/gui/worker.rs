@@ -65,7 +65,9 @@ impl<T: Send + 'static> Worker<T> {
 
     fn advance(&mut self) {
         match &self.running {
-            Some(running) if self.waiting.is_some() && running.started.elapsed() >= self.patience => {
+            Some(running)
+                if self.waiting.is_some() && running.started.elapsed() >= self.patience =>
+            {
                 running.progress.cancel()
             }
             Some(_) => {}
@@ -78,8 +80,12 @@ impl<T: Send + 'static> Worker<T> {
         let waker = self.waker.clone();
         let (sender, results) = channel();
         waker.jobs.fetch_add(1, Relaxed);
-        let running =
-            Running { progress: progress.clone(), results, started: Instant::now(), jobs: waker.jobs.clone() };
+        let running = Running {
+            progress: progress.clone(),
+            results,
+            started: Instant::now(),
+            jobs: waker.jobs.clone(),
+        };
         std::thread::spawn(move || {
             let emit = |result: T| {
                 _ = sender.send(result);
@@ -121,14 +127,16 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.waiting.is_some() || self.running.as_ref().is_some_and(|running| running.progress.check().is_ok())
+        self.waiting.is_some()
+            || self.running.as_ref().is_some_and(|running| running.progress.check().is_ok())
     }
 
     /// What it is doing, once that has taken long enough to be worth saying.
     pub fn status(&self) -> Option<String> {
         let running = self.running.as_ref().filter(|_| self.is_busy())?;
         self.waker.ctx.request_repaint_after(Duration::from_millis(150));
-        (running.started.elapsed() > Duration::from_millis(140)).then(|| running.progress.describe())
+        (running.started.elapsed() > Duration::from_millis(140))
+            .then(|| running.progress.describe())
     }
 }
 

@@ -56,12 +56,17 @@ impl Builder {
         api: Option<Api>,
         progress: &Progress,
     ) -> Result<Inspection, Cancelled> {
-        let mut inspection = Inspection { document: document.clone(), api, ..Inspection::default() };
+        let mut inspection =
+            Inspection { document: document.clone(), api, ..Inspection::default() };
         // What this document does not use is left behind.
         let mut used = Self::new(self.paint);
         for part in &document.parts {
-            let recipe =
-                Recipe { source: part.source.clone(), changes: part.changes.clone(), layout: part.layout, api };
+            let recipe = Recipe {
+                source: part.source.clone(),
+                changes: part.changes.clone(),
+                layout: part.layout,
+                api,
+            };
             let known = used.parts.get(&recipe).or(self.parts.get(&recipe)).cloned();
             let view = known.unwrap_or_else(|| Arc::new(self.part(part, api, progress)));
             progress.check()?;
@@ -90,7 +95,10 @@ impl Builder {
             TextureChoice::Pattern(pattern) => Ok(Some((self.paint)(*pattern))),
             TextureChoice::File(path) => read_image(path, &mut inputs).map(Some),
         };
-        let chosen = ChosenTexture { material: texture.map(|own| own.map(Material::textured).map(Arc::new)), inputs };
+        let chosen = ChosenTexture {
+            material: texture.map(|own| own.map(Material::textured).map(Arc::new)),
+            inputs,
+        };
         self.textures.insert(choice.clone(), chosen.clone());
         chosen
     }
@@ -126,20 +134,27 @@ impl Builder {
         let mut meshes = scene.meshes.clone();
         if !part.layout.is_identity() {
             let rebuild = |mesh: &Mesh| {
-                Subject { mesh, census: &Census::new(mesh), hints: &view.hints }.rebuild(&part.layout, progress)
+                Subject { mesh, census: &Census::new(mesh), hints: &view.hints }
+                    .rebuild(&part.layout, progress)
             };
             match scene.meshes.par_iter().map(rebuild).collect() {
                 Ok(rebuilds) => view.rebuilds = rebuilds,
                 Err(cause) => {
-                    view.unapplied = Some(Error::from(cause).within(format_args!("{name} cannot have this layout")))
+                    view.unapplied = Some(
+                        Error::from(cause).within(format_args!("{name} cannot have this layout")),
+                    )
                 }
             }
             for (mesh, rebuild) in meshes.iter_mut().zip(&view.rebuilds) {
                 rebuild.apply(mesh).expect("made for this mesh");
             }
         }
-        let can_split_seam = view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
-        view.meshes = meshes.into_par_iter().map(|mesh| Arc::new(MeshView::new(mesh, api, can_split_seam))).collect();
+        let can_split_seam =
+            view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
+        view.meshes = meshes
+            .into_par_iter()
+            .map(|mesh| Arc::new(MeshView::new(mesh, api, can_split_seam)))
+            .collect();
         PartView {
             base: scene.meshes,
             notes: scene.notes,
@@ -154,7 +169,8 @@ impl Builder {
 }
 
 fn read_image(path: &Path, inputs: &mut Inputs) -> Result<Texture, Error> {
-    let texture = Texture::new(full_path(path), inputs.read(path).map_err(|error| Error::io(path, error))?);
+    let texture =
+        Texture::new(full_path(path), inputs.read(path).map_err(|error| Error::io(path, error))?);
     texture.pixels().map_err(Error::clone)?;
     Ok(texture)
 }
@@ -165,7 +181,8 @@ fn edited(scene: &Scene, changes: &[Shared<Change>]) -> Result<Scene, Error> {
         let Some(mesh) = scene.meshes.get_mut(change.mesh.index()) else {
             return Err(Error::new(ErrorKind::StaleEdits, "an edit names no mesh"));
         };
-        Edit::apply_all(&change.edits, mesh).map_err(|misfit| Error::new(ErrorKind::StaleEdits, misfit))?;
+        Edit::apply_all(&change.edits, mesh)
+            .map_err(|misfit| Error::new(ErrorKind::StaleEdits, misfit))?;
     }
     scene.check_limits()?;
     Ok(scene)

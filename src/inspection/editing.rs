@@ -19,8 +19,8 @@ fn sets_draw(edits: &[Edit]) -> Option<DrawId> {
 }
 
 impl PartView {
-    /// Edits one of these meshes. A layout is first stored as an edit of its own, so that slots keep their meaning
-    /// even if a later release makes other strips.
+    /// Edits one of these meshes. A layout is first stored as an edit of its own, so that slots
+    /// keep their meaning even if a later release makes other strips.
     pub fn edit(&self, part: &mut Part, mesh: MeshId, label: &str, edits: Vec<Edit>) {
         if !part.layout.is_identity() {
             for (i, rebuild) in self.rebuilds.iter().enumerate() {
@@ -32,7 +32,8 @@ impl PartView {
         }
         // Dragging a draw's count would otherwise leave a change for every value passed.
         if let Some(draw) = sets_draw(&edits) {
-            part.changes.pop_if(|last| last.0.mesh == mesh && sets_draw(&last.0.edits) == Some(draw));
+            part.changes
+                .pop_if(|last| last.0.mesh == mesh && sets_draw(&last.0.edits) == Some(draw));
         }
         part.changes.push(Shared::new(Change { label: label.into(), mesh, edits }));
     }
@@ -47,7 +48,8 @@ impl PartView {
         let awaited = findings[..nth]
             .iter()
             .filter(|earlier| findings[nth].deferred && earlier.code.severity() == Severity::Error);
-        for repair in awaited.chain([&findings[nth]]).filter_map(|finding| finding.repair.as_ref()) {
+        for repair in awaited.chain([&findings[nth]]).filter_map(|finding| finding.repair.as_ref())
+        {
             self.edit(part, mesh, &repair.summary, repair.edits.clone());
         }
     }
@@ -59,10 +61,12 @@ impl PartView {
             let mesh = MeshId::new(i);
             let all = &view.diagnosis().findings;
             let is_ignored = all.iter().any(|finding| off.contains(&finding.code));
-            let without_ignored = is_ignored.then(|| diagnose(&view.mesh, &view.census, off).findings);
+            let without_ignored =
+                is_ignored.then(|| diagnose(&view.mesh, &view.census, off).findings);
             let errors = without_ignored.as_ref().unwrap_or(all).iter();
             for error in errors.filter(|finding| finding.code.severity() == Severity::Error) {
-                // What would go away with an ignored cause is its symptom. The repairs after it build on its own.
+                // What would go away with an ignored cause is its symptom. The repairs after it
+                // build on its own.
                 if !all.iter().any(|real| (real.code, real.count) == (error.code, error.count)) {
                     break;
                 }

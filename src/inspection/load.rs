@@ -23,7 +23,10 @@ pub fn load(source: &Source, progress: &Progress) -> Result<Loaded, Error> {
         Source::Raw(dump) => plain(dump.read()?),
         Source::Buffers(scene) => plain(Scene::clone(&scene.0)),
     };
-    loaded.scene.check_limits().map_err(|error| Error::from(error).within(printable(&source.title())))?;
+    loaded
+        .scene
+        .check_limits()
+        .map_err(|error| Error::from(error).within(printable(&source.title())))?;
     Ok(loaded)
 }
 
@@ -31,21 +34,29 @@ fn build(shape: &Shape, progress: &Progress) -> Result<Loaded, Error> {
     progress.begin("Building")?;
     let mut scene = Scene::default();
     let encoding = shape.height_encoding().unwrap_or(HeightEncoding::TerrainRgb);
-    let map = shape.heightmap_file().map(|path| heightmap::read(path, encoding, &mut scene.inputs)).transpose()?;
-    if shape.height_encoding().is_none() && map.as_ref().is_some_and(|map| map.unit == Heights::Metres) {
+    let map = shape
+        .heightmap_file()
+        .map(|path| heightmap::read(path, encoding, &mut scene.inputs))
+        .transpose()?;
+    if shape.height_encoding().is_none()
+        && map.as_ref().is_some_and(|map| map.unit == Heights::Metres)
+    {
         scene.notes.push(
-            "The heightmap is in colour, and is taken for Terrain-RGB. If it is Terrarium, choose that encoding: \
-             terrain:heightmap=FILE,encoding=terrarium."
+            "The heightmap is in colour, and is taken for Terrain-RGB. If it is Terrarium, choose \
+             that encoding: terrain:heightmap=FILE,encoding=terrarium."
                 .into(),
         );
     }
     let shape = map.as_ref().map_or_else(|| shape.clone(), |map| shape.sized_for(map));
-    scene.meshes.push(shape.build(map.as_ref()).map_err(|cause| cause.within(printable(&shape.to_string())))?);
+    scene.meshes.push(
+        shape.build(map.as_ref()).map_err(|cause| cause.within(printable(&shape.to_string())))?,
+    );
     Ok(Loaded { scene, hints: Hints { shape: Some(shape) } })
 }
 
 fn read(file: &FileSource, progress: &Progress) -> Result<Scene, Error> {
-    let csv = renderdoc::Options { position: file.position.clone(), as_version_1: file.as_version_1 };
+    let csv =
+        renderdoc::Options { position: file.position.clone(), as_version_1: file.as_version_1 };
     let mut scene = formats::read(&file.path, &csv, progress)?;
     if Format::of(&file.path) == Some(Format::Csv) {
         let topology = file.topology.unwrap_or_else(|| best_topology(&scene.meshes[0]));

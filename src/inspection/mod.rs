@@ -25,7 +25,8 @@ use crate::formats::export::ExportPart;
 use crate::formats::file::{Input, Inputs};
 use crate::mesh::{Bounds, Draw, Material, MaterialId, Mesh, MeshId, PartId, Semantic};
 
-/// The texture that the user has chosen for a part, as the material that it wears in place of its own.
+/// The texture that the user has chosen for a part, as the material that it wears in place of its
+/// own.
 #[derive(Clone, Debug)]
 pub struct ChosenTexture {
     pub material: Result<Option<Arc<Material>>, Error>,
@@ -57,7 +58,8 @@ impl Inspection {
 
     /// What went wrong without stopping the rest, part by part.
     pub fn problems(&self) -> impl Iterator<Item = &Error> {
-        let of_parts = self.parts.iter().flat_map(|part| part.failure.iter().chain(&part.unapplied));
+        let of_parts =
+            self.parts.iter().flat_map(|part| part.failure.iter().chain(&part.unapplied));
         of_parts.chain(self.textures.iter().filter_map(|texture| texture.material.as_ref().err()))
     }
 
@@ -70,32 +72,54 @@ impl Inspection {
     }
 
     /// What a draw of one of a part's meshes shows.
-    pub fn material<'a>(&'a self, part: PartId, mesh: &'a Mesh, draw: &Draw) -> Option<&'a Arc<Material>> {
+    pub fn material<'a>(
+        &'a self,
+        part: PartId,
+        mesh: &'a Mesh,
+        draw: &Draw,
+    ) -> Option<&'a Arc<Material>> {
         self.chosen_material(part).or_else(|| mesh.material_of(draw))
     }
 
     /// Decodes the meshes' own images, and says which cannot be shown.
     pub fn decode_textures(&self) -> Vec<&Error> {
         let mut seen = HashSet::new();
-        let textures = self.meshes().flat_map(|view| view.mesh.used_materials()).filter_map(|own| own.texture.as_ref());
+        let textures = self
+            .meshes()
+            .flat_map(|view| view.mesh.used_materials())
+            .filter_map(|own| own.texture.as_ref());
         let textures = Vec::from_iter(textures.filter(|texture| seen.insert(Arc::as_ptr(texture))));
         textures.into_par_iter().filter_map(|texture| texture.pixels().err()).collect()
     }
 
     /// Each `world_from_mesh` of one mesh of a part.
-    pub fn placements<'a>(&self, part: PartId, mesh: &'a Mesh, seconds: f64) -> impl Iterator<Item = DMat4> + use<'a> {
+    pub fn placements<'a>(
+        &self,
+        part: PartId,
+        mesh: &'a Mesh,
+        seconds: f64,
+    ) -> impl Iterator<Item = DMat4> + use<'a> {
         let world_from_part = self.document.part(part).placement.world_from_part(seconds);
-        mesh.placements().iter().map(move |part_from_mesh| world_from_part * part_from_mesh.as_dmat4())
+        mesh.placements()
+            .iter()
+            .map(move |part_from_mesh| world_from_part * part_from_mesh.as_dmat4())
     }
 
     pub fn numbered_parts(&self) -> impl Iterator<Item = (PartId, &Part, &Arc<PartView>)> {
-        self.document.parts.iter().zip(&self.parts).enumerate().map(|(i, (part, view))| (PartId::new(i), part, view))
+        self.document
+            .parts
+            .iter()
+            .zip(&self.parts)
+            .enumerate()
+            .map(|(i, (part, view))| (PartId::new(i), part, view))
     }
 
     /// The meshes of the visible parts.
     pub fn visible(&self) -> impl Iterator<Item = (PartId, MeshId, &Arc<MeshView>)> {
         let parts = self.numbered_parts().filter(|(_, part, _)| part.visible);
-        parts.flat_map(|(id, _, part)| part.meshes.iter().enumerate().map(move |(i, view)| (id, MeshId::new(i), view)))
+        parts.flat_map(|(id, _, part)| {
+            part.meshes.iter().enumerate().map(move |(i, view)| (id, MeshId::new(i), view))
+        })
     }
 
     /// The box around what is visible, wide enough for whole orbits.
@@ -111,21 +135,33 @@ impl Inspection {
         boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// The attributes that an export can be asked to leave out. A morph target goes with the attribute that it moves.
+    /// The attributes that an export can be asked to leave out. A morph target goes with the
+    /// attribute that it moves.
     pub fn optional_attributes(&self) -> BTreeSet<Semantic> {
-        let all = self.meshes().flat_map(|view| view.mesh.vertices.attributes()).map(|attribute| &attribute.semantic);
-        all.filter(|semantic| **semantic != Semantic::Position && !semantic.is_morph()).cloned().collect()
+        let all = self
+            .meshes()
+            .flat_map(|view| view.mesh.vertices.attributes())
+            .map(|attribute| &attribute.semantic);
+        all.filter(|semantic| **semantic != Semantic::Position && !semantic.is_morph())
+            .cloned()
+            .collect()
     }
 
     /// One part, or all visible ones.
-    fn chosen_parts(&self, only: Option<PartId>) -> impl Iterator<Item = (PartId, &Part, &Arc<PartView>)> {
-        self.numbered_parts().filter(move |&(id, part, _)| only.map_or(part.visible, |only| only == id))
+    fn chosen_parts(
+        &self,
+        only: Option<PartId>,
+    ) -> impl Iterator<Item = (PartId, &Part, &Arc<PartView>)> {
+        self.numbered_parts()
+            .filter(move |&(id, part, _)| only.map_or(part.visible, |only| only == id))
     }
 
-    /// Refuses one part, or all visible ones, if any is not what its document says. Output made of it would lack it.
+    /// Refuses one part, or all visible ones, if any is not what its document says. Output made of
+    /// it would lack it.
     pub fn check_whole(&self, only: Option<PartId>, needs_textures: bool) -> Result<(), Error> {
         for (id, _, view) in self.chosen_parts(only) {
-            let texture = self.textures[id.index()].material.as_ref().err().filter(|_| needs_textures);
+            let texture =
+                self.textures[id.index()].material.as_ref().err().filter(|_| needs_textures);
             if let Some(problem) = view.failure.as_ref().or(view.unapplied.as_ref()).or(texture) {
                 return Err(problem.clone());
             }
@@ -138,7 +174,8 @@ impl Inspection {
         let export_part = |(id, part, view): (PartId, &Part, &Arc<PartView>)| {
             let mut meshes = Vec::new();
             for shown in &view.meshes {
-                let mesh = meshes.push_mut(Mesh { draws: shown.stated.clone(), ..shown.mesh.clone() });
+                let mesh =
+                    meshes.push_mut(Mesh { draws: shown.stated.clone(), ..shown.mesh.clone() });
                 if let Some(material) = self.chosen_material(id) {
                     mesh.materials = [material.clone()].into();
                     for draw in &mut mesh.draws {

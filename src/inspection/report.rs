@@ -117,7 +117,11 @@ fn mesh_report(view: &MeshView, part: &str, api: Option<Api>) -> MeshReport {
         placements: mesh.placements().len(),
         totals: census.totals,
         runs: census.runs.len(),
-        kinds: Kind::ALL.iter().map(|&kind| (kind, census.count(kind))).filter(|(_, count)| *count > 0).collect(),
+        kinds: Kind::ALL
+            .iter()
+            .map(|&kind| (kind, census.count(kind)))
+            .filter(|(_, count)| *count > 0)
+            .collect(),
         draws: draws.collect(),
     }
 }
@@ -143,27 +147,43 @@ impl Report {
         inspection.diagnose();
         let mut findings = Vec::new();
         for (mesh, view) in inspection.meshes().enumerate() {
-            findings.extend(view.diagnosis().findings.iter().filter(|f| !off.contains(&f.code)).map(|found| Finding {
-                code: found.code,
-                severity: found.code.severity(),
-                mesh,
-                draw: found.draw.map(|draw| draw.0),
-                slot: found.slot.map(|slot| slot.0),
-                count: found.count,
-                triangles: found.triangles.iter().take(MOST_EXAMPLES).map(|triangle| triangle.0).collect(),
-                vertices: found.vertices.iter().take(MOST_EXAMPLES).map(|vertex| vertex.0).collect(),
-                message: found.message.clone(),
-                fix: found.repair.as_ref().map(|repair| repair.summary.clone()),
-                deferred: found.deferred,
-            }));
+            findings.extend(
+                view.diagnosis().findings.iter().filter(|f| !off.contains(&f.code)).map(|found| {
+                    Finding {
+                        code: found.code,
+                        severity: found.code.severity(),
+                        mesh,
+                        draw: found.draw.map(|draw| draw.0),
+                        slot: found.slot.map(|slot| slot.0),
+                        count: found.count,
+                        triangles: found
+                            .triangles
+                            .iter()
+                            .take(MOST_EXAMPLES)
+                            .map(|triangle| triangle.0)
+                            .collect(),
+                        vertices: found
+                            .vertices
+                            .iter()
+                            .take(MOST_EXAMPLES)
+                            .map(|vertex| vertex.0)
+                            .collect(),
+                        message: found.message.clone(),
+                        fix: found.repair.as_ref().map(|repair| repair.summary.clone()),
+                        deferred: found.deferred,
+                    }
+                }),
+            );
         }
         findings.sort_by_key(|finding| finding.severity);
         let parts = inspection.parts.iter().zip(&inspection.document.parts);
-        let meshes =
-            parts.flat_map(|(view, part)| view.meshes.iter().map(|mesh| mesh_report(mesh, &part.name, inspection.api)));
+        let meshes = parts.flat_map(|(view, part)| {
+            view.meshes.iter().map(|mesh| mesh_report(mesh, &part.name, inspection.api))
+        });
         let notes = inspection.parts.iter().flat_map(|part| part.notes.iter().cloned());
         let notes = notes.chain(inspection.problems().map(Error::to_string)).collect();
-        let not_shown = inspection.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect();
+        let not_shown =
+            inspection.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect();
         let (api, totals) = (inspection.api, inspection.totals());
         Self { version: 1, api, totals, findings, meshes: meshes.collect(), notes, not_shown }
     }
@@ -181,23 +201,33 @@ impl Report {
             counted(t.indices, "index"),
         ];
         writeln!(out, "{}: {}", printable(title), sizes.join(", "))?;
-        let [real, repeated, flat, lost] = [t.real, t.repeated_index, t.zero_area, t.out_of_range].map(grouped);
+        let [real, repeated, flat, lost] =
+            [t.real, t.repeated_index, t.zero_area, t.out_of_range].map(grouped);
         let triangles = counted(t.triangles, "triangle");
         writeln!(
             out,
-            "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, {lost} out of range"
+            "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, \
+             {lost} out of range"
         )?;
         self.notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))?;
         if !self.not_shown.is_empty() {
             writeln!(out, "Also in the file: {}.", printable(&listed(&self.not_shown)))?;
         }
         for (i, mesh) in self.meshes.iter().enumerate().take(MOST_LINES) {
-            let (vertices, bytes) = (counted(mesh.totals.vertices, "vertex"), counted(mesh.stored_bytes, "byte"));
+            let (vertices, bytes) =
+                (counted(mesh.totals.vertices, "vertex"), counted(mesh.stored_bytes, "byte"));
             let (name, declaration) = (printable(&mesh.name), printable(&mesh.declaration));
             writeln!(out, "\nmesh {i}, {name}: {vertices} with {declaration}; {bytes} in all")?;
-            mesh.draws.iter().enumerate().take(MOST_LINES).try_for_each(|(i, draw)| draw.write_text(out, i))?;
+            mesh.draws
+                .iter()
+                .enumerate()
+                .take(MOST_LINES)
+                .try_for_each(|(i, draw)| draw.write_text(out, i))?;
             write_rest(out, mesh.draws.len(), "more draw")?;
-            let kinds = mesh.kinds.iter().map(|(kind, count)| format!("{} {}", grouped(count), kind.label()));
+            let kinds = mesh
+                .kinds
+                .iter()
+                .map(|(kind, count)| format!("{} {}", grouped(count), kind.label()));
             if mesh.totals.real < mesh.totals.triangles {
                 writeln!(out, "  triangles by kind: {}", Vec::from_iter(kinds).join(", "))?;
             }
@@ -208,17 +238,31 @@ impl Report {
     }
 
     /// The findings of at least this severity, each on a line that starts with `prefix`.
-    pub fn write_findings(&self, out: &mut dyn Write, prefix: &str, least: Severity) -> io::Result<()> {
+    pub fn write_findings(
+        &self,
+        out: &mut dyn Write,
+        prefix: &str,
+        least: Severity,
+    ) -> io::Result<()> {
         for finding in self.findings.iter().filter(|finding| finding.severity <= least) {
-            let mut place = Vec::from_iter((self.meshes.len() > 1).then(|| format!("mesh {}", finding.mesh)));
+            let mut place =
+                Vec::from_iter((self.meshes.len() > 1).then(|| format!("mesh {}", finding.mesh)));
             place.extend(
-                finding.draw.filter(|_| self.meshes[finding.mesh].draws.len() > 1).map(|draw| format!("draw {draw}")),
+                finding
+                    .draw
+                    .filter(|_| self.meshes[finding.mesh].draws.len() > 1)
+                    .map(|draw| format!("draw {draw}")),
             );
             if finding.deferred {
                 place.push("once mended".to_owned());
             }
-            let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
-            writeln!(out, "{prefix}{} {}{place}: {}", finding.severity, finding.code, finding.message)?;
+            let place =
+                if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
+            writeln!(
+                out,
+                "{prefix}{} {}{place}: {}",
+                finding.severity, finding.code, finding.message
+            )?;
             finding.fix.iter().try_for_each(|fix| writeln!(out, "  fix: {fix}"))?;
         }
         Ok(())
@@ -235,7 +279,10 @@ fn write_rest(out: &mut dyn Write, total: usize, noun: &str) -> io::Result<()> {
 
 impl DrawReport {
     fn write_text(&self, out: &mut dyn Write, number: usize) -> io::Result<()> {
-        let mut parts = vec![self.topology.to_string(), self.index_type.map_or("unindexed".into(), |t| t.to_string())];
+        let mut parts = vec![
+            self.topology.to_string(),
+            self.index_type.map_or("unindexed".into(), |t| t.to_string()),
+        ];
         parts.extend(self.restart.map(|restart| format!("restart {restart:#X}")));
         if self.first > 0 {
             parts.push(format!("first {}", self.first));
@@ -244,12 +291,23 @@ impl DrawReport {
         if self.base_vertex != 0 {
             parts.push(format!("base vertex {}", self.base_vertex));
         }
-        parts.extend(self.material.iter().map(|material| format!("material {}", printable(material))));
-        let name = self.name.as_ref().map(|name| format!(", {}", printable(name))).unwrap_or_default();
-        writeln!(out, "  draw {number}{name}: {}: {}", parts.join(", "), counted(self.triangles, "triangle"))?;
-        self.verdict
+        parts.extend(
+            self.material.iter().map(|material| format!("material {}", printable(material))),
+        );
+        let name =
+            self.name.as_ref().map(|name| format!(", {}", printable(name))).unwrap_or_default();
+        writeln!(
+            out,
+            "  draw {number}{name}: {}: {}",
+            parts.join(", "),
+            counted(self.triangles, "triangle")
+        )?;
+        self.verdict.iter().try_for_each(|verdict| {
+            writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why)
+        })?;
+        self.call
             .iter()
-            .try_for_each(|verdict| writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why))?;
-        self.call.iter().flat_map(|call| call.lines()).try_for_each(|line| writeln!(out, "    {line}"))
+            .flat_map(|call| call.lines())
+            .try_for_each(|line| writeln!(out, "    {line}"))
     }
 }

@@ -56,7 +56,9 @@ pub fn short_heading(attribute: &Attribute, part: usize) -> String {
 fn heading(attribute: &Attribute, part: usize) -> String {
     let semantic = &attribute.semantic;
     match (semantic, attribute.format.width) {
-        (Semantic::Position | Semantic::Normal | Semantic::Uv(0), _) => short_heading(attribute, part),
+        (Semantic::Position | Semantic::Normal | Semantic::Uv(0), _) => {
+            short_heading(attribute, part)
+        }
         (Semantic::Color(0), _) => format!("{semantic}.{}", short_heading(attribute, part)),
         (_, 1) => semantic.to_string(),
         (_, 2..=4) => format!("{semantic}.{}", ["x", "y", "z", "w"][part]),
@@ -79,7 +81,8 @@ impl Table<'_> {
     /// For each number of a vertex, its attribute and its place in that.
     pub fn vertex_columns(&self) -> impl Iterator<Item = (&Attribute, usize)> {
         let attributes = self.view.mesh.vertices.attributes().iter();
-        attributes.flat_map(|attribute| (0..attribute.format.width).map(move |part| (attribute, part)))
+        attributes
+            .flat_map(|attribute| (0..attribute.format.width).map(move |part| (attribute, part)))
     }
 
     /// The columns of the vertex table before its numbers.
@@ -91,7 +94,13 @@ impl Table<'_> {
         let named = |names: &[&str]| Vec::from_iter(names.iter().map(|name| name.to_string()));
         match self.kind {
             TableKind::Vertices => {
-                let origin = self.view.mesh.vertices.origins.as_ref().map(|origins| origins.heading.to_owned());
+                let origin = self
+                    .view
+                    .mesh
+                    .vertices
+                    .origins
+                    .as_ref()
+                    .map(|origins| origins.heading.to_owned());
                 named(&["vertex", "uses"])
                     .into_iter()
                     .chain(origin)
@@ -99,7 +108,9 @@ impl Table<'_> {
                     .collect()
             }
             TableKind::Indices => named(&["slot", "index", "triangle", "kind"]),
-            TableKind::Triangles => named(&["triangle", "draw", "slots", "corners", "parity", "kind"]),
+            TableKind::Triangles => {
+                named(&["triangle", "draw", "slots", "corners", "parity", "kind"])
+            }
         }
     }
 
@@ -110,7 +121,9 @@ impl Table<'_> {
         let mut draws = std::iter::once((self.draw, chosen)).chain(mesh.numbered_draws());
         draws
             .find(|(_, draw)| {
-                draw.buffer == chosen.buffer && draw.first as usize <= slot && mesh.stream(draw).slots.contains(&slot)
+                draw.buffer == chosen.buffer
+                    && draw.first as usize <= slot
+                    && mesh.stream(draw).slots.contains(&slot)
             })
             .map(|d| d.0)
     }
@@ -122,7 +135,9 @@ impl Table<'_> {
             return SlotRole::Restart;
         }
         match self.view.census.assembly.completed_by(draw, Slot::new(slot)) {
-            Some(triangle) => SlotRole::Completes(triangle, self.view.census.kinds[triangle.index()]),
+            Some(triangle) => {
+                SlotRole::Completes(triangle, self.view.census.kinds[triangle.index()])
+            }
             None => SlotRole::Corner,
         }
     }
@@ -134,7 +149,9 @@ impl Table<'_> {
         match self.kind {
             TableKind::Vertices => {
                 cells.push(census.uses[row].to_string());
-                cells.extend(mesh.vertices.origins.iter().map(|origins| origins.numbers[row].to_string()));
+                cells.extend(
+                    mesh.vertices.origins.iter().map(|origins| origins.numbers[row].to_string()),
+                );
                 cells.extend(mesh.vertices.values_of(row).map(spell));
             }
             TableKind::Indices => {
@@ -143,15 +160,20 @@ impl Table<'_> {
                     SlotRole::NotDrawn => [String::new(), "not drawn".into()],
                     SlotRole::Restart => [String::new(), "restart".into()],
                     SlotRole::Corner => Default::default(),
-                    SlotRole::Completes(triangle, kind) => [triangle.to_string(), kind.label().into()],
+                    SlotRole::Completes(triangle, kind) => {
+                        [triangle.to_string(), kind.label().into()]
+                    }
                 });
             }
             TableKind::Triangles => {
                 let segment = census.assembly.segment_of(row);
                 let [a, b, c] = census.assembly.corners[row];
                 let [first, middle, last] = segment.slots_of(row);
-                let slots =
-                    if middle == first + 1 { format!("{first}..{last}") } else { format!("{first} {middle}..{last}") };
+                let slots = if middle == first + 1 {
+                    format!("{first}..{last}")
+                } else {
+                    format!("{first} {middle}..{last}")
+                };
                 let parity = segment.parity(row).unwrap_or_default();
                 cells.extend([
                     segment.draw.to_string(),

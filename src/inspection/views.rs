@@ -51,13 +51,20 @@ impl MeshView {
         if let Some(done) = self.diagnosis.get() {
             return done;
         }
-        // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
+        // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks
+        // again.
         let mut diagnosis = diagnose_under(self.api, &self.mesh, &self.census, &[]);
         diagnosis.findings.extend(self.api.into_iter().flat_map(|api| self.api_findings(api)));
         diagnosis.findings.sort_by_key(|finding| finding.code.severity());
-        for seam in diagnosis.findings.iter_mut().filter(|finding| finding.code == Code::UvSeam && self.can_split_seam)
+        for seam in diagnosis
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.code == Code::UvSeam && self.can_split_seam)
         {
-            seam.repair = Some(crate::analysis::Repair { summary: "Set seam=split.".into(), edits: Vec::new() });
+            seam.repair = Some(crate::analysis::Repair {
+                summary: "Set seam=split.".into(),
+                edits: Vec::new(),
+            });
         }
         self.diagnosis.get_or_init(|| diagnosis)
     }
@@ -86,8 +93,11 @@ impl MeshView {
     fn api_findings(&self, api: Api) -> impl Iterator<Item = Finding> {
         let verdicts = Vec::from_iter(self.stated.iter().map(|draw| api.judge(&self.mesh, draw)));
         let finding = move |code: Code, outcomes: &[Outcome]| {
-            let draws =
-                self.mesh.numbered_draws().zip(&verdicts).filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
+            let draws = self
+                .mesh
+                .numbered_draws()
+                .zip(&verdicts)
+                .filter(|(_, verdict)| outcomes.contains(&verdict.outcome));
             let each = draws.map(|((id, draw), verdict)| {
                 let does = match verdict.outcome {
                     Outcome::Rejected => "rejects",
@@ -154,8 +164,8 @@ impl PartView {
     ) -> Result<Row, LayoutError> {
         let mut measures = Measures::default();
         for mesh in &self.base {
-            let built =
-                Subject { mesh, census: &Census::new(mesh), hints: &self.hints }.build(entry, shared, progress)?;
+            let built = Subject { mesh, census: &Census::new(mesh), hints: &self.hints }
+                .build(entry, shared, progress)?;
             measures.add(&Measures::of(&built, cache_size, true));
         }
         Ok(Row { entry, measures })

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{LayoutError, LayoutOptions};
 use crate::mesh::{
-    BufferId, Draw, DrawOrigin, Edit, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Rebuild, Topology, within,
+    BufferId, Draw, DrawOrigin, Edit, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Rebuild,
+    Topology, within,
 };
 
 /// Stands for the restart value until the index type is known.
@@ -26,7 +27,14 @@ pub struct Batch {
 
 impl Batch {
     pub fn whole(topology: Topology, values: Vec<u32>) -> Self {
-        Self { topology, values, has_cuts: false, draws: None, base_vertex: 0, origin: DrawOrigin::default() }
+        Self {
+            topology,
+            values,
+            has_cuts: false,
+            draws: None,
+            base_vertex: 0,
+            origin: DrawOrigin::default(),
+        }
     }
 
     /// One draw with a restart between the pieces.
@@ -57,10 +65,16 @@ pub fn finish(
     }
     let mut rebuild = Rebuild { vertex_order, ..Rebuild::default() };
     for mut batch in batches {
-        let highest =
-            batch.values.iter().copied().filter(|&value| !(batch.has_cuts && value == CUT)).max().unwrap_or(0);
+        let highest = batch
+            .values
+            .iter()
+            .copied()
+            .filter(|&value| !(batch.has_cuts && value == CUT))
+            .max()
+            .unwrap_or(0);
         // The largest value of a type stays free: many APIs always restart at it.
-        let index_type = options.index_type.unwrap_or(IndexType::for_vertices(highest as usize + 1));
+        let index_type =
+            options.index_type.unwrap_or(IndexType::for_vertices(highest as usize + 1));
         if highest >= index_type.largest() && index_type != IndexType::U32 {
             return Err(LayoutError::TooNarrow(highest, index_type));
         }
@@ -81,12 +95,21 @@ pub fn finish(
     Ok(rebuild)
 }
 
-fn expanded(batches: Vec<Batch>, old_order: Option<Vec<u32>>, vertex_count: usize) -> Result<Rebuild, LayoutError> {
-    within(batches.iter().map(|batch| batch.values.len() as u64).sum(), MAX_VERTICES, "unindexed vertices")?;
+fn expanded(
+    batches: Vec<Batch>,
+    old_order: Option<Vec<u32>>,
+    vertex_count: usize,
+) -> Result<Rebuild, LayoutError> {
+    within(
+        batches.iter().map(|batch| batch.values.len() as u64).sum(),
+        MAX_VERTICES,
+        "unindexed vertices",
+    )?;
     let (mut order, mut draws) = (Vec::new(), Vec::new());
     for batch in batches {
         let draw = Draw { origin: batch.origin, ..Draw::new(batch.topology) };
-        let batch = if batch.has_cuts { Batch::separate(batch.topology, &batch.values) } else { batch };
+        let batch =
+            if batch.has_cuts { Batch::separate(batch.topology, &batch.values) } else { batch };
         let (base, whole) = (order.len(), 0..batch.values.len());
         let ranges = batch.draws.unwrap_or_else(|| Vec::from([whole]));
         draws.extend(ranges.iter().map(|slots| draw.over(base + slots.start..base + slots.end)));
@@ -115,7 +138,8 @@ pub fn retyped(mesh: &Mesh, index_type: Option<IndexType>) -> Result<Rebuild, La
     for (id, restart) in restarts.into_iter().enumerate() {
         let (buffer, Some(index_type)) = (&mesh.buffers[id], index_type) else { break };
         let is_cut = |value: u32| Some(value) == restart && value == buffer.index_type.largest();
-        let highest = buffer.values.iter().copied().filter(|&value| !is_cut(value)).max().unwrap_or(0);
+        let highest =
+            buffer.values.iter().copied().filter(|&value| !is_cut(value)).max().unwrap_or(0);
         if highest >= index_type.largest() && index_type.bytes() < buffer.index_type.bytes() {
             return Err(LayoutError::TooNarrow(highest, index_type));
         }

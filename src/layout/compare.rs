@@ -45,11 +45,14 @@ impl Entry {
         matches!(self, Self::Ours { effort, .. } if effort != Effort::Fast)
     }
 
-    /// The settings that choose this row, keeping `base`'s others. meshoptimizer's rows are only for comparison.
+    /// The settings that choose this row, keeping `base`'s others. meshoptimizer's rows are only
+    /// for comparison.
     pub fn options(self, base: &LayoutOptions) -> Option<LayoutOptions> {
         match self {
             Self::Ours { layout: Layout::Native, .. } => Some(LayoutOptions::default()),
-            Self::Ours { layout, effort, unindexed } => Some(LayoutOptions { layout, effort, unindexed, ..*base }),
+            Self::Ours { layout, effort, unindexed } => {
+                Some(LayoutOptions { layout, effort, unindexed, ..*base })
+            }
             Self::Meshoptimizer(_) => None,
         }
     }
@@ -99,7 +102,8 @@ named_enum! {
         Degenerates = "degenerates", "Degenerates";
         /// Indices for each real triangle: 3 for a list, and near 1.2 for a good strip.
         IndicesPerTriangle = "indices_per_triangle", "Indices a triangle";
-        /// Vertices transformed for each real triangle, with a FIFO cache: 3 is worst, 0.7 good and 0.5 the limit.
+        /// Vertices transformed for each real triangle, with a FIFO cache: 3 is worst, 0.7 good and
+        /// 0.5 the limit.
         Acmr = "acmr", "ACMR";
         /// How often each used vertex is transformed, with a FIFO cache: 1 is perfect.
         Atvr = "atvr", "ATVR";
@@ -152,7 +156,8 @@ impl Measures {
             real: census.totals.real,
             used_vertices: census.uses.iter().filter(|&&uses| uses > 0).count(),
             misses: cache::misses(mesh, cache_size),
-            misses_by_size: CACHE_SIZES.map(|size| if sizes { cache::misses(mesh, size) } else { 0 }),
+            misses_by_size: CACHE_SIZES
+                .map(|size| if sizes { cache::misses(mesh, size) } else { 0 }),
         }
     }
 
@@ -167,7 +172,10 @@ impl Measures {
         self.real += other.real;
         self.used_vertices += other.used_vertices;
         self.misses += other.misses;
-        self.misses_by_size.iter_mut().zip(other.misses_by_size).for_each(|(sum, misses)| *sum += misses);
+        self.misses_by_size
+            .iter_mut()
+            .zip(other.misses_by_size)
+            .for_each(|(sum, misses)| *sum += misses);
     }
 
     pub fn get(&self, metric: Metric) -> f64 {
@@ -201,9 +209,16 @@ pub struct Row {
 
 impl Subject<'_> {
     /// Builds a row's buffers. `base` supplies the settings that rows share, such as welding.
-    pub fn build(&self, entry: Entry, base: &LayoutOptions, progress: &Progress) -> Result<Mesh, LayoutError> {
+    pub fn build(
+        &self,
+        entry: Entry,
+        base: &LayoutOptions,
+        progress: &Progress,
+    ) -> Result<Mesh, LayoutError> {
         match entry {
-            Entry::Meshoptimizer(join) => self.meshoptimizer_strip(join, &LayoutOptions { unindexed: false, ..*base }),
+            Entry::Meshoptimizer(join) => {
+                self.meshoptimizer_strip(join, &LayoutOptions { unindexed: false, ..*base })
+            }
             Entry::Ours { .. } => self.laid_out(&entry.options(base).unwrap_or_default(), progress),
         }
     }
@@ -231,9 +246,11 @@ pub fn leanest<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
 
 /// Which layout is smallest and which transforms the fewest vertices, in plain words.
 pub fn verdict(rows: &[Row], name: fn(Entry) -> String) -> Option<String> {
-    let list = rows.iter().find(|row| row.entry == Entry::plain(Layout::List) && row.measures.real > 0)?;
+    let list =
+        rows.iter().find(|row| row.entry == Entry::plain(Layout::List) && row.measures.real > 0)?;
     let (smallest, leanest) = (smallest(rows)?, leanest(rows)?);
-    let saving = 100.0 * (1.0 - smallest.measures.total_bytes as f64 / list.measures.total_bytes.max(1) as f64);
+    let saving = 100.0
+        * (1.0 - smallest.measures.total_bytes as f64 / list.measures.total_bytes.max(1) as f64);
     let size = format!(
         "Smallest: {}, at {} bytes, {saving:.0}% less than a list.",
         name(smallest.entry),
@@ -243,9 +260,11 @@ pub fn verdict(rows: &[Row], name: fn(Entry) -> String) -> Option<String> {
     Some(if own <= best {
         format!("{size} It also transforms the fewest vertices, {own:.2} a triangle.")
     } else {
-        let advice = if own > 1.1 * best { ", so on a modern GPU it will usually draw faster" } else { "" };
+        let advice =
+            if own > 1.1 * best { ", so on a modern GPU it will usually draw faster" } else { "" };
         format!(
-            "{size} Fewest vertices transformed: {}, at {best:.2} a triangle against {own:.2}{advice}.",
+            "{size} Fewest vertices transformed: {}, at {best:.2} a triangle against \
+             {own:.2}{advice}.",
             name(leanest.entry)
         )
     })
@@ -256,7 +275,9 @@ pub fn csv_rows(rows: &[Row]) -> impl Iterator<Item = Vec<String>> {
     let line = |name: String, cell: &dyn Fn(Metric) -> String| {
         Vec::from_iter([name].into_iter().chain(Metric::ALL.iter().map(|&m| cell(m))))
     };
-    let cells =
-        move |row: &Row| line(row.entry.name(), &|metric| metric.format(row.measures.get(metric)).replace(',', ""));
-    std::iter::once(line("layout".into(), &|metric| metric.name().into())).chain(rows.iter().map(cells))
+    let cells = move |row: &Row| {
+        line(row.entry.name(), &|metric| metric.format(row.measures.get(metric)).replace(',', ""))
+    };
+    std::iter::once(line("layout".into(), &|metric| metric.name().into()))
+        .chain(rows.iter().map(cells))
 }

@@ -18,7 +18,8 @@ pub fn groups(mesh: &Mesh) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::new();
     for (id, draw) in mesh.numbered_draws().filter(|(_, draw)| draw.topology.has_triangles()) {
-        let place = *places.entry((draw.origin.material, draw.origin.primitive)).or_insert(groups.len());
+        let place =
+            *places.entry((draw.origin.material, draw.origin.primitive)).or_insert(groups.len());
         if place == groups.len() {
             groups.push(Group { origin: draw.origin.rebuilt(), draws: Vec::new() });
         }
@@ -29,7 +30,8 @@ pub fn groups(mesh: &Mesh) -> Vec<Group> {
     groups
 }
 
-/// Numbers for the vertices of one group, so that laying it out costs no more for the size of the others.
+/// Numbers for the vertices of one group, so that laying it out costs no more for the size of the
+/// others.
 pub struct LocalNumbers {
     /// None keeps the numbers of the whole mesh.
     local_of: Option<FxHashMap<u32, u32>>,
@@ -39,12 +41,18 @@ pub struct LocalNumbers {
 
 impl LocalNumbers {
     pub fn new(whole_count: usize, is_only_group: bool) -> Self {
-        Self { local_of: (!is_only_group).then(FxHashMap::default), whole_of: Vec::new(), whole_count }
+        Self {
+            local_of: (!is_only_group).then(FxHashMap::default),
+            whole_of: Vec::new(),
+            whole_count,
+        }
     }
 
     pub fn of(&mut self, vertex: u32) -> u32 {
         // An index out of range must stay one.
-        let Some(local_of) = self.local_of.as_mut().filter(|_| (vertex as usize) < self.whole_count) else {
+        let Some(local_of) =
+            self.local_of.as_mut().filter(|_| (vertex as usize) < self.whole_count)
+        else {
             return vertex;
         };
         *local_of.entry(vertex).or_insert_with(|| {

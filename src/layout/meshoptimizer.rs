@@ -17,10 +17,14 @@ fn is_ordinary(triangles: &[[u32; 3]], vertex_count: usize) -> impl Fn(&[u32; 3]
     let mut valence = vec![0u32; vertex_count];
     let placed = triangles.iter().filter(|corners| is_in_range(corners, vertex_count));
     placed.flatten().for_each(|&vertex| valence[vertex as usize] += 1);
-    move |corners| is_in_range(corners, vertex_count) && corners.iter().all(|&v| valence[v as usize] <= MOST_VALENCE)
+    move |corners| {
+        is_in_range(corners, vertex_count)
+            && corners.iter().all(|&v| valence[v as usize] <= MOST_VALENCE)
+    }
 }
 
-/// Optimises the ordinary triangles. The rest follow in their own order, which for a fan is the best there is.
+/// Optimises the ordinary triangles. The rest follow in their own order, which for a fan is the
+/// best there is.
 fn reordered(triangles: &[[u32; 3]], vertex_count: usize, optimise: Optimiser) -> Vec<[u32; 3]> {
     let (ordinary, rest): (Vec<[u32; 3]>, Vec<[u32; 3]>) =
         triangles.iter().copied().partition(is_ordinary(triangles, vertex_count));
@@ -33,7 +37,8 @@ pub fn cache_order(triangles: Vec<[u32; 3]>, vertex_count: usize) -> Vec<[u32; 3
 
 fn optimize_for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
     let mut ordered = vec![0; indices.len()];
-    // SAFETY: both slices hold `indices.len()` values, a multiple of 3, and `reordered` passes only indices in range.
+    // SAFETY: both slices hold `indices.len()` values, a multiple of 3, and `reordered` passes only
+    // indices in range.
     unsafe {
         meshopt::ffi::meshopt_optimizeVertexCacheStrip(
             ordered.as_mut_ptr(),
@@ -45,15 +50,22 @@ fn optimize_for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
     ordered
 }
 
-/// The shortest of its strips in source order and after each optimiser; None if an index is out of range.
+/// The shortest of its strips in source order and after each optimiser; None if an index is out of
+/// range.
 pub fn best_strip(triangles: &[[u32; 3]], vertex_count: usize, join: Join) -> Option<Vec<u32>> {
     if !triangles.iter().all(|corners| is_in_range(corners, vertex_count)) {
         return None;
     }
     let restart = if join == Join::Restart { CUT } else { 0 };
-    let orders: [Optimiser; 3] = [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
+    let orders: [Optimiser; 3] =
+        [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
     let strip = |optimise| {
-        meshopt::stripify(reordered(triangles, vertex_count, optimise).as_flattened(), vertex_count, restart).ok()
+        meshopt::stripify(
+            reordered(triangles, vertex_count, optimise).as_flattened(),
+            vertex_count,
+            restart,
+        )
+        .ok()
     };
     orders.into_iter().filter_map(strip).min_by_key(Vec::len)
 }

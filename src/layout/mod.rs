@@ -1,7 +1,7 @@
 //! The same triangles in other index layouts.
 //!
-//! Every layout draws the source's triangles with the source's winding. Only those that repeat an index are dropped.
-//! Draws of different materials are never joined.
+//! Every layout draws the source's triangles with the source's winding. Only those that repeat an
+//! index are dropped. Draws of different materials are never joined.
 
 mod batch;
 pub mod compare;
@@ -22,7 +22,9 @@ use stripify::Strips;
 use crate::analysis::{Census, Kind};
 use crate::assembly::repeats_index;
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{Draw, DrawId, DrawOrigin, IndexType, Mesh, Rebuild, Semantic, TooLarge, Topology, pieces};
+use crate::mesh::{
+    Draw, DrawId, DrawOrigin, IndexType, Mesh, Rebuild, Semantic, TooLarge, Topology, pieces,
+};
 use crate::named::named_enum;
 use crate::progress::{Cancelled, Progress};
 use crate::shapes::Shape;
@@ -105,7 +107,11 @@ impl LayoutOptions {
 
     /// A native layout cannot lose triangles or be split, so those settings make it a list.
     fn effective_layout(&self) -> Layout {
-        if self.layout == Layout::Native && (self.split || self.drop_zero_area) { Layout::List } else { self.layout }
+        if self.layout == Layout::Native && (self.split || self.drop_zero_area) {
+            Layout::List
+        } else {
+            self.layout
+        }
     }
 }
 
@@ -113,7 +119,9 @@ impl LayoutOptions {
 pub enum LayoutError {
     #[error("a restart strip needs indices, so it cannot be unindexed")]
     UnindexedRestart,
-    #[error("index {0} does not fit {1}; choose a wider index type, or split the mesh into 16-bit draws")]
+    #[error(
+        "index {0} does not fit {1}; choose a wider index type, or split the mesh into 16-bit draws"
+    )]
     TooNarrow(u32, IndexType),
     #[error("an index names no vertex, which this layout cannot hold; mend it first")]
     OutOfRange,
@@ -139,7 +147,8 @@ impl From<LayoutError> for Error {
 /// What is known about a mesh beyond its buffers.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
-    /// The shape that it is, unedited. Its zero-area triangles are by-products, and it may have obvious strips.
+    /// The shape that it is, unedited. Its zero-area triangles are by-products, and it may have
+    /// obvious strips.
     pub shape: Option<Shape>,
 }
 
@@ -151,7 +160,11 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    pub fn laid_out(&self, options: &LayoutOptions, progress: &Progress) -> Result<Mesh, LayoutError> {
+    pub fn laid_out(
+        &self,
+        options: &LayoutOptions,
+        progress: &Progress,
+    ) -> Result<Mesh, LayoutError> {
         Ok(self.with(&self.rebuild(options, progress)?))
     }
 
@@ -161,7 +174,11 @@ impl Subject<'_> {
         mesh
     }
 
-    pub fn rebuild(&self, options: &LayoutOptions, progress: &Progress) -> Result<Rebuild, LayoutError> {
+    pub fn rebuild(
+        &self,
+        options: &LayoutOptions,
+        progress: &Progress,
+    ) -> Result<Rebuild, LayoutError> {
         let layout = options.effective_layout();
         if layout == Layout::StripRestart && options.unindexed {
             return Err(LayoutError::UnindexedRestart);
@@ -171,11 +188,19 @@ impl Subject<'_> {
         }
         let mut vertices = Numbering::new(self.mesh, options.weld);
         let is_kept = |draw: &&Draw| layout == Layout::Native || !draw.topology.has_triangles();
-        let kept = Vec::from_iter(self.mesh.draws.iter().filter(is_kept).map(|draw| self.as_it_is(draw, &vertices)));
+        let kept = Vec::from_iter(
+            self.mesh.draws.iter().filter(is_kept).map(|draw| self.as_it_is(draw, &vertices)),
+        );
         let groups = if layout == Layout::Native { Vec::new() } else { groups(self.mesh) };
-        let batches = if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed {
-            let groups = groups.iter().map(|group| (group.origin, self.triangles(group, options, &vertices))).collect();
-            vertices.split(groups, kept, layout, |part, count| arrange(part, count, options, Vec::new(), progress))?
+        let batches = if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed
+        {
+            let groups = groups
+                .iter()
+                .map(|group| (group.origin, self.triangles(group, options, &vertices)))
+                .collect();
+            vertices.split(groups, kept, layout, |part, count| {
+                arrange(part, count, options, Vec::new(), progress)
+            })?
         } else {
             let mut batches = Vec::new();
             for group in &groups {
@@ -206,28 +231,41 @@ impl Subject<'_> {
             return Ok(None);
         }
         local.renumber(&mut triangles);
-        let known = if options.weld { Vec::new() } else { self.known_strips(group, options, &mut local) };
+        let known =
+            if options.weld { Vec::new() } else { self.known_strips(group, options, &mut local) };
         let mut made = arrange(triangles, local.count(), options, known, progress)?;
         local.restore(&mut made.values);
-        Ok(Some(Batch { origin: group.origin, ..self.shorter_as_it_is(group, options, &made).unwrap_or(made) }))
+        Ok(Some(Batch {
+            origin: group.origin,
+            ..self.shorter_as_it_is(group, options, &made).unwrap_or(made)
+        }))
     }
 
     fn drops_zero_area(&self, options: &LayoutOptions) -> bool {
         options.drop_zero_area || self.hints.shape.is_some()
     }
 
-    fn triangles(&self, group: &Group, options: &LayoutOptions, vertices: &Numbering) -> Vec<[u32; 3]> {
+    fn triangles(
+        &self,
+        group: &Group,
+        options: &LayoutOptions,
+        vertices: &Numbering,
+    ) -> Vec<[u32; 3]> {
         let (drops, census) = (self.drops_zero_area(options), self.census);
         let all = group.draws.iter().flat_map(|&draw| census.assembly.triangles_of(draw));
-        let kept = all.filter(|&t| !(drops && matches!(census.kinds[t], Kind::Coincident | Kind::Collinear)));
-        let corners = kept.map(|triangle| census.assembly.corners[triangle].map(|vertex| vertices.of(vertex)));
+        let kept = all
+            .filter(|&t| !(drops && matches!(census.kinds[t], Kind::Coincident | Kind::Collinear)));
+        let corners = kept
+            .map(|triangle| census.assembly.corners[triangle].map(|vertex| vertices.of(vertex)));
         corners.filter(|&corners| !repeats_index(corners)).collect()
     }
 
     /// A draw as it is, over vertex numbers.
     fn as_it_is(&self, draw: &Draw, vertices: &Numbering) -> Batch {
         let stream = self.mesh.stream(draw);
-        let piece = |slots: std::ops::Range<usize>| slots.map(|slot| vertices.of(stream.vertex(slot))).collect();
+        let piece = |slots: std::ops::Range<usize>| {
+            slots.map(|slot| vertices.of(stream.vertex(slot))).collect()
+        };
         let origin = DrawOrigin { added_base: 0, ..draw.origin };
         Batch { origin, ..Batch::cut(draw.topology, pieces(&stream).map(piece).collect()) }
     }
@@ -236,7 +274,8 @@ impl Subject<'_> {
     fn may_keep_strips(&self, group: &Group, options: &LayoutOptions) -> bool {
         let has_zero_area = self.census.totals.zero_area > 0;
         let is_strip = |&draw: &DrawId| {
-            self.mesh.draw(draw).topology == Topology::Strip || self.census.assembly.triangles_of(draw).is_empty()
+            self.mesh.draw(draw).topology == Topology::Strip
+                || self.census.assembly.triangles_of(draw).is_empty()
         };
         options.layout.is_strip()
             && options.effort != Effort::Cache
@@ -245,11 +284,22 @@ impl Subject<'_> {
             && group.draws.iter().all(is_strip)
     }
 
-    /// Strips that exist already: the group's own runs, and a shape's obvious ones. A shape is one group.
-    fn known_strips(&self, group: &Group, options: &LayoutOptions, local: &mut LocalNumbers) -> Vec<Strips> {
-        let shape = self.hints.shape.iter().filter(|_| options.layout.is_strip() && options.effort != Effort::Cache);
-        let mut known =
-            Vec::from_iter(shape.flat_map(Shape::obvious_strips).map(|strips| Strips::from_even_starts(&strips)));
+    /// Strips that exist already: the group's own runs, and a shape's obvious ones. A shape is one
+    /// group.
+    fn known_strips(
+        &self,
+        group: &Group,
+        options: &LayoutOptions,
+        local: &mut LocalNumbers,
+    ) -> Vec<Strips> {
+        let shape = self
+            .hints
+            .shape
+            .iter()
+            .filter(|_| options.layout.is_strip() && options.effort != Effort::Cache);
+        let mut known = Vec::from_iter(
+            shape.flat_map(Shape::obvious_strips).map(|strips| Strips::from_even_starts(&strips)),
+        );
         if self.may_keep_strips(group, options) {
             let mut strips = Strips::default();
             for run in group.draws.iter().flat_map(|&draw| self.census.runs_of(draw)) {
@@ -265,29 +315,45 @@ impl Subject<'_> {
     }
 
     /// The group's one draw, where that is already a shorter strip of the kind asked for.
-    fn shorter_as_it_is(&self, group: &Group, options: &LayoutOptions, made: &Batch) -> Option<Batch> {
+    fn shorter_as_it_is(
+        &self,
+        group: &Group,
+        options: &LayoutOptions,
+        made: &Batch,
+    ) -> Option<Batch> {
         let [only] = group.draws[..] else { return None };
         if options.layout == Layout::Strips || !self.may_keep_strips(group, options) {
             return None;
         }
         let own = self.as_it_is(self.mesh.draw(only), &Numbering::new(self.mesh, false));
-        let is_of_the_kind =
-            if options.layout == Layout::Strip { !own.has_cuts } else { self.census.count(Kind::Stitch) == 0 };
-        (is_of_the_kind && own.values.len() <= made.values.len()).then_some(Batch { has_cuts: made.has_cuts, ..own })
+        let is_of_the_kind = if options.layout == Layout::Strip {
+            !own.has_cuts
+        } else {
+            self.census.count(Kind::Stitch) == 0
+        };
+        (is_of_the_kind && own.values.len() <= made.values.len())
+            .then_some(Batch { has_cuts: made.has_cuts, ..own })
     }
 
     /// meshoptimizer's own strips of this mesh, for comparison.
-    fn meshoptimizer_strip(&self, join: Join, options: &LayoutOptions) -> Result<Mesh, LayoutError> {
+    fn meshoptimizer_strip(
+        &self,
+        join: Join,
+        options: &LayoutOptions,
+    ) -> Result<Mesh, LayoutError> {
         let vertices = Numbering::new(self.mesh, options.weld);
         let (groups, mut batches) = (groups(self.mesh), Vec::new());
         for group in &groups {
             let mut triangles = self.triangles(group, options, &vertices);
             let mut local = LocalNumbers::new(vertices.count, groups.len() == 1);
             local.renumber(&mut triangles);
-            let mut values =
-                meshoptimizer::best_strip(&triangles, local.count(), join).ok_or(LayoutError::OutOfRange)?;
+            let mut values = meshoptimizer::best_strip(&triangles, local.count(), join)
+                .ok_or(LayoutError::OutOfRange)?;
             local.restore(&mut values);
-            batches.push(Batch { has_cuts: join == Join::Restart, ..Batch::whole(Topology::Strip, values) });
+            batches.push(Batch {
+                has_cuts: join == Join::Restart,
+                ..Batch::whole(Topology::Strip, values)
+            });
         }
         Ok(self.with(&batch::finish(batches, vertices.order, vertices.count, options)?))
     }
@@ -301,7 +367,9 @@ fn arrange(
     progress: &Progress,
 ) -> Result<Batch, LayoutError> {
     let join = match options.effective_layout() {
-        Layout::Native | Layout::List => return Ok(Batch::whole(Topology::List, triangles.into_flattened())),
+        Layout::Native | Layout::List => {
+            return Ok(Batch::whole(Topology::List, triangles.into_flattened()));
+        }
         Layout::ListCached => {
             return Ok(Batch::whole(
                 Topology::List,
@@ -314,10 +382,16 @@ fn arrange(
     if join == Join::Restart && triangles.as_flattened().contains(&CUT) {
         return Err(LayoutError::OutOfRange);
     }
-    let longest = options.max_strip.filter(|_| options.layout == Layout::Strips).map(|most| most.max(3) as usize);
-    let mut candidates = stripify::candidates(&triangles, vertex_count, join, options.effort, progress)?;
+    let longest = options
+        .max_strip
+        .filter(|_| options.layout == Layout::Strips)
+        .map(|most| most.max(3) as usize);
+    let mut candidates =
+        stripify::candidates(&triangles, vertex_count, join, options.effort, progress)?;
     candidates.extend(known);
-    let limited = candidates.into_iter().map(|strips| longest.map(|longest| strips.limited(longest)).unwrap_or(strips));
+    let limited = candidates
+        .into_iter()
+        .map(|strips| longest.map(|longest| strips.limited(longest)).unwrap_or(strips));
     let values = stripify::shortest(limited, join, options.effort, vertex_count);
     if options.layout == Layout::Strips {
         return Ok(Batch::separate(Topology::Strip, &values));

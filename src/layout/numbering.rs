@@ -24,7 +24,8 @@ impl Numbering {
         let mut order = Vec::new();
         for vertex in 0..new_of_old.len() {
             let first = new_of_old[vertex] as usize;
-            new_of_old[vertex] = if first == vertex { order.len() as u32 } else { new_of_old[first] };
+            new_of_old[vertex] =
+                if first == vertex { order.len() as u32 } else { new_of_old[first] };
             if first == vertex {
                 order.push(vertex as u32);
             }
@@ -63,22 +64,33 @@ impl Numbering {
             while !rest.is_empty() {
                 let base = order.len();
                 let part = take_part(&mut rest, &mut order, &mut latest);
-                batches.push(Batch { base_vertex: base as i32, origin, ..arrange(part, order.len() - base)? });
+                batches.push(Batch {
+                    base_vertex: base as i32,
+                    origin,
+                    ..arrange(part, order.len() - base)?
+                });
             }
         }
         // Lines and points keep whole numbers, over a copy of all vertices.
         if !others.is_empty() {
-            batches.extend(others.into_iter().map(|batch| Batch { base_vertex: order.len() as i32, ..batch }));
+            batches.extend(
+                others.into_iter().map(|batch| Batch { base_vertex: order.len() as i32, ..batch }),
+            );
             order.extend(0..self.count as u32);
         }
         self.count = order.len();
-        self.order = Some(order.into_iter().map(|v| self.order.as_ref().map_or(v, |old| old[v as usize])).collect());
+        self.order = Some(
+            order
+                .into_iter()
+                .map(|v| self.order.as_ref().map_or(v, |old| old[v as usize]))
+                .collect(),
+        );
         Ok(batches)
     }
 }
 
-/// Takes triangles until their vertices fill 16 bits, and numbers them from the present end of `order`.
-/// `latest` is each vertex's last place in `order`.
+/// Takes triangles until their vertices fill 16 bits, and numbers them from the present end of
+/// `order`. `latest` is each vertex's last place in `order`.
 fn take_part(rest: &mut &[[u32; 3]], order: &mut Vec<u32>, latest: &mut [usize]) -> Vec<[u32; 3]> {
     let base = order.len();
     let mut part = Vec::new();

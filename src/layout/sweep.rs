@@ -27,7 +27,8 @@ pub fn sweep(shape: &Shape, shared: &LayoutOptions, progress: &Progress) -> Opti
     let Range::Count { min, slider, max, .. } = param.range else { return None };
     let present = shape.count(param);
     let end = (2 * present).next_power_of_two().max(slider.min(32)).min(max);
-    let mut values = Vec::from_iter((0..=POINTS).map(|i| min + (end - min) * i / POINTS).chain([present]));
+    let mut values =
+        Vec::from_iter((0..=POINTS).map(|i| min + (end - min) * i / POINTS).chain([present]));
     values.sort_unstable();
     values.dedup();
 
@@ -40,7 +41,11 @@ pub fn sweep(shape: &Shape, shared: &LayoutOptions, progress: &Progress) -> Opti
         }
         progress.check().ok()?;
         let mesh = shape.build(None).ok()?;
-        let subject = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints { shape: Some(shape) } };
+        let subject = Subject {
+            mesh: &mesh,
+            census: &Census::new(&mesh),
+            hints: &Hints { shape: Some(shape) },
+        };
         for (curve, entry) in curves.iter_mut().zip(ENTRIES) {
             curve.extend(
                 subject

@@ -22,21 +22,31 @@ fn every_option() -> impl Iterator<Item = LayoutOptions> {
 fn every_layout_is_lossless_on_random_and_broken_meshes() {
     let mut rng = fastrand::Rng::with_seed(3);
     for round in 0..120 {
-        // Few vertices make it non-manifold, inconsistently wound and full of duplicates. The last two do not exist.
+        // Few vertices make it non-manifold, inconsistently wound and full of duplicates. The last
+        // two do not exist.
         let vertices = rng.u32(4..30);
         let mut mesh = Mesh::new("", Vertices::unplaced(vertices as usize - 2 * (round % 2)));
         for _ in 0..rng.u32(1..4) {
-            let indices =
-                (0..rng.u32(0..90)).map(|_| if rng.u8(..30) == 0 { 255 } else { rng.u32(..vertices) }).collect();
-            let topology = if round % 3 == 0 { Topology::Strip } else { rng.choice(Topology::TRIANGLES).unwrap() };
+            let indices = (0..rng.u32(0..90))
+                .map(|_| if rng.u8(..30) == 0 { 255 } else { rng.u32(..vertices) })
+                .collect();
+            let topology = if round % 3 == 0 {
+                Topology::Strip
+            } else {
+                rng.choice(Topology::TRIANGLES).unwrap()
+            };
             mesh.add_indexed(topology, IndexType::U8, indices).restart = Some(255);
         }
         for options in every_option() {
             let options = LayoutOptions { max_strip: rng.bool().then(|| rng.u32(3..9)), ..options };
             let result = lay_out(&mesh, &Hints::default(), options).unwrap();
             assert_eq!(drawn(&result), drawn(&mesh), "{options:?} of {mesh:?}");
-            let longest = result.draws.iter().map(|draw| result.stream(draw).slots.len() as u32).max();
-            assert!(options.layout != Layout::Strips || options.max_strip.is_none_or(|most| longest <= Some(most)));
+            let longest =
+                result.draws.iter().map(|draw| result.stream(draw).slots.len() as u32).max();
+            assert!(
+                options.layout != Layout::Strips
+                    || options.max_strip.is_none_or(|most| longest <= Some(most))
+            );
         }
     }
 }
@@ -50,9 +60,17 @@ fn every_shape_draws_the_same_in_every_layout_and_stays_sound() {
         let hints = Hints { shape: Some(shape.clone()) };
         for options in every_option() {
             let unindexed = options.layout != Layout::StripRestart && rng.bool();
-            let result =
-                lay_out(&mesh, &hints, LayoutOptions { unindexed, weld: rng.u8(..4) == 0, ..options }).unwrap();
-            assert_eq!(drawn_by_position(&result), drawn_by_position(&mesh), "{shape} as {options:?}");
+            let result = lay_out(
+                &mesh,
+                &hints,
+                LayoutOptions { unindexed, weld: rng.u8(..4) == 0, ..options },
+            )
+            .unwrap();
+            assert_eq!(
+                drawn_by_position(&result),
+                drawn_by_position(&mesh),
+                "{shape} as {options:?}"
+            );
             assert_eq!(
                 result.buffers.is_empty(),
                 unindexed || options.layout == Layout::Native && result.buffers.is_empty()
@@ -70,8 +88,8 @@ fn every_shape_draws_the_same_in_every_layout_and_stays_sound() {
 fn more_effort_is_never_longer_and_beats_meshoptimizer() {
     let (vertices, triangles) = torus(&mut fastrand::Rng::with_seed(5), 40, 25);
     for join in [Join::Restart, Join::Stitch] {
-        let [fast, smallest] =
-            [Effort::Fast, Effort::Smallest].map(|effort| stripify(&triangles, vertices.len(), join, effort));
+        let [fast, smallest] = [Effort::Fast, Effort::Smallest]
+            .map(|effort| stripify(&triangles, vertices.len(), join, effort));
         let theirs = meshoptimizer::best_strip(&triangles, vertices.len(), join).unwrap();
         assert!(
             smallest.len() <= fast.len() && fast.len() <= theirs.len(),
@@ -79,7 +97,10 @@ fn more_effort_is_never_longer_and_beats_meshoptimizer() {
             [smallest.len(), fast.len(), theirs.len()]
         );
         let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        assert_eq!(one_core.install(|| stripify(&triangles, vertices.len(), join, Effort::Smallest)), smallest);
+        assert_eq!(
+            one_core.install(|| stripify(&triangles, vertices.len(), join, Effort::Smallest)),
+            smallest
+        );
     }
 }
 
@@ -92,7 +113,10 @@ fn a_shorter_source_or_obvious_strip_is_kept() {
     );
     let terrain = Shape::parse(ShapeKind::Terrain, "rows=5,cols=40").unwrap();
     let hints = Hints { shape: Some(terrain.clone()) };
-    assert!(lay_out(&terrain.build(None).unwrap(), &hints, strip).unwrap().index_count() <= 5 * 82 + 4 * 2 + 1);
+    assert!(
+        lay_out(&terrain.build(None).unwrap(), &hints, strip).unwrap().index_count()
+            <= 5 * 82 + 4 * 2 + 1
+    );
 }
 
 #[test]
@@ -103,11 +127,18 @@ fn cache_figures_agree_with_meshoptimizer_on_lists() {
     let mesh = list_mesh(vertices.clone(), &triangles);
     let census = Census::new(&mesh);
     for size in compare::CACHE_SIZES {
-        let theirs = meshopt::analyze_vertex_cache(triangles.as_flattened(), vertices.len(), size, 0, 0);
+        let theirs =
+            meshopt::analyze_vertex_cache(triangles.as_flattened(), vertices.len(), size, 0, 0);
         assert_eq!(cache::misses(&mesh, size), theirs.vertices_transformed as usize);
         let by_triangle = cache::misses_by_triangle(&mesh, &census, size);
-        assert_eq!(by_triangle.iter().map(|&misses| u32::from(misses)).sum::<u32>(), theirs.vertices_transformed);
-        assert!((Measures::of(&mesh, size, false).get(Metric::Atvr) - f64::from(theirs.atvr)).abs() < 1e-5);
+        assert_eq!(
+            by_triangle.iter().map(|&misses| u32::from(misses)).sum::<u32>(),
+            theirs.vertices_transformed
+        );
+        assert!(
+            (Measures::of(&mesh, size, false).get(Metric::Atvr) - f64::from(theirs.atvr)).abs()
+                < 1e-5
+        );
     }
 }
 
@@ -115,26 +146,43 @@ fn cache_figures_agree_with_meshoptimizer_on_lists() {
 fn unindexed_bytes_are_those_of_the_unindexed_layout() {
     let (mesh, hints) = (shape("torus"), Hints::default());
     let subject = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &hints };
-    let measure =
-        |entry| Measures::of(&subject.build(entry, &Default::default(), &Progress::default()).unwrap(), 16, false);
+    let measure = |entry| {
+        Measures::of(
+            &subject.build(entry, &Default::default(), &Progress::default()).unwrap(),
+            16,
+            false,
+        )
+    };
     for layout in [Layout::List, Layout::Strip, Layout::Strips] {
         let unindexed = measure(Entry::Ours { layout, effort: Effort::Fast, unindexed: true });
-        assert_eq!(measure(Entry::plain(layout)).get(Metric::UnindexedBytes), unindexed.get(Metric::TotalBytes));
+        assert_eq!(
+            measure(Entry::plain(layout)).get(Metric::UnindexedBytes),
+            unindexed.get(Metric::TotalBytes)
+        );
     }
 }
 
 #[test]
 fn welding_indexes_a_soup() {
-    let welded =
-        lay_out(&shape("cube:vertices=36"), &Hints::default(), LayoutOptions { weld: true, ..Default::default() });
+    let welded = lay_out(
+        &shape("cube:vertices=36"),
+        &Hints::default(),
+        LayoutOptions { weld: true, ..Default::default() },
+    );
     assert_eq!(welded.map(|mesh| (mesh.vertices.len(), mesh.index_count())).unwrap(), (24, 36));
 }
 
 #[test]
 fn a_large_mesh_splits_into_16_bit_draws() {
     let (mesh, hints) = (shape("terrain:rows=280,cols=280"), Hints::default());
-    let narrow = LayoutOptions { index_type: Some(IndexType::U16), ..LayoutOptions::new(Layout::StripRestart) };
-    assert!(matches!(lay_out(&mesh, &hints, narrow), Err(LayoutError::TooNarrow(78_960, IndexType::U16))));
+    let narrow = LayoutOptions {
+        index_type: Some(IndexType::U16),
+        ..LayoutOptions::new(Layout::StripRestart)
+    };
+    assert!(matches!(
+        lay_out(&mesh, &hints, narrow),
+        Err(LayoutError::TooNarrow(78_960, IndexType::U16))
+    ));
     let split = lay_out(&mesh, &hints, LayoutOptions { split: true, ..narrow }).unwrap();
     assert_eq!(split.draws.len(), 2);
     assert!(drawn_by_position(&split) == drawn_by_position(&mesh));
@@ -147,10 +195,13 @@ fn a_huge_fan_and_a_soup_are_laid_out() {
     let soup = Vec::from_iter((0..100_000).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]));
     for triangles in [fan, soup] {
         let mesh = list_mesh(Vertices::unplaced(300_000), &triangles);
-        for options in
-            every_option().filter(|options| options.effort != Effort::Smallest && options.layout != Layout::Strips)
-        {
-            assert!(drawn(&lay_out(&mesh, &Hints::default(), options).unwrap()) == oriented(triangles.iter().copied()));
+        for options in every_option().filter(|options| {
+            options.effort != Effort::Smallest && options.layout != Layout::Strips
+        }) {
+            assert!(
+                drawn(&lay_out(&mesh, &Hints::default(), options).unwrap())
+                    == oriented(triangles.iter().copied())
+            );
         }
     }
 }
@@ -160,17 +211,21 @@ fn long_work_stops_when_cancelled() {
     let (mesh, progress) = (shape("torus"), Progress::default());
     progress.cancel();
     let options = LayoutOptions { effort: Effort::Smallest, ..LayoutOptions::new(Layout::Strip) };
-    let result =
-        Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints::default() }.laid_out(&options, &progress);
+    let result = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &Hints::default() }
+        .laid_out(&options, &progress);
     assert!(matches!(result, Err(LayoutError::Cancelled(_))));
 }
 
 #[test]
 fn cache_strips_reuse_vertices_on_a_band_of_any_width() {
     for layers in 5..24 {
-        let options =
-            LayoutOptions { effort: Effort::Cache, drop_zero_area: true, ..LayoutOptions::new(Layout::StripRestart) };
-        let mesh = lay_out(&shape(&format!("sphere:layers={layers}")), &Hints::default(), options).unwrap();
+        let options = LayoutOptions {
+            effort: Effort::Cache,
+            drop_zero_area: true,
+            ..LayoutOptions::new(Layout::StripRestart)
+        };
+        let mesh = lay_out(&shape(&format!("sphere:layers={layers}")), &Hints::default(), options)
+            .unwrap();
         let acmr = Measures::of(&mesh, 16, false).get(Metric::Acmr);
         assert!(acmr < 0.9, "{layers} layers: {acmr}");
     }

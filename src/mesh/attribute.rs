@@ -1,4 +1,5 @@
-//! One entry of a vertex declaration, with the bytes that it describes. They are held little-endian.
+//! One entry of a vertex declaration, with the bytes that it describes. They are held
+//! little-endian.
 
 use std::fmt;
 
@@ -17,7 +18,8 @@ pub struct Attribute {
     pub(super) offset: usize,
     pub(super) stride: usize,
     pub(super) count: usize,
-    /// The stored v counts from the bottom of a texture, as in OBJ. Values always count from the top.
+    /// The stored v counts from the bottom of a texture, as in OBJ. Values always count from the
+    /// top.
     pub v_up: bool,
     /// The file gives some vertices none, and those hold zeros.
     pub has_gaps: bool,
@@ -45,8 +47,10 @@ impl Attribute {
         count: usize,
     ) -> Option<Self> {
         let end = offset.checked_add(format.size()).filter(|&end| end <= stride)?;
-        let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(end));
-        let attribute = Self { semantic, format, stream, offset, stride, count, v_up: false, has_gaps: false };
+        let needed =
+            count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(end));
+        let attribute =
+            Self { semantic, format, stream, offset, stride, count, v_up: false, has_gaps: false };
         (needed <= attribute.stream.len()).then_some(attribute)
     }
 
@@ -63,7 +67,11 @@ impl Attribute {
     }
 
     /// From values that run vertex by vertex, each stored as nearly as the format allows.
-    pub fn of_values(semantic: Semantic, format: VertexFormat, values: impl IntoIterator<Item = Number>) -> Self {
+    pub fn of_values(
+        semantic: Semantic,
+        format: VertexFormat,
+        values: impl IntoIterator<Item = Number>,
+    ) -> Self {
         let (mut bytes, mut part) = (Vec::new(), 0);
         for value in values {
             if part == 0 {
@@ -143,7 +151,9 @@ impl Attribute {
             let words = self.element(vertex).as_chunks().0;
             return std::array::from_fn(|part| f32::from_le_bytes(words[part]));
         }
-        std::array::from_fn(|part| if part < self.format.width { self.value(vertex, part).as_f32() } else { 0.0 })
+        std::array::from_fn(|part| {
+            if part < self.format.width { self.value(vertex, part).as_f32() } else { 0.0 }
+        })
     }
 
     pub fn is_finite(&self) -> bool {
@@ -156,11 +166,16 @@ impl Attribute {
     }
 
     /// The same meaning with other values, in another format.
-    pub fn with_values(&self, format: VertexFormat, values: impl IntoIterator<Item = Number>) -> Self {
+    pub fn with_values(
+        &self,
+        format: VertexFormat,
+        values: impl IntoIterator<Item = Number>,
+    ) -> Self {
         Self { has_gaps: self.has_gaps, ..Self::of_values(self.semantic.clone(), format, values) }
     }
 
-    /// The same meaning with other values: in this format if it holds them exactly, and else as floats.
+    /// The same meaning with other values: in this format if it holds them exactly, and else as
+    /// floats.
     pub fn refitted(&self, values: impl Iterator<Item = Number> + Clone) -> Self {
         let fits = self.format.is_float32() || self.format.holds(values.clone());
         self.with_values(if fits { self.format } else { self.format.widened() }, values)
@@ -168,10 +183,15 @@ impl Attribute {
 
     /// With `change` made to the first three values of each vertex.
     pub fn mapped(&self, change: impl Fn(DVec3) -> DVec3) -> Self {
-        let vector = |vertex| DVec3::from_array(std::array::from_fn(|part| self.value_or_zero(vertex, part)));
+        let vector = |vertex| {
+            DVec3::from_array(std::array::from_fn(|part| self.value_or_zero(vertex, part)))
+        };
         if self.format == VertexFormat::floats(3) {
             let vectors = (0..self.count).map(|vertex| change(vector(vertex)).as_vec3());
-            return Self { has_gaps: self.has_gaps, ..Self::of_vectors(self.semantic.clone(), vectors.collect()) };
+            return Self {
+                has_gaps: self.has_gaps,
+                ..Self::of_vectors(self.semantic.clone(), vectors.collect())
+            };
         }
         let is_double = self.format.widened().scalar == Scalar::F64;
         let row = |vertex: usize| {
@@ -187,8 +207,13 @@ impl Attribute {
 
     /// Cut down to `width` values a vertex, or filled up with zeros.
     pub fn with_width(&self, width: usize) -> Self {
-        let format = if self.format.encoding == Encoding::Packed { self.format.widened() } else { self.format };
-        let row = |vertex| self.row(vertex).chain(std::iter::repeat(Number::Integer(0))).take(width);
+        let format = if self.format.encoding == Encoding::Packed {
+            self.format.widened()
+        } else {
+            self.format
+        };
+        let row =
+            |vertex| self.row(vertex).chain(std::iter::repeat(Number::Integer(0))).take(width);
         self.with_values(VertexFormat { width, ..format }, (0..self.count).flat_map(row))
     }
 

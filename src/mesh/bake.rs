@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::{Affine2, DMat3, DVec3, Mat4, Vec2};
 
 use super::{
-    Attribute, BufferId, Draw, Edit, Material, MaterialId, Mesh, Number, Semantic, Splice, Vertices, pieces,
-    splice_edits,
+    Attribute, BufferId, Draw, Edit, Material, MaterialId, Mesh, Number, Semantic, Splice,
+    Vertices, pieces, splice_edits,
 };
 
-/// The mesh with its vertices moved. Under a mirror the winding is reversed, so that it still faces out.
+/// The mesh with its vertices moved. Under a mirror the winding is reversed, so that it still faces
+/// out.
 pub fn baked(mesh: &Mesh, transform: Mat4) -> Mesh {
     let mut baked = mesh.unmoved();
     if transform == Mat4::IDENTITY {
@@ -35,20 +36,32 @@ fn moved(attribute: &Attribute, transform: Mat4, is_mirror: bool) -> Option<Attr
     let along = DMat3::from_mat4(transform);
     let across = along.inverse().transpose();
     // Adding zero turns -0 into 0.
-    let turned = |matrix: DMat3| move |vector: DVec3| (matrix * vector).normalize_or_zero() * vector.length() + 0.0;
+    let turned = |matrix: DMat3| {
+        move |vector: DVec3| (matrix * vector).normalize_or_zero() * vector.length() + 0.0
+    };
     match &attribute.semantic {
-        Semantic::Position => Some(with_depth(attribute).mapped(|point| transform.transform_point3(point))),
+        Semantic::Position => {
+            Some(with_depth(attribute).mapped(|point| transform.transform_point3(point)))
+        }
         Semantic::Normal | Semantic::FacetNormal => Some(attribute.mapped(turned(across))),
         Semantic::Tangent if is_mirror => {
             // The fourth number says which way the bitangent points.
             let tangents = attribute.mapped(turned(along));
-            let signed = |(i, value): (usize, Number)| if i % 4 == 3 { Number::Single(-value.as_f32()) } else { value };
+            let signed = |(i, value): (usize, Number)| {
+                if i % 4 == 3 { Number::Single(-value.as_f32()) } else { value }
+            };
             Some(tangents.refitted(tangents.values().enumerate().map(signed)))
         }
         Semantic::Tangent => Some(attribute.mapped(turned(along))),
-        Semantic::Morph { of, .. } if **of == Semantic::Position => Some(attribute.mapped(|delta| along * delta)),
-        Semantic::Morph { of, .. } if **of == Semantic::Normal => Some(attribute.mapped(turned(across))),
-        Semantic::Morph { of, .. } if **of == Semantic::Tangent => Some(attribute.mapped(turned(along))),
+        Semantic::Morph { of, .. } if **of == Semantic::Position => {
+            Some(attribute.mapped(|delta| along * delta))
+        }
+        Semantic::Morph { of, .. } if **of == Semantic::Normal => {
+            Some(attribute.mapped(turned(across)))
+        }
+        Semantic::Morph { of, .. } if **of == Semantic::Tangent => {
+            Some(attribute.mapped(turned(along)))
+        }
         Semantic::Morph { .. } | Semantic::Uv(_) | Semantic::Color(_) => None,
         Semantic::Joints(_) | Semantic::Weights(_) | Semantic::Custom(_) => None,
     }
@@ -81,15 +94,19 @@ pub enum UvBaking {
 
 /// Moves the uvs to where each draw's material would take them.
 pub fn bake_texture_transforms(mesh: &mut Mesh) -> UvBaking {
-    let mapping = |draw: &Draw| mesh.material_of(draw).map(|material| material.mapping).unwrap_or_default();
-    let moved = mesh.draws.iter().map(mapping).filter(|own| own.texture_from_uv != Affine2::IDENTITY);
+    let mapping =
+        |draw: &Draw| mesh.material_of(draw).map(|material| material.mapping).unwrap_or_default();
+    let moved =
+        mesh.draws.iter().map(mapping).filter(|own| own.texture_from_uv != Affine2::IDENTITY);
     let mut sets = Vec::from_iter(moved.map(|mapping| mapping.uv_set));
     sets.sort_unstable();
     sets.dedup();
     let (mut outcome, mut vertices) = (UvBaking::NothingToDo, Vertices::clone(&mesh.vertices));
     for uvs in sets.iter().filter_map(|&set| mesh.vertices.get(&Semantic::Uv(set))) {
         let mut transforms: Vec<Option<Affine2>> = vec![None; uvs.len()];
-        for draw in mesh.draws.iter().filter(|draw| Semantic::Uv(mapping(draw).uv_set) == uvs.semantic) {
+        for draw in
+            mesh.draws.iter().filter(|draw| Semantic::Uv(mapping(draw).uv_set) == uvs.semantic)
+        {
             let (stream, own) = (mesh.stream(draw), mapping(draw).texture_from_uv);
             for slot in pieces(&stream).flatten() {
                 let known = transforms.get_mut(stream.vertex(slot) as usize);
@@ -101,8 +118,10 @@ pub fn bake_texture_transforms(mesh: &mut Mesh) -> UvBaking {
         let place = |(vertex, own): (usize, Option<Affine2>)| {
             own.unwrap_or_default().transform_point2(Vec2::from(uvs.floats(vertex)))
         };
-        vertices
-            .set(Attribute::of_vectors(uvs.semantic.clone(), transforms.into_iter().enumerate().map(place).collect()));
+        vertices.set(Attribute::of_vectors(
+            uvs.semantic.clone(),
+            transforms.into_iter().enumerate().map(place).collect(),
+        ));
         if outcome == UvBaking::NothingToDo {
             outcome = UvBaking::Done;
         }
@@ -113,28 +132,37 @@ pub fn bake_texture_transforms(mesh: &mut Mesh) -> UvBaking {
 
 /// One attribute of all the meshes, if each has it at the same width.
 fn joined(meshes: &[Mesh], first: &Attribute) -> Option<Attribute> {
-    let own = |mesh| Mesh::attribute(mesh, &first.semantic).filter(|own| own.format.width == first.format.width);
+    let own = |mesh| {
+        Mesh::attribute(mesh, &first.semantic).filter(|own| own.format.width == first.format.width)
+    };
     let parts: Vec<&Attribute> = meshes.iter().map(own).collect::<Option<_>>()?;
-    let mut joined = if parts.iter().all(|part| (part.format, part.v_up) == (first.format, first.v_up)) {
+    let mut joined = if parts
+        .iter()
+        .all(|part| (part.format, part.v_up) == (first.format, first.v_up))
+    {
         let bytes = Vec::from_iter(parts.iter().map(|part| part.packed_bytes())).concat();
         let mut joined = Attribute::packed(first.semantic.clone(), first.format, bytes);
         joined.v_up = first.v_up;
         joined
     } else {
-        let widest = parts.iter().map(|part| part.format.widened()).max_by_key(|format| format.size())?;
+        let widest =
+            parts.iter().map(|part| part.format.widened()).max_by_key(|format| format.size())?;
         first.with_values(widest, parts.iter().flat_map(|part| part.values()))
     };
     joined.has_gaps = parts.iter().any(|part| part.has_gaps);
     Some(joined)
 }
 
-/// One mesh with the draws and materials of all, and the attributes that all have. Names are left behind.
+/// One mesh with the draws and materials of all, and the attributes that all have. Names are left
+/// behind.
 pub fn merged(mut meshes: Vec<Mesh>) -> Mesh {
     if meshes.len() <= 1 {
         return meshes.pop().unwrap_or_default();
     }
     let mut vertices = Vertices::unplaced(meshes.iter().map(|mesh| mesh.vertices.len()).sum());
-    for attribute in meshes[0].vertices.attributes().iter().filter_map(|first| joined(&meshes, first)) {
+    for attribute in
+        meshes[0].vertices.attributes().iter().filter_map(|first| joined(&meshes, first))
+    {
         vertices.set(attribute);
     }
 
@@ -178,16 +206,27 @@ mod tests {
         let topologies = [Topology::List, Topology::Strip, Topology::Fan, Topology::Lines];
         for _ in 0..500 {
             let mut mesh = Mesh::new("", Vertices::at(vec![Vec3::ZERO; 20]));
-            let buffer = Some(mesh.add_buffer(IndexType::U8, (0..14).map(|_| rng.u32(..20)).collect()));
+            let buffer =
+                Some(mesh.add_buffer(IndexType::U8, (0..14).map(|_| rng.u32(..20)).collect()));
             for _ in 0..rng.usize(1..5) {
                 let first = 3 * rng.usize(..3);
                 let draw = Draw { buffer, ..Draw::new(topologies[rng.usize(..4)]) };
-                mesh.draws.push(if rng.bool() { draw } else { draw.over(first..first + 3 * rng.usize(..3)) });
+                mesh.draws.push(if rng.bool() {
+                    draw
+                } else {
+                    draw.over(first..first + 3 * rng.usize(..3))
+                });
             }
             let mirrored = baked(&mesh, Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0)));
-            assert_eq!(drawn(&mirrored), oriented(drawn(&mesh).into_iter().map(|[a, b, c]| [a, c, b])), "{mesh:?}");
+            assert_eq!(
+                drawn(&mirrored),
+                oriented(drawn(&mesh).into_iter().map(|[a, b, c]| [a, c, b])),
+                "{mesh:?}"
+            );
             let all_lines = |mesh: &Mesh| {
-                Vec::from_iter(mesh.draws.iter().flat_map(|draw| lines(&mesh.stream(draw), draw.topology)))
+                Vec::from_iter(
+                    mesh.draws.iter().flat_map(|draw| lines(&mesh.stream(draw), draw.topology)),
+                )
             };
             assert_eq!(all_lines(&mirrored), all_lines(&mesh), "{mesh:?}");
         }
@@ -200,7 +239,9 @@ mod tests {
             .with(Attribute::of_vectors(Semantic::Tangent, vec![[0.0f32, 0.0, 1.0, 1.0]]))
             .with(Attribute::of_vectors(morph, vec![Vec3::Z]));
         let mirror = Mat4::from_translation(Vec3::X) * Mat4::from_scale(Vec3::new(1.0, 1.0, -2.0));
-        let values = Vec::from_iter(baked(&Mesh::new("", vertices), mirror).vertices.values_of(0).map(Number::as_f32));
+        let values = Vec::from_iter(
+            baked(&Mesh::new("", vertices), mirror).vertices.values_of(0).map(Number::as_f32),
+        );
         assert_eq!(values, [1.0, 0.0, -2.0, 0.0, 0.0, -1.0, -1.0, 0.0, 0.0, -2.0]);
     }
 }

@@ -38,7 +38,9 @@ impl Bounds {
     }
 
     pub fn corners(self) -> [Vec3; 8] {
-        std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), self.max, self.min))
+        std::array::from_fn(|i| {
+            Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), self.max, self.min)
+        })
     }
 
     pub fn transformed(self, matrix: Mat4) -> Self {

@@ -120,7 +120,8 @@ pub struct IndexBuffer {
 impl IndexBuffer {
     /// Reads little-endian values. A last partial value is padded with zeros.
     pub fn from_bytes(index_type: IndexType, bytes: &[u8]) -> Self {
-        let value = |chunk: &[u8]| chunk.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte));
+        let value =
+            |chunk: &[u8]| chunk.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte));
         let values = match index_type {
             IndexType::U32 if bytes.len().is_multiple_of(4) => {
                 bytes.as_chunks().0.iter().map(|chunk| u32::from_le_bytes(*chunk)).collect()
@@ -168,7 +169,8 @@ pub struct Draw {
     pub origin: DrawOrigin,
 }
 
-/// What a draw's file says of it beyond the draw call. It follows the triangles through edits and layouts.
+/// What a draw's file says of it beyond the draw call. It follows the triangles through edits and
+/// layouts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DrawOrigin {
@@ -177,7 +179,8 @@ pub struct DrawOrigin {
     pub primitive: Option<PrimitiveId>,
     /// One of glTF's extensions allows its restart.
     pub restart_by_extension: bool,
-    /// The part of the base vertex that the reader added, because the file lacks the vertices before the first used.
+    /// The part of the base vertex that the reader added, because the file lacks the vertices
+    /// before the first used.
     pub added_base: i32,
 }
 
@@ -195,7 +198,15 @@ impl DrawOrigin {
 impl Draw {
     pub fn new(topology: Topology) -> Self {
         let origin = DrawOrigin::default();
-        Self { topology, buffer: None, restart: None, first: 0, count: None, base_vertex: 0, origin }
+        Self {
+            topology,
+            buffer: None,
+            restart: None,
+            first: 0,
+            count: None,
+            base_vertex: 0,
+            origin,
+        }
     }
 
     /// The base vertex that the user's own draw call has.
@@ -227,8 +238,16 @@ impl<'a> Stream<'a> {
     pub fn new(draw: &Draw, values: Option<&'a [u32]>, vertex_count: usize) -> Self {
         let available = values.map_or(vertex_count, <[u32]>::len);
         let start = (draw.first as usize).min(available);
-        let end = draw.count.map_or(available, |count| start.saturating_add(count as usize).min(available));
-        Self { slots: start..end, values, available, restart: values.and(draw.restart), base_vertex: draw.base_vertex }
+        let end = draw
+            .count
+            .map_or(available, |count| start.saturating_add(count as usize).min(available));
+        Self {
+            slots: start..end,
+            values,
+            available,
+            restart: values.and(draw.restart),
+            base_vertex: draw.base_vertex,
+        }
     }
 
     #[inline]
@@ -261,7 +280,9 @@ pub fn pieces<'a>(stream: &'a Stream) -> impl Iterator<Item = Range<usize>> + 'a
             return None;
         }
         let rest = start..stream.slots.end;
-        let cut = stream.restart.and_then(|restart| rest.clone().find(|&slot| stream.value(slot) == restart));
+        let cut = stream
+            .restart
+            .and_then(|restart| rest.clone().find(|&slot| stream.value(slot) == restart));
         let end = cut.unwrap_or(rest.end);
         start = end + 1;
         Some(rest.start..end)

@@ -1,4 +1,5 @@
-//! Changes to a mesh's buffers. Repairs and the user's own edits are both made of these, and documents store them.
+//! Changes to a mesh's buffers. Repairs and the user's own edits are both made of these, and
+//! documents store them.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -6,7 +7,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot, Splice, VertexId};
+use super::{
+    BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot, Splice,
+    VertexId,
+};
 
 /// New buffers and draws for a mesh.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +30,8 @@ pub struct Rebuild {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Edit {
-    /// Splices in rising order, all numbered by the slots before any of them. Draws keep their indices.
+    /// Splices in rising order, all numbered by the slots before any of them. Draws keep their
+    /// indices.
     Splice {
         buffer: BufferId,
         splices: Vec<Splice>,
@@ -113,8 +118,14 @@ impl Edit {
                     users.add(*draw, mesh.draw(*draw))
                 }
                 Self::Rebuild(_) => users = Users::of(mesh),
-                Self::Splice { .. } | Self::Reread { .. } | Self::Convert { .. } | Self::SwapBytes { .. } => {}
-                Self::Shift { .. } | Self::SetVertex { .. } | Self::NegateNormals | Self::NormaliseNormals => {}
+                Self::Splice { .. }
+                | Self::Reread { .. }
+                | Self::Convert { .. }
+                | Self::SwapBytes { .. } => {}
+                Self::Shift { .. }
+                | Self::SetVertex { .. }
+                | Self::NegateNormals
+                | Self::NormaliseNormals => {}
             }
         }
         Ok(())
@@ -126,32 +137,46 @@ impl Edit {
 
     fn apply_with(&self, mesh: &mut Mesh, users: &Users) -> Result<(), Misfit> {
         match self {
-            Self::Splice { buffer, splices } => splice(mesh, *buffer, &users.on(mesh, *buffer), splices)?,
+            Self::Splice { buffer, splices } => {
+                splice(mesh, *buffer, &users.on(mesh, *buffer), splices)?
+            }
             Self::SetDraw { draw, to } => {
                 require(to.buffer.is_none_or(|buffer| buffer.index() < mesh.buffers.len()))?;
                 let draw = mesh.draws.get_mut(draw.index()).ok_or(Misfit)?;
                 *draw = Draw { origin: draw.origin, ..*to };
             }
-            Self::Reread { buffer, index_type } => reread(mesh, *buffer, &users.on(mesh, *buffer), *index_type)?,
-            Self::Convert { buffer, index_type } => convert(mesh, *buffer, &users.on(mesh, *buffer), *index_type)?,
+            Self::Reread { buffer, index_type } => {
+                reread(mesh, *buffer, &users.on(mesh, *buffer), *index_type)?
+            }
+            Self::Convert { buffer, index_type } => {
+                convert(mesh, *buffer, &users.on(mesh, *buffer), *index_type)?
+            }
             Self::SwapBytes { buffer } => buffer_mut(mesh, *buffer)?.swap_bytes(),
             Self::Shift { buffer, by } => {
-                let restart = users.on(mesh, *buffer).into_iter().find_map(|draw| mesh.draws[draw].restart);
+                let restart =
+                    users.on(mesh, *buffer).into_iter().find_map(|draw| mesh.draws[draw].restart);
                 let buffer = buffer_mut(mesh, *buffer)?;
                 let mask = buffer.index_type.largest();
                 let indices = buffer.values.iter_mut().filter(|value| Some(**value) != restart);
                 indices.for_each(|value| *value = value.wrapping_add_signed(*by) & mask);
             }
             Self::AddIndices { draw } => {
-                let old = *mesh.draws.get(draw.index()).filter(|draw| draw.buffer.is_none()).ok_or(Misfit)?;
+                let old = *mesh
+                    .draws
+                    .get(draw.index())
+                    .filter(|draw| draw.buffer.is_none())
+                    .ok_or(Misfit)?;
                 let values = mesh.stream(&old).slots.map(|slot| slot as u32).collect();
-                let buffer = Some(mesh.add_buffer(IndexType::for_vertices(mesh.vertices.len()), values));
-                mesh.draws[draw.index()] = Draw { buffer, restart: None, first: 0, count: None, ..old };
+                let buffer =
+                    Some(mesh.add_buffer(IndexType::for_vertices(mesh.vertices.len()), values));
+                mesh.draws[draw.index()] =
+                    Draw { buffer, restart: None, first: 0, count: None, ..old };
             }
             Self::Detach { draw } => {
                 let old = *mesh.draws.get(draw.index()).ok_or(Misfit)?;
                 let index_type = mesh.buffer_of(&old).ok_or(Misfit)?.index_type;
-                let buffer = Some(mesh.add_buffer(index_type, mesh.stream(&old).indices().to_vec()));
+                let buffer =
+                    Some(mesh.add_buffer(index_type, mesh.stream(&old).indices().to_vec()));
                 mesh.draws[draw.index()] = Draw { buffer, first: 0, ..old };
             }
             Self::SetVertex { vertex, attribute, component, value } => {
@@ -170,15 +195,23 @@ impl Edit {
 }
 
 impl Mesh {
-    /// The edits that put `values` in place of one slot. An unindexed draw first gets indices, and a narrow buffer widens.
+    /// The edits that put `values` in place of one slot. An unindexed draw first gets indices, and
+    /// a narrow buffer widens.
     pub fn replacing(&self, id: DrawId, slot: Slot, values: Vec<u32>) -> Vec<Edit> {
         let draw = self.draw(id);
         let (mut edits, buffer, index_type, slot) = match draw.buffer {
-            Some(buffer) => (Vec::new(), buffer, self.buffers[buffer.index()].index_type, slot.index()),
+            Some(buffer) => {
+                (Vec::new(), buffer, self.buffers[buffer.index()].index_type, slot.index())
+            }
             None => {
                 let buffer = BufferId::new(self.buffers.len());
                 let index_type = IndexType::for_vertices(self.vertices.len());
-                (vec![Edit::AddIndices { draw: id }], buffer, index_type, slot.index() - draw.first as usize)
+                (
+                    vec![Edit::AddIndices { draw: id }],
+                    buffer,
+                    index_type,
+                    slot.index() - draw.first as usize,
+                )
             }
         };
         let needed = index_type.holding(values.iter().copied().max().unwrap_or(0));
@@ -192,8 +225,17 @@ impl Mesh {
 
 impl Rebuild {
     pub fn apply(&self, mesh: &mut Mesh) -> Result<(), Misfit> {
-        require(self.draws.iter().filter_map(|draw| draw.buffer).all(|id| id.index() < self.buffers.len()))?;
-        require(self.buffers.iter().all(|b| b.values.iter().all(|&value| value <= b.index_type.largest())))?;
+        require(
+            self.draws
+                .iter()
+                .filter_map(|draw| draw.buffer)
+                .all(|id| id.index() < self.buffers.len()),
+        )?;
+        require(
+            self.buffers
+                .iter()
+                .all(|b| b.values.iter().all(|&value| value <= b.index_type.largest())),
+        )?;
         if let Some(order) = &self.vertex_order {
             require(order.iter().all(|&vertex| (vertex as usize) < mesh.vertices.len()))?;
             let mut vertices = mesh.vertices.gather(order);
@@ -209,15 +251,18 @@ impl Rebuild {
     }
 }
 
-/// The layouts of version 1 either kept every draw, or joined all triangles and kept the lines and points in order.
+/// The layouts of version 1 either kept every draw, or joined all triangles and kept the lines and
+/// points in order.
 fn inherit_origins(old: &[Draw], new: &mut [Draw]) {
     if old.iter().map(|draw| draw.topology).eq(new.iter().map(|draw| draw.topology)) {
         for (new, old) in new.iter_mut().zip(old) {
-            new.origin = if new.base_vertex == old.base_vertex { old.origin } else { old.origin.rebuilt() };
+            new.origin =
+                if new.base_vertex == old.base_vertex { old.origin } else { old.origin.rebuilt() };
         }
         return;
     }
-    let (triangles, others): (Vec<&Draw>, Vec<&Draw>) = old.iter().partition(|draw| draw.topology.has_triangles());
+    let (triangles, others): (Vec<&Draw>, Vec<&Draw>) =
+        old.iter().partition(|draw| draw.topology.has_triangles());
     let joined = triangles.first().map(|draw| DrawOrigin { name: None, ..draw.origin });
     let mut others = others.into_iter().map(|draw| draw.origin);
     for draw in new {
@@ -238,12 +283,20 @@ fn change_normals(mesh: &mut Mesh, change: impl Fn(Vec3) -> Vec3) -> Result<(), 
     let normals = mesh.attribute(&Semantic::Normal).ok_or(Misfit)?;
     // A normal that the file lacks must stay all zero bits, which -0 is not.
     let is_kept = |normal: DVec3| normals.has_gaps && normal == DVec3::ZERO;
-    let changed = normals.mapped(|normal| if is_kept(normal) { normal } else { change(normal.as_vec3()).as_dvec3() });
+    let changed =
+        normals.mapped(
+            |normal| if is_kept(normal) { normal } else { change(normal.as_vec3()).as_dvec3() },
+        );
     Arc::make_mut(&mut mesh.vertices).rewrite(changed);
     Ok(())
 }
 
-fn splice(mesh: &mut Mesh, id: BufferId, draws: &[usize], splices: &[Splice]) -> Result<(), Misfit> {
+fn splice(
+    mesh: &mut Mesh,
+    id: BufferId,
+    draws: &[usize],
+    splices: &[Splice],
+) -> Result<(), Misfit> {
     let old = mesh.buffers.get(id.index()).ok_or(Misfit)?;
     let mut values = Vec::with_capacity(old.values.len());
     let mut read = 0;
@@ -261,7 +314,9 @@ fn splice(mesh: &mut Mesh, id: BufferId, draws: &[usize], splices: &[Splice]) ->
 
     // A pure insertion on the border between two draws joins the draw that ends there.
     let moved = |border: usize| {
-        let before = |splice: &Splice| splice.slot.index() < border || (splice.end() == border && border > 0);
+        let before = |splice: &Splice| {
+            splice.slot.index() < border || (splice.end() == border && border > 0)
+        };
         match splices.partition_point(before).checked_sub(1) {
             Some(last) => new_ends[last] + border.saturating_sub(splices[last].end()),
             None => border,
@@ -282,20 +337,26 @@ fn reread(mesh: &mut Mesh, id: BufferId, draws: &[usize], to: IndexType) -> Resu
     let from = buffer.index_type;
     *buffer = buffer.reread(to);
     let slots = buffer.values.len() as u64;
-    // Counts that already end with the buffer were written for the new type; others follow their bytes.
+    // Counts that already end with the buffer were written for the new type; others follow their
+    // bytes.
     let ends = draws
         .iter()
         .map(|&draw| mesh.draws[draw])
         .filter_map(|draw| Some(u64::from(draw.first) + u64::from(draw.count?)));
-    let counts_fit = ends.max().is_some_and(|end| end == slots || (to.bytes() < from.bytes() && end + 1 == slots));
-    let scale = |slots: u32| (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32;
+    let counts_fit = ends
+        .max()
+        .is_some_and(|end| end == slots || (to.bytes() < from.bytes() && end + 1 == slots));
+    let scale = |slots: u32| {
+        (u64::from(slots) * from.bytes() as u64 / to.bytes() as u64).min(u32::MAX.into()) as u32
+    };
     for &draw in draws {
         let draw = &mut mesh.draws[draw];
         if !counts_fit {
             draw.first = scale(draw.first);
             draw.count = draw.count.map(scale);
         }
-        draw.restart = draw.restart.map(|value| if value == from.largest() { to.largest() } else { value });
+        draw.restart =
+            draw.restart.map(|value| if value == from.largest() { to.largest() } else { value });
     }
     Ok(())
 }
@@ -312,7 +373,8 @@ fn convert(mesh: &mut Mesh, id: BufferId, draws: &[usize], to: IndexType) -> Res
     let buffer = buffer_mut(mesh, id)?;
     buffer.index_type = to;
     for value in &mut buffer.values {
-        *value = if restarts && *value == from.largest() { to.largest() } else { *value & to.largest() };
+        *value =
+            if restarts && *value == from.largest() { to.largest() } else { *value & to.largest() };
     }
     Ok(())
 }
@@ -343,14 +405,18 @@ mod tests {
         let mut mesh = Mesh::new("", Vertices::unplaced(3));
         mesh.add_indexed(Topology::Strip, IndexType::U16, vec![1, 0xFFFF]).restart = Some(0xFFFF);
         Edit::Convert { buffer: BufferId(0), index_type: IndexType::U32 }.apply(&mut mesh).unwrap();
-        assert_eq!((&mesh.buffers[0].values[..], mesh.draws[0].restart), (&[1, u32::MAX][..], Some(u32::MAX)));
+        assert_eq!(
+            (&mesh.buffers[0].values[..], mesh.draws[0].restart),
+            (&[1, u32::MAX][..], Some(u32::MAX))
+        );
         Edit::Reread { buffer: BufferId(0), index_type: IndexType::U16 }.apply(&mut mesh).unwrap();
         assert_eq!(mesh.buffers[0].values, [1, 0, 0xFFFF, 0xFFFF]);
     }
 
     #[test]
     fn edits_for_other_buffers_are_refused() {
-        let past_the_end = Edit::Splice { buffer: BufferId(0), splices: vec![Splice::new(7..9, vec![])] };
+        let past_the_end =
+            Edit::Splice { buffer: BufferId(0), splices: vec![Splice::new(7..9, vec![])] };
         for edit in [past_the_end, Edit::SwapBytes { buffer: BufferId(1) }, Edit::NegateNormals] {
             assert!(edit.apply(&mut two_draws()).is_err(), "{edit:?}");
         }

@@ -48,7 +48,11 @@ impl VertexFormat {
 
     /// Only integers of 8 and 16 bits can be normalised; others stay plain.
     pub fn normalised(scalar: Scalar, width: usize) -> Self {
-        Self { scalar, width, encoding: if scalar.unit().is_some() { Encoding::Normalised } else { Encoding::Plain } }
+        Self {
+            scalar,
+            width,
+            encoding: if scalar.unit().is_some() { Encoding::Normalised } else { Encoding::Plain },
+        }
     }
 
     pub fn is_float32(self) -> bool {
@@ -77,7 +81,9 @@ impl VertexFormat {
     /// The value of one part of an element.
     #[inline]
     pub fn read(self, element: &[u8], part: usize) -> Number {
-        let stored = |part: usize| self.scalar.number(&element[part * self.scalar.size()..], ByteOrder::Little);
+        let stored = |part: usize| {
+            self.scalar.number(&element[part * self.scalar.size()..], ByteOrder::Little)
+        };
         match self.encoding {
             Encoding::Plain => stored(part),
             Encoding::Normalised => Number::Single((stored(part).as_f32() / self.unit()).max(-1.0)),
@@ -94,13 +100,16 @@ impl VertexFormat {
     pub fn write(self, element: &mut [u8], part: usize, value: Number) {
         let stored = match self.encoding {
             Encoding::Plain => value,
-            Encoding::Normalised => Number::Double(value.as_f64().max(-1.0) * f64::from(self.unit())),
+            Encoding::Normalised => {
+                Number::Double(value.as_f64().max(-1.0) * f64::from(self.unit()))
+            }
             Encoding::Fixed(step) => Number::Double(value.as_f64() / step),
             Encoding::Packed => {
                 let (shift, mask) = packed_field(part);
                 let others = Scalar::U32.read(element, ByteOrder::Little) as u32 & !(mask << shift);
                 let field = (value.as_f64().clamp(0.0, 1.0) * f64::from(mask)).round() as u32;
-                return Scalar::U32.write(element, Number::Integer((others | field << shift).into()));
+                return Scalar::U32
+                    .write(element, Number::Integer((others | field << shift).into()));
             }
         };
         self.scalar.write(&mut element[part * self.scalar.size()..], stored);
@@ -122,7 +131,9 @@ impl VertexFormat {
     pub fn rounded(self, part: usize, value: Number) -> Option<Number> {
         let nearest = self.nearest(part, value);
         let is_near = match self.encoding {
-            Encoding::Plain if self.scalar.is_float() => nearest.as_f64().is_finite() == value.as_f64().is_finite(),
+            Encoding::Plain if self.scalar.is_float() => {
+                nearest.as_f64().is_finite() == value.as_f64().is_finite()
+            }
             Encoding::Plain => nearest == value,
             Encoding::Normalised if self.scalar.is_signed() => value.as_f64().abs() <= 1.0,
             Encoding::Normalised | Encoding::Packed => (0.0..=1.0).contains(&value.as_f64()),
@@ -133,7 +144,10 @@ impl VertexFormat {
 
     /// Whether it can hold these values exactly. They run vertex by vertex.
     pub fn holds(self, values: impl IntoIterator<Item = Number>) -> bool {
-        values.into_iter().enumerate().all(|(i, value)| self.nearest(i % self.width, value) == value)
+        values
+            .into_iter()
+            .enumerate()
+            .all(|(i, value)| self.nearest(i % self.width, value) == value)
     }
 
     /// A typed value, at the precision that suits this format.
@@ -146,7 +160,11 @@ impl VertexFormat {
 
     /// The name without the width.
     fn stem(self) -> String {
-        let family = match (self.scalar.is_float(), self.scalar.is_signed(), self.encoding == Encoding::Normalised) {
+        let family = match (
+            self.scalar.is_float(),
+            self.scalar.is_signed(),
+            self.encoding == Encoding::Normalised,
+        ) {
             (true, _, _) => "float",
             (false, true, true) => "snorm",
             (false, false, true) => "unorm",
@@ -162,13 +180,15 @@ impl VertexFormat {
         }
         if let Some((integers, step)) = name.split_once('*') {
             let step = step.parse().ok().filter(|step: &f64| step.is_normal() && *step > 0.0)?;
-            let format =
-                Self::parse(integers).filter(|own| own.encoding == Encoding::Plain && !own.scalar.is_float())?;
+            let format = Self::parse(integers)
+                .filter(|own| own.encoding == Encoding::Plain && !own.scalar.is_float())?;
             return Some(Self { encoding: Encoding::Fixed(step), ..format });
         }
         let (stem, width) = name.split_once('x').unwrap_or((name, "1"));
         let width = width.parse().ok().filter(|width| (1..=MOST_WIDTH).contains(width))?;
-        let mut all = Scalar::ALL.into_iter().flat_map(|own| [Self::plain(own, width), Self::normalised(own, width)]);
+        let mut all = Scalar::ALL
+            .into_iter()
+            .flat_map(|own| [Self::plain(own, width), Self::normalised(own, width)]);
         all.find(|format| format.stem() == stem)
     }
 }
@@ -189,8 +209,9 @@ impl FromStr for VertexFormat {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let examples = "float32x3, float16x2, snorm8x3, uint16x4, unorm10-10-10-2 or sint16x3*0.25";
-        Self::parse(&name.trim().to_ascii_lowercase())
-            .ok_or_else(|| Error::invalid(format!("{} is no vertex format, such as {examples}", quoted(name))))
+        Self::parse(&name.trim().to_ascii_lowercase()).ok_or_else(|| {
+            Error::invalid(format!("{} is no vertex format, such as {examples}", quoted(name)))
+        })
     }
 }
 
@@ -237,7 +258,9 @@ mod tests {
 
     #[test]
     fn other_names_are_refused() {
-        for name in ["", "float", "float32x0", "snorm32", "float32x3*2", "sint8*0", "uint8x99999999999"] {
+        for name in
+            ["", "float", "float32x0", "snorm32", "float32x3*2", "sint8*0", "uint8x99999999999"]
+        {
             assert!(name.parse::<VertexFormat>().is_err(), "{name}");
         }
     }

@@ -28,7 +28,9 @@ pub use bounds::Bounds;
 pub use draw::{Draw, DrawOrigin, IndexBuffer, IndexType, Stream, Topology, pieces};
 pub use edit::{Edit, Rebuild};
 pub use format::{Encoding, VertexFormat};
-pub use ids::{BufferId, DrawId, MaterialId, MeshId, NameId, PartId, PrimitiveId, Slot, TriangleId, VertexId};
+pub use ids::{
+    BufferId, DrawId, MaterialId, MeshId, NameId, PartId, PrimitiveId, Slot, TriangleId, VertexId,
+};
 pub use material::{Alpha, Mapping, Material, MaterialHome, Sampler, Wrap};
 pub use number::{ByteOrder, Number, Scalar};
 pub use semantic::Semantic;
@@ -62,10 +64,14 @@ pub fn within(count: u64, limit: usize, what: &'static str) -> Result<usize, Too
 /// Checks meshes that each stand for so many copies against the limits.
 ///
 /// Draws can share a buffer, so a small file can ask for any number of triangles.
-pub fn check_limits<'a>(meshes: impl IntoIterator<Item = (&'a Mesh, usize)>) -> Result<(), TooLarge> {
+pub fn check_limits<'a>(
+    meshes: impl IntoIterator<Item = (&'a Mesh, usize)>,
+) -> Result<(), TooLarge> {
     let (mut vertices, mut slots, mut triangles, mut draws) = (0u64, 0u64, 0u64, 0u64);
     for (mesh, copies) in meshes {
-        let add = |sum: &mut u64, count: usize| *sum = sum.saturating_add((count as u64).saturating_mul(copies as u64));
+        let add = |sum: &mut u64, count: usize| {
+            *sum = sum.saturating_add((count as u64).saturating_mul(copies as u64))
+        };
         add(&mut vertices, mesh.vertices.len());
         add(&mut draws, mesh.draws.len().max(1));
         for draw in &mesh.draws {
@@ -149,7 +155,12 @@ impl Mesh {
     }
 
     /// Adds a draw of the whole of a new buffer.
-    pub fn add_indexed(&mut self, topology: Topology, index_type: IndexType, values: Vec<u32>) -> &mut Draw {
+    pub fn add_indexed(
+        &mut self,
+        topology: Topology,
+        index_type: IndexType,
+        values: Vec<u32>,
+    ) -> &mut Draw {
         let buffer = Some(self.add_buffer(index_type, values));
         self.draws.push_mut(Draw { buffer, ..Draw::new(topology) })
     }
@@ -168,7 +179,11 @@ impl Mesh {
 
     /// What `draw` submits.
     pub fn stream(&self, draw: &Draw) -> Stream<'_> {
-        Stream::new(draw, self.buffer_of(draw).map(|buffer| &buffer.values[..]), self.vertices.len())
+        Stream::new(
+            draw,
+            self.buffer_of(draw).map(|buffer| &buffer.values[..]),
+            self.vertices.len(),
+        )
     }
 
     /// Slots in all index buffers, restart values included.

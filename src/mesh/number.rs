@@ -121,7 +121,9 @@ impl Scalar {
             Self::U8 => Some(u8::MAX.into()),
             Self::I16 => Some(i16::MAX.into()),
             Self::U16 => Some(u16::MAX.into()),
-            Self::I32 | Self::U32 | Self::I64 | Self::U64 | Self::F16 | Self::F32 | Self::F64 => None,
+            Self::I32 | Self::U32 | Self::I64 | Self::U64 | Self::F16 | Self::F32 | Self::F64 => {
+                None
+            }
         }
     }
 
@@ -131,7 +133,8 @@ impl Scalar {
             values.clone().all(|value| {
                 let mut bytes = [0; 8];
                 scalar.write(&mut bytes, value);
-                matches!(value, Number::Integer(_)) && scalar.number(&bytes, ByteOrder::Little) == value
+                matches!(value, Number::Integer(_))
+                    && scalar.number(&bytes, ByteOrder::Little) == value
             })
         };
         [Self::U32, Self::I32, Self::I64, Self::U64].into_iter().find(holds)
@@ -143,7 +146,11 @@ impl Scalar {
         macro_rules! read {
             ($type:ty) => {{
                 let bytes = *bytes.first_chunk().expect("the caller checks the length");
-                if order == ByteOrder::Little { <$type>::from_le_bytes(bytes) } else { <$type>::from_be_bytes(bytes) }
+                if order == ByteOrder::Little {
+                    <$type>::from_le_bytes(bytes)
+                } else {
+                    <$type>::from_be_bytes(bytes)
+                }
             }};
         }
         match self {
@@ -172,7 +179,8 @@ impl Scalar {
         let bytes = &mut bytes[..self.size()];
         macro_rules! clamped {
             ($type:ty) => {
-                (value.rounded().clamp(<$type>::MIN.into(), <$type>::MAX.into()) as $type).to_le_bytes()
+                (value.rounded().clamp(<$type>::MIN.into(), <$type>::MAX.into()) as $type)
+                    .to_le_bytes()
             };
         }
         match self {

@@ -33,9 +33,12 @@ impl Semantic {
     pub const UVS: Self = Self::Uv(0);
     pub const COLORS: Self = Self::Color(0);
 
-    /// What an attribute of this name and width is. A known name of an impossible width is a custom one.
+    /// What an attribute of this name and width is. A known name of an impossible width is a custom
+    /// one.
     pub fn named(name: &str, width: usize) -> Self {
-        Self::known(name).filter(|known| known.allows(width)).unwrap_or_else(|| Self::Custom(name.into()))
+        Self::known(name)
+            .filter(|known| known.allows(width))
+            .unwrap_or_else(|| Self::Custom(name.into()))
     }
 
     /// What a name means, if anything, at a width that suits it.
@@ -43,7 +46,10 @@ impl Semantic {
         if let Some((target, of)) = name.split_once('.') {
             let target = numbered(target, "target")?;
             let known = if of.contains('.') { None } else { Self::known(of) };
-            return Some(Self::Morph { target, of: Box::new(known.unwrap_or_else(|| Self::Custom(of.into()))) });
+            return Some(Self::Morph {
+                target,
+                of: Box::new(known.unwrap_or_else(|| Self::Custom(of.into()))),
+            });
         }
         let later = |set: &u32| *set > 0;
         match name {
@@ -71,7 +77,8 @@ impl Semantic {
         }
     }
 
-    /// The width that files give it: three for a position or a normal, which a vertex buffer may pad or cut.
+    /// The width that files give it: three for a position or a normal, which a vertex buffer may
+    /// pad or cut.
     pub fn usual_width(&self, stored: usize) -> usize {
         if matches!(self, Self::Position | Self::Normal) { 3 } else { stored }
     }

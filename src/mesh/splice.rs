@@ -29,8 +29,11 @@ impl Splice {
         let start = slots.start;
         let mut values: Vec<u32> = slots.clone().map(|slot| stream.value(slot)).collect();
         match topology {
-            // Reversing a strip of even length would not flip it; one repeat more or less always does.
-            Topology::Strip if values[0] == values[1] => return Self::new(start..start + 1, vec![]),
+            // Reversing a strip of even length would not flip it; one repeat more or less always
+            // does.
+            Topology::Strip if values[0] == values[1] => {
+                return Self::new(start..start + 1, vec![]);
+            }
             Topology::Strip => return Self::new(start + 1..start + 1, vec![values[0]]),
             Topology::Fan => values[1..].reverse(),
             Topology::List => values.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2)),
@@ -42,7 +45,8 @@ impl Splice {
 
 /// Turns splices on draws into edits that change no other draw.
 ///
-/// A draw gets a buffer of its own if it has none, or shares slots with a draw that is not changed in the same way.
+/// A draw gets a buffer of its own if it has none, or shares slots with a draw that is not changed
+/// in the same way.
 pub fn splice_edits(mesh: &Mesh, splices: impl IntoIterator<Item = (DrawId, Splice)>) -> Vec<Edit> {
     let mut of_draw = vec![Vec::new(); mesh.draws.len()];
     for (draw, splice) in splices {
@@ -89,8 +93,11 @@ enum Sharing {
 
 fn sharing(mesh: &Mesh, splices: &[Vec<Splice>]) -> Vec<Sharing> {
     let slots = |draw: usize| mesh.stream(&mesh.draws[draw]).slots;
-    let mut order = Vec::from_iter((0..mesh.draws.len()).filter(|&draw| mesh.draws[draw].buffer.is_some()));
-    order.sort_by_key(|&draw| (mesh.draws[draw].buffer, slots(draw).start, std::cmp::Reverse(slots(draw).end)));
+    let mut order =
+        Vec::from_iter((0..mesh.draws.len()).filter(|&draw| mesh.draws[draw].buffer.is_some()));
+    order.sort_by_key(|&draw| {
+        (mesh.draws[draw].buffer, slots(draw).start, std::cmp::Reverse(slots(draw).end))
+    });
     let mut sharing = vec![Sharing::Stays; mesh.draws.len()];
     for draws in order.chunk_by(|&a, &b| mesh.draws[a].buffer == mesh.draws[b].buffer) {
         // Of the draws that stay in this buffer, the one that reaches furthest.

@@ -1,4 +1,5 @@
-//! An image as its file held it. It is decoded only when shown, so that a bad one never stops geometry.
+//! An image as its file held it. It is decoded only when shown, so that a bad one never stops
+//! geometry.
 
 use std::sync::OnceLock;
 
@@ -24,15 +25,21 @@ impl Texture {
     pub fn from_pixels(name: &str, pixels: RgbaImage) -> Self {
         let mut png = std::io::Cursor::new(Vec::new());
         pixels.write_to(&mut png, image::ImageFormat::Png).expect("a vector takes any write");
-        Self { name: name.into(), bytes: png.into_inner().into(), decoded: OnceLock::from(Ok(pixels)) }
+        Self {
+            name: name.into(),
+            bytes: png.into_inner().into(),
+            decoded: OnceLock::from(Ok(pixels)),
+        }
     }
 
     pub fn pixels(&self) -> Result<&RgbaImage, &Error> {
         let decode = || {
-            let image = image::load_from_memory(&self.bytes)
-                .map_err(|error| Error::new(ErrorKind::Malformed, format!("{} cannot be shown: {error}", self.name)))?;
+            let image = image::load_from_memory(&self.bytes).map_err(|error| {
+                Error::new(ErrorKind::Malformed, format!("{} cannot be shown: {error}", self.name))
+            })?;
             let is_large = image.width().max(image.height()) > LARGEST_SIDE;
-            Ok(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }.into_rgba8())
+            Ok(if is_large { image.thumbnail(LARGEST_SIDE, LARGEST_SIDE) } else { image }
+                .into_rgba8())
         };
         self.decoded.get_or_init(decode).as_ref()
     }

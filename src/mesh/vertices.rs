@@ -22,7 +22,8 @@ pub struct Vertices {
     count: usize,
     attributes: Vec<Attribute>,
     pub origins: Option<Origins>,
-    /// What the checks and the picture read, as aligned floats. Where they are stored so, these are the same bytes.
+    /// What the checks and the picture read, as aligned floats. Where they are stored so, these are
+    /// the same bytes.
     positions: Option<Bytes>,
     normals: Option<Bytes>,
     uvs: Option<Bytes>,
@@ -60,11 +61,20 @@ impl Vertices {
         Self::unplaced(positions.len()).with(Attribute::of_vectors(Semantic::Position, positions))
     }
 
-    /// As many vertices as these indices name, leaving out restart values and numbers too wild to be meant.
+    /// As many vertices as these indices name, leaving out restart values and numbers too wild to
+    /// be meant.
     pub fn implied_by(indices: &[u32], index_type: IndexType) -> Self {
         const WILD: u32 = 1 << 22;
-        let is_meant = |index: &u32| ![0xFFFF, index_type.largest()].contains(index) && *index < WILD;
-        Self::unplaced(indices.iter().copied().filter(is_meant).max().map_or(0, |highest| highest as usize + 1))
+        let is_meant =
+            |index: &u32| ![0xFFFF, index_type.largest()].contains(index) && *index < WILD;
+        Self::unplaced(
+            indices
+                .iter()
+                .copied()
+                .filter(is_meant)
+                .max()
+                .map_or(0, |highest| highest as usize + 1),
+        )
     }
 
     pub fn with(mut self, attribute: Attribute) -> Self {
@@ -81,24 +91,33 @@ impl Vertices {
             Semantic::UVS => self.uvs = Some(decoded::<2>(&attribute)),
             _ => {}
         }
-        if let Some(known) = self.attributes.iter_mut().find(|known| known.semantic == attribute.semantic) {
+        if let Some(known) =
+            self.attributes.iter_mut().find(|known| known.semantic == attribute.semantic)
+        {
             *known = attribute;
         } else {
-            let place = self.attributes.partition_point(|known| known.semantic.rank() <= attribute.semantic.rank());
+            let place = self
+                .attributes
+                .partition_point(|known| known.semantic.rank() <= attribute.semantic.rank());
             self.attributes.insert(place, attribute);
         }
     }
 
-    /// Adds an attribute, under a numbered name if another has its own. Returns what it is known as.
+    /// Adds an attribute, under a numbered name if another has its own. Returns what it is known
+    /// as.
     pub fn add(&mut self, mut attribute: Attribute) -> Semantic {
         let name = attribute.name();
         let is_reserved = matches!(attribute.semantic, Semantic::Custom(_))
             && ["positions", "normals", "uvs"].contains(&name.as_str());
         if is_reserved || self.named(&name).is_some() {
-            let others = self.attributes.iter().filter(|known| known.semantic.rank() == attribute.semantic.rank());
+            let others = self
+                .attributes
+                .iter()
+                .filter(|known| known.semantic.rank() == attribute.semantic.rank());
             let mut numbered = (others.count()..).map(|number| format!("{name}_{number}"));
             let free = numbered.find(|name| self.named(name).is_none());
-            attribute.semantic = Semantic::Custom(free.expect("there are more numbers than attributes"));
+            attribute.semantic =
+                Semantic::Custom(free.expect("there are more numbers than attributes"));
         }
         let semantic = attribute.semantic.clone();
         self.set(attribute);
@@ -107,17 +126,20 @@ impl Vertices {
 
     pub fn retain(&mut self, keep: impl FnMut(&Attribute) -> bool) {
         self.attributes.retain(keep);
-        let [positions, normals, uvs] =
-            [Semantic::Position, Semantic::Normal, Semantic::UVS].map(|semantic| self.get(&semantic).is_some());
+        let [positions, normals, uvs] = [Semantic::Position, Semantic::Normal, Semantic::UVS]
+            .map(|semantic| self.get(&semantic).is_some());
         self.positions.take_if(|_| !positions);
         self.normals.take_if(|_| !normals);
         self.uvs.take_if(|_| !uvs);
     }
 
-    /// Gives an attribute new values. It keeps its format and its place in the vertex if that holds them exactly.
+    /// Gives an attribute new values. It keeps its format and its place in the vertex if that holds
+    /// them exactly.
     pub fn rewrite(&mut self, changed: Attribute) {
         let old = self.get(&changed.semantic).cloned();
-        let Some(old) = old.filter(|old| old.format == changed.format && old.stride > old.format.size()) else {
+        let Some(old) =
+            old.filter(|old| old.format == changed.format && old.stride > old.format.size())
+        else {
             return self.set(changed);
         };
         let mut stream = old.stream[..old.stream.len().min(self.count * old.stride)].to_vec();
@@ -125,14 +147,22 @@ impl Vertices {
             row[old.offset..][..element.len()].copy_from_slice(element);
         }
         let stream = Bytes::from(stream);
-        for mut sharer in self.attributes.clone().into_iter().filter(|other| other.shares_stream_with(&old)) {
+        for mut sharer in
+            self.attributes.clone().into_iter().filter(|other| other.shares_stream_with(&old))
+        {
             sharer.v_up &= sharer.semantic != changed.semantic || changed.v_up;
             self.set(Attribute { stream: stream.clone(), ..sharer });
         }
     }
 
     /// Sets one value, as [`Self::rewrite`] does. None if there is no such value.
-    pub fn set_value(&mut self, name: &str, vertex: usize, part: usize, value: Number) -> Option<()> {
+    pub fn set_value(
+        &mut self,
+        name: &str,
+        vertex: usize,
+        part: usize,
+        value: Number,
+    ) -> Option<()> {
         let old = self.named(name).filter(|old| vertex < old.len() && part < old.format.width)?;
         let stored = old.oriented(part, value);
         let changed = if old.oriented(part, old.format.nearest(part, stored)) == value {
@@ -194,7 +224,8 @@ impl Vertices {
 
     /// The bytes that one vertex takes in all its streams, padding included.
     pub fn stride(&self) -> usize {
-        let streams: HashMap<_, _> = self.attributes.iter().map(|own| (own.stream_key(), own.stride)).collect();
+        let streams: HashMap<_, _> =
+            self.attributes.iter().map(|own| (own.stream_key(), own.stride)).collect();
         streams.values().sum()
     }
 
@@ -217,7 +248,10 @@ impl Vertices {
                 (attribute.offset, attribute.stride) = (0, size);
                 stream
             } else {
-                streams.entry(key).or_insert_with(|| gather_rows(&attribute.stream, attribute.stride, order)).clone()
+                streams
+                    .entry(key)
+                    .or_insert_with(|| gather_rows(&attribute.stream, attribute.stride, order))
+                    .clone()
             };
             gathered.set(Attribute { stream, count: order.len(), ..attribute });
         }
@@ -259,13 +293,18 @@ fn gather_rows(stream: &[u8], stride: usize, order: &[u32]) -> Bytes {
 
 impl PartialEq for Vertices {
     fn eq(&self, other: &Self) -> bool {
-        (self.count, &self.attributes, &self.origins) == (other.count, &other.attributes, &other.origins)
+        (self.count, &self.attributes, &self.origins)
+            == (other.count, &other.attributes, &other.origins)
     }
 }
 
 impl std::fmt::Debug for Vertices {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Vertices").field(&self.count).field(&self.attributes).field(&self.origins).finish()
+        f.debug_tuple("Vertices")
+            .field(&self.count)
+            .field(&self.attributes)
+            .field(&self.origins)
+            .finish()
     }
 }
 
@@ -273,12 +312,27 @@ impl std::fmt::Debug for Vertices {
 mod tests {
     use super::*;
 
-    /// Two vertices of 12 bytes: a position of three u16, two bytes of padding, a colour and one more byte.
+    /// Two vertices of 12 bytes: a position of three u16, two bytes of padding, a colour and one
+    /// more byte.
     fn interleaved() -> Vertices {
-        let stream = Bytes::from_static(&[1, 0, 2, 0, 3, 0, 9, 9, 255, 0, 51, 9, 4, 0, 5, 0, 6, 0, 9, 9, 0, 255, 0]);
+        let stream = Bytes::from_static(&[
+            1, 0, 2, 0, 3, 0, 9, 9, 255, 0, 51, 9, 4, 0, 5, 0, 6, 0, 9, 9, 0, 255, 0,
+        ]);
         let mut vertices = Vertices::unplaced(2);
-        for (semantic, format, offset) in [(Semantic::COLORS, "unorm8x3", 8), (Semantic::Position, "uint16x3", 0)] {
-            vertices.set(Attribute::strided(semantic, format.parse().unwrap(), stream.clone(), offset, 12, 2).unwrap());
+        for (semantic, format, offset) in
+            [(Semantic::COLORS, "unorm8x3", 8), (Semantic::Position, "uint16x3", 0)]
+        {
+            vertices.set(
+                Attribute::strided(
+                    semantic,
+                    format.parse().unwrap(),
+                    stream.clone(),
+                    offset,
+                    12,
+                    2,
+                )
+                .unwrap(),
+            );
         }
         vertices
     }
@@ -306,6 +360,10 @@ mod tests {
         let placed = Vertices::at(vec![Vec3::X; 3]);
         assert_eq!(placed.positions().as_ptr().cast(), placed.attributes()[0].element(0).as_ptr());
         let unplaced = Vertices::unplaced(3);
-        assert!(unplaced.has_all([0, 1, 2]) && unplaced.triangle([0, 1, 2]).is_none() && unplaced.stride() == 0);
+        assert!(
+            unplaced.has_all([0, 1, 2])
+                && unplaced.triangle([0, 1, 2]).is_none()
+                && unplaced.stride() == 0
+        );
     }
 }

@@ -8,8 +8,8 @@ use glam::Vec3;
 
 use crate::error::Error;
 use crate::mesh::{
-    Attribute, BufferId, Draw, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Semantic, Topology, VertexFormat, Vertices,
-    within,
+    Attribute, BufferId, Draw, IndexBuffer, IndexType, MAX_VERTICES, Mesh, Semantic, Topology,
+    VertexFormat, Vertices, within,
 };
 use crate::words::{counted, quoted};
 
@@ -33,7 +33,8 @@ macro_rules! indices {
 }
 indices!(u8 => U8, u16 => U16, u32 => U32);
 
-/// One draw call with its index buffer. A clone shares that buffer, as two calls on one bound buffer do.
+/// One draw call with its index buffer. A clone shares that buffer, as two calls on one bound
+/// buffer do.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrawCall {
     /// How the indices are grouped.
@@ -58,7 +59,10 @@ impl DrawCall {
     /// Draws all of these indices, with restart off.
     pub fn indexed<I: Index>(topology: Topology, indices: &[I]) -> Self {
         let values = indices.iter().map(|&index| index.into()).collect();
-        Self { buffer: Some(Arc::new(IndexBuffer { index_type: I::TYPE, values })), ..Self::unindexed(topology) }
+        Self {
+            buffer: Some(Arc::new(IndexBuffer { index_type: I::TYPE, values })),
+            ..Self::unindexed(topology)
+        }
     }
 
     /// With restart on, at this value.
@@ -81,7 +85,8 @@ impl DrawCall {
         self.buffer.as_ref().map_or(&[], |buffer| &buffer.values)
     }
 
-    /// The type that the indices are stored in, which a repair may change. None for an unindexed draw.
+    /// The type that the indices are stored in, which a repair may change. None for an unindexed
+    /// draw.
     pub fn index_type(&self) -> Option<IndexType> {
         self.buffer.as_ref().map(|buffer| buffer.index_type)
     }
@@ -89,13 +94,15 @@ impl DrawCall {
 
 /// One vertex buffer and the draw calls over it. Nothing need be valid but the sizes.
 ///
-/// Attributes are named `positions`, `normals`, `uvs` and `colors`, or as you like. Formats go by WebGPU's names.
+/// Attributes are named `positions`, `normals`, `uvs` and `colors`, or as you like. Formats go by
+/// WebGPU's names.
 ///
 /// ```
 /// use stripscope::{Buffers, DrawCall, Model, Topology};
 ///
 /// // Three vertices of 8 bytes: a position of three u16, and a material number.
-/// let bytes = [[0u16, 0, 0, 7], [9, 0, 0, 7], [0, 9, 0, 7]].map(|vertex| vertex.map(u16::to_le_bytes));
+/// let vertices = [[0u16, 0, 0, 7], [9, 0, 0, 7], [0, 9, 0, 7]];
+/// let bytes = vertices.map(|vertex| vertex.map(u16::to_le_bytes));
 /// let declaration = [("positions", "uint16x3", 0), ("material", "uint16", 6)];
 /// let buffers = Buffers::interleaved(bytes.as_flattened().as_flattened(), 8, &declaration)?;
 /// let model = Model::from_buffers(buffers.with_draw(DrawCall::unindexed(Topology::List)))?;
@@ -117,7 +124,9 @@ impl Buffers {
 
     /// Vertices at these positions, which may be arrays or the vectors of a maths library.
     pub fn new<P: Copy + Into<[f32; 3]>>(positions: &[P]) -> Self {
-        Self::over(Vertices::at(positions.iter().map(|&position| Vec3::from(position.into())).collect()))
+        Self::over(Vertices::at(
+            positions.iter().map(|&position| Vec3::from(position.into())).collect(),
+        ))
     }
 
     /// Vertices of which only the count is known, for the checks that need no geometry.
@@ -125,17 +134,25 @@ impl Buffers {
         Self::over(Vertices::unplaced(vertex_count))
     }
 
-    /// Little-endian vertices that lie `stride` bytes apart, with a name, a format and an offset for each attribute.
-    pub fn interleaved(bytes: &[u8], stride: usize, attributes: &[(&str, &str, usize)]) -> Result<Self, Error> {
+    /// Little-endian vertices that lie `stride` bytes apart, with a name, a format and an offset
+    /// for each attribute.
+    pub fn interleaved(
+        bytes: &[u8],
+        stride: usize,
+        attributes: &[(&str, &str, usize)],
+    ) -> Result<Self, Error> {
         if stride == 0 || !bytes.len().is_multiple_of(stride) {
             let size = counted(bytes.len(), "byte");
-            return Err(Error::invalid(format!("{size} are no whole number of vertices at a stride of {stride}")));
+            return Err(Error::invalid(format!(
+                "{size} are no whole number of vertices at a stride of {stride}"
+            )));
         }
         let count = within((bytes.len() / stride) as u64, MAX_VERTICES, "vertices")?;
         let (mut vertices, stream) = (Vertices::unplaced(count), Bytes::copy_from_slice(bytes));
         for &(name, format, offset) in attributes {
             let invalid = |why: String| Error::invalid(why).within(quoted(name));
-            let format: VertexFormat = format.parse().map_err(|error: Error| error.within(quoted(name)))?;
+            let format: VertexFormat =
+                format.parse().map_err(|error: Error| error.within(quoted(name)))?;
             let semantic = Semantic::named(name, format.width);
             if Semantic::known(name).is_some_and(|known| known != semantic) {
                 return Err(invalid(format!("it cannot have {}", counted(format.width, "number"))));
@@ -143,21 +160,29 @@ impl Buffers {
             if vertices.named(name).is_some() {
                 return Err(invalid("it is declared twice".into()));
             }
-            let attribute = Attribute::strided(semantic, format, stream.clone(), offset, stride, count);
-            vertices
-                .set(attribute.ok_or_else(|| invalid(format!("{format} at {offset} passes the stride of {stride}")))?);
+            let attribute =
+                Attribute::strided(semantic, format, stream.clone(), offset, stride, count);
+            vertices.set(attribute.ok_or_else(|| {
+                invalid(format!("{format} at {offset} passes the stride of {stride}"))
+            })?);
         }
         Ok(Self::over(vertices))
     }
 
     /// With a normal for each vertex.
     pub fn with_normals<N: Copy + Into<[f32; 3]>>(self, normals: &[N]) -> Self {
-        self.with(Attribute::of_vectors::<[f32; 3]>(Semantic::Normal, normals.iter().map(|&own| own.into()).collect()))
+        self.with(Attribute::of_vectors::<[f32; 3]>(
+            Semantic::Normal,
+            normals.iter().map(|&own| own.into()).collect(),
+        ))
     }
 
     /// With texture coordinates for each vertex, whose v counts from the top.
     pub fn with_uvs<U: Copy + Into<[f32; 2]>>(self, uvs: &[U]) -> Self {
-        self.with(Attribute::of_vectors::<[f32; 2]>(Semantic::UVS, uvs.iter().map(|&own| own.into()).collect()))
+        self.with(Attribute::of_vectors::<[f32; 2]>(
+            Semantic::UVS,
+            uvs.iter().map(|&own| own.into()).collect(),
+        ))
     }
 
     fn with(mut self, attribute: Attribute) -> Self {
@@ -165,7 +190,8 @@ impl Buffers {
             Arc::make_mut(&mut self.vertices).set(attribute);
         } else {
             let vertices = counted(self.vertices.len(), "vertex");
-            let message = format!("there are {} {} for {vertices}", attribute.len(), attribute.semantic);
+            let message =
+                format!("there are {} {} for {vertices}", attribute.len(), attribute.semantic);
             self.error.get_or_insert(Error::invalid(message));
         }
         self
@@ -199,7 +225,11 @@ impl Buffers {
 
     /// The name and the format of each attribute.
     pub fn declaration(&self) -> Vec<(String, String)> {
-        self.vertices.attributes().iter().map(|attribute| (attribute.name(), attribute.format.to_string())).collect()
+        self.vertices
+            .attributes()
+            .iter()
+            .map(|attribute| (attribute.name(), attribute.format.to_string()))
+            .collect()
     }
 
     /// One attribute in its format, vertex after vertex with no gaps.
@@ -219,7 +249,11 @@ impl Buffers {
             let buffer = draw.buffer.map(|buffer| mesh.buffers[buffer.index()].clone());
             DrawCall { topology, restart, first, count, base_vertex, buffer }
         };
-        Self { vertices: mesh.vertices.clone(), draws: draws.iter().map(call).collect(), error: None }
+        Self {
+            vertices: mesh.vertices.clone(),
+            draws: draws.iter().map(call).collect(),
+            error: None,
+        }
     }
 
     pub(super) fn into_mesh(self) -> Result<Mesh, Error> {
@@ -238,7 +272,14 @@ impl Buffers {
                     BufferId::new(mesh.buffers.len() - 1)
                 })
             });
-            mesh.draws.push(Draw { buffer, restart, first, count, base_vertex, ..Draw::new(topology) });
+            mesh.draws.push(Draw {
+                buffer,
+                restart,
+                first,
+                count,
+                base_vertex,
+                ..Draw::new(topology)
+            });
         }
         Ok(mesh)
     }

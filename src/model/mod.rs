@@ -1,4 +1,5 @@
-//! The library's front door: open a source or take buffers, read the findings, mend, lay out and export.
+//! The library's front door: open a source or take buffers, read the findings, mend, lay out and
+//! export.
 
 mod buffers;
 #[cfg(test)]
@@ -25,7 +26,10 @@ use crate::progress::Progress;
 
 /// Understands a SOURCE argument. Mesh files are read later, by a [`Builder`].
 pub fn understand(argument: &Path) -> Result<Opened, Error> {
-    let example = argument.to_str().and_then(|text| text.strip_prefix("example:")).filter(|_| !argument.exists());
+    let example = argument
+        .to_str()
+        .and_then(|text| text.strip_prefix("example:"))
+        .filter(|_| !argument.exists());
     match example {
         Some(name) => examples::open(name),
         None if extension(argument) == document::EXTENSION => stored::read(argument),
@@ -42,7 +46,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// Opens what the command line would: a file, a shape such as `sphere:slices=4`, or `example:NAME`.
+    /// Opens what the command line would: a file, a shape such as `sphere:slices=4`, or
+    /// `example:NAME`.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
         Self::build(understand(source.as_ref())?, None, &Progress::default())
     }
@@ -63,20 +68,34 @@ impl Model {
     }
 
     /// A saved document opens even if some of its files do not. Anything else must open whole.
-    pub(crate) fn build(mut opened: Opened, api: Option<Api>, progress: &Progress) -> Result<Self, Error> {
+    pub(crate) fn build(
+        mut opened: Opened,
+        api: Option<Api>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
         opened.view.api = api.or(opened.view.api);
         let mut builder = Builder::new(examples::paint);
         let inspection = builder.build(&opened.document, opened.view.api, progress)?;
-        match inspection.parts.iter().find_map(|part| part.failure.clone()).filter(|_| opened.path.is_none()) {
+        match inspection
+            .parts
+            .iter()
+            .find_map(|part| part.failure.clone())
+            .filter(|_| opened.path.is_none())
+        {
             Some(failure) => Err(failure),
             None => Ok(Self { opened, inspection, builder }),
         }
     }
 
-    /// What is amiss with a saved document that opened nonetheless: files that have changed or gone, and edits
-    /// that no longer fit.
+    /// What is amiss with a saved document that opened nonetheless: files that have changed or
+    /// gone, and edits that no longer fit.
     pub fn warnings(&self) -> Vec<String> {
-        self.opened.warnings.iter().cloned().chain(self.inspection.problems().map(Error::to_string)).collect()
+        self.opened
+            .warnings
+            .iter()
+            .cloned()
+            .chain(self.inspection.problems().map(Error::to_string))
+            .collect()
     }
 
     /// Counts over all meshes.
@@ -94,7 +113,13 @@ impl Model {
         let of = |view: &std::sync::Arc<MeshView>| {
             (
                 view.mesh.vertices.len(),
-                view.census.assembly.corners.iter().copied().filter(|&c| !repeats_index(c)).collect(),
+                view.census
+                    .assembly
+                    .corners
+                    .iter()
+                    .copied()
+                    .filter(|&c| !repeats_index(c))
+                    .collect(),
             )
         };
         self.inspection.meshes().map(of).collect()
@@ -105,16 +130,22 @@ impl Model {
         self.mend_except(&[], &Progress::default())
     }
 
-    /// Applies the repair of one of [`Self::findings`], which may be a warning or a note. A deferred finding's repair
-    /// comes after those of the errors that it waits for. The other findings may then be out of date.
+    /// Applies the repair of one of [`Self::findings`], which may be a warning or a note. A
+    /// deferred finding's repair comes after those of the errors that it waits for. The other
+    /// findings may then be out of date.
     pub fn repair(&mut self, finding: &Finding) -> Result<(), Error> {
-        let no_repair = |why: &str| Error::new(ErrorKind::NoRepair, format!("this {} finding {why}", finding.code));
-        let meshes_of = |(part, view): (usize, &Arc<PartView>)| (0..view.meshes.len()).map(move |mesh| (part, mesh));
+        let no_repair = |why: &str| {
+            Error::new(ErrorKind::NoRepair, format!("this {} finding {why}", finding.code))
+        };
+        let meshes_of = |(part, view): (usize, &Arc<PartView>)| {
+            (0..view.meshes.len()).map(move |mesh| (part, mesh))
+        };
         let place = self.inspection.parts.iter().enumerate().flat_map(meshes_of).nth(finding.mesh);
         let (part, mesh) = place.ok_or_else(|| no_repair("is not one of this model's"))?;
         let shown = self.inspection.parts[part].clone();
         let found = &shown.meshes[mesh].diagnosis().findings;
-        let nth = found.iter().position(|own| own.code == finding.code && own.message == finding.message);
+        let nth =
+            found.iter().position(|own| own.code == finding.code && own.message == finding.message);
         let nth = nth.ok_or_else(|| no_repair("is not one that the model has now"))?;
         if found[nth].repair.is_none() {
             return Err(no_repair("has no repair"));
@@ -124,7 +155,11 @@ impl Model {
         self.rebuild(&Progress::default())
     }
 
-    pub(crate) fn mend_except(&mut self, off: &[Code], progress: &Progress) -> Result<Vec<String>, Error> {
+    pub(crate) fn mend_except(
+        &mut self,
+        off: &[Code],
+        progress: &Progress,
+    ) -> Result<Vec<String>, Error> {
         progress.begin("Diagnosing")?;
         // More edits on top of some that do not apply would not apply either.
         if let Some(cause) = self.inspection.parts.iter().find_map(|part| part.unapplied.clone()) {
@@ -133,7 +168,12 @@ impl Model {
         let (mut done, mut before) = (Vec::new(), 0);
         for (part, shown) in self.opened.document.parts.iter_mut().zip(&self.inspection.parts) {
             for mended in shown.mend(part, off) {
-                done.push(format!("mesh {}, {}: {}", before + mended.mesh.index(), mended.code, mended.summary));
+                done.push(format!(
+                    "mesh {}, {}: {}",
+                    before + mended.mesh.index(),
+                    mended.code,
+                    mended.summary
+                ));
             }
             before += shown.meshes.len();
         }
@@ -145,7 +185,11 @@ impl Model {
         self.lay_out_watched(options, &Progress::default())
     }
 
-    pub(crate) fn lay_out_watched(&mut self, options: LayoutOptions, progress: &Progress) -> Result<(), Error> {
+    pub(crate) fn lay_out_watched(
+        &mut self,
+        options: LayoutOptions,
+        progress: &Progress,
+    ) -> Result<(), Error> {
         let mut trial = self.clone();
         trial.opened.document.parts.iter_mut().for_each(|part| part.layout = options);
         trial.rebuild(progress)?;
@@ -157,7 +201,8 @@ impl Model {
     }
 
     fn rebuild(&mut self, progress: &Progress) -> Result<(), Error> {
-        self.inspection = self.builder.build(&self.opened.document, self.opened.view.api, progress)?;
+        self.inspection =
+            self.builder.build(&self.opened.document, self.opened.view.api, progress)?;
         Ok(())
     }
 }

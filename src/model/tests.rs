@@ -31,7 +31,8 @@ fn each_example_shows_its_finding_and_every_error_has_an_example() {
     for example in examples::all() {
         let mut model = Model::open(format!("example:{}", example.name)).unwrap();
         let codes = Vec::from_iter(model.findings().iter().map(|finding| finding.code));
-        let errors = Vec::from_iter(codes.iter().copied().filter(|code| code.severity() == Severity::Error));
+        let errors =
+            Vec::from_iter(codes.iter().copied().filter(|code| code.severity() == Severity::Error));
         assert_eq!(
             errors,
             Vec::from_iter(example.shows.filter(|code| code.severity() == Severity::Error)),
@@ -40,10 +41,18 @@ fn each_example_shows_its_finding_and_every_error_has_an_example() {
         );
         assert!(example.shows.is_none_or(|code| codes.contains(&code)), "{}", example.name);
         assert_eq!(model.mend().unwrap().len(), errors.len());
-        assert!(model.findings().iter().all(|finding| finding.severity != Severity::Error), "{}", example.name);
+        assert!(
+            model.findings().iter().all(|finding| finding.severity != Severity::Error),
+            "{}",
+            example.name
+        );
     }
-    let of_buffers = Code::ALL.iter().filter(|code| code.severity() == Severity::Error && **code != Code::ApiRejects);
-    of_buffers.for_each(|&code| assert!(examples::all().any(|example| example.shows == Some(code)), "{code}"));
+    let of_buffers = Code::ALL
+        .iter()
+        .filter(|code| code.severity() == Severity::Error && **code != Code::ApiRejects);
+    of_buffers.for_each(|&code| {
+        assert!(examples::all().any(|example| example.shows == Some(code)), "{code}")
+    });
 }
 
 #[test]
@@ -56,7 +65,12 @@ fn every_example_is_saved_and_opened_with_the_same_buffers() {
         model.lay_out(LayoutOptions::new(Layout::StripRestart)).unwrap();
         model.export(&path).unwrap();
         let back = Model::open(&path).unwrap();
-        assert_eq!((meshes(&back), back.opened.view), (meshes(&model), model.opened.view), "{}", example.name);
+        assert_eq!(
+            (meshes(&back), back.opened.view),
+            (meshes(&model), model.opened.view),
+            "{}",
+            example.name
+        );
     }
 }
 
@@ -69,7 +83,12 @@ fn saved_scene(folder: &Path) -> (Model, PathBuf) {
     let mut model = Model::open(&file).unwrap();
     let parts = &mut model.opened.document.parts;
     let shown = &model.inspection.parts[0];
-    shown.edit(&mut parts[0], MeshId(0), "Edit", shown.meshes[0].mesh.replacing(DrawId(0), Slot(2), vec![7]));
+    shown.edit(
+        &mut parts[0],
+        MeshId(0),
+        "Edit",
+        shown.meshes[0].mesh.replacing(DrawId(0), Slot(2), vec![7]),
+    );
     let placement = Placement { scale: dvec3(-1.0, 2.0, 1.0), ..Placement::default() };
     parts.push(Part {
         placement,
@@ -87,7 +106,10 @@ fn a_document_moves_with_its_files() {
     let (model, _) = saved_scene(&folder.path().join("old"));
     std::fs::rename(folder.path().join("old"), folder.path().join("new")).unwrap();
     let back = Model::open(folder.path().join("new/work/scene.stripscope")).unwrap();
-    assert_eq!((meshes(&back), &back.opened.document.parts[1]), (meshes(&model), &model.opened.document.parts[1]));
+    assert_eq!(
+        (meshes(&back), &back.opened.document.parts[1]),
+        (meshes(&model), &model.opened.document.parts[1])
+    );
     assert!(back.opened.warnings.is_empty());
 }
 
@@ -124,7 +146,10 @@ fn an_edit_on_a_layout_keeps_that_layout_s_slots() {
         "Delete",
         mesh.replacing(DrawId(0), Slot(0), Vec::new()),
     );
-    assert_eq!(rebuilt(model).inspection.parts[0].meshes[0].mesh.buffers[0].values, mesh.buffers[0].values[1..]);
+    assert_eq!(
+        rebuilt(model).inspection.parts[0].meshes[0].mesh.buffers[0].values,
+        mesh.buffers[0].values[1..]
+    );
 }
 
 #[test]
@@ -142,10 +167,13 @@ fn the_true_reading_of_a_raw_dump_ranks_first() {
 #[test]
 #[cfg(feature = "gui")]
 fn many_small_meshes_are_drawn_as_one_batch() {
-    let transforms = (0..500).map(|x| glam::Mat4::from_translation(glam::Vec3::X * x as f32)).collect();
+    let transforms =
+        (0..500).map(|x| glam::Mat4::from_translation(glam::Vec3::X * x as f32)).collect();
     let source = Source::of_mesh(Mesh { transforms, ..shape("pyramid") });
     let model = Model::build(Opened::of(source), None, &Progress::default()).unwrap();
-    let [batch] = crate::render::batches(&model.inspection.parts[0]) else { panic!("more than one batch") };
+    let [batch] = crate::render::batches(&model.inspection.parts[0]) else {
+        panic!("more than one batch")
+    };
     assert_eq!((batch.census.totals.real, batch.census.bounds), (3000, model.inspection.bounds()));
 }
 

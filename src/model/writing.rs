@@ -16,21 +16,26 @@ pub fn output_format(path: &Path) -> Result<Option<Format>, Error> {
         return Ok(None);
     }
     let known = format!(".{}, .{}", Format::names().join(", ."), document::EXTENSION);
-    let unknown =
-        Error::new(ErrorKind::Unsupported, format!("the extension names no format. These are written: {known}"));
+    let unknown = Error::new(
+        ErrorKind::Unsupported,
+        format!("the extension names no format. These are written: {known}"),
+    );
     Format::of(path).map(Some).ok_or_else(|| unknown.in_file(path))
 }
 
 impl Model {
-    /// Writes the format that the extension names, whole or not at all, and returns what it could not hold.
+    /// Writes the format that the extension names, whole or not at all, and returns what it could
+    /// not hold.
     ///
-    /// It refuses to replace a file that the model was read from, and to write a document whose files are gone or
-    /// whose edits no longer fit.
+    /// It refuses to replace a file that the model was read from, and to write a document whose
+    /// files are gone or whose edits no longer fit.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
         let path = path.as_ref();
         self.guard_sources(path)?;
         let Some(format) = output_format(path)? else { return self.save(path, None) };
-        let export = self.plan_export(None, format, ExportOptions::default()).map_err(|error| error.in_file(path))?;
+        let export = self
+            .plan_export(None, format, ExportOptions::default())
+            .map_err(|error| error.in_file(path))?;
         export.write(path)?;
         Ok(export.losses)
     }
@@ -44,9 +49,11 @@ impl Model {
     }
 
     pub(crate) fn guard_sources(&self, path: &Path) -> Result<(), Error> {
-        let targets = Format::of(path).map_or_else(|| vec![path.into()], |format| Export::targets(format, path));
+        let targets = Format::of(path)
+            .map_or_else(|| vec![path.into()], |format| Export::targets(format, path));
         for target in targets {
-            let is_same = |own: &std::path::PathBuf| same_file::is_same_file(own, &target).unwrap_or(false);
+            let is_same =
+                |own: &std::path::PathBuf| same_file::is_same_file(own, &target).unwrap_or(false);
             if self.opened.path.as_ref().is_some_and(is_same) || self.inspection.reads(&target) {
                 let cause = "this would replace a file of the source; choose another name";
                 return Err(Error::new(ErrorKind::ReplacesSource, cause).in_file(&target));
@@ -59,18 +66,22 @@ impl Model {
     pub(crate) fn losses_in_document(&self) -> Vec<String> {
         let has_more = |part: &document::Part| match &part.source {
             Source::Buffers(scene) => {
-                !scene.0.remainder.items.is_empty() || scene.0.meshes.iter().any(|mesh| !mesh.materials.is_empty())
+                !scene.0.remainder.items.is_empty()
+                    || scene.0.meshes.iter().any(|mesh| !mesh.materials.is_empty())
             }
             Source::Shape(_) | Source::File(_) | Source::Raw(_) => false,
         };
-        let loss = "Of piped input, a document keeps the buffers and names, and no materials or anything else.";
+        let loss = "Of piped input, a document keeps the buffers and names, and no materials or \
+            anything else.";
         Vec::from_iter(self.opened.document.parts.iter().any(has_more).then(|| loss.to_owned()))
     }
 
     /// Writes a document of one part, or of all.
     pub(crate) fn save(&self, path: &Path, only: Option<PartId>) -> Result<Vec<String>, Error> {
         let (mut parts, mut inputs) = (Vec::new(), Vec::new());
-        for (id, part, _) in self.inspection.numbered_parts().filter(|&(id, ..)| only.is_none_or(|only| only == id)) {
+        for (id, part, _) in
+            self.inspection.numbered_parts().filter(|&(id, ..)| only.is_none_or(|only| only == id))
+        {
             self.inspection
                 .check_whole(Some(id), true)
                 .map_err(|error| error.within("nothing is written").in_file(path))?;
@@ -94,7 +105,12 @@ impl Model {
     ) -> Result<Export, Error> {
         let whole = self.inspection.check_whole(part, Export::holds_textures(format));
         whole.map_err(|error| error.within("nothing is written"))?;
-        let wants_strips = self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
-        Ok(Export::plan(&self.inspection.export_parts(part), format, &ExportOptions { wants_strips, ..options })?)
+        let wants_strips =
+            self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
+        Ok(Export::plan(
+            &self.inspection.export_parts(part),
+            format,
+            &ExportOptions { wants_strips, ..options },
+        )?)
     }
 }

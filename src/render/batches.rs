@@ -17,7 +17,8 @@ const ROOM: usize = 4_000_000;
 const OVERHEAD: usize = 16;
 
 pub fn batches(part: &PartView) -> &[Arc<MeshView>] {
-    if part.meshes.iter().map(|view| view.mesh.placements().len()).sum::<usize>() <= MOST_UNBATCHED {
+    if part.meshes.iter().map(|view| view.mesh.placements().len()).sum::<usize>() <= MOST_UNBATCHED
+    {
         return &part.meshes;
     }
     if let Some(batches) = part.batches.get() {
@@ -31,23 +32,32 @@ pub fn batches(part: &PartView) -> &[Arc<MeshView>] {
         let size = totals.vertices.max(totals.triangles);
         let cost = size.max(OVERHEAD) * mesh.placements().len();
         // Among other vertices, an index out of range would find one.
-        if cost > room || size >= LARGE || totals.out_of_range > 0 || !mesh.vertices.has_positions() {
+        if cost > room || size >= LARGE || totals.out_of_range > 0 || !mesh.vertices.has_positions()
+        {
             batches.push(view.clone());
             continue;
         }
         room -= cost;
         let mut shown = mesh.unmoved();
         Arc::make_mut(&mut shown.vertices).retain(|attribute| {
-            matches!(attribute.semantic, Semantic::Position | Semantic::Normal | Semantic::Uv(_) | Semantic::Color(0))
+            matches!(
+                attribute.semantic,
+                Semantic::Position | Semantic::Normal | Semantic::Uv(_) | Semantic::Color(0)
+            )
         });
-        // A batch keeps only the attributes that all its meshes have, and takes a draw call for each change of material.
-        let attributes = shown.vertices.attributes().iter().map(|own| (own.semantic.clone(), own.format.width));
+        // A batch keeps only the attributes that all its meshes have, and takes a draw call for
+        // each change of material.
+        let attributes =
+            shown.vertices.attributes().iter().map(|own| (own.semantic.clone(), own.format.width));
         let looks = (Vec::from_iter(attributes), shown.used_materials().next().map(Arc::as_ptr));
         let group = *places.entry(looks).or_insert(groups.len());
         groups.resize(groups.len().max(group + 1), Vec::new());
         groups[group].extend(mesh.placements().iter().map(|&transform| baked(&shown, transform)));
     }
-    batches.extend(groups.into_iter().map(|meshes| Arc::new(MeshView::new(merged(meshes), None, false))));
-    // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
+    batches.extend(
+        groups.into_iter().map(|meshes| Arc::new(MeshView::new(merged(meshes), None, false))),
+    );
+    // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks
+    // again.
     part.batches.get_or_init(|| batches)
 }

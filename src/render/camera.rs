@@ -57,19 +57,34 @@ impl Camera {
     /// This camera at a distance that shows all that is visible.
     pub fn fitted(mut self, inspection: &Inspection, aspect: f64) -> Self {
         const MOST_POINTS: usize = 100_000;
-        let sizes = inspection.visible().map(|(.., view)| view.mesh.vertices.len() * view.mesh.placements().len());
-        // A box's corners stand far outside a round mesh, so they serve only where the vertices cannot.
-        if sizes.sum::<usize>() > MOST_POINTS || inspection.document.parts.iter().any(|part| part.placement.moves()) {
+        let sizes = inspection
+            .visible()
+            .map(|(.., view)| view.mesh.vertices.len() * view.mesh.placements().len());
+        // A box's corners stand far outside a round mesh, so they serve only where the vertices
+        // cannot.
+        if sizes.sum::<usize>() > MOST_POINTS
+            || inspection.document.parts.iter().any(|part| part.placement.moves())
+        {
             self.fit(inspection.bounds(), aspect);
             return self;
         }
         let mut points = Vec::new();
         for (part, _, view) in inspection.visible() {
             for matrix in inspection.placements(part, &view.mesh, 0.0) {
-                points.extend(view.mesh.vertices.positions().iter().map(|p| matrix.transform_point3(p.as_dvec3())));
+                points.extend(
+                    view.mesh
+                        .vertices
+                        .positions()
+                        .iter()
+                        .map(|p| matrix.transform_point3(p.as_dvec3())),
+                );
             }
         }
-        self.fit_points(inspection.bounds(), points.into_iter().filter(|point| point.is_finite()), aspect);
+        self.fit_points(
+            inspection.bounds(),
+            points.into_iter().filter(|point| point.is_finite()),
+            aspect,
+        );
         self
     }
 
@@ -82,19 +97,26 @@ impl Camera {
     }
 
     /// Looks at the middle of `bounds` from where all the points show.
-    pub fn fit_points(&mut self, bounds: Bounds, points: impl IntoIterator<Item = DVec3>, aspect: f64) {
+    pub fn fit_points(
+        &mut self,
+        bounds: Bounds,
+        points: impl IntoIterator<Item = DVec3>,
+        aspect: f64,
+    ) {
         self.target = bounds.centre().as_dvec3();
         let unturn = self.orientation().inverse();
         let needed = |point: DVec3| {
             let seen = unturn * (point - self.target);
-            (seen.x.abs() / aspect).max(seen.y.abs()) / HALF_VIEW * 1.2 + if self.orthographic { 0.0 } else { seen.z }
+            (seen.x.abs() / aspect).max(seen.y.abs()) / HALF_VIEW * 1.2
+                + if self.orthographic { 0.0 } else { seen.z }
         };
         let distance = points.into_iter().map(needed).fold(0.6 * bounds.diagonal(), f64::max);
         self.distance = if bounds.diagonal() > 0.0 { distance } else { 4.0 };
     }
 
     pub fn orientation(&self) -> DQuat {
-        DQuat::from_rotation_y(self.yaw.to_radians()) * DQuat::from_rotation_x(-self.pitch.to_radians())
+        DQuat::from_rotation_y(self.yaw.to_radians())
+            * DQuat::from_rotation_x(-self.pitch.to_radians())
     }
 
     pub fn orbit(&mut self, degrees: DVec2) {
@@ -129,7 +151,12 @@ impl Camera {
         let (x, y) = (DVec4::X / (HALF_VIEW * aspect), DVec4::Y / HALF_VIEW);
         let clip_from_view = if self.orthographic {
             let near = (middle - reach).min(0.0);
-            DMat4::from_cols(x, y, DVec4::Z * -2.0 / (far - near), DVec4::W - DVec4::Z * (far + near) / (far - near))
+            DMat4::from_cols(
+                x,
+                y,
+                DVec4::Z * -2.0 / (far - near),
+                DVec4::W - DVec4::Z * (far + near) / (far - near),
+            )
         } else {
             let near = 0.02;
             DMat4::from_cols(
@@ -164,19 +191,27 @@ impl Lens {
         (clip.w > 1e-6 && clip.is_finite()).then(|| DVec2::new(clip.x, clip.y) / clip.w)
     }
 
-    /// What to add in clip space to bring a point toward the eye by this share of the picture's height.
+    /// What to add in clip space to bring a point toward the eye by this share of the picture's
+    /// height.
     pub fn nearer(&self, share: f64) -> DVec4 {
         2.0 * HALF_VIEW
             * share
-            * if self.orthographic { self.clip_from_view.z_axis } else { self.clip_from_view.w_axis }
+            * if self.orthographic {
+                self.clip_from_view.z_axis
+            } else {
+                self.clip_from_view.w_axis
+            }
     }
 
     /// The origin and direction of the line of sight through a place in the picture.
     pub fn ray(&self, place: DVec2) -> (DVec3, DVec3) {
         let aside = (place * self.half_view).extend(0.0);
         let nearest = (self.clip_from_view.w_axis.z + 1.0) / -self.clip_from_view.z_axis.z;
-        let (origin, direction) =
-            if self.orthographic { (aside.with_z(nearest), -DVec3::Z) } else { (DVec3::ZERO, aside - DVec3::Z) };
+        let (origin, direction) = if self.orthographic {
+            (aside.with_z(nearest), -DVec3::Z)
+        } else {
+            (DVec3::ZERO, aside - DVec3::Z)
+        };
         let world_from_view = self.view_from_world.inverse();
         (world_from_view.transform_point3(origin), world_from_view.transform_vector3(direction))
     }
@@ -192,15 +227,22 @@ mod tests {
     #[test]
     fn any_mesh_fits_the_picture_and_rays_return_to_their_place() {
         for (centre, size) in [(0.0, 1e-12), (0.0, 1e12), (1e6, 1.0)] {
-            let bounds = Bounds { min: Vec3::splat(centre - size), max: Vec3::splat(centre + size) };
+            let bounds =
+                Bounds { min: Vec3::splat(centre - size), max: Vec3::splat(centre + size) };
             for (orthographic, left_handed) in [(false, false), (true, true)] {
                 let mut camera = Camera { orthographic, ..Camera::default() };
                 camera.fit(bounds, 0.7);
                 let lens = camera.lens(0.7, left_handed, bounds);
-                let widest = bounds.corners().map(|c| lens.project(c.as_dvec3()).unwrap().abs().max_element());
+                let widest = bounds
+                    .corners()
+                    .map(|c| lens.project(c.as_dvec3()).unwrap().abs().max_element());
                 assert!((0.7..1.0).contains(&widest.into_iter().fold(0.0, f64::max)));
                 let (origin, direction) = lens.ray(DVec2::new(0.3, -0.6));
-                assert!(lens.project(origin + direction).unwrap().abs_diff_eq(DVec2::new(0.3, -0.6), 1e-6));
+                assert!(
+                    lens.project(origin + direction)
+                        .unwrap()
+                        .abs_diff_eq(DVec2::new(0.3, -0.6), 1e-6)
+                );
             }
         }
     }

@@ -22,7 +22,8 @@ use crate::mesh::{Attribute, Material, Semantic, Topology};
 
 /// Past this many triangles in a picture, edges are the driver's own lines, which need no buffers.
 const MOST_FOR_SMOOTH_EDGES: usize = 60_000;
-/// Marks and normals past this many are thinned out evenly; lines and points are drawn up to ten times as many.
+/// Marks and normals past this many are thinned out evenly; lines and points are drawn up to ten
+/// times as many.
 const MOST_LINES: usize = 100_000;
 
 pub struct Geometry {
@@ -56,7 +57,8 @@ pub struct Span {
 fn spans(view: &MeshView) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     for (id, draw) in view.mesh.numbered_draws() {
-        let (triangles, material) = (view.census.assembly.triangles_of(id), view.mesh.material_of(draw));
+        let (triangles, material) =
+            (view.census.assembly.triangles_of(id), view.mesh.material_of(draw));
         match spans.last_mut() {
             Some(last) if last.material.as_ref().map(Arc::as_ptr) == material.map(Arc::as_ptr) => {
                 last.triangles.end = triangles.end
@@ -74,7 +76,9 @@ where
     [f32; N]: three_d::BufferDataType,
 {
     let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
-    let rows = Vec::from_iter((0..attribute.len()).map(|vertex| attribute.floats::<N>(vertex).map(finite)));
+    let rows = Vec::from_iter(
+        (0..attribute.len()).map(|vertex| attribute.floats::<N>(vertex).map(finite)),
+    );
     VertexBuffer::new_with_data(context, &rows)
 }
 
@@ -95,8 +99,11 @@ impl Geometry {
     pub fn new(context: &Context, view: &Arc<MeshView>) -> Self {
         let (mesh, census) = (&view.mesh, &view.census);
         let centre = census.bounds.centre();
-        let origin =
-            if f64::from(centre.abs().max_element()) > 8.0 * census.bounds.diagonal() { centre } else { Vec3::ZERO };
+        let origin = if f64::from(centre.abs().max_element()) > 8.0 * census.bounds.diagonal() {
+            centre
+        } else {
+            Vec3::ZERO
+        };
         let mut positions = Cow::from(mesh.vertices.positions());
         if origin != Vec3::ZERO {
             positions.to_mut().iter_mut().for_each(|position| *position -= origin);
@@ -106,7 +113,9 @@ impl Geometry {
             corners.to_mut()[triangle] = [0; 3];
         }
 
-        let sample = (0..corners.len()).step_by((corners.len() / 500) | 1).filter(|&t| census.kinds[t] == Kind::Real);
+        let sample = (0..corners.len())
+            .step_by((corners.len() / 500) | 1)
+            .filter(|&t| census.kinds[t] == Kind::Real);
         let sizes = sample
             .filter_map(|t| mesh.vertices.triangle(corners[t]))
             .map(|[a, b, c]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length().sqrt());
@@ -114,7 +123,10 @@ impl Geometry {
         let mut geometry = Self {
             view: view.clone(),
             origin,
-            positions: VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(&positions)))),
+            positions: VertexBuffer::new_with_data(
+                context,
+                cast_slice(&finite(cast_slice(&positions))),
+            ),
             triangles: ElementBuffer::new_with_data(context, corners.as_flattened()),
             coarse: None,
             vertex_normals: None,
@@ -137,13 +149,18 @@ impl Geometry {
             .map(|class| (class, geometry.marks_of(context, class)))
             .into();
         [geometry.strokes, geometry.points] = [false, true].map(|points| {
-            let draws = mesh
-                .draws
-                .iter()
-                .filter(|draw| !draw.topology.has_triangles() && (draw.topology == Topology::Points) == points);
-            let all = Vec::from_iter(draws.flat_map(|draw| lines(&mesh.stream(draw), draw.topology)));
+            let draws = mesh.draws.iter().filter(|draw| {
+                !draw.topology.has_triangles() && (draw.topology == Topology::Points) == points
+            });
+            let all =
+                Vec::from_iter(draws.flat_map(|draw| lines(&mesh.stream(draw), draw.topology)));
             (!all.is_empty()).then(|| {
-                Lines::new(context, thinned(all, 10 * MOST_LINES).filter_map(|ends| geometry.line(0, ends)).collect())
+                Lines::new(
+                    context,
+                    thinned(all, 10 * MOST_LINES)
+                        .filter_map(|ends| geometry.line(0, ends))
+                        .collect(),
+                )
             })
         });
         geometry
@@ -163,26 +180,35 @@ impl Geometry {
         Some((triangle as u32, [self.place(a)?, self.place(b)?], [255; 4]))
     }
 
-    /// A triangle with no area is marked by the line or dot that it collapses to, and a lost one by what is left of it.
+    /// A triangle with no area is marked by the line or dot that it collapses to, and a lost one by
+    /// what is left of it.
     fn marks_of(&self, context: &Context, class: Class) -> Lines {
         let census = &self.view.census;
         let mark = |triangle: usize| {
-            let placed =
-                Vec::from_iter(census.assembly.corners[triangle].into_iter().filter_map(|vertex| self.place(vertex)));
+            let placed = Vec::from_iter(
+                census.assembly.corners[triangle]
+                    .into_iter()
+                    .filter_map(|vertex| self.place(vertex)),
+            );
             let pairs = placed.iter().flat_map(|&a| placed.iter().map(move |&b| [a, b]));
             let length = |[a, b]: &[Vec3; 2]| a.as_dvec3().distance(b.as_dvec3());
             Some((triangle as u32, pairs.max_by(|a, b| length(a).total_cmp(&length(b)))?, [255; 4]))
         };
         Lines::new(
             context,
-            thinned(census.triangles_where(|kind| kind.class() == class), MOST_LINES).filter_map(mark).collect(),
+            thinned(census.triangles_where(|kind| kind.class() == class), MOST_LINES)
+                .filter_map(mark)
+                .collect(),
         )
     }
 
     /// About how many pixels a triangle is across, where the camera looks.
     pub fn edge_pixels(&self, frame: &Frame, item: &Item) -> f64 {
         let scale = (frame.lens.view_from_world * item.world_from_mesh).determinant().abs().cbrt();
-        self.typical_edge * scale * frame.lens.clip_from_view.y_axis.y * f64::from(frame.shot.size[1])
+        self.typical_edge
+            * scale
+            * frame.lens.clip_from_view.y_axis.y
+            * f64::from(frame.shot.size[1])
             / 2.0
             / f64::from(frame.shot.scale)
     }
@@ -192,9 +218,13 @@ impl Geometry {
         let (view, style) = (self.view.clone(), &frame.shot.style);
         let vertices = &view.mesh.vertices;
         if let (None, Some(normals)) = (&self.vertex_normals, vertices.normals()) {
-            self.vertex_normals = Some(VertexBuffer::new_with_data(context, cast_slice(&finite(cast_slice(normals)))));
+            self.vertex_normals = Some(VertexBuffer::new_with_data(
+                context,
+                cast_slice(&finite(cast_slice(normals))),
+            ));
         }
-        let materials = self.spans.iter().filter_map(|span| span.material.as_ref()).chain(item.chosen_material);
+        let materials =
+            self.spans.iter().filter_map(|span| span.material.as_ref()).chain(item.chosen_material);
         let sets = materials.filter(|own| own.texture.is_some()).map(|own| own.mapping.uv_set);
         for set in sets.chain((style.colouring == Colouring::Checker).then_some(0)) {
             if let Some(uvs) = vertices.get(&Semantic::Uv(set)) {
@@ -207,26 +237,42 @@ impl Geometry {
         if let (None, Some(spatial), true) =
             (&self.coarse, view.spatial().filter(|s| !s.coarse.is_empty()), frame.shot.draft)
         {
-            self.coarse = Some(ElementBuffer::new_with_data(context, spatial.coarse.as_flattened()));
+            self.coarse =
+                Some(ElementBuffer::new_with_data(context, spatial.coarse.as_flattened()));
         }
-        if style.colouring.is_by_triangle() && self.tints.as_ref().is_none_or(|tints| tints.0 != style.colouring) {
-            self.tints = Some((style.colouring, self.tint_texture(context, style.colouring, item.first_colour)));
+        if style.colouring.is_by_triangle()
+            && self.tints.as_ref().is_none_or(|tints| tints.0 != style.colouring)
+        {
+            self.tints = Some((
+                style.colouring,
+                self.tint_texture(context, style.colouring, item.first_colour),
+            ));
         }
         if self.edges.is_none()
             && style.mode != Mode::Solid
             && in_picture.max(view.census.kinds.len()) <= MOST_FOR_SMOOTH_EDGES
         {
             let mut seen = FxHashSet::default();
-            let real =
-                view.census.assembly.corners.iter().enumerate().filter(|(t, _)| view.census.kinds[*t] == Kind::Real);
-            let sides = real.flat_map(|(t, &[a, b, c])| [[a, b], [b, c], [c, a]].map(|ends| (t, ends)));
+            let real = view
+                .census
+                .assembly
+                .corners
+                .iter()
+                .enumerate()
+                .filter(|(t, _)| view.census.kinds[*t] == Kind::Real);
+            let sides =
+                real.flat_map(|(t, &[a, b, c])| [[a, b], [b, c], [c, a]].map(|ends| (t, ends)));
             let distinct = sides.filter(|&(_, [a, b])| seen.insert((a.min(b), a.max(b))));
-            self.edges = Some(Lines::new(context, distinct.filter_map(|(t, ends)| self.line(t, ends)).collect()));
+            self.edges = Some(Lines::new(
+                context,
+                distinct.filter_map(|(t, ends)| self.line(t, ends)).collect(),
+            ));
         }
         if let (None, Some(normals), true) = (&self.normals, vertices.normals(), style.normals) {
             let length = (0.4 * self.typical_edge).min(0.08 * view.census.bounds.diagonal()) as f32;
             let line = |vertex: usize| {
-                self.place(vertex as u32).map(|start| (0, [start, start + normals[vertex] * length], [255; 4]))
+                self.place(vertex as u32)
+                    .map(|start| (0, [start, start + normals[vertex] * length], [255; 4]))
             };
             let all = (0..normals.len())
                 .step_by(normals.len().div_ceil(MOST_LINES).max(1))
@@ -235,7 +281,12 @@ impl Geometry {
         }
     }
 
-    fn tint_texture(&self, context: &Context, colouring: Colouring, first_colour: usize) -> Texture2D {
+    fn tint_texture(
+        &self,
+        context: &Context,
+        colouring: Colouring,
+        first_colour: usize,
+    ) -> Texture2D {
         let (mesh, census) = (&self.view.mesh, &self.view.census);
         let count = census.kinds.len();
         let opaque = |[r, g, b]: Rgb| [r, g, b, 255];
@@ -243,13 +294,16 @@ impl Geometry {
         let width = count.isqrt() + 1;
         let mut tints = vec![[0; 4]; width * width];
         match colouring {
-            Colouring::Draw => mesh
-                .numbered_draws()
-                .for_each(|(id, _)| tints[census.assembly.triangles_of(id)].fill(series(id.index()))),
-            Colouring::Run => {
-                census.runs.iter().enumerate().for_each(|(nth, run)| tints[run.triangles()].fill(series(nth)))
-            }
-            Colouring::Order => (0..count).for_each(|t| tints[t] = opaque(ramp(t as f32 / (count - 1).max(1) as f32))),
+            Colouring::Draw => mesh.numbered_draws().for_each(|(id, _)| {
+                tints[census.assembly.triangles_of(id)].fill(series(id.index()))
+            }),
+            Colouring::Run => census
+                .runs
+                .iter()
+                .enumerate()
+                .for_each(|(nth, run)| tints[run.triangles()].fill(series(nth))),
+            Colouring::Order => (0..count)
+                .for_each(|t| tints[t] = opaque(ramp(t as f32 / (count - 1).max(1) as f32))),
             _ => tints
                 .iter_mut()
                 .zip(misses_by_triangle(mesh, census, CACHE_SIZE))
@@ -258,7 +312,8 @@ impl Geometry {
         let side = width as u32;
         let filter = Interpolation::Nearest;
         let wrap = Wrapping::ClampToEdge;
-        let texture = Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);
+        let texture =
+            Texture2D::new_empty::<[u8; 4]>(context, side, side, filter, filter, None, wrap, wrap);
         texture.fill(&tints);
         texture
     }

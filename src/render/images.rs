@@ -19,10 +19,17 @@ impl Images {
     }
 
     /// None for an image that cannot be decoded.
-    pub fn get(&mut self, context: &Context, source: &Arc<Texture>, sampler: Sampler) -> Option<&Texture2D> {
+    pub fn get(
+        &mut self,
+        context: &Context,
+        source: &Arc<Texture>,
+        sampler: Sampler,
+    ) -> Option<&Texture2D> {
         let pixels = source.pixels().ok()?;
-        let (_, by_sampler) =
-            self.uploaded.entry(Arc::as_ptr(source)).or_insert_with(|| (source.clone(), HashMap::new()));
+        let (_, by_sampler) = self
+            .uploaded
+            .entry(Arc::as_ptr(source))
+            .or_insert_with(|| (source.clone(), HashMap::new()));
         Some(by_sampler.entry(sampler).or_insert_with(|| {
             let [along_u, along_v] = sampler.wrap.map(|wrap| match wrap {
                 Wrap::Repeat => Wrapping::Repeat,
@@ -30,10 +37,13 @@ impl Images {
                 Wrap::Mirror => Wrapping::MirroredRepeat,
             });
             let shrunk = Interpolation::Linear;
-            let magnified = if sampler.is_nearest { Interpolation::Nearest } else { Interpolation::Linear };
-            let (width, height, mipmap) = (pixels.width(), pixels.height(), Some(Mipmap::default()));
-            let texture =
-                Texture2D::new_empty::<[u8; 4]>(context, width, height, shrunk, magnified, mipmap, along_u, along_v);
+            let magnified =
+                if sampler.is_nearest { Interpolation::Nearest } else { Interpolation::Linear };
+            let (width, height, mipmap) =
+                (pixels.width(), pixels.height(), Some(Mipmap::default()));
+            let texture = Texture2D::new_empty::<[u8; 4]>(
+                context, width, height, shrunk, magnified, mipmap, along_u, along_v,
+            );
             texture.fill(pixels.as_chunks::<4>().0);
             texture
         }))

@@ -1,7 +1,9 @@
 //! Smooth lines and dots of any width.
 
 use glam::{DMat4, Vec3};
-use three_d::{Blend, Context, DepthTest, ElementBuffer, Program, RenderStates, VertexBuffer, WriteMask};
+use three_d::{
+    Blend, Context, DepthTest, ElementBuffer, Program, RenderStates, VertexBuffer, WriteMask,
+};
 
 use super::palette::Rgb;
 use super::{Frame, colour, matrix};
@@ -20,10 +22,14 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(context: &Context, lines: Vec<Line>) -> Self {
-        let end = |i: usize| Vec::from_iter(lines.iter().flat_map(|line| [line.1[i].to_array(); 4]));
-        let colours = Vec::from_iter(lines.iter().flat_map(|line| [line.2.map(|part| f32::from(part) / 255.0); 4]));
-        let quads =
-            Vec::from_iter((0..lines.len() as u32).flat_map(|i| [0, 1, 2, 2, 1, 3].map(|corner| 4 * i + corner)));
+        let end =
+            |i: usize| Vec::from_iter(lines.iter().flat_map(|line| [line.1[i].to_array(); 4]));
+        let colours = Vec::from_iter(
+            lines.iter().flat_map(|line| [line.2.map(|part| f32::from(part) / 255.0); 4]),
+        );
+        let quads = Vec::from_iter(
+            (0..lines.len() as u32).flat_map(|i| [0, 1, 2, 2, 1, 3].map(|corner| 4 * i + corner)),
+        );
         Self {
             ends: [0, 1].map(|i| VertexBuffer::new_with_data(context, &end(i))),
             colours: VertexBuffer::new_with_data(context, &colours),
@@ -72,7 +78,8 @@ impl LinePass {
     }
 
     pub fn draw(&self, frame: &Frame, lines: &Lines, world_from_mesh: DMat4, stroke: Stroke) {
-        let count = lines.triangles.partition_point(|&triangle| (triangle as usize) < stroke.until) as u32;
+        let count =
+            lines.triangles.partition_point(|&triangle| (triangle as usize) < stroke.until) as u32;
         frame.pace.step(|| {
             if count > 0 {
                 self.submit(frame, lines, count, world_from_mesh, stroke)
@@ -80,21 +87,41 @@ impl LinePass {
         });
     }
 
-    fn submit(&self, frame: &Frame, lines: &Lines, count: u32, world_from_mesh: DMat4, stroke: Stroke) {
+    fn submit(
+        &self,
+        frame: &Frame,
+        lines: &Lines,
+        count: u32,
+        world_from_mesh: DMat4,
+        stroke: Stroke,
+    ) {
         let program = &self.0;
         program.use_uniform(
             "clip_from_mesh",
             matrix(frame.lens.clip_from_view * frame.lens.view_from_world * world_from_mesh),
         );
-        // Lines come forward by a few of their widths, so that the faces they lie on do not hide them.
+        // Lines come forward by a few of their widths, so that the faces they lie on do not hide
+        // them.
         let pixels = f64::from((3.0 + stroke.width) * frame.shot.scale / frame.shot.size[1] as f32);
-        program.use_uniform("pull", three_d::Vec4::from(frame.lens.nearer(pixels).as_vec4().to_array()));
-        program.use_uniform("half_size", three_d::Vec2::from(frame.shot.size.map(|side| side as f32 / 2.0)));
+        program.use_uniform(
+            "pull",
+            three_d::Vec4::from(frame.lens.nearer(pixels).as_vec4().to_array()),
+        );
+        program.use_uniform(
+            "half_size",
+            three_d::Vec2::from(frame.shot.size.map(|side| side as f32 / 2.0)),
+        );
         program.use_uniform("width", stroke.width * frame.shot.scale);
         program.use_uniform("tint", colour(stroke.colour, stroke.opacity));
         program.use_vertex_attribute("start", &lines.ends[0]);
         program.use_vertex_attribute("end", &lines.ends[1]);
         program.use_vertex_attribute("color", &lines.colours);
-        program.draw_subset_of_elements(overlaid(stroke.depth_test), frame.viewport, &lines.quads, 0, 6 * count);
+        program.draw_subset_of_elements(
+            overlaid(stroke.depth_test),
+            frame.viewport,
+            &lines.quads,
+            0,
+            6 * count,
+        );
     }
 }

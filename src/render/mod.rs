@@ -65,8 +65,9 @@ pub struct Shot {
 
 impl PartialEq for Shot {
     fn eq(&self, other: &Self) -> bool {
-        let settings =
-            |shot: &Self| (shot.camera, shot.style, shot.seconds, shot.step, shot.size, shot.scale, shot.draft);
+        let settings = |shot: &Self| {
+            (shot.camera, shot.style, shot.seconds, shot.step, shot.size, shot.scale, shot.draft)
+        };
         Arc::ptr_eq(&self.inspection, &other.inspection) && settings(self) == settings(other)
     }
 }
@@ -110,11 +111,20 @@ impl Renderer {
         let version = gl.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
             let (major, minor) = (version.major, version.minor);
-            return Err(Error::graphics(format!("the viewport needs OpenGL 3.3, and this driver has {major}.{minor}")));
+            return Err(Error::graphics(format!(
+                "the viewport needs OpenGL 3.3, and this driver has {major}.{minor}"
+            )));
         }
         let context = Context::from_gl_context(gl).map_err(Error::graphics)?;
         let (target, lines) = (Target::new(&context)?, LinePass::new(&context)?);
-        Ok(Self { context, target, faces: FacePass::default(), lines, geometries: HashMap::new(), unfinished: None })
+        Ok(Self {
+            context,
+            target,
+            faces: FacePass::default(),
+            lines,
+            geometries: HashMap::new(),
+            unfinished: None,
+        })
     }
 
     /// The texture that holds the last picture, bottom row first.
@@ -143,7 +153,8 @@ impl Renderer {
 
     /// Carries on with a picture for about `budget`, and returns whether it is finished.
     pub fn draw_for(&mut self, shot: &Shot, budget: Option<Duration>) -> Result<bool, Error> {
-        let done = self.unfinished.take().filter(|(begun, _)| begun == shot).map_or(0, |(_, done)| done);
+        let done =
+            self.unfinished.take().filter(|(begun, _)| begun == shot).map_or(0, |(_, done)| done);
         self.geometries.retain(|_, geometry| Arc::strong_count(&geometry.view) > 1);
         self.faces.images.forget_unused();
 
@@ -154,12 +165,21 @@ impl Renderer {
         let triangles: usize = items.iter().map(|item| item.triangles).sum();
         let frame = Frame {
             shot,
-            lens: shot.camera.lens(f64::from(width) / f64::from(height), shot.style.left_handed, bounds),
+            lens: shot.camera.lens(
+                f64::from(width) / f64::from(height),
+                shot.style.left_handed,
+                bounds,
+            ),
             palette: Palette::of(shot.style.dark),
             viewport: Viewport::new_at_origo(width, height),
-            pace: Pace::new(&context, done, budget.filter(|_| triangles > HUGE).map(|budget| Instant::now() + budget)),
+            pace: Pace::new(
+                &context,
+                done,
+                budget.filter(|_| triangles > HUGE).map(|budget| Instant::now() + budget),
+            ),
         };
-        // Samples cost a software driver most where they help least: on triangles smaller than a pixel.
+        // Samples cost a software driver most where they help least: on triangles smaller than a
+        // pixel.
         let are_large = triangles < HUGE || 20.0 * shot.camera.distance < bounds.diagonal();
         self.target.begin(&context, shot.size, are_large && !shot.draft)?;
         frame.pace.step(|| self.target.clear(&context, frame.palette.backdrop));
@@ -170,13 +190,21 @@ impl Renderer {
         Ok(self.unfinished.is_none())
     }
 
-    fn draw_items(&mut self, frame: &Frame, items: &[Item], bounds: Bounds, triangles: usize) -> Result<(), Error> {
+    fn draw_items(
+        &mut self,
+        frame: &Frame,
+        items: &[Item],
+        bounds: Bounds,
+        triangles: usize,
+    ) -> Result<(), Error> {
         let style = &frame.shot.style;
         let palette = frame.palette;
         let context = &self.context;
         for item in items {
-            let geometry =
-                self.geometries.entry(Arc::as_ptr(item.view)).or_insert_with(|| Geometry::new(context, item.view));
+            let geometry = self
+                .geometries
+                .entry(Arc::as_ptr(item.view))
+                .or_insert_with(|| Geometry::new(context, item.view));
             geometry.prepare(context, frame, item, triangles);
             check_memory(context)?;
         }
@@ -184,23 +212,32 @@ impl Renderer {
             let (grid, world_from_grid) = grid(context, bounds, palette);
             self.lines.draw(frame, &grid, world_from_grid, Stroke::behind(1.0, [255; 3], 1.0));
         }
-        let geometries = || items.iter().map(|item| (item, &self.geometries[&Arc::as_ptr(item.view)]));
+        let geometries =
+            || items.iter().map(|item| (item, &self.geometries[&Arc::as_ptr(item.view)]));
         let is_wire = style.mode == Mode::Wireframe;
         let has_smooth_edges = !style.cull && !frame.shot.draft;
-        for (item, geometry) in
-            geometries().filter(|(_, geometry)| !is_wire || geometry.edges.is_some() && has_smooth_edges)
+        for (item, geometry) in geometries()
+            .filter(|(_, geometry)| !is_wire || geometry.edges.is_some() && has_smooth_edges)
         {
-            self.faces.draw(context, frame, item, geometry, if is_wire { Faces::DepthOnly } else { Faces::Lit })?;
+            self.faces.draw(
+                context,
+                frame,
+                item,
+                geometry,
+                if is_wire { Faces::DepthOnly } else { Faces::Lit },
+            )?;
         }
         for (item, geometry) in geometries() {
-            let world_from_local = item.world_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3());
+            let world_from_local =
+                item.world_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3());
             let draw = |lines: Option<&Lines>, stroke| {
                 if let Some(lines) = lines {
                     self.lines.draw(frame, lines, world_from_local, stroke);
                 }
             };
             if style.mode != Mode::Solid {
-                // Where triangles are a few pixels across, full-strength edges would be all there is to see.
+                // Where triangles are a few pixels across, full-strength edges would be all there
+                // is to see.
                 let presence = (geometry.edge_pixels(frame, item) as f32 / 12.0).min(1.0);
                 let (colour, opacity) = match style.mode {
                     Mode::Both => (palette.edge, if presence < 0.2 { 0.0 } else { 0.8 * presence }),
@@ -209,21 +246,45 @@ impl Renderer {
                 match geometry.edges.as_ref().filter(|_| has_smooth_edges) {
                     Some(_) | None if opacity == 0.0 => {}
                     Some(edges) => {
-                        let hidden = Stroke { until: item.triangles, ..Stroke::behind(1.0, colour, 0.25 * opacity) };
+                        let hidden = Stroke {
+                            until: item.triangles,
+                            ..Stroke::behind(1.0, colour, 0.25 * opacity)
+                        };
                         draw(Some(edges).filter(|_| is_wire), hidden);
-                        draw(Some(edges), Stroke { until: item.triangles, ..Stroke::tested(1.1, colour, opacity) })
+                        draw(
+                            Some(edges),
+                            Stroke {
+                                until: item.triangles,
+                                ..Stroke::tested(1.1, colour, opacity)
+                            },
+                        )
                     }
-                    None => self.faces.draw(context, frame, item, geometry, Faces::Outlined(colour, opacity))?,
+                    None => self.faces.draw(
+                        context,
+                        frame,
+                        item,
+                        geometry,
+                        Faces::Outlined(colour, opacity),
+                    )?,
                 }
             }
             draw(geometry.strokes.as_ref(), Stroke::tested(1.5, palette.wire, 1.0));
             draw(geometry.points.as_ref(), Stroke::tested(4.0, palette.wire, 1.0));
-            draw(geometry.normals.as_ref().filter(|_| style.normals), Stroke::tested(1.2, palette.restart, 1.0));
+            draw(
+                geometry.normals.as_ref().filter(|_| style.normals),
+                Stroke::tested(1.2, palette.restart, 1.0),
+            );
             for (class, marks) in geometry.marks.iter().filter(|_| style.degenerates) {
                 let colour = palette.class(*class);
                 let width = (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5);
-                draw(Some(marks), Stroke { until: item.triangles, ..Stroke::behind(width * 0.6, colour, 0.22) });
-                draw(Some(marks), Stroke { until: item.triangles, ..Stroke::tested(width, colour, 1.0) });
+                draw(
+                    Some(marks),
+                    Stroke { until: item.triangles, ..Stroke::behind(width * 0.6, colour, 0.22) },
+                );
+                draw(
+                    Some(marks),
+                    Stroke { until: item.triangles, ..Stroke::tested(width, colour, 1.0) },
+                );
             }
         }
         Ok(())
@@ -245,15 +306,25 @@ fn items(shot: &Shot) -> Vec<Item<'_>> {
     let mut colours = 0;
     for (part, _, built) in inspection.numbered_parts().filter(|(_, part, _)| part.visible) {
         let views = match shot.step {
-            Some(step) => {
-                built.meshes.get(step.mesh.index()).filter(|_| step.part == part).map_or(&[][..], std::slice::from_ref)
-            }
+            Some(step) => built
+                .meshes
+                .get(step.mesh.index())
+                .filter(|_| step.part == part)
+                .map_or(&[][..], std::slice::from_ref),
             None => batches(built),
         };
-        for view in views.iter().filter(|view| view.mesh.vertices.has_positions() && !view.census.bounds.is_empty()) {
-            let triangles = view.census.kinds.len().min(shot.step.map_or(usize::MAX, |step| step.last.index() + 1));
-            let placements =
-                inspection.placements(part, &view.mesh, shot.seconds).filter(|matrix| matrix.determinant().is_normal());
+        for view in views
+            .iter()
+            .filter(|view| view.mesh.vertices.has_positions() && !view.census.bounds.is_empty())
+        {
+            let triangles = view
+                .census
+                .kinds
+                .len()
+                .min(shot.step.map_or(usize::MAX, |step| step.last.index() + 1));
+            let placements = inspection
+                .placements(part, &view.mesh, shot.seconds)
+                .filter(|matrix| matrix.determinant().is_normal());
 
             items.extend(placements.map(|world_from_mesh| Item {
                 view,
@@ -268,28 +339,37 @@ fn items(shot: &Shot) -> Vec<Item<'_>> {
     items
 }
 
-/// Lines a round number apart under the scene, fading outward, with the x and z axes in their colours.
+/// Lines a round number apart under the scene, fading outward, with the x and z axes in their
+/// colours.
 fn grid(context: &Context, bounds: Bounds, palette: &Palette) -> (Lines, DMat4) {
     const REACH: i32 = 12;
     let wanted = Some(bounds.diagonal() / 9.0).filter(|&step| step > 0.0).unwrap_or(1.0);
     let decade = 10f64.powf(wanted.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].into_iter().map(|times| times * decade).rfind(|&step| step <= wanted * 1.5).unwrap_or(decade);
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|times| times * decade)
+        .rfind(|&step| step <= wanted * 1.5)
+        .unwrap_or(decade);
     let middle = (bounds.centre().as_dvec3() / step).round();
     let mut lines = Vec::new();
-    for (across, along) in
-        (-REACH..=REACH).flat_map(|across| (-REACH..REACH).map(move |along| (across as f32, along as f32)))
+    for (across, along) in (-REACH..=REACH)
+        .flat_map(|across| (-REACH..REACH).map(move |along| (across as f32, along as f32)))
     {
         let fade = (1.0 - across.hypot(along + 0.5) / REACH as f32).max(0.0);
         for (axis, turn) in [(0, [1, 2, 0]), (2, [0, 2, 1])] {
             let is_axis = middle[2 - axis] + f64::from(across) == 0.0;
-            let ([r, g, b], strength) = if is_axis { (AXES[axis], 230.0) } else { (palette.grid, 110.0) };
-            let ends = [along, along + 1.0].map(|along| glam::Vec3::from(turn.map(|i| [across, along, 0.0][i])));
+            let ([r, g, b], strength) =
+                if is_axis { (AXES[axis], 230.0) } else { (palette.grid, 110.0) };
+            let ends = [along, along + 1.0]
+                .map(|along| glam::Vec3::from(turn.map(|i| [across, along, 0.0][i])));
             lines.push((0, ends, [r, g, b, (strength * fade) as u8]));
         }
     }
     let floor = DVec3::new(middle.x * step, bounds.min.y.into(), middle.z * step);
-    (Lines::new(context, lines), DMat4::from_translation(floor) * DMat4::from_scale(DVec3::splat(step)))
+    (
+        Lines::new(context, lines),
+        DMat4::from_translation(floor) * DMat4::from_scale(DVec3::splat(step)),
+    )
 }
 
 fn matrix(matrix: DMat4) -> three_d::Mat4 {

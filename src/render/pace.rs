@@ -1,6 +1,7 @@
 //! Spreads a slow picture over several frames, so that the window answers in between.
 //!
-//! Every frame goes through the same draw calls in the same order. It skips those that are done, and stops when late.
+//! Every frame goes through the same draw calls in the same order. It skips those that are done,
+//! and stops when late.
 
 use std::cell::Cell;
 use std::time::Instant;
@@ -19,7 +20,13 @@ pub struct Pace<'a> {
 
 impl<'a> Pace<'a> {
     pub fn new(context: &'a Context, done: usize, deadline: Option<Instant>) -> Self {
-        Self { context, deadline, reached: Cell::new(0), done: Cell::new(done), is_late: Cell::new(false) }
+        Self {
+            context,
+            deadline,
+            reached: Cell::new(0),
+            done: Cell::new(done),
+            is_late: Cell::new(false),
+        }
     }
 
     pub fn step(&self, draw: impl FnOnce()) {

@@ -54,15 +54,23 @@ pub const LIGHT: Palette = Palette {
 pub const AXES: [Rgb; 3] = [[226, 88, 78], [110, 186, 92], [84, 140, 236]];
 
 /// For telling neighbours apart: draws, runs and curves.
-pub const SERIES: [Rgb; 7] =
-    [[86, 180, 233], [230, 159, 0], [0, 178, 130], [240, 228, 66], [204, 121, 167], [60, 124, 204], [200, 200, 200]];
+pub const SERIES: [Rgb; 7] = [
+    [86, 180, 233],
+    [230, 159, 0],
+    [0, 178, 130],
+    [240, 228, 66],
+    [204, 121, 167],
+    [60, 124, 204],
+    [200, 200, 200],
+];
 
 /// By the vertices that a triangle had to transform: none to three.
 pub const MISSES: [Rgb; 4] = [[60, 124, 204], [176, 208, 224], [240, 200, 66], [226, 104, 20]];
 
 /// From first, dark blue, to last, yellow.
 pub fn ramp(share: f32) -> Rgb {
-    let stops = [[70.0, 60.0, 150.0], [40.0, 164.0, 160.0], [250.0, 230.0, 70.0]].map(glam::Vec3::from);
+    let stops =
+        [[70.0, 60.0, 150.0], [40.0, 164.0, 160.0], [250.0, 230.0, 70.0]].map(glam::Vec3::from);
     let (i, within) = if share < 0.5 { (0, share * 2.0) } else { (1, share * 2.0 - 1.0) };
     stops[i].lerp(stops[i + 1], within).to_array().map(|part| part as u8)
 }

@@ -33,7 +33,9 @@ named_enum! {
 impl Colouring {
     pub fn is_by_triangle(self) -> bool {
         match self {
-            Self::Surface | Self::Plain | Self::Checker | Self::VertexColours | Self::Normals => false,
+            Self::Surface | Self::Plain | Self::Checker | Self::VertexColours | Self::Normals => {
+                false
+            }
             Self::Draw | Self::Run | Self::Order | Self::CacheMiss => true,
         }
     }
@@ -75,7 +77,8 @@ impl Default for Style {
 }
 
 impl Style {
-    /// Takes on what a document has stored. A lit scene in solid is there to be looked at, so it goes without aids.
+    /// Takes on what a document has stored. A lit scene in solid is there to be looked at, so it
+    /// goes without aids.
     pub fn adopt(&mut self, view: &View) {
         let is_scenery = view.sun.is_some() && view.mode == Some(Mode::Solid);
         self.mode = view.mode.unwrap_or(Mode::Both);
@@ -91,9 +94,12 @@ impl Style {
         self.left_handed = self.clockwise;
     }
 
-    /// The unit vector toward the light, in the world. Unless it is fixed, it stands above and left of the camera.
+    /// The unit vector toward the light, in the world. Unless it is fixed, it stands above and left
+    /// of the camera.
     pub fn light(&self, camera: &Camera) -> DVec3 {
-        self.sun.unwrap_or_else(|| camera.orientation() * DVec3::new(-0.35, 0.55, 0.75)).normalize_or(DVec3::Y)
+        self.sun
+            .unwrap_or_else(|| camera.orientation() * DVec3::new(-0.35, 0.55, 0.75))
+            .normalize_or(DVec3::Y)
     }
 
     /// Whether the side that a triangle faces is taken for its back.

@@ -37,7 +37,9 @@ impl Target {
         unsafe {
             let largest = gl.get_parameter_i32(gl::MAX_RENDERBUFFER_SIZE);
             if width.max(height) > largest {
-                return Err(Error::graphics(format!("this driver draws pictures of at most {largest} pixels a side")));
+                return Err(Error::graphics(format!(
+                    "this driver draws pictures of at most {largest} pixels a side"
+                )));
             }
             gl.bind_texture(gl::TEXTURE_2D, Some(self.texture));
             let no_data = gl::PixelUnpackData::Slice(None);
@@ -56,14 +58,34 @@ impl Target {
                 gl.tex_parameter_i32(gl::TEXTURE_2D, filter, gl::NEAREST as i32);
             }
             gl.bind_framebuffer(gl::FRAMEBUFFER, Some(self.shown));
-            gl.framebuffer_texture_2d(gl::FRAMEBUFFER, gl::COLOR_ATTACHMENT0, gl::TEXTURE_2D, Some(self.texture), 0);
-            let attachments = [(gl::RGBA8, gl::COLOR_ATTACHMENT0), (gl::DEPTH_COMPONENT24, gl::DEPTH_ATTACHMENT)];
+            gl.framebuffer_texture_2d(
+                gl::FRAMEBUFFER,
+                gl::COLOR_ATTACHMENT0,
+                gl::TEXTURE_2D,
+                Some(self.texture),
+                0,
+            );
+            let attachments =
+                [(gl::RGBA8, gl::COLOR_ATTACHMENT0), (gl::DEPTH_COMPONENT24, gl::DEPTH_ATTACHMENT)];
             for ((framebuffer, renderbuffers), samples) in self.surfaces.into_iter().zip([0, 4]) {
                 gl.bind_framebuffer(gl::FRAMEBUFFER, Some(framebuffer));
-                for (renderbuffer, (format, attachment)) in renderbuffers.into_iter().zip(attachments) {
+                for (renderbuffer, (format, attachment)) in
+                    renderbuffers.into_iter().zip(attachments)
+                {
                     gl.bind_renderbuffer(gl::RENDERBUFFER, Some(renderbuffer));
-                    gl.renderbuffer_storage_multisample(gl::RENDERBUFFER, samples, format, width, height);
-                    gl.framebuffer_renderbuffer(gl::FRAMEBUFFER, attachment, gl::RENDERBUFFER, Some(renderbuffer));
+                    gl.renderbuffer_storage_multisample(
+                        gl::RENDERBUFFER,
+                        samples,
+                        format,
+                        width,
+                        height,
+                    );
+                    gl.framebuffer_renderbuffer(
+                        gl::FRAMEBUFFER,
+                        attachment,
+                        gl::RENDERBUFFER,
+                        Some(renderbuffer),
+                    );
                 }
             }
             gl.bind_framebuffer(gl::FRAMEBUFFER, None);
@@ -101,7 +123,8 @@ impl Target {
         }
     }
 
-    /// Leaves the context as egui expects it, and waits for the driver, so that the caller can tell how slow it is.
+    /// Leaves the context as egui expects it, and waits for the driver, so that the caller can tell
+    /// how slow it is.
     pub fn end(&self, gl: &Context) {
         // SAFETY: plain state.
         unsafe {
@@ -117,7 +140,18 @@ impl Target {
         unsafe {
             gl.bind_framebuffer(gl::READ_FRAMEBUFFER, Some(self.surface()));
             gl.bind_framebuffer(gl::DRAW_FRAMEBUFFER, Some(self.shown));
-            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, gl::COLOR_BUFFER_BIT, gl::NEAREST);
+            gl.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                0,
+                0,
+                width,
+                height,
+                gl::COLOR_BUFFER_BIT,
+                gl::NEAREST,
+            );
             gl.bind_framebuffer(gl::FRAMEBUFFER, None);
         }
     }

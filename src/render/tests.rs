@@ -6,21 +6,26 @@ use crate::mesh::{Draw, IndexType, Mesh, Topology, Vertices};
 use crate::model::Model;
 use crate::named::Named;
 
-const VERTEX_IDS: &str =
-    "#version 330 core\nflat out int id;\nvoid main() { id = gl_VertexID; gl_Position = vec4(0.0); }";
+const VERTEX_IDS: &str = "#version 330 core\nflat out int id;\nvoid main() { id = gl_VertexID; \
+    gl_Position = vec4(0.0); }";
 
 /// The driver's own assembly of a mesh's one draw, by transform feedback of `gl_VertexID`.
 fn driver_assembly(gl: &gl::Context, mesh: &Mesh) -> Vec<[u32; 3]> {
     let (draw, slots) = (&mesh.draws[0], mesh.stream(&mesh.draws[0]).slots);
     let mode = [gl::TRIANGLES, gl::TRIANGLE_STRIP, gl::TRIANGLE_FAN][draw.topology as usize];
     let mut captured = vec![[0u32; 3]; slots.len() + 1];
-    // SAFETY: the draw stays within its index buffer, reads no attributes, and has room for all that it captures.
+    // SAFETY: the draw stays within its index buffer, reads no attributes, and has room for all
+    // that it captures.
     unsafe {
         let feedback = gl.create_buffer().unwrap();
         let elements = gl.create_buffer().unwrap();
         let query = gl.create_query().unwrap();
         gl.bind_buffer_base(gl::TRANSFORM_FEEDBACK_BUFFER, 0, Some(feedback));
-        gl.buffer_data_size(gl::TRANSFORM_FEEDBACK_BUFFER, size_of_val(&captured[..]) as i32, gl::STREAM_READ);
+        gl.buffer_data_size(
+            gl::TRANSFORM_FEEDBACK_BUFFER,
+            size_of_val(&captured[..]) as i32,
+            gl::STREAM_READ,
+        );
         if draw.restart.is_some() {
             gl.enable(gl::PRIMITIVE_RESTART_FIXED_INDEX)
         } else {
@@ -31,15 +36,26 @@ fn driver_assembly(gl: &gl::Context, mesh: &Mesh) -> Vec<[u32; 3]> {
         if let Some(buffer) = mesh.buffer_of(draw) {
             gl.bind_buffer(gl::ELEMENT_ARRAY_BUFFER, Some(elements));
             gl.buffer_data_u8_slice(gl::ELEMENT_ARRAY_BUFFER, &buffer.to_bytes(), gl::STATIC_DRAW);
-            let index_type = [gl::UNSIGNED_BYTE, gl::UNSIGNED_SHORT, gl::UNSIGNED_INT][buffer.index_type as usize];
+            let index_type = [gl::UNSIGNED_BYTE, gl::UNSIGNED_SHORT, gl::UNSIGNED_INT]
+                [buffer.index_type as usize];
             let offset = (slots.start * buffer.index_type.bytes()) as i32;
-            gl.draw_elements_base_vertex(mode, slots.len() as i32, index_type, offset, draw.base_vertex);
+            gl.draw_elements_base_vertex(
+                mode,
+                slots.len() as i32,
+                index_type,
+                offset,
+                draw.base_vertex,
+            );
         } else {
             gl.draw_arrays(mode, slots.start as i32, slots.len() as i32);
         }
         gl.end_transform_feedback();
         gl.end_query(gl::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
-        gl.get_buffer_sub_data(gl::TRANSFORM_FEEDBACK_BUFFER, 0, bytemuck::cast_slice_mut(&mut captured));
+        gl.get_buffer_sub_data(
+            gl::TRANSFORM_FEEDBACK_BUFFER,
+            0,
+            bytemuck::cast_slice_mut(&mut captured),
+        );
         captured.truncate(gl.get_query_parameter_u32(query, gl::QUERY_RESULT) as usize);
         assert_eq!(gl.get_error(), gl::NO_ERROR);
     }
@@ -72,13 +88,22 @@ fn assembly_agrees_with_the_driver() {
             let topology = rng.choice(Topology::TRIANGLES).unwrap();
             let index_type = IndexType::ALL[rng.usize(..3)];
             let restart = rng.bool().then(|| index_type.largest());
-            let values = Vec::from_iter((0..60).map(|_| restart.filter(|_| rng.u8(..7) == 0).unwrap_or(rng.u32(..12))));
-            let indexed =
-                Draw { restart, base_vertex: rng.i32(0..9), ..*mesh.add_indexed(topology, index_type, values) };
-            mesh.draws[0] =
-                if rng.u8(..5) == 0 { Draw::new(topology) } else { indexed }.over(rng.usize(..10)..rng.usize(10..60));
+            let values = Vec::from_iter(
+                (0..60).map(|_| restart.filter(|_| rng.u8(..7) == 0).unwrap_or(rng.u32(..12))),
+            );
+            let indexed = Draw {
+                restart,
+                base_vertex: rng.i32(0..9),
+                ..*mesh.add_indexed(topology, index_type, values)
+            };
+            mesh.draws[0] = if rng.u8(..5) == 0 { Draw::new(topology) } else { indexed }
+                .over(rng.usize(..10)..rng.usize(10..60));
             let ours = Vec::from_iter(Assembly::new(&mesh).corners.into_iter().map(rotated));
-            assert_eq!(ours, Vec::from_iter(driver_assembly(&gl, &mesh).into_iter().map(rotated)), "{mesh:?}");
+            assert_eq!(
+                ours,
+                Vec::from_iter(driver_assembly(&gl, &mesh).into_iter().map(rotated)),
+                "{mesh:?}"
+            );
             compared += ours.len();
         }
         compared
@@ -89,7 +114,16 @@ fn assembly_agrees_with_the_driver() {
 fn shot(source: &str, style: Style) -> Shot {
     let inspection = Arc::new(Model::open(source).unwrap().inspection);
     let camera = Camera::framing(&inspection, 1.0);
-    Shot { inspection, camera, style, seconds: 0.0, step: None, size: [160, 160], scale: 1.0, draft: false }
+    Shot {
+        inspection,
+        camera,
+        style,
+        seconds: 0.0,
+        step: None,
+        size: [160, 160],
+        scale: 1.0,
+        draft: false,
+    }
 }
 
 fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaImage {
@@ -98,7 +132,8 @@ fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaIm
 }
 
 fn share(picture: &image::RgbaImage, holds: impl Fn([i32; 3]) -> bool) -> f64 {
-    picture.pixels().filter(|p| holds([p[0], p[1], p[2]].map(i32::from))).count() as f64 / (160.0 * 160.0)
+    picture.pixels().filter(|p| holds([p[0], p[1], p[2]].map(i32::from))).count() as f64
+        / (160.0 * 160.0)
 }
 
 #[test]
@@ -108,7 +143,8 @@ fn a_picture_drawn_in_slices_is_the_same() {
         let renderer = &mut Renderer::new(gl).unwrap();
         let source = "sphere:slices=500,layers=400";
         let shot = shot(source, Style { mode: Mode::Wireframe, ..Style::default() });
-        let slices = (0..).take_while(|_| !renderer.draw_for(&shot, Some(Duration::ZERO)).unwrap()).count();
+        let slices =
+            (0..).take_while(|_| !renderer.draw_for(&shot, Some(Duration::ZERO)).unwrap()).count();
         renderer.present();
         let sliced = renderer.pixels();
         assert!(slices > 4 && sliced == picture(renderer, source, shot.style));
@@ -121,27 +157,49 @@ fn a_picture_drawn_in_slices_is_the_same() {
 fn pictures_show_what_the_buffers_draw() {
     let check = |gl| {
         let renderer = &mut Renderer::new(gl).unwrap();
-        let solid = Style { mode: Mode::Solid, grid: false, degenerates: false, ..Style::default() };
+        let solid =
+            Style { mode: Mode::Solid, grid: false, degenerates: false, ..Style::default() };
         let is_lit = |[_, g, _]: [i32; 3]| g > 60;
         let is_red = |[r, g, _]: [i32; 3]| r > g + 60;
         let unit = share(&picture(renderer, "sphere", solid), is_lit);
         assert!(unit > 0.2);
         for source in ["sphere:radius=1e-15", "sphere:radius=1e15"] {
-            assert!((share(&picture(renderer, source, solid), is_lit) - unit).abs() < 0.01, "{source}");
+            assert!(
+                (share(&picture(renderer, source, solid), is_lit) - unit).abs() < 0.01,
+                "{source}"
+            );
         }
-        let wire =
-            share(&picture(renderer, "sphere:slices=5,layers=3", Style { mode: Mode::Wireframe, ..solid }), is_lit);
+        let wire = share(
+            &picture(
+                renderer,
+                "sphere:slices=5,layers=3",
+                Style { mode: Mode::Wireframe, ..solid },
+            ),
+            is_lit,
+        );
         assert!(wire > 0.01 && wire < unit / 2.0);
 
         let direct3d = Style { clockwise: true, left_handed: true, ..solid };
-        assert_eq!([solid, direct3d].map(|style| share(&picture(renderer, "sphere", style), is_red)), [0.0; 2]);
-        assert!(share(&picture(renderer, "sphere", Style { clockwise: true, ..solid }), is_red) > 0.2);
+        assert_eq!(
+            [solid, direct3d].map(|style| share(&picture(renderer, "sphere", style), is_red)),
+            [0.0; 2]
+        );
+        assert!(
+            share(&picture(renderer, "sphere", Style { clockwise: true, ..solid }), is_red) > 0.2
+        );
         assert!(share(&picture(renderer, "example:winding-flip", solid), is_red) > 0.2);
-        assert_eq!(share(&picture(renderer, "example:winding-flip", Style { cull: true, ..solid }), is_red), 0.0);
+        assert_eq!(
+            share(
+                &picture(renderer, "example:winding-flip", Style { cull: true, ..solid }),
+                is_red
+            ),
+            0.0
+        );
 
         for example in all().filter(|example| example.name != "terrain-16-bit") {
-            for &colouring in
-                Colouring::ALL.iter().filter(|&&c| c == Colouring::Surface || example.name == "three-cubes")
+            for &colouring in Colouring::ALL
+                .iter()
+                .filter(|&&c| c == Colouring::Surface || example.name == "three-cubes")
             {
                 let shown = picture(
                     renderer,

@@ -31,7 +31,8 @@ fn build(shape: &Shape) -> Mesh {
             let column = f64::from(j);
             side.push(builder.push(apex, normal, [u(column + 0.5), 0.0]));
             side.extend(
-                [column, column + 1.0].map(|c| builder.push(turned(rim, turn(c, slices)), normal, [u(c), 1.0])),
+                [column, column + 1.0]
+                    .map(|c| builder.push(turned(rim, turn(c, slices)), normal, [u(c), 1.0])),
             );
         }
     } else {

@@ -11,7 +11,8 @@ const SIZE: Param = Param::length("size", "Size", "Length of an edge", 2.0);
 const VERTICES: Param = Param {
     name: "vertices",
     label: "Vertices",
-    help: "8 share normals and uvs between faces, 24 give each face its own, and 36 need no indices",
+    help: "8 share normals and uvs between faces, 24 give each face its own, and 36 need no \
+        indices",
     range: Range::Choice(&["24", "8", "36"]),
 };
 
@@ -35,9 +36,15 @@ fn build(shape: &Shape) -> Mesh {
     for (normal, up) in FACES {
         let quad = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| {
             let corner = normal + up.cross(normal) * x + up * y;
-            let known = builder.positions.iter().position(|&p| shares_corners && p == (corner * half).as_vec3());
+            let known = builder
+                .positions
+                .iter()
+                .position(|&p| shares_corners && p == (corner * half).as_vec3());
             let normal = if shares_corners { corner } else { normal };
-            known.map_or_else(|| builder.push(corner * half, normal, [0.5 + x / 2.0, 0.5 - y / 2.0]), |i| i as u32)
+            known.map_or_else(
+                || builder.push(corner * half, normal, [0.5 + x / 2.0, 0.5 - y / 2.0]),
+                |i| i as u32,
+            )
         });
         indices.extend([0, 1, 2, 0, 2, 3].map(|corner| quad[corner]));
     }

@@ -15,10 +15,14 @@ pub const TOP_RADIUS: Param = Param {
     range: Range::Length { zero: true, slider: 4.0, default: 1.0 },
 };
 
-pub const CYLINDER: Recipe =
-    Recipe { params: &[SLICES, LAYERS, RADIUS, TOP_RADIUS, HEIGHT, SEAM, SHADING], triangles, build };
+pub const CYLINDER: Recipe = Recipe {
+    params: &[SLICES, LAYERS, RADIUS, TOP_RADIUS, HEIGHT, SEAM, SHADING],
+    triangles,
+    build,
+};
 pub const FRUSTUM: Recipe = CYLINDER;
-pub const PRISM: Recipe = Recipe { params: &[sides(6), LAYERS, RADIUS, TOP_RADIUS, HEIGHT, SEAM, FLAT], ..CYLINDER };
+pub const PRISM: Recipe =
+    Recipe { params: &[sides(6), LAYERS, RADIUS, TOP_RADIUS, HEIGHT, SEAM, FLAT], ..CYLINDER };
 pub const PYRAMID_FRUSTUM: Recipe =
     Recipe { params: &[sides(4), LAYERS, RADIUS, TOP_RADIUS, HEIGHT, SEAM, FLAT], ..CYLINDER };
 
@@ -33,7 +37,8 @@ fn triangles(shape: &Shape) -> u64 {
 
 pub fn vertices(shape: &Shape) -> u64 {
     let slices = u64::from(shape.count(&SLICES));
-    let columns = if shape.is(&SHADING, "flat") { 2 * slices } else { lathe::columns(shape).into() };
+    let columns =
+        if shape.is(&SHADING, "flat") { 2 * slices } else { lathe::columns(shape).into() };
     columns * (u64::from(shape.count(&LAYERS)) + 1) + 2 * (slices + 2)
 }
 
@@ -44,8 +49,9 @@ fn build(shape: &Shape) -> Mesh {
     let top = DVec2::new(shape.length(&TOP_RADIUS), height / 2.0);
     let bottom = DVec2::new(shape.length(&RADIUS), -height / 2.0);
     let normal = DVec2::new(height, bottom.x - top.x);
-    let rings =
-        Vec::from_iter((0..=layers).map(|i| Ring { point: top.lerp(bottom, i as f64 / layers as f64), normal }));
+    let rings = Vec::from_iter(
+        (0..=layers).map(|i| Ring { point: top.lerp(bottom, i as f64 / layers as f64), normal }),
+    );
 
     let mut builder = Builder::default();
     let side = if shape.is(&SHADING, "flat") {
@@ -53,7 +59,10 @@ fn build(shape: &Shape) -> Mesh {
     } else {
         lathe::bands(&mut builder, shape, &rings)
     };
-    let caps = [lathe::cap(&mut builder, slices, top, DVec3::Y), lathe::cap(&mut builder, slices, bottom, -DVec3::Y)];
+    let caps = [
+        lathe::cap(&mut builder, slices, top, DVec3::Y),
+        lathe::cap(&mut builder, slices, bottom, -DVec3::Y),
+    ];
     let mut mesh = builder.finish_indexed(Topology::Strip, side);
     mesh.draws.extend(caps);
     mesh
@@ -67,7 +76,11 @@ fn flat_side(builder: &mut Builder, slices: u32, rings: &[Ring]) -> Vec<u32> {
         for (i, ring) in rings.iter().enumerate() {
             for column in [j + 1, j].map(f64::from) {
                 let uv = [column / f64::from(slices), i as f64 / (rings.len() - 1) as f64];
-                builder.push(turned(ring.point, turn(column, slices)), lathe::face_normal(ring.normal, j, slices), uv);
+                builder.push(
+                    turned(ring.point, turn(column, slices)),
+                    lathe::face_normal(ring.normal, j, slices),
+                    uv,
+                );
             }
         }
         append_strip(&mut indices, first..builder.positions.len() as u32);

@@ -40,7 +40,9 @@ fn octahedron() -> Vec<[DVec3; 3]> {
 
 /// Two poles, and ten corners between them that lie high and low by turns.
 fn icosahedron() -> Vec<[DVec3; 3]> {
-    let at = |j: u32| turned(DVec2::new(2.0, 1.0 - f64::from(j % 2 * 2)).normalize(), turn(j.into(), 10));
+    let at = |j: u32| {
+        turned(DVec2::new(2.0, 1.0 - f64::from(j % 2 * 2)).normalize(), turn(j.into(), 10))
+    };
     let segment = |j: u32| {
         let [a, b, c, d] = [0, 1, 2, 3].map(|step| at(j + step));
         [[DVec3::Y, a, c], [a, b, c], [c, b, d], [-DVec3::Y, d, b]]

@@ -1,4 +1,5 @@
-//! Surfaces turned about the y axis. Column j stands at the angle 2 pi j / slices, at x = r sin, z = r cos.
+//! Surfaces turned about the y axis. Column j stands at the angle 2 pi j / slices, at x = r sin, z
+//! = r cos.
 
 use std::f64::consts::TAU;
 
@@ -8,7 +9,8 @@ use super::param::{SEAM, SLICES};
 use super::{Builder, Shape, append_strip};
 use crate::mesh::{Draw, Mesh, Topology};
 
-/// Sine and cosine of a share of a full turn. Whole turns and quarters are exact, so that seams and poles coincide.
+/// Sine and cosine of a share of a full turn. Whole turns and quarters are exact, so that seams and
+/// poles coincide.
 pub fn turn(part: f64, whole: u32) -> (f64, f64) {
     let (sin, cos) = (TAU * (part % f64::from(whole)) / f64::from(whole)).sin_cos();
     let exact = |x: f64| if x.abs() < 1e-12 { 0.0 } else { x };
@@ -61,7 +63,8 @@ pub fn surface(shape: &Shape, rings: &[Ring]) -> Mesh {
     builder.finish_indexed(Topology::Strip, indices)
 }
 
-/// Adds a flat cap that faces along `facing`, which is y or -y, as an unindexed fan of its own vertices.
+/// Adds a flat cap that faces along `facing`, which is y or -y, as an unindexed fan of its own
+/// vertices.
 pub fn cap(builder: &mut Builder, slices: u32, rim: DVec2, facing: DVec3) -> Draw {
     let centre = builder.push(DVec3::Y * rim.y, facing, [0.5, 0.5]) as usize;
     for step in 0..=slices {

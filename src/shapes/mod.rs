@@ -19,7 +19,9 @@ use std::path::Path;
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{Attribute, IndexType, MAX_TRIANGLES, MAX_VERTICES, Mesh, Semantic, Topology, Vertices};
+use crate::mesh::{
+    Attribute, IndexType, MAX_TRIANGLES, MAX_VERTICES, Mesh, Semantic, Topology, Vertices,
+};
 use crate::named::{Named, named_enum};
 use crate::words::{grouped, quoted, suggestion};
 
@@ -102,7 +104,9 @@ impl ShapeKind {
 
     /// The parameters that set how fine the mesh is; the first leads.
     pub fn resolution(self) -> impl Iterator<Item = &'static Param> {
-        self.params().iter().filter(|param| matches!(param.range, Range::Count { .. }) && param.name != "seed")
+        self.params()
+            .iter()
+            .filter(|param| matches!(param.range, Range::Count { .. }) && param.name != "seed")
     }
 }
 
@@ -132,8 +136,14 @@ impl Shape {
 
     pub fn set_text(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let names: Vec<&str> = self.kind.params().iter().map(|param| param.name).collect();
-        let unknown =
-            || Error::invalid(format!("{} has no parameter {}. {}", self.kind, quoted(name), suggestion(name, &names)));
+        let unknown = || {
+            Error::invalid(format!(
+                "{} has no parameter {}. {}",
+                self.kind,
+                quoted(name),
+                suggestion(name, &names)
+            ))
+        };
         let param = self.param(name).ok_or_else(unknown)?;
         self.set(param, param.parse(text)?);
         Ok(())
@@ -154,7 +164,9 @@ impl Shape {
     pub fn get(&self, param: &Param) -> Value {
         match self.values.get(param.name) {
             Some(value) => value.clone(),
-            None if param.name == cylinder::TOP_RADIUS.name => Value::Length(cylinder::default_top_radius(self)),
+            None if param.name == cylinder::TOP_RADIUS.name => {
+                Value::Length(cylinder::default_top_radius(self))
+            }
             None => self.param(param.name).unwrap_or(param).default(),
         }
     }
@@ -172,12 +184,18 @@ impl Shape {
     }
 
     pub fn heightmap_file(&self) -> Option<&Path> {
-        if let Some(Value::File(path)) = self.values.get(terrain::HEIGHTMAP.name) { path.as_deref() } else { None }
+        if let Some(Value::File(path)) = self.values.get(terrain::HEIGHTMAP.name) {
+            path.as_deref()
+        } else {
+            None
+        }
     }
 
     /// How this terrain reads a colour heightmap, if the user has said.
     pub fn height_encoding(&self) -> Option<HeightEncoding> {
-        let Some(Value::Choice(name)) = self.values.get(terrain::ENCODING.name) else { return None };
+        let Some(Value::Choice(name)) = self.values.get(terrain::ENCODING.name) else {
+            return None;
+        };
         HeightEncoding::from_name(name)
     }
 
@@ -193,7 +211,11 @@ impl Shape {
     /// The same shape with its seam split, if that would change it.
     pub fn with_split_seam(&self) -> Option<Self> {
         let mut split = self.clone();
-        split.set_text(param::SEAM.name, "split").ok().filter(|()| self.is(&param::SEAM, "shared")).map(|()| split)
+        split
+            .set_text(param::SEAM.name, "split")
+            .ok()
+            .filter(|()| self.is(&param::SEAM, "shared"))
+            .map(|()| split)
     }
 
     pub fn triangle_estimate(&self) -> u64 {
@@ -202,13 +224,22 @@ impl Shape {
 
     pub fn check_size(&self) -> Result<(), Error> {
         // Only a cylinder's presets can pass the limit on vertices before the one on triangles.
-        let vertices = if self.param(cylinder::TOP_RADIUS.name).is_some() { cylinder::vertices(self) } else { 0 };
-        let sizes = [(self.triangle_estimate(), MAX_TRIANGLES, "triangles"), (vertices, MAX_VERTICES, "vertices")];
+        let vertices = if self.param(cylinder::TOP_RADIUS.name).is_some() {
+            cylinder::vertices(self)
+        } else {
+            0
+        };
+        let sizes = [
+            (self.triangle_estimate(), MAX_TRIANGLES, "triangles"),
+            (vertices, MAX_VERTICES, "vertices"),
+        ];
         for (count, limit, what) in sizes {
             if count > limit as u64 {
-                let names = Vec::from_iter(self.kind.resolution().map(|param| param.name)).join(" and ");
+                let names =
+                    Vec::from_iter(self.kind.resolution().map(|param| param.name)).join(" and ");
                 let (count, limit) = (grouped(count), grouped(limit));
-                let message = format!("these {names} make {count} {what}, more than the limit of {limit}");
+                let message =
+                    format!("these {names} make {count} {what}, more than the limit of {limit}");
                 return Err(Error::new(ErrorKind::TooLarge, message));
             }
         }
@@ -228,8 +259,12 @@ impl Shape {
     /// One vertex a pixel, unless rows or columns were set.
     pub fn sized_for(&self, heightmap: &Heightmap) -> Self {
         let mut sized = self.clone();
-        for (param, pixels) in [(terrain::ROWS, heightmap.height), (terrain::COLS, heightmap.width)] {
-            sized.values.entry(param.name).or_insert(Value::Count(pixels.saturating_sub(1).max(1) as u32));
+        for (param, pixels) in [(terrain::ROWS, heightmap.height), (terrain::COLS, heightmap.width)]
+        {
+            sized
+                .values
+                .entry(param.name)
+                .or_insert(Value::Count(pixels.saturating_sub(1).max(1) as u32));
         }
         sized
     }
@@ -252,9 +287,18 @@ impl std::hash::Hash for Shape {
 impl std::fmt::Display for Shape {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.kind.fmt(f)?;
-        let set = self.kind.params().iter().filter_map(|param| Some((param.name, self.values.get(param.name)?)));
+        let set = self
+            .kind
+            .params()
+            .iter()
+            .filter_map(|param| Some((param.name, self.values.get(param.name)?)));
         set.enumerate().try_for_each(|(i, (name, value))| {
-            write!(f, "{}{name}={}", if i == 0 { ':' } else { ',' }, param::escaped(&value.to_string()))
+            write!(
+                f,
+                "{}{name}={}",
+                if i == 0 { ':' } else { ',' },
+                param::escaped(&value.to_string())
+            )
         })
     }
 }

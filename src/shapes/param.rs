@@ -45,12 +45,33 @@ pub enum Value {
 pub const LENGTHS: std::ops::RangeInclusive<f32> = 1e-20..=1e20;
 
 impl Param {
-    pub const fn count(name: &'static str, label: &'static str, help: &'static str, min: u32, default: u32) -> Self {
-        Self { name, label, help, range: Range::Count { min, slider: 128, max: 10_000_000, default } }
+    pub const fn count(
+        name: &'static str,
+        label: &'static str,
+        help: &'static str,
+        min: u32,
+        default: u32,
+    ) -> Self {
+        Self {
+            name,
+            label,
+            help,
+            range: Range::Count { min, slider: 128, max: 10_000_000, default },
+        }
     }
 
-    pub const fn length(name: &'static str, label: &'static str, help: &'static str, default: f32) -> Self {
-        Self { name, label, help, range: Range::Length { zero: false, slider: 4.0 * default, default } }
+    pub const fn length(
+        name: &'static str,
+        label: &'static str,
+        help: &'static str,
+        default: f32,
+    ) -> Self {
+        Self {
+            name,
+            label,
+            help,
+            range: Range::Length { zero: false, slider: 4.0 * default, default },
+        }
     }
 
     pub const fn with(self, range: Range) -> Self {
@@ -68,9 +89,16 @@ impl Param {
 
     pub fn expected(&self) -> String {
         match self.range {
-            Range::Count { min, max, .. } => format!("a whole number from {min} to {}", grouped(max)),
+            Range::Count { min, max, .. } => {
+                format!("a whole number from {min} to {}", grouped(max))
+            }
             Range::Length { zero, .. } => {
-                format!("{}a number from {:e} to {:e}", if zero { "0 or " } else { "" }, LENGTHS.start(), LENGTHS.end())
+                format!(
+                    "{}a number from {:e} to {:e}",
+                    if zero { "0 or " } else { "" },
+                    LENGTHS.start(),
+                    LENGTHS.end()
+                )
             }
             Range::Choice(choices) => format!("one of {}", choices.join(", ")),
             Range::File => "a file".into(),
@@ -81,14 +109,27 @@ impl Param {
         // A file's name may begin or end with a space.
         let text = if matches!(self.range, Range::File) { text } else { text.trim() };
         let value = match self.range {
-            Range::Count { min, max, .. } => text.parse().ok().filter(|n| (min..=max).contains(n)).map(Value::Count),
-            Range::Length { zero, .. } => {
-                text.parse().ok().filter(|x| LENGTHS.contains(x) || zero && *x == 0.0).map(Value::Length)
+            Range::Count { min, max, .. } => {
+                text.parse().ok().filter(|n| (min..=max).contains(n)).map(Value::Count)
             }
-            Range::Choice(choices) => choices.iter().find(|c| c.eq_ignore_ascii_case(text)).map(|c| Value::Choice(c)),
+            Range::Length { zero, .. } => text
+                .parse()
+                .ok()
+                .filter(|x| LENGTHS.contains(x) || zero && *x == 0.0)
+                .map(Value::Length),
+            Range::Choice(choices) => {
+                choices.iter().find(|c| c.eq_ignore_ascii_case(text)).map(|c| Value::Choice(c))
+            }
             Range::File => Some(Value::File((!text.is_empty()).then(|| text.into()))),
         };
-        value.ok_or_else(|| Error::invalid(format!("{} must be {}, not {}", self.name, self.expected(), quoted(text))))
+        value.ok_or_else(|| {
+            Error::invalid(format!(
+                "{} must be {}, not {}",
+                self.name,
+                self.expected(),
+                quoted(text)
+            ))
+        })
     }
 }
 
@@ -120,15 +161,18 @@ fn split_quoted(text: &str) -> Option<(String, &str)> {
     (rest.is_empty() || rest.starts_with(',')).then(|| (inside[..end].replace("\"\"", "\""), rest))
 }
 
-/// Splits `a=1,b=x,y.png,c="p,q=2"` into names and values. Outside quotes, a comma starts a new pair before `name=`.
+/// Splits `a=1,b=x,y.png,c="p,q=2"` into names and values. Outside quotes, a comma starts a new
+/// pair before `name=`.
 pub fn pairs(mut text: &str) -> Result<Vec<(String, String)>, Error> {
-    let is_name = |name: &str| name.trim().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    let is_name =
+        |name: &str| name.trim().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
     let mut pairs: Vec<(String, String)> = Vec::new();
     while !text.is_empty() {
         let (piece, mut rest) = text.split_once(',').unwrap_or((text, ""));
         if let Some((name, value)) = piece.split_once('=').filter(|(name, _)| is_name(name)) {
             let whole;
-            (whole, rest) = split_quoted(&text[name.len() + 1..]).unwrap_or((value.trim().into(), rest));
+            (whole, rest) =
+                split_quoted(&text[name.len() + 1..]).unwrap_or((value.trim().into(), rest));
             pairs.push((name.trim().to_lowercase().replace('-', "_"), whole));
         } else if !piece.trim().is_empty() {
             let Some((_, value)) = pairs.last_mut() else {
@@ -141,7 +185,8 @@ pub fn pairs(mut text: &str) -> Result<Vec<(String, String)>, Error> {
     Ok(pairs)
 }
 
-pub const RADIUS: Param = Param::length("radius", "Radius", "Distance from the axis or centre", 1.0);
+pub const RADIUS: Param =
+    Param::length("radius", "Radius", "Distance from the axis or centre", 1.0);
 pub const HEIGHT: Param = Param::length("height", "Height", "Extent along y", 2.0);
 pub const SLICES: Param = Param::count("slices", "Slices", "Columns around the y axis", 3, 16);
 pub const LAYERS: Param = Param::count("layers", "Layers", "Bands from top to bottom", 2, 8);

@@ -12,7 +12,8 @@ const AROUND: Param = Param::count("layers", "Layers", "Bands around the tube", 
 const END_LAYERS: Param = Param::count("layers", "Layers", "Bands in each round end", 1, 4);
 const STRAIGHT: Param = Param { help: "Length of the straight part", ..HEIGHT };
 
-pub const DISC: Recipe = Recipe { params: &[SLICES, RADIUS], triangles: |s| s.count(&SLICES).into(), build: disc };
+pub const DISC: Recipe =
+    Recipe { params: &[SLICES, RADIUS], triangles: |s| s.count(&SLICES).into(), build: disc };
 pub const TORUS: Recipe = Recipe {
     params: &[SLICES, AROUND, RADIUS, TUBE, SEAM],
     triangles: |shape| lathe::triangles(shape, shape.count(&LAYERS).into()),
@@ -26,7 +27,8 @@ pub const CAPSULE: Recipe = Recipe {
 
 fn disc(shape: &Shape) -> Mesh {
     let mut builder = Builder::default();
-    let fan = lathe::cap(&mut builder, shape.count(&SLICES), DVec2::X * shape.length(&RADIUS), DVec3::Y);
+    let fan =
+        lathe::cap(&mut builder, shape.count(&SLICES), DVec2::X * shape.length(&RADIUS), DVec3::Y);
     Mesh { draws: vec![fan], ..builder.finish() }
 }
 
@@ -45,7 +47,8 @@ fn capsule(shape: &Shape) -> Mesh {
     let layers = shape.count(&LAYERS);
     let up = DVec2::Y * shape.length(&HEIGHT) / 2.0;
     let end = |first: u32, by: DVec2| {
-        (first..=first + layers).map(move |i| moved(sphere::ring(shape.length(&RADIUS), i, 4 * layers), by))
+        (first..=first + layers)
+            .map(move |i| moved(sphere::ring(shape.length(&RADIUS), i, 4 * layers), by))
     };
     lathe::surface(shape, &Vec::from_iter(end(0, up).chain(end(layers, -up))))
 }

@@ -7,7 +7,8 @@ use super::param::{LAYERS, RADIUS, SEAM, SLICES};
 use super::{Builder, Recipe, Shape};
 use crate::mesh::{Mesh, Topology};
 
-pub const SPHERE: Recipe = Recipe { params: &[SLICES, LAYERS, RADIUS, SEAM], triangles, build: sphere };
+pub const SPHERE: Recipe =
+    Recipe { params: &[SLICES, LAYERS, RADIUS, SEAM], triangles, build: sphere };
 pub const SKY_DOME: Recipe = Recipe { build: sky_dome, ..SPHERE };
 
 fn triangles(shape: &Shape) -> u64 {
@@ -22,7 +23,10 @@ pub fn ring(radius: f64, part: u32, whole: u32) -> Ring {
 
 fn sphere(shape: &Shape) -> Mesh {
     let layers = shape.count(&LAYERS);
-    lathe::surface(shape, &Vec::from_iter((0..=layers).map(|i| ring(shape.length(&RADIUS), i, 2 * layers))))
+    lathe::surface(
+        shape,
+        &Vec::from_iter((0..=layers).map(|i| ring(shape.length(&RADIUS), i, 2 * layers))),
+    )
 }
 
 /// Rings run from the horizon up, which turns the sphere's pattern to face inward.

@@ -1,4 +1,5 @@
-//! Grids: the terrain as a list, and the plane as a stitched strip. Rows run along z and columns along x.
+//! Grids: the terrain as a list, and the plane as a stitched strip. Rows run along z and columns
+//! along x.
 
 use glam::{DVec3, FloatExt};
 
@@ -82,7 +83,11 @@ fn grid(shape: &Shape, height: impl Fn(u32, u32) -> f64) -> Builder {
     for r in 0..=rows {
         for c in 0..=cols {
             let (x, z) = (f64::from(c), f64::from(r));
-            builder.push(DVec3::new(x * cell, height(r, c), z * cell), DVec3::Y, [x / cols as f64, z / rows as f64]);
+            builder.push(
+                DVec3::new(x * cell, height(r, c), z * cell),
+                DVec3::Y,
+                [x / cols as f64, z / rows as f64],
+            );
         }
     }
     builder
@@ -91,7 +96,8 @@ fn grid(shape: &Shape, height: impl Fn(u32, u32) -> f64) -> Builder {
 fn list(shape: &Shape, height: impl Fn(u32, u32) -> f64) -> Mesh {
     let (rows, w) = (shape.count(&ROWS), shape.count(&COLS) + 1);
     let cells = (0..rows).flat_map(|r| r * w..r * w + w - 1);
-    let indices: Vec<u32> = cells.flat_map(|a| [a, a + w, a + w + 1, a, a + w + 1, a + 1]).collect();
+    let indices: Vec<u32> =
+        cells.flat_map(|a| [a, a + w, a + w + 1, a, a + w + 1, a + 1]).collect();
     let mut builder = grid(shape, height);
     builder.average_normals(indices.as_chunks().0.iter().copied());
     builder.finish_indexed(Topology::List, indices)
@@ -114,7 +120,10 @@ pub fn from_heightmap(shape: &Shape, map: &Heightmap) -> Mesh {
     let rows = f64::from(shape.count(&ROWS));
     let cols = f64::from(shape.count(&COLS));
     let pixel = |y: u32, x: u32| {
-        f64::from(map.values[(y as usize).min(map.height - 1) * map.width + (x as usize).min(map.width - 1)])
+        f64::from(
+            map.values
+                [(y as usize).min(map.height - 1) * map.width + (x as usize).min(map.width - 1)],
+        )
     };
     list(shape, |r, c| {
         let y = f64::from(r) * (map.height - 1) as f64 / rows;
@@ -136,12 +145,15 @@ fn plane(shape: &Shape) -> Mesh {
 pub fn strips(shape: &Shape) -> Vec<Vec<Vec<u32>>> {
     let (rows, w) = (shape.count(&ROWS), shape.count(&COLS) + 1);
     // With this diagonal a row is wound backwards from either end, so it starts with a repeat.
-    let row = |r: u32| std::iter::once(r * w + w).chain((r * w..r * w + w).flat_map(|a| [a + w, a])).collect();
+    let row = |r: u32| {
+        std::iter::once(r * w + w).chain((r * w..r * w + w).flat_map(|a| [a + w, a])).collect()
+    };
     let column = |c: u32| (0..=rows).flat_map(|r| [r * w + c + 1, r * w + c]).collect();
     vec![(0..rows).map(row).collect(), (0..w - 1).map(column).collect()]
 }
 
-/// Uniform in 0..1 with 24 bits. This is SplitMix64's mixer, kept here so that no library update changes a terrain.
+/// Uniform in 0..1 with 24 bits. This is SplitMix64's mixer, kept here so that no library update
+/// changes a terrain.
 fn random(seed: u32, octave: u32, row: u32, column: u32) -> f64 {
     let mix = |state: u64| {
         let z = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
@@ -158,12 +170,18 @@ fn fractal(seed: u32, z: f64, x: f64) -> f64 {
     let octave = |octave: u32| {
         let cells = f64::from(3 << octave);
         let smooth = |t: f64| t * t * (3.0 - 2.0 * t);
-        interpolate(|r, c| random(seed, octave + 1, r, c), z * cells, x * cells, smooth) / f64::from(2 << octave)
+        interpolate(|r, c| random(seed, octave + 1, r, c), z * cells, x * cells, smooth)
+            / f64::from(2 << octave)
     };
     (0..6).map(octave).sum()
 }
 
-fn interpolate(at: impl Fn(u32, u32) -> f64, row: f64, column: f64, ease: impl Fn(f64) -> f64) -> f64 {
+fn interpolate(
+    at: impl Fn(u32, u32) -> f64,
+    row: f64,
+    column: f64,
+    ease: impl Fn(f64) -> f64,
+) -> f64 {
     let (r, c) = (row as u32, column as u32);
     let along = |r: u32| at(r, c).lerp(at(r, c + 1), ease(column.fract()));
     along(r).lerp(along(r + 1), ease(row.fract()))

@@ -17,9 +17,16 @@ fn counts_follow_their_formulas() {
     for (s, l) in [(3, 2), (4, 4), (5, 4), (31, 17)] {
         let (slots, real) = (2 * (s + 1) * l, 2 * s * (l - 1));
         let size = format!("slices={s},layers={l}");
-        assert_eq!(counts(&format!("sphere:{size}")), [s * (l + 1), slots, slots - 2, real, 2 * (l - 1), 2 * s]);
-        assert_eq!(counts(&format!("sphere:{size},seam=split"))[..2], [(s + 1) * (l + 1), slots + 2 * (l - 1)]);
-        let cylinder = [s * (l + 1) + 2 * (s + 2), slots, slots - 2 + 2 * s, 2 * s * (l + 1), 2 * (l - 1), 0];
+        assert_eq!(
+            counts(&format!("sphere:{size}")),
+            [s * (l + 1), slots, slots - 2, real, 2 * (l - 1), 2 * s]
+        );
+        assert_eq!(
+            counts(&format!("sphere:{size},seam=split"))[..2],
+            [(s + 1) * (l + 1), slots + 2 * (l - 1)]
+        );
+        let cylinder =
+            [s * (l + 1) + 2 * (s + 2), slots, slots - 2 + 2 * s, 2 * s * (l + 1), 2 * (l - 1), 0];
         assert_eq!(counts(&format!("cylinder:{size}")), cylinder);
         assert_eq!(counts(&format!("cone:slices={s}")), [3 * s + 2, 3 * s, 2 * s, 2 * s, 0, 0]);
         assert_eq!(
@@ -27,7 +34,10 @@ fn counts_follow_their_formulas() {
             [(s + 1) * (l + 1), 6 * s * l, 2 * s * l, 2 * s * l]
         );
         assert_eq!(counts(&format!("torus:slices={s},layers={}", l + 1))[3], 2 * s * (l + 1));
-        assert_eq!(counts(&format!("icosphere:divisions={l}"))[..4].iter().step_by(3).sum::<usize>(), 30 * l * l + 2);
+        assert_eq!(
+            counts(&format!("icosphere:divisions={l}"))[..4].iter().step_by(3).sum::<usize>(),
+            30 * l * l + 2
+        );
     }
 }
 
@@ -39,10 +49,20 @@ fn every_shape_is_sound_and_faces_the_way_of_its_normals() {
         let mesh = shape.build(None).unwrap();
         let census = Census::new(&mesh);
         let findings = diagnose(&mesh, &census, &[]).findings;
-        assert!(findings.iter().all(|f| f.code.severity() == Severity::Note), "{shape}: {findings:?}");
+        assert!(
+            findings.iter().all(|f| f.code.severity() == Severity::Note),
+            "{shape}: {findings:?}"
+        );
 
-        let is_open = matches!(kind, ShapeKind::Terrain | ShapeKind::Plane | ShapeKind::Disc | ShapeKind::SkyDome);
-        assert_eq!(findings.iter().any(|f| f.code == Code::OpenEdge), is_open, "{shape} by position");
+        let is_open = matches!(
+            kind,
+            ShapeKind::Terrain | ShapeKind::Plane | ShapeKind::Disc | ShapeKind::SkyDome
+        );
+        assert_eq!(
+            findings.iter().any(|f| f.code == Code::OpenEdge),
+            is_open,
+            "{shape} by position"
+        );
 
         let normals = mesh.vertices.normals().unwrap();
         let mut volume = 0.0;
@@ -61,7 +81,10 @@ fn every_shape_is_sound_and_faces_the_way_of_its_normals() {
 #[test]
 fn the_size_of_a_shape_does_not_change_its_classes() {
     for radius in ["1e-15", "1e-6", "1e15"] {
-        assert_eq!(counts(&format!("sphere:slices=4,layers=4,radius={radius}")), [20, 40, 38, 24, 6, 8]);
+        assert_eq!(
+            counts(&format!("sphere:slices=4,layers=4,radius={radius}")),
+            [20, 40, 38, 24, 6, 8]
+        );
     }
 }
 
@@ -75,7 +98,10 @@ fn indices_widen_past_65535_vertices() {
 #[test]
 fn a_seed_always_gives_the_same_terrain() {
     let height = |source: &str| shape(source).vertices.positions()[20].y;
-    assert_eq!([height("terrain:seed=7"), height("terrain:seed=7,heights=noise")], [0.769_954_8, 0.496_061_12]);
+    assert_eq!(
+        [height("terrain:seed=7"), height("terrain:seed=7,heights=noise")],
+        [0.769_954_8, 0.496_061_12]
+    );
 }
 
 #[test]

@@ -9,12 +9,14 @@ use crate::{folder, program, run};
 #[test]
 fn inspect_reports_totals_and_findings() {
     let report = run(".", "inspect sphere:slices=4,layers=4 --json").ok().json();
-    let totals = json!({"vertices": 20, "indices": 40, "draws": 1, "triangles": 38, "real": 24, "repeated_index": 6,
+    let totals = json!({"vertices": 20, "indices": 40, "draws": 1, "triangles": 38, "real": 24,
+        "repeated_index": 6,
         "zero_area": 8, "out_of_range": 0});
     assert_eq!((&report["version"], &report["totals"]), (&json!(1), &totals));
 
     let finding = &run(".", "inspect example:winding-flip --json").ok().json()["findings"][0];
-    let expected = json!({"code": "winding-flip", "severity": "error", "mesh": 0, "draw": 0, "slot": 7, "count": 4,
+    let expected = json!({"code": "winding-flip", "severity": "error", "mesh": 0, "draw": 0,
+        "slot": 7, "count": 4,
         "triangles": [7, 8, 9, 10], "fix": "Repeat 5 once more after slot 5."});
     for (key, value) in expected.as_object().unwrap().iter() {
         assert_eq!(&finding[key], value, "{key}");
@@ -42,11 +44,18 @@ fn check_fails_by_severity() {
 fn convert_mends_and_says_what_changed() {
     let here = folder();
     assert!(run(&here, "convert example:off-by-one -o a.glb").err.contains("--fix"));
-    assert!(run(&here, "convert example:off-by-one -o a.glb --fix").ok().out.contains("Subtract 1 from every index."));
+    assert!(
+        run(&here, "convert example:off-by-one -o a.glb --fix")
+            .ok()
+            .out
+            .contains("Subtract 1 from every index.")
+    );
     run(&here, "check a.glb --strict").ok();
     assert!(run(&here, "convert a.glb -o a.obj").ok().err.contains("OBJ has no strips"));
     run(&here, "convert a.glb -o a.csv --table indices").ok();
-    assert!(std::fs::read_to_string(here.path().join("a.csv")).unwrap().contains("\n6,2,4,stitch\n"));
+    assert!(
+        std::fs::read_to_string(here.path().join("a.csv")).unwrap().contains("\n6,2,4,stitch\n")
+    );
 }
 
 #[test]
@@ -57,17 +66,27 @@ fn an_export_replaces_its_source_only_when_forced() {
     assert_eq!(run(&here, "convert a.ply -o ./a.ply --layout strip").status, 2);
     assert_eq!(std::fs::read(here.path().join("a.ply")).unwrap(), before);
     run(&here, "convert a.ply -o a.ply --layout strip --force").ok();
-    assert_eq!(run(&here, "inspect a.ply --json").json()["meshes"][0]["draws"][0]["topology"], "strip");
+    assert_eq!(
+        run(&here, "inspect a.ply --json").json()["meshes"][0]["draws"][0]["topology"],
+        "strip"
+    );
 }
 
 #[test]
 fn compare_has_the_same_figures_as_a_built_layout() {
     let rows = run(".", "compare torus --json").ok().json();
-    let row = rows["layouts"].as_array().unwrap().iter().find(|row| row["name"] == "strip-restart (cache)").unwrap();
+    let row = rows["layouts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == "strip-restart (cache)")
+        .unwrap();
     let built = run(".", "inspect torus --layout strip-restart --effort cache --json").json();
     assert_eq!(row["indices"], built["totals"]["indices"]);
     assert!(rows["verdict"].as_str().unwrap().starts_with("Smallest: "));
-    assert!(run(".", "compare torus --csv --quick").ok().out.starts_with("layout,total_bytes,indices,"));
+    assert!(
+        run(".", "compare torus --csv --quick").ok().out.starts_with("layout,total_bytes,indices,")
+    );
 }
 
 #[test]
@@ -77,7 +96,11 @@ fn a_raw_dump_and_a_csv_take_their_settings_from_the_source() {
     let raw = "raw:vertices=p.bin,stride=32,indices=p.bin,index_offset=160,topology=strip";
     run(&here, &format!("convert {raw} -o p.csv")).ok();
     for (source, real) in [(raw, 6), ("p.csv", 6), ("p.csv:topology=list", 2)] {
-        assert_eq!(run(&here, &format!("inspect {source} --json")).ok().json()["totals"]["real"], real, "{source}");
+        assert_eq!(
+            run(&here, &format!("inspect {source} --json")).ok().json()["totals"]["real"],
+            real,
+            "{source}"
+        );
     }
 }
 
@@ -92,7 +115,11 @@ fn bad_arguments_are_named() {
         ("convert cube -o a.glb --layout strip-restart --unindexed", "cannot be unindexed"),
     ] {
         let outcome = run(&here, arguments);
-        assert!(outcome.status == 2 && outcome.out.is_empty() && outcome.err.contains(words), "{}", outcome.err);
+        assert!(
+            outcome.status == 2 && outcome.out.is_empty() && outcome.err.contains(words),
+            "{}",
+            outcome.err
+        );
     }
 }
 
@@ -100,15 +127,20 @@ fn bad_arguments_are_named() {
 #[cfg(target_os = "linux")]
 fn with_no_display_the_report_is_printed() {
     let outcome = run(".", "pyramid").ok();
-    assert!(outcome.err.contains("Here is the report instead") && outcome.out.contains("6 triangles"));
+    assert!(
+        outcome.err.contains("Here is the report instead") && outcome.out.contains("6 triangles")
+    );
 }
 
 #[test]
 fn a_closed_pipe_is_no_failure() {
-    for arguments in ["list", "completions bash", "compare cube --csv", "inspect cube --json", "--help"] {
+    for arguments in
+        ["list", "completions bash", "compare cube --csv", "inspect cube --json", "--help"]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = program(".", arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        let output =
+            program(".", arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
     }
 }
@@ -120,14 +152,22 @@ fn scenes_render_with_no_display() {
     let here = folder();
     for scene in ["pyramid-field", "earth-moon"] {
         let [solid, wireframe] = ["solid", "wireframe"].map(|mode| {
-            run(&here, &format!("render example:{scene} -o {mode}.png --mode {mode} --size 320x200")).ok();
+            run(
+                &here,
+                &format!("render example:{scene} -o {mode}.png --mode {mode} --size 320x200"),
+            )
+            .ok();
             image::open(here.path().join(format!("{mode}.png"))).unwrap().into_rgb8()
         });
-        let count =
-            |picture: &image::RgbImage, holds: fn([u8; 3]) -> bool| picture.pixels().filter(|p| holds(p.0)).count();
+        let count = |picture: &image::RgbImage, holds: fn([u8; 3]) -> bool| {
+            picture.pixels().filter(|p| holds(p.0)).count()
+        };
         let is_colourful = |[r, _, b]: [u8; 3]| r.abs_diff(b) > 40;
         assert_eq!(solid.dimensions(), (320, 200));
-        assert!(count(&solid, is_colourful) > 2000 && count(&wireframe, is_colourful) == 0, "{scene}");
+        assert!(
+            count(&solid, is_colourful) > 2000 && count(&wireframe, is_colourful) == 0,
+            "{scene}"
+        );
         assert!(count(&wireframe, |[r, ..]| r > 60) > 2000, "{scene}");
     }
 }

@@ -42,21 +42,28 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 impl Desktop {
     pub fn start() -> Self {
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset"]).stdout(Stdio::piped());
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset"])
+            .stdout(Stdio::piped());
         let mut server = Process(server.spawn().expect("Xvfb is needed"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { _server: server, display: format!(":{number}"), data: tempfile::tempdir().unwrap() }
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env("DISPLAY", &self.display).env("XDG_DATA_HOME", self.data.path()).env_remove("WAYLAND_DISPLAY");
+        command
+            .env("DISPLAY", &self.display)
+            .env("XDG_DATA_HOME", self.data.path())
+            .env_remove("WAYLAND_DISPLAY");
         command
     }
 
     /// The arguments are separated by spaces.
     pub fn xdotool(&self, arguments: &str) -> String {
-        let output = self.command("xdotool").args(arguments.split(' ')).output().expect("xdotool is needed");
+        let output =
+            self.command("xdotool").args(arguments.split(' ')).output().expect("xdotool is needed");
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
@@ -70,12 +77,17 @@ impl Desktop {
         std::thread::spawn(move || {
             for line in lines {
                 match Vec::from_iter(line.split(' '))[..] {
-                    ["frame", seconds, state] => _ = sender.send((seconds.parse().unwrap(), state == "ready")),
+                    ["frame", seconds, state] => {
+                        _ = sender.send((seconds.parse().unwrap(), state == "ready"))
+                    }
                     _ => eprintln!("{line}"),
                 }
             }
         });
-        let search = || Some(self.xdotool(&format!("search --onlyvisible --name {title}"))).filter(|id| !id.is_empty());
+        let search = || {
+            Some(self.xdotool(&format!("search --onlyvisible --name {title}")))
+                .filter(|id| !id.is_empty())
+        };
         // With no window manager, nothing else gives it the keyboard.
         self.xdotool(&format!("windowfocus --sync {}", wait_for("the window", search)));
         let window = Window { _program: program, frames };
@@ -85,18 +97,21 @@ impl Desktop {
 }
 
 impl Window {
-    /// Waits until the window is ready and has stopped drawing, and returns the seconds of each frame until then.
+    /// Waits until the window is ready and has stopped drawing, and returns the seconds of each
+    /// frame until then.
     pub fn rest(&self) -> Vec<f64> {
         let (mut seconds, mut is_ready) = (Vec::new(), true);
-        wait_for("the window to rest", || match self.frames.recv_timeout(Duration::from_millis(700)) {
-            Ok(first) => {
-                for frame in std::iter::once(first).chain(self.frames.try_iter()) {
-                    seconds.push(frame.0);
-                    is_ready = frame.1;
+        wait_for("the window to rest", || {
+            match self.frames.recv_timeout(Duration::from_millis(700)) {
+                Ok(first) => {
+                    for frame in std::iter::once(first).chain(self.frames.try_iter()) {
+                        seconds.push(frame.0);
+                        is_ready = frame.1;
+                    }
+                    None
                 }
-                None
+                Err(_) => is_ready.then_some(()),
             }
-            Err(_) => is_ready.then_some(()),
         });
         seconds
     }

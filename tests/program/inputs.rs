@@ -42,8 +42,8 @@ fn vtk_arrays_of_every_kind_are_read_or_passed_over() {
 
 #[test]
 fn a_quadratic_vtk_triangle_is_four_and_a_volume_is_none() {
-    let grid = "# vtk DataFile Version 4.2\ncells\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 6 float\n\
-        0 0 0 2 0 0 0 2 0 1 0 0 1 1 1 0 1 0\n";
+    let grid = "# vtk DataFile Version 4.2\ncells\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 6 \
+        float\n0 0 0 2 0 0 0 2 0 1 0 0 1 1 1 0 1 0\n";
     let quadratic = inspect("a.vtk", format!("{grid}CELLS 1 7\n6 0 1 2 3 4 5\nCELL_TYPES 1\n22\n"));
     assert!(quadratic.out.contains("4 triangles: 4 real"), "{}", quadratic.out);
     let here = folder();
@@ -54,12 +54,17 @@ fn a_quadratic_vtk_triangle_is_four_and_a_volume_is_none() {
 #[test]
 fn renderdoc_rows_without_data_keep_what_they_have() {
     let here = folder();
-    let rows = "VTX, IDX, POS.x, POS.y, POS.z, TINT.x\n0, 40, 0, 0, 0, ---\n1, 41, 1, 0, 0, ---\n2, 42, 0, 1, 0, ---\n";
+    let rows = "VTX, IDX, POS.x, POS.y, POS.z, TINT.x\n0, 40, 0, 0, 0, ---\n1, 41, 1, 0, 0, ---\n\
+        2, 42, 0, 1, 0, ---\n";
     write(&here, "a.csv", rows);
     assert_eq!(positions(&here, "a.csv"), [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
     // The base vertex that puts index 40 at row 0 is ours, and no API need have one.
     run(&here, "check a.csv --api webgl2").ok();
-    write(&here, "a.csv", format!("{rows}..., ..., ..., ..., ..., ...\n899, 899, ..., ..., ..., ...\n"));
+    write(
+        &here,
+        "a.csv",
+        format!("{rows}..., ..., ..., ..., ..., ...\n899, 899, ..., ..., ..., ...\n"),
+    );
     assert!(codes(&here, "a.csv").contains(&"wrong-count".into()));
 }
 
@@ -67,7 +72,10 @@ fn renderdoc_rows_without_data_keep_what_they_have() {
 fn clip_space_columns_give_view_space() {
     let rows = "VTX, IDX, SV_Position.x, SV_Position.y, SV_Position.z, SV_Position.w\n\
         0, 0, 0, 0, 0.1, 4\n1, 1, 1, 0, 0.1, 4\n2, 2, 0, 1, 0.1, 6\n";
-    assert_eq!(first_mesh("a.csv", rows)["positions"], json!([[0.0, 0.0, -4.0], [1.0, 0.0, -4.0], [0.0, 1.0, -6.0]]));
+    assert_eq!(
+        first_mesh("a.csv", rows)["positions"],
+        json!([[0.0, 0.0, -4.0], [1.0, 0.0, -4.0], [0.0, 1.0, -6.0]])
+    );
 }
 
 #[test]
@@ -78,8 +86,12 @@ fn msvc_s_spellings_of_nan_and_infinity_are_read() {
 
 #[test]
 fn faces_without_normals_are_said_and_no_warning() {
-    let report = inspect("a.obj", format!("{TRIANGLE}v 1 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\nf 3 2 4\n")).out;
-    assert!(report.contains("Some faces have no normals") && !report.contains("warning"), "{report}");
+    let report =
+        inspect("a.obj", format!("{TRIANGLE}v 1 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\nf 3 2 4\n")).out;
+    assert!(
+        report.contains("Some faces have no normals") && !report.contains("warning"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -96,7 +108,10 @@ fn obj_groups_keep_their_names_and_materials() {
     let json = Gltf::read(here.path().join("a.gltf")).json;
     for (nth, colour) in [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]].iter().enumerate() {
         assert_eq!(json["meshes"][0]["primitives"][nth]["material"], nth);
-        assert_eq!(json["materials"][nth]["pbrMetallicRoughness"]["baseColorFactor"], json!(colour));
+        assert_eq!(
+            json["materials"][nth]["pbrMetallicRoughness"]["baseColorFactor"],
+            json!(colour)
+        );
     }
     std::fs::remove_file(here.path().join("My colours.mtl")).unwrap();
     assert!(run(&here, "inspect a.obj").ok().out.contains("My colours.mtl"));
@@ -116,10 +131,15 @@ fn a_colour_heightmap_says_its_encoding_and_takes_another() {
     let here = folder();
     // By Terrarium, the heights are -256, 0, 256 and 256.5 metres.
     let pixels = [[127, 0, 0], [128, 0, 0], [129, 0, 0], [129, 0, 128]];
-    image::RgbImage::from_raw(2, 2, pixels.concat()).unwrap().save(here.path().join("a.png")).unwrap();
+    image::RgbImage::from_raw(2, 2, pixels.concat())
+        .unwrap()
+        .save(here.path().join("a.png"))
+        .unwrap();
     let report = run(&here, "inspect a.png").ok().out;
     assert!(report.contains("encoding=") && report.contains("terrarium"), "{report}");
-    let heights = Vec::from_iter(positions(&here, "terrain:heightmap=a.png,encoding=terrarium").iter().map(|p| p[1]));
+    let heights = Vec::from_iter(
+        positions(&here, "terrain:heightmap=a.png,encoding=terrarium").iter().map(|p| p[1]),
+    );
     let share = (heights[2] - heights[0]) / (heights[3] - heights[0]);
     assert!((share - 512.0 / 512.5).abs() < 1e-5, "{heights:?}");
 }
@@ -162,7 +182,8 @@ fn obj_and_buffers_come_through_a_pipe() {
         let (reader, mut writer) = std::io::pipe().unwrap();
         writer.write_all(text.as_bytes()).unwrap();
         drop(writer);
-        assert_eq!(Outcome::of(program(".", "inspect - --json").stdin(reader)).ok().json()["totals"]["real"], 1);
+        let report = Outcome::of(program(".", "inspect - --json").stdin(reader)).ok().json();
+        assert_eq!(report["totals"]["real"], 1);
     }
     Outcome::of(program(".", "inspect -").stdin(Stdio::null())).refused("stdin");
 }

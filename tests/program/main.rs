@@ -19,8 +19,16 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const LAYOUTS: [&str; 8] =
-    ["native", "list", "list-cached", "strip", "strip-restart", "strips", "list --unindexed", "strip --unindexed"];
+const LAYOUTS: [&str; 8] = [
+    "native",
+    "list",
+    "list-cached",
+    "strip",
+    "strip-restart",
+    "strips",
+    "list --unindexed",
+    "strip --unindexed",
+];
 
 struct Outcome {
     status: i32,
@@ -30,8 +38,10 @@ struct Outcome {
 
 impl Outcome {
     fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("{command:?} is needed: {error}"));
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let output =
+            command.output().unwrap_or_else(|error| panic!("{command:?} is needed: {error}"));
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code().unwrap_or(-1), out, err }
     }
 
@@ -43,11 +53,18 @@ impl Outcome {
 
     #[track_caller]
     fn refused(self, words: &str) {
-        assert!(self.status == 2 && self.err.contains(words), "{}: {}{}", self.status, self.out, self.err);
+        assert!(
+            self.status == 2 && self.err.contains(words),
+            "{}: {}{}",
+            self.status,
+            self.out,
+            self.err
+        );
     }
 
     fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }
 }
 
@@ -95,5 +112,10 @@ fn positions(folder: impl AsRef<Path>, source: &str) -> Vec<[f32; 3]> {
 
 fn codes(folder: impl AsRef<Path>, source: &str) -> Vec<String> {
     let report = run(folder, &format!("inspect {source} --json")).ok().json();
-    report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap().into()).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["code"].as_str().unwrap().into())
+        .collect()
 }

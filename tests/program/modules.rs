@@ -36,7 +36,9 @@ fn imports_point_one_way() {
     for path in sources(root.clone()) {
         let relative = path.strip_prefix(&root).unwrap().with_extension("");
         let module = relative.iter().next().unwrap().to_str().unwrap();
-        if ["lib", "main", "testing"].contains(&module) || relative.iter().any(|part| part == "tests") {
+        if ["lib", "main", "testing"].contains(&module)
+            || relative.iter().any(|part| part == "tests")
+        {
             continue;
         }
         let own = row_of(module).unwrap_or_else(|| panic!("{module} has no place in the order"));
@@ -44,7 +46,10 @@ fn imports_point_one_way() {
         let without_tests = text.split("mod tests {").next().unwrap();
         for rest in without_tests.split("crate::").skip(1) {
             let used = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap();
-            assert!(used == module || row_of(used).is_some_and(|row| row < own), "{relative:?} uses crate::{used}");
+            assert!(
+                used == module || row_of(used).is_some_and(|row| row < own),
+                "{relative:?} uses crate::{used}"
+            );
         }
     }
 }

@@ -16,7 +16,8 @@ fn a_document_that_does_not_build_replaces_nothing() {
     run(&here, "convert example:missing-stitch -o a.json").ok();
     run(&here, "convert a.json -o a.stripscope --fix").ok();
     write(&here, "old.obj", "old");
-    let three = json!({"positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "draws": [{"topology": "list"}]});
+    let three =
+        json!({"positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "draws": [{"topology": "list"}]});
     write(&here, "a.json", json!({"version": 1, "meshes": [three]}).to_string());
     run(&here, "convert a.stripscope -o old.obj").refused("nothing is written");
     std::fs::remove_file(here.path().join("a.json")).unwrap();
@@ -67,7 +68,11 @@ fn a_document_finds_its_files_through_links() {
     run(&here, "convert a.ply -o short/a.stripscope").ok();
     run(&here, "convert a.ply -o b.stripscope").ok();
     for document in ["short/a", "deep/down/a", "b", "deep/down/b"] {
-        assert_eq!(meshes(&here, &format!("{document}.stripscope")), meshes(&here, "a.ply"), "{document}");
+        assert_eq!(
+            meshes(&here, &format!("{document}.stripscope")),
+            meshes(&here, "a.ply"),
+            "{document}"
+        );
     }
 }
 
@@ -110,13 +115,21 @@ fn the_symptoms_of_an_ignored_cause_are_left_alone() {
 #[cfg(unix)]
 fn an_interrupted_export_leaves_nothing_behind() {
     let here = folder();
-    let entries = || Vec::from_iter(here.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name()));
-    let mut export = crate::program(&here, "convert sphere:slices=700,layers=700 -o a.obj --layout list").spawn().unwrap();
+    let entries =
+        || Vec::from_iter(here.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name()));
+    let mut export =
+        crate::program(&here, "convert sphere:slices=700,layers=700 -o a.obj --layout list")
+            .spawn()
+            .unwrap();
     while entries().is_empty() && export.try_wait().unwrap().is_none() {
         std::thread::yield_now();
     }
     if export.try_wait().unwrap().is_none() {
-        std::process::Command::new("sh").arg("-c").arg(format!("kill -INT {}", export.id())).status().unwrap();
+        std::process::Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -INT {}", export.id()))
+            .status()
+            .unwrap();
     }
     export.wait().unwrap();
     // The export may finish before the signal arrives, and then its file is whole.

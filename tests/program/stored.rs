@@ -1,4 +1,5 @@
-//! Files that a release wrote. Every later release must open them as the same buffers, so they never change.
+//! Files that a release wrote. Every later release must open them as the same buffers, so they
+//! never change.
 
 use crate::{meshes, meshes_in, run};
 
@@ -15,7 +16,10 @@ fn a_buffers_file_of_each_version_opens_whole() {
 #[test]
 fn a_document_of_each_version_opens_whole() {
     for version in [V1, V2] {
-        assert_eq!(meshes(version, "document.stripscope"), meshes_in(format!("{version}/document.expected.json")));
+        assert_eq!(
+            meshes(version, "document.stripscope"),
+            meshes_in(format!("{version}/document.expected.json"))
+        );
         assert_eq!(run(version, "inspect document.stripscope --json").ok().json()["api"], "vulkan");
     }
 }
@@ -30,10 +34,12 @@ fn a_version_1_document_is_the_same_once_saved_again() {
     }
 }
 
-/// Version 1 numbered a CSV's vertices otherwise, and its layouts did not record where a draw came from.
+/// Version 1 numbered a CSV's vertices otherwise, and its layouts did not record where a draw came
+/// from.
 #[test]
 fn a_version_1_document_s_edits_mean_what_they_meant() {
-    let (now, then) = (meshes(V1, "edited.stripscope"), meshes_in(format!("{V1}/edited.expected.json")));
+    let (now, then) =
+        (meshes(V1, "edited.stripscope"), meshes_in(format!("{V1}/edited.expected.json")));
     for pointer in ["/0/positions", "/0/draws", "/1/positions", "/1/draws/0/indices"] {
         assert_eq!(now.pointer(pointer).unwrap(), then.pointer(pointer).unwrap(), "{pointer}");
     }
@@ -43,7 +49,9 @@ fn a_version_1_document_s_edits_mean_what_they_meant() {
 fn a_raw_export_of_each_version_opens_whole() {
     assert_eq!(meshes(V1, "pyramid.bin"), meshes(V1, "pyramid"));
     let (raw, buffers) = (meshes(V2, "packed.bin"), meshes(V2, "buffers.json"));
-    for pointer in ["/0/formats", "/0/positions", "/0/normals", "/0/uvs", "/0/id", "/0/draws/0/indices"] {
+    for pointer in
+        ["/0/formats", "/0/positions", "/0/normals", "/0/uvs", "/0/id", "/0/draws/0/indices"]
+    {
         assert_eq!(raw.pointer(pointer).unwrap(), buffers.pointer(pointer).unwrap(), "{pointer}");
     }
 }

@@ -5,8 +5,12 @@ use crate::{Outcome, run};
 
 /// The pixels in the middle of the viewport that are brighter than its backdrop.
 fn lit_pixels(desktop: &Desktop) -> usize {
-    let png = desktop.command("import").args(["-window", "root", "-crop", "120x120+800+260", "png:-"]).output();
-    let picture = image::load_from_memory(&png.expect("ImageMagick is needed").stdout).unwrap().into_luma8();
+    let png = desktop
+        .command("import")
+        .args(["-window", "root", "-crop", "120x120+800+260", "png:-"])
+        .output();
+    let picture =
+        image::load_from_memory(&png.expect("ImageMagick is needed").stdout).unwrap().into_luma8();
     picture.pixels().filter(|pixel| pixel[0] > 60).count()
 }
 
@@ -41,9 +45,11 @@ fn work_comes_back_after_the_process_is_killed() {
     let window = desktop.open("example:winding-flip", "parity");
     desktop.xdotool("key m");
     let mended = copied(&desktop, "shift+c", "5, 5, 5");
-    let folders = || std::fs::read_dir(desktop.data.path().join("stripscope/recovery")).unwrap().flatten();
-    let kept =
-        wait_for("the copy", || folders().map(|entry| entry.path().join("work.stripscope")).find(|path| path.exists()));
+    let folders =
+        || std::fs::read_dir(desktop.data.path().join("stripscope/recovery")).unwrap().flatten();
+    let kept = wait_for("the copy", || {
+        folders().map(|entry| entry.path().join("work.stripscope")).find(|path| path.exists())
+    });
     drop(window);
     assert_eq!(run(".", &format!("check {}", kept.display())).status, 0);
 

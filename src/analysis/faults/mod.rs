@@ -54,12 +54,17 @@ impl Suspects {
                 users[buffer.index()].push(id);
             }
             let triangles = surface.triangles_of(id);
-            let connected = triangles.clone().filter(|&triangle| surface.adjacency.includes(triangle)).count();
-            let looks_sound = 2 * unsound[id.index()] < connected && 4 * connected > triangles.len();
+            let connected =
+                triangles.clone().filter(|&triangle| surface.adjacency.includes(triangle)).count();
+            let looks_sound =
+                2 * unsound[id.index()] < connected && 4 * connected > triangles.len();
             draws.push(draw.topology.has_triangles() && !looks_sound);
         }
         let buffers = users.into_iter().enumerate().filter(|(_, users)| !users.is_empty());
-        Self { draws, buffers: buffers.map(|(buffer, users)| (BufferId::new(buffer), users)).collect() }
+        Self {
+            draws,
+            buffers: buffers.map(|(buffer, users)| (BufferId::new(buffer), users)).collect(),
+        }
     }
 
     fn includes(&self, draw: DrawId) -> bool {
@@ -67,14 +72,21 @@ impl Suspects {
     }
 
     /// Runs a check on each buffer and folds what it finds.
-    fn each_buffer(&self, check: impl Fn(BufferId, &[DrawId]) -> Option<Finding>) -> Option<Finding> {
-        Finding::merged(self.buffers.iter().filter_map(|(buffer, draws)| check(*buffer, draws)), "buffer")
+    fn each_buffer(
+        &self,
+        check: impl Fn(BufferId, &[DrawId]) -> Option<Finding>,
+    ) -> Option<Finding> {
+        Finding::merged(
+            self.buffers.iter().filter_map(|(buffer, draws)| check(*buffer, draws)),
+            "buffer",
+        )
     }
 }
 
 /// A finding that spoils all that these draws draw.
 fn throughout(surface: &Surface, code: Code, draws: &[DrawId], message: String) -> Finding {
     let count = draws.iter().map(|&draw| surface.triangles_of(draw).len()).sum();
-    let finding = Finding::new(code, count, message).at(draws[0], surface.stream(draws[0]).slots.start);
+    let finding =
+        Finding::new(code, count, message).at(draws[0], surface.stream(draws[0]).slots.start);
     finding.showing(draws.iter().flat_map(|&draw| surface.triangles_of(draw)))
 }

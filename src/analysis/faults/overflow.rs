@@ -13,7 +13,8 @@ pub fn wrapped(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
     let highest_used = uses.iter().rposition(|&uses| uses > 0)?;
     let is_idle_from = |modulus: usize| {
         let beyond = uses.get(modulus..).unwrap_or_default();
-        let is_mostly_unused = || 2 * beyond.iter().filter(|&&uses| uses == 0).count() > beyond.len();
+        let is_mostly_unused =
+            || 2 * beyond.iter().filter(|&&uses| uses == 0).count() > beyond.len();
         !beyond.is_empty() && (highest_used < modulus || is_mostly_unused())
     };
     let [past_bytes, past_words] = [0x100, 0x1_0000].map(is_idle_from);
@@ -27,7 +28,9 @@ pub fn wrapped(surface: &Surface, suspects: &Suspects) -> Option<Finding> {
 fn unwrap(surface: &Surface, id: BufferId, draws: &[DrawId], modulus: u32) -> Option<Finding> {
     let buffer = &surface.mesh.buffers[id.index()];
     let draw = surface.mesh.draw(draws[0]);
-    if draw.base_vertex != 0 || buffer.values.iter().any(|&value| value >= modulus && Some(value) != draw.restart) {
+    if draw.base_vertex != 0
+        || buffer.values.iter().any(|&value| value >= modulus && Some(value) != draw.restart)
+    {
         return None;
     }
     let to = IndexType::for_vertices(surface.mesh.vertices.len()).max(buffer.index_type);
@@ -40,8 +43,10 @@ fn unwrap(surface: &Surface, id: BufferId, draws: &[DrawId], modulus: u32) -> Op
         reading.score(&surface.mesh.vertices, surface.weld)
     };
     let present = score(&buffer.values, draw.restart);
-    let guesses =
-        [by_number(surface, &buffer.values, draw, modulus), by_distance(surface, &buffer.values, draw, modulus)];
+    let guesses = [
+        by_number(surface, &buffer.values, draw, modulus),
+        by_distance(surface, &buffer.values, draw, modulus),
+    ];
     let scored = guesses.into_iter().flatten().map(|mut values| {
         values.iter_mut().for_each(|value| *value &= to.largest());
         (score(&values, restart), values)
@@ -55,26 +60,41 @@ fn unwrap(surface: &Surface, id: BufferId, draws: &[DrawId], modulus: u32) -> Op
     let raised = Vec::from_iter((0..values.len()).filter(is_raised));
     let &slot = raised.first()?;
     let message = format!(
-        "There are {}, but the indices wrap at {}: slot {slot} holds {} where {} is meant, and {} wrapped in all.",
+        "There are {}, but the indices wrap at {}: slot {slot} holds {} where {} is meant, and {} \
+         wrapped in all.",
         counted(surface.mesh.vertices.len(), "vertex"),
         grouped(modulus),
         buffer.values[slot],
         values[slot],
         counted(raised.len(), "slot")
     );
-    let triangle_at = |&slot: &usize| surface.census.assembly.triangle_at(draws[0], Slot::new(slot));
-    let mut triangles = Vec::from_iter(raised.iter().filter_map(triangle_at).map(|triangle| triangle.index()));
+    let triangle_at =
+        |&slot: &usize| surface.census.assembly.triangle_at(draws[0], Slot::new(slot));
+    let mut triangles =
+        Vec::from_iter(raised.iter().filter_map(triangle_at).map(|triangle| triangle.index()));
     triangles.dedup();
     let mut edits = vec![
         Edit::Convert { buffer: id, index_type: to },
         Edit::Splice { buffer: id, splices: vec![Splice::new(0..values.len(), values)] },
     ];
-    edits.extend(draws.iter().map(|&draw| Edit::SetDraw { draw, to: Draw { restart, ..*surface.mesh.draw(draw) } }));
-    let finding = Finding::new(Code::IndexOverflow, triangles.len(), message).at(draws[0], slot).showing(triangles);
-    Some(finding.mended_by(format!("Store the indices as {to}, and compute them in that type too."), edits))
+    edits.extend(
+        draws
+            .iter()
+            .map(|&draw| Edit::SetDraw { draw, to: Draw { restart, ..*surface.mesh.draw(draw) } }),
+    );
+    let finding = Finding::new(Code::IndexOverflow, triangles.len(), message)
+        .at(draws[0], slot)
+        .showing(triangles);
+    Some(
+        finding.mended_by(
+            format!("Store the indices as {to}, and compute them in that type too."),
+            edits,
+        ),
+    )
 }
 
-/// Takes each index to be the candidate nearest in number to the one before, as generated grids have it.
+/// Takes each index to be the candidate nearest in number to the one before, as generated grids
+/// have it.
 fn by_number(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> Option<Vec<u32>> {
     let vertex_count = surface.mesh.vertices.len() as u32;
     let mut previous = 0u32;
@@ -83,7 +103,9 @@ fn by_number(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> Op
         let laps = (previous + modulus / 2).saturating_sub(value) / modulus;
         let nearest = value.saturating_add(laps * modulus);
         let nearest = if nearest >= vertex_count && laps > 0 { nearest - modulus } else { nearest };
-        if Some(value) == draw.restart && !(draw.topology == Topology::List || nearest.abs_diff(previous) < 2) {
+        if Some(value) == draw.restart
+            && !(draw.topology == Topology::List || nearest.abs_diff(previous) < 2)
+        {
             unwrapped.push(u32::MAX);
         } else {
             previous = nearest.min(vertex_count);
@@ -93,7 +115,8 @@ fn by_number(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> Op
     Some(unwrapped)
 }
 
-/// Takes the candidates that make the shortest path through space, for meshes in no particular order.
+/// Takes the candidates that make the shortest path through space, for meshes in no particular
+/// order.
 fn by_distance(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> Option<Vec<u32>> {
     const MOST_LAPS: usize = 4;
     let vertex_count = surface.mesh.vertices.len();
@@ -105,12 +128,15 @@ fn by_distance(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> 
     for (slot, &value) in values.iter().enumerate() {
         let before = values[slot.saturating_sub(1)];
         // A step to a new triangle or strip may go anywhere.
-        let is_leap = is_cut(value) || is_cut(before) || draw.topology == Topology::List && slot % 3 == 0;
+        let is_leap =
+            is_cut(value) || is_cut(before) || draw.topology == Topology::List && slot % 3 == 0;
         let weight = if is_leap { 1e-3 } else { 1.0 };
         let earlier = costs;
         for lap in 0..laps {
-            let via =
-                |from: usize| earlier[from] + weight * surface.distance(candidate(before, from), candidate(value, lap));
+            let via = |from: usize| {
+                earlier[from]
+                    + weight * surface.distance(candidate(before, from), candidate(value, lap))
+            };
             let from = (0..laps).min_by(|&a, &b| via(a).total_cmp(&via(b)))?;
             came_from[slot][lap] = from as u8;
             let exists = lap == 0 || (candidate(value, lap) as usize) < vertex_count;

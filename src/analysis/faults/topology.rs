@@ -23,15 +23,18 @@ fn search(surface: &Surface, id: DrawId, draw: &Draw) -> Option<Finding> {
     let present = score(draw.topology);
     let others = Topology::TRIANGLES.into_iter().filter(|&topology| topology != draw.topology);
     let better = others.map(|topology| (topology, score(topology)));
-    let better = better
-        .filter(|(topology, other)| is_clearly_better(surface, &stream, (draw.topology, &present), (*topology, other)));
+    let better = better.filter(|(topology, other)| {
+        is_clearly_better(surface, &stream, (draw.topology, &present), (*topology, other))
+    });
     let (topology, _) = better.min_by(|a, b| a.1.disorder.total_cmp(&b.1.disorder))?;
 
     let slots = stream.slots.len();
     let overruns = draw.count.is_some_and(|count| count as usize > slots);
-    let to = Draw { topology, count: if overruns { Some(slots as u32) } else { draw.count }, ..*draw };
+    let to =
+        Draw { topology, count: if overruns { Some(slots as u32) } else { draw.count }, ..*draw };
     let message = format!(
-        "These {} form a {topology}, but they are drawn as a {}: {} that do not fit together, in place of {}.",
+        "These {} form a {topology}, but they are drawn as a {}: {} that do not fit together, in \
+         place of {}.",
         counted(slots, if draw.buffer.is_some() { "index" } else { "vertex" }),
         draw.topology,
         counted(surface.triangles_of(id).len(), "triangle"),
@@ -39,13 +42,18 @@ fn search(surface: &Surface, id: DrawId, draw: &Draw) -> Option<Finding> {
     );
     let recount = if overruns { format!(", with a count of {slots}") } else { String::new() };
     let finding = throughout(surface, Code::WrongTopology, &[id], message);
-    Some(
-        finding
-            .mended_by(format!("Draw them as a triangle {topology}{recount}."), vec![Edit::SetDraw { draw: id, to }]),
-    )
+    Some(finding.mended_by(
+        format!("Draw them as a triangle {topology}{recount}."),
+        vec![Edit::SetDraw { draw: id, to }],
+    ))
 }
 
-fn is_clearly_better(surface: &Surface, stream: &Stream, from: (Topology, &Score), to: (Topology, &Score)) -> bool {
+fn is_clearly_better(
+    surface: &Surface,
+    stream: &Stream,
+    from: (Topology, &Score),
+    to: (Topology, &Score),
+) -> bool {
     let (present, other) = (from.1, to.1);
     let stretch = if present.edge > 0.0 { other.edge / present.edge } else { 1.0 };
     if other.disorder + 0.2 > 0.8 * present.disorder {
@@ -63,7 +71,8 @@ fn is_clearly_better(surface: &Surface, stream: &Stream, from: (Topology, &Score
         }
         (Topology::List, _) => stretch < 1.5 && other.disorder < 1.2,
         (_, Topology::List) => {
-            other.disorder < 0.75 || other.disorder < 1.2 && (stretch < 0.7 || present.disorder > 1.9)
+            other.disorder < 0.75
+                || other.disorder < 1.2 && (stretch < 0.7 || present.disorder > 1.9)
         }
         _ => other.disorder < 0.75,
     }

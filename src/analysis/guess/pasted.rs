@@ -31,35 +31,54 @@ impl Pasted {
     /// Text from the clipboard, put where it belongs: one array or both.
     pub fn sorted(text: String) -> Self {
         let is_indices = |text: &str| {
-            paste::read(text)
-                .map(|numbers| numbers.indices(text, IndexType::U32).is_ok() && !numbers.looks_like_positions(text))
+            paste::read(text).map(|numbers| {
+                numbers.indices(text, IndexType::U32).is_ok() && !numbers.looks_like_positions(text)
+            })
         };
-        let ends = ["};", "];", "]);", "])\n", "]\n"].iter().filter_map(|end| Some(text.find(end)? + end.len()));
+        let ends = ["};", "];", "]);", "])\n", "]\n"]
+            .iter()
+            .filter_map(|end| Some(text.find(end)? + end.len()));
         let two_arrays = ends.map(|end| text.split_at(end)).find_map(|(first, second)| {
-            let (first_is_indices, second_is_indices) = (is_indices(first).ok()?, is_indices(second).ok()?);
+            let (first_is_indices, second_is_indices) =
+                (is_indices(first).ok()?, is_indices(second).ok()?);
             if is_indices(&text).is_ok() {
                 return None;
             }
-            Some(if first_is_indices && !second_is_indices { (second, first) } else { (first, second) })
+            Some(if first_is_indices && !second_is_indices {
+                (second, first)
+            } else {
+                (first, second)
+            })
         });
-        let (positions, indices) =
-            two_arrays.unwrap_or(if is_indices(&text) == Ok(false) { (&text, "") } else { ("", &text) });
-        Self { positions: positions.trim().into(), indices: indices.trim().into(), ..Self::default() }
+        let (positions, indices) = two_arrays.unwrap_or(if is_indices(&text) == Ok(false) {
+            (&text, "")
+        } else {
+            ("", &text)
+        });
+        Self {
+            positions: positions.trim().into(),
+            indices: indices.trim().into(),
+            ..Self::default()
+        }
     }
 
     /// `fallback` stands in for positions that were not pasted.
     pub fn understand(&self, fallback: Option<Arc<Vertices>>) -> Understood {
-        let numbers = |text: &str| paste::read(text).map(|numbers| Some(numbers).filter(|numbers| numbers.len() > 0));
+        let numbers = |text: &str| {
+            paste::read(text).map(|numbers| Some(numbers).filter(|numbers| numbers.len() > 0))
+        };
         let indices = numbers(&self.indices).and_then(|numbers| {
             let Some(numbers) = numbers else { return Ok(None) };
             let index_type = self.index_type.unwrap_or_else(|| numbers.likely_index_type());
             numbers.indices(&self.indices, index_type).map(|buffer| Some(Arc::new(buffer)))
         });
         let buffer = indices.as_ref().ok().and_then(Option::as_ref);
-        let named = buffer.map(|buffer| Vertices::implied_by(&buffer.values, buffer.index_type).len());
+        let named =
+            buffer.map(|buffer| Vertices::implied_by(&buffer.values, buffer.index_type).len());
         let vertices = numbers(&self.positions).and_then(|numbers| {
             let Some(numbers) = numbers else { return Ok(None) };
-            let stride = self.stride.unwrap_or_else(|| numbers.likely_stride(&self.positions, named));
+            let stride =
+                self.stride.unwrap_or_else(|| numbers.likely_stride(&self.positions, named));
             let positions = numbers.positions(stride)?;
             Ok(Some((Arc::new(Vertices::at(positions)), stride)))
         });
@@ -73,15 +92,23 @@ impl Pasted {
     }
 
     fn mesh(&self, vertices: Option<Arc<Vertices>>, indices: Option<&IndexBuffer>) -> Mesh {
-        let implied =
-            || indices.map(|buffer| Vertices::implied_by(&buffer.values, buffer.index_type)).unwrap_or_default().into();
-        let mut mesh =
-            Mesh { name: "Pasted arrays".into(), vertices: vertices.unwrap_or_else(implied), ..Mesh::default() };
+        let implied = || {
+            indices
+                .map(|buffer| Vertices::implied_by(&buffer.values, buffer.index_type))
+                .unwrap_or_default()
+                .into()
+        };
+        let mut mesh = Mesh {
+            name: "Pasted arrays".into(),
+            vertices: vertices.unwrap_or_else(implied),
+            ..Mesh::default()
+        };
         let mut draw = Draw::new(Topology::List);
         if let Some(IndexBuffer { index_type, values }) = indices {
             let largest = index_type.largest();
-            let restarts =
-                self.restart.unwrap_or_else(|| values.contains(&largest) && mesh.vertices.len() <= largest as usize);
+            let restarts = self.restart.unwrap_or_else(|| {
+                values.contains(&largest) && mesh.vertices.len() <= largest as usize
+            });
             draw.buffer = Some(mesh.add_buffer(*index_type, values.clone()));
             draw.restart = restarts.then_some(largest);
         }
@@ -99,10 +126,15 @@ mod tests {
     fn two_arrays_pasted_at_once_find_their_boxes() {
         let positions = "float v[] = {0,0,0, 1,0,0, 0,1,0};";
         let indices = "WORD ix[] = {0, 1, 2};";
-        for text in [format!("{positions}\n{indices}"), format!("{indices}\r\n\r\n{positions}\r\n")] {
+        for text in [format!("{positions}\n{indices}"), format!("{indices}\r\n\r\n{positions}\r\n")]
+        {
             assert_eq!(
                 Pasted::sorted(text),
-                Pasted { positions: positions.into(), indices: indices.into(), ..Pasted::default() }
+                Pasted {
+                    positions: positions.into(),
+                    indices: indices.into(),
+                    ..Pasted::default()
+                }
             );
         }
         assert_eq!(Pasted::sorted(indices.into()).indices, indices);
@@ -110,8 +142,10 @@ mod tests {
 
     #[test]
     fn indices_alone_get_a_topology_and_a_restart() {
-        let pasted =
-            Pasted { indices: "GLushort ix[] = {3,0,4,1,5,2, 0xFFFF, 6,3,7,4,8,5};".into(), ..Pasted::default() };
+        let pasted = Pasted {
+            indices: "GLushort ix[] = {3,0,4,1,5,2, 0xFFFF, 6,3,7,4,8,5};".into(),
+            ..Pasted::default()
+        };
         let mesh = pasted.understand(None).mesh.unwrap();
         assert_eq!(
             (mesh.draws[0].topology, mesh.draws[0].restart, mesh.vertices.len()),

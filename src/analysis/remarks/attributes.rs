@@ -15,18 +15,25 @@ pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     // Wide enough for normals stored in 8 bits.
     let is_unit = |vertex: usize| (0.96..=1.04).contains(&normals[vertex].length_squared());
     let stored = surface.mesh.attribute(&Semantic::Normal)?;
-    let is_wrong = |&vertex: &usize| !is_unit(vertex) && surface.census.uses[vertex] > 0 && !stored.is_absent(vertex);
+    let is_wrong = |&vertex: &usize| {
+        !is_unit(vertex) && surface.census.uses[vertex] > 0 && !stored.is_absent(vertex)
+    };
     let wrong = (0..normals.len()).filter(is_wrong);
     let (first, count) = (wrong.clone().next()?, wrong.clone().count());
     let message = format!(
-        "{} {} not of unit length: that of vertex {first} is {:.3} long, which changes its lighting.",
+        "{} {} not of unit length: that of vertex {first} is {:.3} long, which changes its \
+         lighting.",
         counted(count, "normal"),
         agreeing(count, "is", "are"),
         normals[first].length()
     );
     let can_mend = wrong.clone().any(|vertex| normals[vertex].try_normalize().is_some());
     let finding = Finding::new(Code::NormalNotUnit, count, message).showing_vertices(wrong);
-    Some(if can_mend { finding.mended_by("Normalise them.", vec![Edit::NormaliseNormals]) } else { finding })
+    Some(if can_mend {
+        finding.mended_by("Normalise them.", vec![Edit::NormaliseNormals])
+    } else {
+        finding
+    })
 }
 
 pub fn normals_reversed(surface: &Surface) -> Option<Finding> {
@@ -35,8 +42,12 @@ pub fn normals_reversed(surface: &Surface) -> Option<Finding> {
     draws.retain(|draw| outward[draw.index()] == Some(true));
     let triangles = draws.iter().flat_map(|&draw| surface.triangles_of(draw));
     let count = triangles.clone().count();
-    let message = format!("Draw {} is wound outward around its volume, but its normals point inward.", draws.first()?);
-    let mut finding = surface.locate(Finding::new(Code::NormalsReversed, count, message), triangles);
+    let message = format!(
+        "Draw {} is wound outward around its volume, but its normals point inward.",
+        draws.first()?
+    );
+    let mut finding =
+        surface.locate(Finding::new(Code::NormalsReversed, count, message), triangles);
     if count == surface.corners.len() {
         finding = finding.mended_by("Negate the normals.", vec![Edit::NegateNormals]);
     }
@@ -47,7 +58,8 @@ pub fn duplicate_vertices(surface: &Surface) -> Option<Finding> {
     let copies = (0..surface.weld.len()).filter(|&vertex| surface.weld[vertex] as usize != vertex);
     let (first, count) = (copies.clone().next()?, copies.clone().count());
     let message = format!(
-        "{} {} where an earlier one does, as {first} does on {}. Seams, poles and hard edges need such copies.",
+        "{} {} where an earlier one does, as {first} does on {}. Seams, poles and hard edges need \
+         such copies.",
         counted(count, "vertex"),
         agreeing(count, "stands", "stand"),
         surface.weld[first]
@@ -55,7 +67,8 @@ pub fn duplicate_vertices(surface: &Surface) -> Option<Finding> {
     Some(Finding::new(Code::DuplicateVertex, count, message).showing_vertices(copies))
 }
 
-/// Triangles that span more than half the texture, mirrored against a neighbour that shares their vertices.
+/// Triangles that span more than half the texture, mirrored against a neighbour that shares their
+/// vertices.
 pub fn uv_seam(surface: &Surface) -> Option<Finding> {
     let (uvs, census) = (surface.mesh.vertices.uvs()?, surface.census);
     let corners = &census.assembly.corners;
@@ -74,11 +87,12 @@ pub fn uv_seam(surface: &Surface) -> Option<Finding> {
             && is_wide(mapped(triangle))
             && neighbours.any(|half| mirrors(triangle, triangle_of(half)))
     };
-    let triangles: Vec<usize> = (0..corners.len()).into_par_iter().with_min_len(4096).filter(wraps).collect();
+    let triangles: Vec<usize> =
+        (0..corners.len()).into_par_iter().with_min_len(4096).filter(wraps).collect();
     let count = Some(triangles.len()).filter(|&count| count > 0)?;
     let message = format!(
-        "u runs backwards across {}, which squeezes the whole texture into that column: the seam shares its \
-         vertices where it needs copies at u = 1.",
+        "u runs backwards across {}, which squeezes the whole texture into that column: the seam \
+         shares its vertices where it needs copies at u = 1.",
         counted(count, "triangle")
     );
     Some(surface.locate(Finding::new(Code::UvSeam, count, message), triangles))

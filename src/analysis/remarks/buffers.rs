@@ -19,11 +19,14 @@ pub fn incomplete_primitives(surface: &Surface) -> Option<Finding> {
     let (draw, first) = leftovers.first().cloned()?;
     let spare = first.remove as usize;
     let verb = agreeing(spare, "completes", "complete");
-    let message = format!("From slot {}, {} {verb} no primitive.", first.slot, counted(spare, "slot"));
+    let message =
+        format!("From slot {}, {} {verb} no primitive.", first.slot, counted(spare, "slot"));
     let places = leftovers.len();
-    let mut finding = Finding::new(Code::IncompletePrimitive, places, message).at(draw, first.slot.index());
+    let mut finding =
+        Finding::new(Code::IncompletePrimitive, places, message).at(draw, first.slot.index());
     if leftovers.iter().all(|(draw, _)| surface.mesh.draw(*draw).buffer.is_some()) {
-        finding = finding.mended_by("Remove what is left over.", splice_edits(surface.mesh, leftovers));
+        finding =
+            finding.mended_by("Remove what is left over.", splice_edits(surface.mesh, leftovers));
     }
     Some(finding.in_all(places, "place"))
 }
@@ -35,19 +38,24 @@ pub fn list_degenerates(surface: &Surface) -> Option<Finding> {
     let (&first, count) = (triangles.first()?, triangles.len());
     let [a, b, c] = assembly.corners[first];
     let message = format!(
-        "{} of a list {} an index, first number {first} with {a}, {b}, {c}. A repeat joins strips; in a list it \
-         serves nothing.",
+        "{} of a list {} an index, first number {first} with {a}, {b}, {c}. A repeat joins strips; \
+         in a list it serves nothing.",
         counted(count, "triangle"),
         agreeing(count, "repeats", "repeat")
     );
     let edits = drop_triangles(surface.mesh, assembly, &triangles);
     let summary = format!("Drop {}.", agreeing(count, "that triangle", "those triangles"));
-    Some(surface.locate(Finding::new(Code::ListDegenerate, count, message), triangles).mended_by(summary, edits))
+    Some(
+        surface
+            .locate(Finding::new(Code::ListDegenerate, count, message), triangles)
+            .mended_by(summary, edits),
+    )
 }
 
 pub fn zero_area(surface: &Surface) -> Option<Finding> {
     let census = surface.census;
-    let triangles = census.triangles_where(|kind| matches!(kind, Kind::Coincident | Kind::Collinear));
+    let triangles =
+        census.triangles_where(|kind| matches!(kind, Kind::Coincident | Kind::Collinear));
     let count = Some(triangles.len()).filter(|&count| count > 0)?;
     let message = format!(
         "{} {} three indices but no area: {} with coincident corners, {} with corners in line.",
@@ -56,7 +64,8 @@ pub fn zero_area(surface: &Surface) -> Option<Finding> {
         grouped(census.count(Kind::Coincident)),
         grouped(census.count(Kind::Collinear))
     );
-    // No repair: in a strip a join costs more than they do, and in a list one may close a T-junction.
+    // No repair: in a strip a join costs more than they do, and in a list one may close a
+    // T-junction.
     Some(surface.locate(Finding::new(Code::ZeroArea, count, message), triangles))
 }
 
@@ -82,11 +91,22 @@ pub fn wider_than_needed(surface: &Surface) -> Option<Finding> {
     let wide = Vec::from_iter((0..mesh.buffers.len()).filter(|&id| {
         let buffer = &mesh.buffers[id];
         let fits = |&value: &u32| value < 0xFFFF || value == u32::MAX && restarts[id];
-        buffer.index_type == IndexType::U32 && !buffer.values.is_empty() && buffer.values.iter().all(fits)
+        buffer.index_type == IndexType::U32
+            && !buffer.values.is_empty()
+            && buffer.values.iter().all(fits)
     }));
-    let count = Some(wide.iter().map(|&id| mesh.buffers[id].values.len()).sum()).filter(|&count| count > 0)?;
-    let message =
-        format!("{} of 32 bits would fit 16, which saves {}.", counted(count, "index"), counted(2 * count, "byte"));
-    let edits = wide.iter().map(|&id| Edit::Convert { buffer: BufferId::new(id), index_type: IndexType::U16 });
-    Some(Finding::new(Code::WiderThanNeeded, count, message).mended_by("Store them as u16.", edits.collect()))
+    let count = Some(wide.iter().map(|&id| mesh.buffers[id].values.len()).sum())
+        .filter(|&count| count > 0)?;
+    let message = format!(
+        "{} of 32 bits would fit 16, which saves {}.",
+        counted(count, "index"),
+        counted(2 * count, "byte")
+    );
+    let edits = wide
+        .iter()
+        .map(|&id| Edit::Convert { buffer: BufferId::new(id), index_type: IndexType::U16 });
+    Some(
+        Finding::new(Code::WiderThanNeeded, count, message)
+            .mended_by("Store them as u16.", edits.collect()),
+    )
 }

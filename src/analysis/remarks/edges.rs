@@ -24,24 +24,31 @@ pub fn collinear_joins(surface: &Surface) -> Option<Finding> {
     let mut joins = surface.census.triangles_where(|kind| kind == Kind::Collinear);
     joins.retain(|&triangle| {
         let segment = surface.census.assembly.segment_of(triangle);
-        let is_inside = triangle > segment.triangles().start && triangle + 1 < segment.triangles().end;
+        let is_inside =
+            triangle > segment.triangles().start && triangle + 1 < segment.triangles().end;
         // With a neighbour on all three sides it closes a T-junction, which is a job of its own.
         let hangs = halves_of(triangle).any(|half| surface.adjacency.is_open(half));
         segment.topology == Topology::Strip && is_inside && hangs
     });
     let &first = joins.first()?;
     let [a, b, c] = surface.census.assembly.corners[first];
-    let message =
-        format!("Triangle {first} turns the strip, and hides only while vertices {a}, {b} and {c} stay in line.");
+    let message = format!(
+        "Triangle {first} turns the strip, and hides only while vertices {a}, {b} and {c} stay in \
+         line."
+    );
     let count = joins.len();
     let finding = Finding::new(Code::CollinearJoin, count, message);
-    Some(droppable(surface, finding, "Replace it with a true stitch.", joins).in_all(count, "triangle"))
+    Some(
+        droppable(surface, finding, "Replace it with a true stitch.", joins)
+            .in_all(count, "triangle"),
+    )
 }
 
 /// Triangles that hang on non-manifold edges and share no sound one.
 pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
-    let on_non_manifold = adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(triangle_of);
+    let on_non_manifold =
+        adjacency.non_manifold.iter().flat_map(|&half| adjacency.ring(half)).map(triangle_of);
     let is_stray = |&triangle: &usize| {
         halves_of(triangle).all(|half| adjacency.partner(half).is_none())
             && halves_of(triangle).any(|half| adjacency.is_open(half))
@@ -59,10 +66,12 @@ pub fn stray_triangles(surface: &Surface) -> Option<Finding> {
 
 pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
     let adjacency = &surface.adjacency;
-    let clashes = Vec::from_iter(adjacency.clashing.iter().copied().filter(|&half| !surface.is_copy(half)));
+    let clashes =
+        Vec::from_iter(adjacency.clashing.iter().copied().filter(|&half| !surface.is_copy(half)));
     let (a, b) = surface.ends(*clashes.first()?);
     let count = surface.corners.len();
-    let (mut orientation, groups) = Orientation::spread(surface, count, |triangle| triangle, |t| surface.agreement(t));
+    let (mut orientation, groups) =
+        Orientation::spread(surface, count, |triangle| triangle, |t| surface.agreement(t));
     let backward = Vec::from_iter((0..count).filter(|&triangle| {
         let (root, turned) = orientation.find(triangle);
         let group = &groups[root];
@@ -77,8 +86,12 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
     );
     let finding = Finding::new(Code::MixedWinding, clashes.len(), message);
     let assembly = &surface.census.assembly;
-    if backward.is_empty() || backward.iter().any(|&t| assembly.segment_of(t).topology != Topology::List) {
-        return Some(surface.locate(finding, sorted(clashes.iter().map(|&half| triangle_of(half)))));
+    if backward.is_empty()
+        || backward.iter().any(|&t| assembly.segment_of(t).topology != Topology::List)
+    {
+        return Some(
+            surface.locate(finding, sorted(clashes.iter().map(|&half| triangle_of(half)))),
+        );
     }
     let splices = backward.iter().map(|&triangle| {
         let segment = assembly.segment_of(triangle);
@@ -86,19 +99,26 @@ pub fn mixed_winding(surface: &Surface) -> Option<Finding> {
         let [_, b, c] = segment.slots_of(triangle);
         (segment.draw, Splice::new(b..c + 1, vec![stream.value(c), stream.value(b)]))
     });
-    let summary = format!("Exchange the last two indices of {}.", counted(backward.len(), "triangle"));
+    let summary =
+        format!("Exchange the last two indices of {}.", counted(backward.len(), "triangle"));
     let edits = splice_edits(surface.mesh, splices);
     Some(surface.locate(finding, backward).mended_by(summary, edits))
 }
 
 pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
-    // A copy runs along its original's edges in the same direction, so only these edges can have one.
+    // A copy runs along its original's edges in the same direction, so only these edges can have
+    // one.
     let adjacency = &surface.adjacency;
-    let suspects = adjacency.clashing.iter().chain(&adjacency.non_manifold).flat_map(|&half| adjacency.ring(half));
+    let suspects = adjacency
+        .clashing
+        .iter()
+        .chain(&adjacency.non_manifold)
+        .flat_map(|&half| adjacency.ring(half));
     let mut keyed = Vec::from_iter(suspects.map(|half| (surface.key(half), triangle_of(half))));
     keyed.sort_unstable();
     keyed.dedup();
-    let copies = sorted(keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1));
+    let copies =
+        sorted(keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1));
     let count = copies.len();
     let message = format!(
         "{}, first number {}, {} an earlier one with the same corners and winding.",
@@ -106,7 +126,12 @@ pub fn duplicate_triangles(surface: &Surface) -> Option<Finding> {
         copies.first()?,
         agreeing(count, "repeats", "repeat")
     );
-    Some(droppable(surface, Finding::new(Code::DuplicateTriangle, count, message), "Drop the copies.", copies))
+    Some(droppable(
+        surface,
+        Finding::new(Code::DuplicateTriangle, count, message),
+        "Drop the copies.",
+        copies,
+    ))
 }
 
 fn edge_finding(surface: &Surface, code: Code, edges: &[u32], fact: &str) -> Option<Finding> {
@@ -119,9 +144,19 @@ fn edge_finding(surface: &Surface, code: Code, edges: &[u32], fact: &str) -> Opt
 }
 
 pub fn non_manifold(surface: &Surface) -> Option<Finding> {
-    edge_finding(surface, Code::NonManifoldEdge, &surface.adjacency.non_manifold, "more than two triangles")
+    edge_finding(
+        surface,
+        Code::NonManifoldEdge,
+        &surface.adjacency.non_manifold,
+        "more than two triangles",
+    )
 }
 
 pub fn open(surface: &Surface) -> Option<Finding> {
-    edge_finding(surface, Code::OpenEdge, &surface.adjacency.open, "one triangle: a border or a hole")
+    edge_finding(
+        surface,
+        Code::OpenEdge,
+        &surface.adjacency.open,
+        "one triangle: a border or a hole",
+    )
 }

@@ -18,7 +18,8 @@ use crate::testing::{applied, drawn, shape};
 
 /// The grid, and vertex 9 above its middle.
 fn on_grid(topology: Topology, indices: &[u32]) -> Mesh {
-    let positions = (0..9).map(|i| Vec3::new((i % 3) as f32, (i / 3) as f32, 0.0)).chain([Vec3::ONE]);
+    let positions =
+        (0..9).map(|i| Vec3::new((i % 3) as f32, (i / 3) as f32, 0.0)).chain([Vec3::ONE]);
     let mut mesh = Mesh::new("", Vertices::at(positions.collect()));
     mesh.add_indexed(topology, IndexType::U16, indices.to_vec());
     mesh
@@ -29,7 +30,10 @@ fn list(indices: &[u32]) -> Mesh {
 }
 
 fn find(mesh: &Mesh, code: Code) -> Option<Finding> {
-    diagnose(mesh, &Census::new(mesh), &[]).findings.into_iter().find(|finding| finding.code == code)
+    diagnose(mesh, &Census::new(mesh), &[])
+        .findings
+        .into_iter()
+        .find(|finding| finding.code == code)
 }
 
 /// The mesh after the repair of this finding, which must then be gone.
@@ -66,23 +70,35 @@ fn a_collinear_join_becomes_a_stitch() {
 #[test]
 fn a_fin_on_a_shared_edge_is_stray_and_makes_it_non_manifold() {
     let mesh = list(&[0, 1, 3, 3, 1, 4, 1, 2, 4, 3, 4, 6, 1, 4, 9]);
-    assert_eq!(find(&mesh, Code::StrayTriangles).unwrap().triangles.last().map(|triangle| triangle.0), Some(4));
+    assert_eq!(
+        find(&mesh, Code::StrayTriangles).unwrap().triangles.last().map(|triangle| triangle.0),
+        Some(4)
+    );
     assert_eq!(find(&mesh, Code::NonManifoldEdge).unwrap().count, 1);
 }
 
 #[test]
 fn the_minority_of_a_mixed_winding_is_reversed() {
-    assert_eq!(indices_after(&list(&[0, 1, 3, 3, 1, 4, 1, 4, 2]), Code::MixedWinding), [0, 1, 3, 3, 1, 4, 1, 2, 4]);
+    assert_eq!(
+        indices_after(&list(&[0, 1, 3, 3, 1, 4, 1, 4, 2]), Code::MixedWinding),
+        [0, 1, 3, 3, 1, 4, 1, 2, 4]
+    );
 }
 
 #[test]
 fn a_copy_of_a_triangle_is_dropped() {
-    assert_eq!(indices_after(&list(&[0, 1, 3, 3, 1, 4, 1, 3, 0]), Code::DuplicateTriangle), [0, 1, 3, 3, 1, 4]);
+    assert_eq!(
+        indices_after(&list(&[0, 1, 3, 3, 1, 4, 1, 3, 0]), Code::DuplicateTriangle),
+        [0, 1, 3, 3, 1, 4]
+    );
 }
 
 #[test]
 fn slots_left_over_are_removed() {
-    assert_eq!(indices_after(&on_grid(Topology::Lines, &[0, 1, 2]), Code::IncompletePrimitive), [0, 1]);
+    assert_eq!(
+        indices_after(&on_grid(Topology::Lines, &[0, 1, 2]), Code::IncompletePrimitive),
+        [0, 1]
+    );
 }
 
 #[test]
@@ -95,7 +111,10 @@ fn a_repeat_is_dropped_from_a_list_and_left_in_a_strip() {
 #[test]
 fn long_normals_are_normalised_and_inward_ones_negated() {
     let cube = shape("cube");
-    assert_eq!(repaired(&with_normals(cube.clone(), |normal| 2.0 * normal), Code::NormalNotUnit), cube);
+    assert_eq!(
+        repaired(&with_normals(cube.clone(), |normal| 2.0 * normal), Code::NormalNotUnit),
+        cube
+    );
     let negated = repaired(&with_normals(cube.clone(), |normal| -normal), Code::NormalsReversed);
     assert_eq!(negated.vertices.normals(), cube.vertices.normals());
 }
@@ -107,7 +126,10 @@ fn three_corners_in_a_line_have_no_area() {
 
 #[test]
 fn a_vertex_at_an_earlier_one_s_place_is_a_duplicate() {
-    let mesh = Mesh { vertices: Vertices::at(vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::X]).into(), ..list(&[0, 1, 2]) };
+    let mesh = Mesh {
+        vertices: Vertices::at(vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::X]).into(),
+        ..list(&[0, 1, 2])
+    };
     assert_eq!(find(&mesh, Code::DuplicateVertex).unwrap().vertices, [VertexId(3)]);
 }
 
@@ -143,9 +165,16 @@ fn the_repair_of_a_cut_is_one_that_the_api_can_follow() {
             let mut mesh = unheeded.clone();
             api.impose(&mut mesh);
             let found = diagnose_under(Some(api), &mesh, &Census::new(&mesh), &[]).findings;
-            let repair = found.into_iter().find(|own| own.code == Code::RestartMismatch).and_then(|own| own.repair);
+            let repair = found
+                .into_iter()
+                .find(|own| own.code == Code::RestartMismatch)
+                .and_then(|own| own.repair);
             if let Some(repair) = repair {
-                assert_eq!(repair.summary.contains("stitches"), matches!(api, Api::D3d9 | Api::Gltf), "{api}");
+                assert_eq!(
+                    repair.summary.contains("stitches"),
+                    matches!(api, Api::D3d9 | Api::Gltf),
+                    "{api}"
+                );
                 mesh = applied(&mesh, &repair.edits);
                 api.impose(&mut mesh);
             }

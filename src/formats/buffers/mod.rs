@@ -15,15 +15,17 @@ use serde_json::Value;
 use super::buffers::rows::{Rows, RowsOut};
 use super::{Problem, Remainder, Scene, json};
 use crate::mesh::{
-    Attribute, Draw, DrawId, DrawOrigin, IndexType, MAX_VERTICES, Mesh, NameId, Semantic, Topology, VertexFormat,
-    Vertices, within,
+    Attribute, Draw, DrawId, DrawOrigin, IndexType, MAX_VERTICES, Mesh, NameId, Semantic, Topology,
+    VertexFormat, Vertices, within,
 };
 use crate::words::quoted;
 
-/// Version 2 has formats that a reader of version 1 would round to 32-bit floats. Other files are still version 1.
+/// Version 2 has formats that a reader of version 1 would round to 32-bit floats. Other files are
+/// still version 1.
 const VERSION: u64 = 2;
 /// The keys of a mesh, which no other attribute can have.
-pub const KEYS: [&str; 8] = ["name", "positions", "normals", "uvs", "formats", "transforms", "draws", "vertex_count"];
+pub const KEYS: [&str; 8] =
+    ["name", "positions", "normals", "uvs", "formats", "transforms", "draws", "vertex_count"];
 
 pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     #[derive(Deserialize)]
@@ -31,11 +33,14 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
         meshes: Vec<MeshIn>,
     }
     let file: File = json::read_versioned(bytes, VERSION)?;
-    let stated = file.meshes.iter().filter_map(|mesh| mesh.vertex_count).fold(0, u64::saturating_add);
+    let stated =
+        file.meshes.iter().filter_map(|mesh| mesh.vertex_count).fold(0, u64::saturating_add);
     within(stated, MAX_VERTICES, "vertices")?;
     let mut scene = Scene::default();
     for (i, mesh) in file.meshes.into_iter().enumerate() {
-        let mesh = mesh.into_mesh(&mut scene.remainder).map_err(|cause| cause.within(format_args!("mesh {i}")))?;
+        let mesh = mesh
+            .into_mesh(&mut scene.remainder)
+            .map_err(|cause| cause.within(format_args!("mesh {i}")))?;
         scene.meshes.push(mesh);
     }
     Ok(scene)
@@ -47,10 +52,16 @@ pub fn write(out: &mut dyn Write, meshes: &[Mesh]) -> io::Result<()> {
         version: u64,
         meshes: Vec<MeshOut<'a>>,
     }
-    let fits_floats = meshes.iter().flat_map(|mesh| mesh.vertices.attributes()).all(|own| own.format.fits_float32());
+    let fits_floats = meshes
+        .iter()
+        .flat_map(|mesh| mesh.vertices.attributes())
+        .all(|own| own.format.fits_float32());
     json::write(
         out,
-        &File { version: if fits_floats { 1 } else { VERSION }, meshes: meshes.iter().map(MeshOut).collect() },
+        &File {
+            version: if fits_floats { 1 } else { VERSION },
+            meshes: meshes.iter().map(MeshOut).collect(),
+        },
     )
 }
 
@@ -65,7 +76,10 @@ impl Serialize for Embedded {
 
 impl<'de> Deserialize<'de> for Embedded {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        MeshIn::deserialize(deserializer)?.into_mesh(&mut Remainder::default()).map(Self).map_err(de::Error::custom)
+        MeshIn::deserialize(deserializer)?
+            .into_mesh(&mut Remainder::default())
+            .map(Self)
+            .map_err(de::Error::custom)
     }
 }
 
@@ -139,12 +153,18 @@ impl MeshIn {
             let vertices = vertices.get_or_insert_with(|| Vertices::unplaced(attribute.len()));
             if attribute.len() != vertices.len() {
                 let (name, entries) = (quoted(name), attribute.len());
-                return Err(format!("{name} has {entries} entries for {} vertices", vertices.len()).into());
+                return Err(format!(
+                    "{name} has {entries} entries for {} vertices",
+                    vertices.len()
+                )
+                .into());
             }
             vertices.add(attribute);
         }
         match formats.into_keys().min() {
-            Some(name) => Err(format!("`formats` names {}, which is no attribute", quoted(name)).into()),
+            Some(name) => {
+                Err(format!("`formats` names {}, which is no attribute", quoted(name)).into())
+            }
             None => Ok(vertices.unwrap_or_default()),
         }
     }
@@ -153,8 +173,11 @@ impl MeshIn {
         let vertices = self.vertices(remainder)?;
         let mut mesh = Mesh::new(self.name.unwrap_or_default(), vertices);
         if let Some(rows) = self.transforms {
-            let matrices = rows.to_attribute(Semantic::Custom("transforms".into()), VertexFormat::floats(16))?;
-            mesh.transforms = (0..matrices.len()).map(|nth| Mat4::from_cols_array(&matrices.floats(nth))).collect();
+            let matrices =
+                rows.to_attribute(Semantic::Custom("transforms".into()), VertexFormat::floats(16))?;
+            mesh.transforms = (0..matrices.len())
+                .map(|nth| Mat4::from_cols_array(&matrices.floats(nth)))
+                .collect();
         }
         let (mut shared, mut names) = (Vec::new(), Vec::<String>::new());
         for (i, stored) in self.draws.into_iter().enumerate() {
@@ -163,7 +186,11 @@ impl MeshIn {
                 let highest = indices.iter().copied().max().unwrap_or(0);
                 let index_type = stored.index_type.unwrap_or(IndexType::U16.holding(highest));
                 if let Some(slot) = indices.iter().position(|&value| value > index_type.largest()) {
-                    return Err(format!("draw {i}, slot {slot}: {} does not fit {index_type}", indices[slot]).into());
+                    return Err(format!(
+                        "draw {i}, slot {slot}: {} does not fit {index_type}",
+                        indices[slot]
+                    )
+                    .into());
                 }
                 buffer = Some(mesh.add_buffer(index_type, indices.into_owned()));
             }
@@ -183,7 +210,8 @@ impl MeshIn {
         mesh.draw_names = names.into();
         for (i, owner) in shared {
             let buffer = mesh.draws.get(owner.index()).and_then(|draw| draw.buffer);
-            mesh.draws[i].buffer = Some(buffer.ok_or(format!("draw {i}: `indices_of` names no draw with indices"))?);
+            mesh.draws[i].buffer =
+                Some(buffer.ok_or(format!("draw {i}: `indices_of` names no draw with indices"))?);
         }
         Ok(mesh)
     }
@@ -203,10 +231,12 @@ impl Serialize for MeshOut<'_> {
         }
         let attributes = mesh.vertices.attributes();
         let is_plain = |own: &&Attribute| {
-            own.format.is_float32() && own.semantic.usual_width(own.format.width) == own.format.width
+            own.format.is_float32()
+                && own.semantic.usual_width(own.format.width) == own.format.width
         };
-        let formats =
-            BTreeMap::from_iter(attributes.iter().filter(|own| !is_plain(own)).map(|own| (own.name(), own.format)));
+        let formats = BTreeMap::from_iter(
+            attributes.iter().filter(|own| !is_plain(own)).map(|own| (own.name(), own.format)),
+        );
         if !formats.is_empty() {
             map.serialize_entry("formats", &formats)?;
         }
@@ -214,7 +244,10 @@ impl Serialize for MeshOut<'_> {
             map.serialize_entry(&attribute.name(), &RowsOut(attribute))?;
         }
         if !mesh.transforms.is_empty() {
-            let matrices = Attribute::of_vectors(Semantic::Custom("transforms".into()), mesh.transforms.clone());
+            let matrices = Attribute::of_vectors(
+                Semantic::Custom("transforms".into()),
+                mesh.transforms.clone(),
+            );
             map.serialize_entry("transforms", &RowsOut(&matrices))?;
         }
         let mut owners = vec![None; mesh.buffers.len()];
@@ -224,7 +257,10 @@ impl Serialize for MeshOut<'_> {
                 name: mesh.name_of(draw).map(Value::from),
                 topology: draw.topology,
                 index_type: mesh.buffer_of(draw).map(|buffer| buffer.index_type),
-                indices: mesh.buffer_of(draw).filter(|_| owner == Some(id)).map(|buffer| Cow::from(&buffer.values)),
+                indices: mesh
+                    .buffer_of(draw)
+                    .filter(|_| owner == Some(id))
+                    .map(|buffer| Cow::from(&buffer.values)),
                 indices_of: owner.filter(|&owner| owner != id),
                 restart: draw.restart,
                 first: Some(draw.first).filter(|&first| first != 0),

@@ -39,20 +39,32 @@ impl Rows {
     /// Floats, unless they are integers of a custom attribute that floats would round.
     pub fn likely_format(&self, semantic: &Semantic, width: usize) -> VertexFormat {
         let floats = VertexFormat::floats(width);
-        if self.has_fractions || !matches!(semantic, Semantic::Custom(_)) || floats.holds(self.numbers()) {
+        if self.has_fractions
+            || !matches!(semantic, Semantic::Custom(_))
+            || floats.holds(self.numbers())
+        {
             return floats;
         }
-        Scalar::for_integers(self.numbers()).map_or(floats, |scalar| VertexFormat::plain(scalar, width))
+        Scalar::for_integers(self.numbers())
+            .map_or(floats, |scalar| VertexFormat::plain(scalar, width))
     }
 
-    pub fn to_attribute(&self, semantic: Semantic, format: VertexFormat) -> Result<Attribute, Problem> {
+    pub fn to_attribute(
+        &self,
+        semantic: Semantic,
+        format: VertexFormat,
+    ) -> Result<Attribute, Problem> {
         let (name, width) = (quoted(semantic.to_string()), format.width);
         if ![0, width].contains(&self.width) || !self.values.len().is_multiple_of(width) {
             return Err(format!("each entry of {name} must have {width} numbers").into());
         }
-        let misfit = |&(i, value): &(usize, Number)| !format.is_float32() && format.rounded(i % width, value).is_none();
+        let misfit = |&(i, value): &(usize, Number)| {
+            !format.is_float32() && format.rounded(i % width, value).is_none()
+        };
         if let Some((i, value)) = self.numbers().enumerate().find(misfit) {
-            return Err(format!("entry {} of {name}: {value} does not fit {format}", i / width).into());
+            return Err(
+                format!("entry {} of {name}: {value} does not fit {format}", i / width).into()
+            );
         }
         Ok(Attribute::of_values(semantic, format, self.numbers()))
     }
@@ -83,7 +95,11 @@ impl<'de> Visitor<'de> for Level<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(if self.depth == 0 { "an array" } else { "a number, \"NaN\", \"Infinity\" or \"-Infinity\"" })
+        f.write_str(if self.depth == 0 {
+            "an array"
+        } else {
+            "a number, \"NaN\", \"Infinity\" or \"-Infinity\""
+        })
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
@@ -113,7 +129,8 @@ impl<'de> Visitor<'de> for Level<'_> {
             return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
         }
         let start = self.rows.values.len();
-        while items.next_element_seed(Level { rows: self.rows, depth: self.depth + 1 })?.is_some() {}
+        while items.next_element_seed(Level { rows: self.rows, depth: self.depth + 1 })?.is_some() {
+        }
         let width = self.rows.values.len() - start;
         if self.depth == 1 && start == 0 {
             self.rows.width = width;
@@ -151,8 +168,11 @@ impl Serialize for NumberOut {
             (_, f64::NEG_INFINITY) => serializer.serialize_str("-Infinity"),
             (_, value) if value.is_nan() => serializer.serialize_str("NaN"),
             (Number::Integer(value), _) => serializer.serialize_i128(value),
-            // A reader goes through f64. For the rare number that this would round differently, write all digits.
-            (Number::Single(value), _) if value.abs() >= 1e-20 || value == 0.0 => serializer.serialize_f32(value),
+            // A reader goes through f64. For the rare number that this would round differently,
+            // write all digits.
+            (Number::Single(value), _) if value.abs() >= 1e-20 || value == 0.0 => {
+                serializer.serialize_f32(value)
+            }
             (Number::Single(_) | Number::Double(_), value) => serializer.serialize_f64(value),
         }
     }

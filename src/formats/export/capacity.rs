@@ -1,4 +1,5 @@
-//! What each format can hold. An export's losses are the difference between this and what it is given.
+//! What each format can hold. An export's losses are the difference between this and what it is
+//! given.
 //!
 //! No match on a format here has a wildcard, so a new one cannot be added without saying.
 
@@ -69,7 +70,17 @@ impl Capacity {
                    morph_targets,
                    vertex_formats,
                    v_up| {
-            Self { is_literal, meshes, draws, draw_names, transforms, materials, morph_targets, vertex_formats, v_up }
+            Self {
+                is_literal,
+                meshes,
+                draws,
+                draw_names,
+                transforms,
+                materials,
+                morph_targets,
+                vertex_formats,
+                v_up,
+            }
         };
         let (yes, no) = (true, false);
         #[rustfmt::skip]
@@ -112,22 +123,35 @@ pub fn fate(format: Format, topology: Topology) -> Fate {
     }
 }
 
-/// The vertex format that an attribute is written in: its own wherever that can be. None leaves it out.
+/// The vertex format that an attribute is written in: its own wherever that can be. None leaves it
+/// out.
 pub fn stored_as(format: Format, attribute: &Attribute) -> Option<VertexFormat> {
     let semantic = &attribute.semantic;
     let width = semantic.usual_width(attribute.format.width);
-    let own = if width == attribute.format.width { attribute.format } else { attribute.with_width(width).format };
+    let own = if width == attribute.format.width {
+        attribute.format
+    } else {
+        attribute.with_width(width).format
+    };
     match format {
         Format::Buffers | Format::Raw => Some(attribute.format),
         Format::Csv => Some(own),
         Format::C | Format::Rust | Format::JavaScript => Some(VertexFormat::floats(width)),
         Format::Glb | Format::Gltf => gltf::stored_as(semantic, own),
-        Format::Stl => [Semantic::Position, Semantic::FacetNormal].contains(semantic).then(|| VertexFormat::floats(3)),
+        Format::Stl => [Semantic::Position, Semantic::FacetNormal]
+            .contains(semantic)
+            .then(|| VertexFormat::floats(3)),
         Format::Obj if *semantic == Semantic::COLORS => Some(attribute.with_width(3).format),
-        Format::Obj => [Semantic::Position, Semantic::Normal, Semantic::UVS].contains(semantic).then_some(own),
+        Format::Obj => {
+            [Semantic::Position, Semantic::Normal, Semantic::UVS].contains(semantic).then_some(own)
+        }
         Format::Ply | Format::Vtk => {
             // Their readers take integers for shares in a colour, and nowhere else.
-            let as_read = if *semantic == Semantic::COLORS { VertexFormat::normalised } else { VertexFormat::plain };
+            let as_read = if *semantic == Semantic::COLORS {
+                VertexFormat::normalised
+            } else {
+                VertexFormat::plain
+            };
             let is_kept = own == as_read(own.scalar, width) && own.scalar != Scalar::F16;
             Some(if is_kept && own.encoding != Encoding::Packed { own } else { own.widened() })
         }

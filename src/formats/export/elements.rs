@@ -19,20 +19,25 @@ impl Elements {
             match draw.topology {
                 Topology::Strip if keep_strips => {
                     let strips = pieces(&stream).filter(|slots| slots.len() >= 3);
-                    elements.strips.extend(strips.map(|slots| slots.map(|slot| stream.vertex(slot)).collect()));
+                    elements.strips.extend(
+                        strips.map(|slots| slots.map(|slot| stream.vertex(slot)).collect()),
+                    );
                 }
-                Topology::List => {
-                    pieces(&stream).for_each(|slots| assemble(&stream, draw.topology, slots, &mut elements.triangles))
-                }
+                Topology::List => pieces(&stream).for_each(|slots| {
+                    assemble(&stream, draw.topology, slots, &mut elements.triangles)
+                }),
                 Topology::Strip | Topology::Fan => {
                     // Joins mean nothing once the triangles stand alone.
                     let mut triangles = Vec::new();
-                    pieces(&stream).for_each(|slots| assemble(&stream, draw.topology, slots, &mut triangles));
-                    elements.triangles.extend(triangles.into_iter().filter(|&corners| !repeats_index(corners)));
+                    pieces(&stream)
+                        .for_each(|slots| assemble(&stream, draw.topology, slots, &mut triangles));
+                    elements
+                        .triangles
+                        .extend(triangles.into_iter().filter(|&corners| !repeats_index(corners)));
                 }
-                Topology::Points => {
-                    elements.points.extend(lines(&stream, draw.topology).into_iter().map(|point| point[0]))
-                }
+                Topology::Points => elements
+                    .points
+                    .extend(lines(&stream, draw.topology).into_iter().map(|point| point[0])),
                 Topology::Lines | Topology::LineStrip | Topology::LineLoop => {
                     elements.lines.extend(lines(&stream, draw.topology))
                 }

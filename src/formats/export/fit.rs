@@ -10,7 +10,10 @@ use super::{ExportOptions, ExportPart, Losses, names};
 use crate::assembly::Outcome;
 use crate::formats::{Format, gltf};
 use crate::mesh::bake::{UvBaking, bake_texture_transforms, baked, merged};
-use crate::mesh::{Attribute, Draw, Material, MaterialHome, Mesh, Semantic, Topology, VertexFormat, Vertices, pieces};
+use crate::mesh::{
+    Attribute, Draw, Material, MaterialHome, Mesh, Semantic, Topology, VertexFormat, Vertices,
+    pieces,
+};
 use crate::named::Named;
 use crate::words::quoted;
 
@@ -39,7 +42,9 @@ pub struct Fitter<'a> {
 pub fn keeps_transforms(format: Format, mesh: &Mesh) -> bool {
     match Capacity::of(format).transforms {
         Transforms::Baked => false,
-        Transforms::Nodes => mesh.transforms.iter().all(|&transform| gltf::node_can_have(transform)),
+        Transforms::Nodes => {
+            mesh.transforms.iter().all(|&transform| gltf::node_can_have(transform))
+        }
         Transforms::Matrices => true,
     }
 }
@@ -71,7 +76,8 @@ impl<'a> Fitter<'a> {
         self.note_names(&mesh);
         self.fit_materials(&mut mesh);
         for draw in &mut mesh.draws {
-            // The file holds only the vertices that we have, so its draws need the whole base vertex.
+            // The file holds only the vertices that we have, so its draws need the whole base
+            // vertex.
             draw.origin.added_base = 0;
         }
         for draw in &mesh.draws {
@@ -79,7 +85,9 @@ impl<'a> Fitter<'a> {
         }
         let axes = self.options.axes();
         if keeps_transforms(self.format, &mesh) {
-            let turned = |&own: &Mat4| if axes == Mat4::IDENTITY { own } else { axes * own * axes.transpose() };
+            let turned = |&own: &Mat4| {
+                if axes == Mat4::IDENTITY { own } else { axes * own * axes.transpose() }
+            };
             let transforms = mesh.transforms.iter().map(turned).collect();
             self.meshes.push((Mesh { transforms, ..baked(&mesh, axes) }, given));
         } else {
@@ -122,10 +130,14 @@ impl<'a> Fitter<'a> {
             self.losses.say("The layout has joined draws, which leaves out their names.");
         }
         let label = |draw: &Draw| (draw.origin.name, draw.origin.material);
-        let triangle_draws = Vec::from_iter(mesh.draws.iter().filter(|draw| draw.topology.has_triangles()));
+        let triangle_draws =
+            Vec::from_iter(mesh.draws.iter().filter(|draw| draw.topology.has_triangles()));
         let joins = |pair: &[&Draw]| match self.capacity.draws {
             // Each strip is a cell of its own there.
-            Draws::Joined => pair.iter().any(|draw| draw.topology != Topology::Strip) || self.format != Format::Vtk,
+            Draws::Joined => {
+                pair.iter().any(|draw| draw.topology != Topology::Strip)
+                    || self.format != Format::Vtk
+            }
             Draws::Groups => label(pair[0]) == label(pair[1]),
             Draws::Calls => false,
         };
@@ -144,10 +156,16 @@ impl<'a> Fitter<'a> {
             return;
         }
         let has_textures = mesh.used_materials().any(|material| material.texture.is_some());
-        self.losses.list(self.left_out(), if has_textures { "materials with their textures" } else { "materials" });
+        self.losses.list(
+            self.left_out(),
+            if has_textures { "materials with their textures" } else { "materials" },
+        );
         // Matrices keep the vertices as they are stored, so the uvs stay too.
         if self.capacity.transforms == Transforms::Matrices {
-            if mesh.used_materials().any(|material| material.mapping.texture_from_uv != glam::Affine2::IDENTITY) {
+            if mesh
+                .used_materials()
+                .any(|material| material.mapping.texture_from_uv != glam::Affine2::IDENTITY)
+            {
                 self.losses.list(self.left_out(), "the texture transforms that the uvs need");
             }
             return;
@@ -156,7 +174,8 @@ impl<'a> Fitter<'a> {
             UvBaking::NothingToDo => {}
             UvBaking::Done => self.losses.say("Texture transforms are baked into the uvs."),
             UvBaking::Conflict => self.losses.say(
-                "Texture transforms are baked into the uvs; a vertex that two materials share gets the first one's.",
+                "Texture transforms are baked into the uvs; a vertex that two materials share gets \
+                 the first one's.",
             ),
         }
     }
@@ -167,7 +186,8 @@ impl<'a> Fitter<'a> {
         if is_cut_off && !matches!(self.format, Format::Buffers | Format::Raw) {
             self.losses.say("A count that passes its buffer's end is cut off there.");
         }
-        let has_leftovers = || pieces(&stream).any(|slots| draw.topology.left_over(slots.len()) > 0);
+        let has_leftovers =
+            || pieces(&stream).any(|slots| draw.topology.left_over(slots.len()) > 0);
         if !self.capacity.is_literal && self.format != Format::Csv && has_leftovers() {
             self.losses.list(self.left_out(), "slots that complete no primitive");
         }
@@ -183,22 +203,34 @@ impl<'a> Fitter<'a> {
         match fate(self.format, draw.topology) {
             Fate::Kept => {}
             Fate::OnRequest if self.options.wants_strips => {}
-            Fate::OnRequest => self.losses.say("Strips are written as a list; choose a strip layout to get tristrips."),
-            Fate::AsList => self.losses.say(format!("{label} has no {kind}: they are written as a list.")),
-            Fate::OnlyVertices => self.losses.say(format!("{label} has no {kind}: only their vertices are kept.")),
+            Fate::OnRequest => self
+                .losses
+                .say("Strips are written as a list; choose a strip layout to get tristrips."),
+            Fate::AsList => {
+                self.losses.say(format!("{label} has no {kind}: they are written as a list."))
+            }
+            Fate::OnlyVertices => {
+                self.losses.say(format!("{label} has no {kind}: only their vertices are kept."))
+            }
             Fate::Dropped => self.losses.list(self.left_out(), kind),
         }
         match self.format {
             Format::C | Format::Rust | Format::JavaScript => {
                 let (api, verdict) = (self.options.api, self.options.api.judge(mesh, draw));
                 if verdict.outcome != Outcome::Same {
-                    self.losses.say(format!("{} will not draw this as shown. {}", api.label(), verdict.why));
+                    self.losses.say(format!(
+                        "{} will not draw this as shown. {}",
+                        api.label(),
+                        verdict.why
+                    ));
                 }
             }
-            Format::Csv => {
-                self.losses.say("A CSV has one row for each slot, and records no topology or unused vertex.")
+            Format::Csv => self
+                .losses
+                .say("A CSV has one row for each slot, and records no topology or unused vertex."),
+            Format::Stl if draw.buffer.is_some() => {
+                self.losses.say("STL has no indices: vertices are repeated.")
             }
-            Format::Stl if draw.buffer.is_some() => self.losses.say("STL has no indices: vertices are repeated."),
             Format::Stl | Format::Obj | Format::Ply | Format::Vtk => {}
             Format::Glb | Format::Gltf | Format::Buffers | Format::Raw => {}
         }
@@ -232,7 +264,8 @@ impl<'a> Fitter<'a> {
         }
         let whole = merged(meshes.into_iter().map(|(mesh, _)| mesh).collect());
         for semantic in all.0.keys().filter(|own| whole.attribute(own).is_none()) {
-            self.losses.list("Left out, since not every mesh has them", quoted(semantic.to_string()));
+            self.losses
+                .list("Left out, since not every mesh has them", quoted(semantic.to_string()));
         }
         (whole, all)
     }
@@ -249,7 +282,10 @@ impl<'a> Fitter<'a> {
         }
         if converted.format != format {
             if !format.holds(converted.values()) {
-                self.losses.list(format!("Rounded to 32-bit floats, since {label} has nothing wider for them"), &name);
+                self.losses.list(
+                    format!("Rounded to 32-bit floats, since {label} has nothing wider for them"),
+                    &name,
+                );
             }
             converted = converted.with_values(format, converted.values());
         }
@@ -266,11 +302,13 @@ impl<'a> Fitter<'a> {
             self.losses.list("Split into a property for each number", &name);
         }
         for given in given.0.get(&attribute.semantic).into_iter().flatten() {
-            let is_same = (given.scalar, given.encoding) == (converted.format.scalar, converted.format.encoding);
+            let is_same = (given.scalar, given.encoding)
+                == (converted.format.scalar, converted.format.encoding);
             if self.capacity.vertex_formats && !is_same {
                 self.losses.list("Stored as floats", format!("{name} from {given}"));
             } else if !self.capacity.vertex_formats && !given.is_float32() {
-                self.losses.list("Written as text, without their formats", format!("{name} from {given}"));
+                self.losses
+                    .list("Written as text, without their formats", format!("{name} from {given}"));
             }
         }
         Some(converted)

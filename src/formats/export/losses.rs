@@ -6,7 +6,8 @@ use crate::words::listed;
 
 #[derive(Default)]
 pub struct Losses {
-    /// Each sentence, or its opening and the things that it lists, in the order of their first mention.
+    /// Each sentence, or its opening and the things that it lists, in the order of their first
+    /// mention.
     entries: Vec<(String, Vec<String>)>,
     /// The entry of each opening, and of each opening with a thing.
     places: HashMap<(String, Option<String>), usize>,

@@ -1,4 +1,5 @@
-//! Exporting in two steps, so that the user can read what a format will lose before anything is written.
+//! Exporting in two steps, so that the user can read what a format will lose before anything is
+//! written.
 
 mod capacity;
 mod elements;
@@ -15,7 +16,9 @@ use fit::{Fitter, keeps_transforms};
 use glam::{DMat4, Mat4, Vec3, Vec4};
 pub use losses::Losses;
 
-use super::{Format, Problem, Remainder, buffers, code, gltf, obj, output, ply, raw, renderdoc, stl, vtk};
+use super::{
+    Format, Problem, Remainder, buffers, code, gltf, obj, output, ply, raw, renderdoc, stl, vtk,
+};
 use crate::assembly::Api;
 use crate::error::{Error, ErrorKind};
 use crate::mesh::{Mesh, Semantic, TooLarge, check_limits, pieces};
@@ -65,9 +68,11 @@ impl Default for ExportOptions {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
-    #[error("{} cannot hold {}; mend it, or keep it as it is in the buffers format (.json)", .0.label(), .1)]
+    #[error("{} cannot hold {}; mend it, or keep it as it is in the buffers format (.json)",
+        .0.label(), .1)]
     Forbidden(Format, String),
-    #[error("{} needs positions, and this mesh has indices only; use the buffers format (.json) or source code", .0.label())]
+    #[error("{} needs positions, and this mesh has indices only; use the buffers format (.json) or \
+        source code", .0.label())]
     Unplaced(Format),
     #[error("there is nothing to write, and an empty {} would not open again", .0.noun())]
     Empty(Format),
@@ -103,7 +108,8 @@ impl ExportPart {
         if self.world_from_part == DMat4::IDENTITY {
             return mesh.clone();
         }
-        let placed = |part_from_mesh: &Mat4| (self.world_from_part * part_from_mesh.as_dmat4()).as_mat4();
+        let placed =
+            |part_from_mesh: &Mat4| (self.world_from_part * part_from_mesh.as_dmat4()).as_mat4();
         Mesh { transforms: mesh.placements().iter().map(placed).collect(), ..mesh.unmoved() }
     }
 }
@@ -131,17 +137,30 @@ impl Export {
         [path.to_owned()].into_iter().chain(sidecar).collect()
     }
 
-    pub fn plan(parts: &[ExportPart], format: Format, options: &ExportOptions) -> Result<Self, Refusal> {
+    pub fn plan(
+        parts: &[ExportPart],
+        format: Format,
+        options: &ExportOptions,
+    ) -> Result<Self, Refusal> {
         let is_gltf = matches!(format, Format::Glb | Format::Gltf);
-        // Two files cannot be merged without knowing every number in them, so only the first is carried over.
+        // Two files cannot be merged without knowing every number in them, so only the first is
+        // carried over.
         let carried = parts.iter().position(|part| is_gltf && part.remainder.gltf.is_some());
-        let others = || parts.iter().enumerate().filter(|&(nth, _)| Some(nth) != carried).map(|(_, part)| part);
+        let others = || {
+            parts.iter().enumerate().filter(|&(nth, _)| Some(nth) != carried).map(|(_, part)| part)
+        };
         let copies = |part: &ExportPart, mesh: &Mesh| {
             if keeps_transforms(format, &part.placed(mesh)) { 1 } else { mesh.placements().len() }
         };
-        check_limits(others().flat_map(|part| part.meshes.iter().map(move |mesh| (mesh, copies(part, mesh)))))?;
+        check_limits(
+            others()
+                .flat_map(|part| part.meshes.iter().map(move |mesh| (mesh, copies(part, mesh)))),
+        )?;
         if !Capacity::of(format).is_literal {
-            parts.iter().flat_map(|part| &part.meshes).try_for_each(|mesh| check_sound(mesh, format))?;
+            parts
+                .iter()
+                .flat_map(|part| &part.meshes)
+                .try_for_each(|mesh| check_sound(mesh, format))?;
         }
 
         let (mut losses, mut document) = (Losses::default(), gltf::Document::default());
@@ -156,13 +175,22 @@ impl Export {
                 document.add_mesh(&mesh, &mut losses);
             }
             if options.axes() != Mat4::IDENTITY {
-                losses.say("glTF is Y up and right-handed; other readers will show these axes as they are.");
+                losses.say(
+                    "glTF is Y up and right-handed; other readers will show these axes as \
+                    they are.",
+                );
             }
         }
         if would_be_empty(&meshes, format) {
             return Err(Refusal::Empty(format));
         }
-        Ok(Self { format, meshes, document, options: options.clone(), losses: losses.into_sentences() })
+        Ok(Self {
+            format,
+            meshes,
+            document,
+            options: options.clone(),
+            losses: losses.into_sentences(),
+        })
     }
 
     /// Replaces the file whole or not at all. Raw buffers get their description beside them.
@@ -172,7 +200,9 @@ impl Export {
             Format::Glb => output::replace(path, |out| document.write_glb(out, path)),
             Format::Gltf => output::replace(path, |out| document.write_gltf(out, path)),
             Format::Obj => output::replace(path, |out| obj::write(out, meshes, path)),
-            Format::Ply => output::replace(path, |out| ply::write(out, &meshes[0], options.wants_strips)),
+            Format::Ply => {
+                output::replace(path, |out| ply::write(out, &meshes[0], options.wants_strips))
+            }
             Format::Stl => output::replace(path, |out| stl::write(out, &meshes[0])),
             Format::Vtk => output::replace(path, |out| vtk::write(out, &meshes[0])),
             Format::Buffers => output::replace(path, |out| buffers::write(out, meshes)),
@@ -187,7 +217,9 @@ impl Export {
 
 /// Whether the file would lack what its reader knows it by.
 fn would_be_empty(meshes: &[Mesh], format: Format) -> bool {
-    let has_slots = |mesh: &Mesh| mesh.draws.iter().any(|draw| pieces(&mesh.stream(draw)).any(|own| !own.is_empty()));
+    let has_slots = |mesh: &Mesh| {
+        mesh.draws.iter().any(|draw| pieces(&mesh.stream(draw)).any(|own| !own.is_empty()))
+    };
     match format {
         Format::Obj => meshes.iter().all(|mesh| mesh.vertices.len() == 0),
         Format::Raw => meshes.iter().all(|mesh| mesh.stored_bytes() == 0),
@@ -205,7 +237,9 @@ fn check_sound(mesh: &Mesh, format: Format) -> Result<(), Refusal> {
     let forbid = |what: String| Err(Refusal::Forbidden(format, what));
     for (id, draw) in mesh.numbered_draws() {
         let stream = mesh.stream(draw);
-        if let Some(slot) = pieces(&stream).flatten().find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len())
+        if let Some(slot) = pieces(&stream)
+            .flatten()
+            .find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len())
         {
             return forbid(format!(
                 "the index {} in slot {slot} of draw {id}, which names no vertex",
@@ -213,8 +247,12 @@ fn check_sound(mesh: &Mesh, format: Format) -> Result<(), Refusal> {
             ));
         }
     }
-    if let Some(vertex) = mesh.vertices.positions().iter().position(|position| !position.is_finite()) {
-        return forbid(format!("vertex {vertex}, which is not at a finite position (edit it if no triangle needs it)"));
+    if let Some(vertex) =
+        mesh.vertices.positions().iter().position(|position| !position.is_finite())
+    {
+        return forbid(format!(
+            "vertex {vertex}, which is not at a finite position (edit it if no triangle needs it)"
+        ));
     }
     if !mesh.transforms.iter().all(Mat4::is_finite) {
         return forbid("a transform that is not finite".into());
@@ -234,8 +272,11 @@ impl ExportOptions {
         } else {
             Mat4::IDENTITY
         };
-        let upright =
-            if self.up == UpAxis::Z { Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W) } else { Mat4::IDENTITY };
+        let upright = if self.up == UpAxis::Z {
+            Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W)
+        } else {
+            Mat4::IDENTITY
+        };
         upright * mirror
     }
 }

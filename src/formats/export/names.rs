@@ -1,4 +1,5 @@
-//! Names for attributes that a format can hold, that differ from each other, and that mean nothing else in it.
+//! Names for attributes that a format can hold, that differ from each other, and that mean nothing
+//! else in it.
 
 use std::collections::HashSet;
 
@@ -35,13 +36,20 @@ fn rule(format: Format) -> Option<Rule> {
         Format::Glb | Format::Gltf => {
             Some(Rule { is_known: gltf::is_standard, spelled: gltf::custom_name, ..plain(&[]) })
         }
-        Format::Ply => Some(Rule { spelled: ply_name, takes: ply::property_names, ..plain(&ply::reserved_names()) }),
-        Format::Vtk => {
-            Some(Rule { spelled: |name| non_empty(name, "attribute"), ..plain(&["colors", "NULL_ARRAY", "METADATA"]) })
-        }
+        Format::Ply => Some(Rule {
+            spelled: ply_name,
+            takes: ply::property_names,
+            ..plain(&ply::reserved_names())
+        }),
+        Format::Vtk => Some(Rule {
+            spelled: |name| non_empty(name, "attribute"),
+            ..plain(&["colors", "NULL_ARRAY", "METADATA"])
+        }),
         Format::Csv => Some(plain(&renderdoc::HEADINGS)),
         Format::Buffers => Some(plain(&buffers::KEYS)),
-        Format::Obj | Format::Stl | Format::Raw | Format::C | Format::Rust | Format::JavaScript => None,
+        Format::Obj | Format::Stl | Format::Raw | Format::C | Format::Rust | Format::JavaScript => {
+            None
+        }
     }
 }
 
@@ -50,14 +58,19 @@ fn non_empty(name: &str, otherwise: &str) -> String {
 }
 
 fn ply_name(name: &str) -> String {
-    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic()) { name.into() } else { identifier(name) }
+    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        name.into()
+    } else {
+        identifier(name)
+    }
 }
 
 /// The same vertices under names that suit `format`.
 pub fn renamed(vertices: &Vertices, format: Format, losses: &mut Losses) -> Vertices {
     let Some(rule) = rule(format) else { return vertices.clone() };
     // JSON's keys differ by their letter case; the other formats' readers ignore it.
-    let key = |name: &str| if format == Format::Buffers { name.to_owned() } else { name.to_lowercase() };
+    let key =
+        |name: &str| if format == Format::Buffers { name.to_owned() } else { name.to_lowercase() };
     let mut taken: HashSet<String> = rule.reserved.iter().map(|name| key(name)).collect();
     let mut result = Vertices::unplaced(vertices.len());
     for attribute in vertices.attributes() {
@@ -66,10 +79,15 @@ pub fn renamed(vertices: &Vertices, format: Format, losses: &mut Losses) -> Vert
             let (old, width) = (attribute.name(), attribute.format.width);
             let stem = (rule.spelled)(&old);
             let takes = |name: &String| {
-                Vec::from_iter((rule.takes)(&Semantic::Custom(name.clone()), width).iter().map(|own| key(own)))
+                Vec::from_iter(
+                    (rule.takes)(&Semantic::Custom(name.clone()), width).iter().map(|own| key(own)),
+                )
             };
-            let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
-            let new = candidates.find(|name| takes(name).iter().all(|own| !taken.contains(own))).unwrap_or_default();
+            let mut candidates =
+                std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+            let new = candidates
+                .find(|name| takes(name).iter().all(|own| !taken.contains(own)))
+                .unwrap_or_default();
             taken.extend(takes(&new));
             if new != old {
                 losses.list(

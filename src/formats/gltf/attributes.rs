@@ -18,7 +18,9 @@ pub fn semantic_of(name: &str, width: usize) -> Semantic {
         ("TEXCOORD_0", 2) => "uvs",
         ("COLOR_0", _) => "colors",
         // Our own names mean nothing in a glTF.
-        _ if name.starts_with(|c: char| c.is_ascii_lowercase()) => return Semantic::Custom(name.into()),
+        _ if name.starts_with(|c: char| c.is_ascii_lowercase()) => {
+            return Semantic::Custom(name.into());
+        }
         _ => name,
     };
     Semantic::named(ours, width)
@@ -36,7 +38,8 @@ pub fn name_of(semantic: &Semantic) -> String {
 
 /// The name of an attribute that is none of glTF's own.
 pub fn custom_name(name: &str) -> String {
-    let is_legal = name.starts_with('_') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_legal = name.starts_with('_')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if is_legal { name.into() } else { format!("_{}", identifier(name).to_uppercase()) }
 }
 
@@ -44,16 +47,19 @@ fn is_unit(attribute: &Attribute, vertex: usize) -> bool {
     (Vec3::from(attribute.floats(vertex)).length() - 1.0).abs() <= UNIT_TOLERANCE
 }
 
-/// Whether a new glTF can have this attribute under glTF's own name. Joints and weights cannot, with no skin.
+/// Whether a new glTF can have this attribute under glTF's own name. Joints and weights cannot,
+/// with no skin.
 pub fn is_standard(attribute: &Attribute, vertices: &Vertices) -> bool {
-    let has_earlier_sets =
-        |set: u32, of: fn(u32) -> Semantic| (0..set).all(|earlier| vertices.get(&of(earlier)).is_some());
+    let has_earlier_sets = |set: u32, of: fn(u32) -> Semantic| {
+        (0..set).all(|earlier| vertices.get(&of(earlier)).is_some())
+    };
     match attribute.semantic {
         Semantic::Position | Semantic::Normal => true,
         Semantic::Uv(set) => has_earlier_sets(set, Semantic::Uv),
         Semantic::Color(set) => has_earlier_sets(set, Semantic::Color),
-        Semantic::Tangent => (0..attribute.len())
-            .all(|vertex| is_unit(attribute, vertex) && attribute.floats::<4>(vertex)[3].abs() == 1.0),
+        Semantic::Tangent => (0..attribute.len()).all(|vertex| {
+            is_unit(attribute, vertex) && attribute.floats::<4>(vertex)[3].abs() == 1.0
+        }),
         Semantic::Joints(_) | Semantic::Weights(_) | Semantic::FacetNormal => false,
         Semantic::Morph { .. } | Semantic::Custom(_) => false,
     }
@@ -64,7 +70,8 @@ pub fn needs_quantization(semantic: &Semantic, format: VertexFormat) -> bool {
     match semantic {
         Semantic::Position | Semantic::Normal | Semantic::Tangent => !format.is_float32(),
         Semantic::Uv(_) => {
-            !format.is_float32() && (format.encoding != Encoding::Normalised || format.scalar.is_signed())
+            !format.is_float32()
+                && (format.encoding != Encoding::Normalised || format.scalar.is_signed())
         }
         _ => false,
     }
@@ -95,16 +102,26 @@ pub fn with_legal_values(attribute: Attribute, losses: &mut Losses) -> Option<At
     let vertices = 0..attribute.len();
     match attribute.semantic {
         Semantic::Normal if !vertices.clone().all(|vertex| is_unit(&attribute, vertex)) => {
-            if vertices.clone().any(|vertex| Vec3::from(attribute.floats(vertex)).try_normalize().is_none()) {
-                losses.list("Left out, since glTF needs a normal of some length for every vertex", name);
+            if vertices
+                .clone()
+                .any(|vertex| Vec3::from(attribute.floats(vertex)).try_normalize().is_none())
+            {
+                losses.list(
+                    "Left out, since glTF needs a normal of some length for every vertex",
+                    name,
+                );
                 return None;
             }
             losses.say("Normals are made unit length, as glTF requires.");
             Some(attribute.mapped(DVec3::normalize))
         }
-        Semantic::Color(_) if !attribute.values().all(|value| (0.0..=1.0).contains(&value.as_f64())) => {
+        Semantic::Color(_)
+            if !attribute.values().all(|value| (0.0..=1.0).contains(&value.as_f64())) =>
+        {
             losses.list("Cut off at 0 and 1, as glTF requires", name);
-            Some(attribute.refitted(attribute.values().map(|value| Number::Single(value.as_f32().clamp(0.0, 1.0)))))
+            Some(attribute.refitted(
+                attribute.values().map(|value| Number::Single(value.as_f32().clamp(0.0, 1.0))),
+            ))
         }
         _ => Some(attribute),
     }

@@ -21,7 +21,11 @@ pub fn meshopt(view: &View, packed: &[u8]) -> Result<Bytes, Problem> {
         ("TRIANGLES", 2 | 4) if count.is_multiple_of(3) => ffi::meshopt_decodeIndexBuffer,
         ("INDICES", 2 | 4) => ffi::meshopt_decodeIndexSequence,
         (mode, _) => {
-            return Err(format!("meshopt mode {} cannot have {count} elements of {stride} bytes", quoted(mode)).into());
+            return Err(format!(
+                "meshopt mode {} cannot have {count} elements of {stride} bytes",
+                quoted(mode)
+            )
+            .into());
         }
     };
     let filter: Option<Filter> = match (view.filter.as_deref().unwrap_or("NONE"), stride) {
@@ -30,13 +34,21 @@ pub fn meshopt(view: &View, packed: &[u8]) -> Result<Bytes, Problem> {
         ("QUATERNION", 8) => Some(ffi::meshopt_decodeFilterQuat),
         ("COLOR", 4 | 8) => Some(ffi::meshopt_decodeFilterColor),
         ("EXPONENTIAL", 4..) => Some(ffi::meshopt_decodeFilterExp),
-        (filter, _) => return Err(format!("meshopt filter {} cannot have a stride of {stride}", quoted(filter)).into()),
+        (filter, _) => {
+            return Err(format!(
+                "meshopt filter {} cannot have a stride of {stride}",
+                quoted(filter)
+            )
+            .into());
+        }
     };
     // Words, because the decoders write whole values and need them aligned.
     let mut words = vec![0u32; (count * stride).div_ceil(4)];
-    // SAFETY: `words` holds `count` elements of `stride` bytes, and both meet the decoder's conditions above.
-    // The decoders check `packed` against its length.
-    if unsafe { decoder(words.as_mut_ptr().cast(), count, stride, packed.as_ptr(), packed.len()) } != 0 {
+    // SAFETY: `words` holds `count` elements of `stride` bytes, and both meet the decoder's
+    // conditions above. The decoders check `packed` against its length.
+    if unsafe { decoder(words.as_mut_ptr().cast(), count, stride, packed.as_ptr(), packed.len()) }
+        != 0
+    {
         return Err("its meshopt data is damaged".into());
     }
     if let Some(filter) = filter {
@@ -52,7 +64,9 @@ impl Draco {
     pub fn decode(packed: &[u8]) -> Result<Self, Problem> {
         let mut mesh = draco_core::Mesh::new();
         let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(packed), &mut mesh);
-        decoded.map(|()| Self(mesh)).map_err(|error| format!("its Draco data is damaged: {error}").into())
+        decoded
+            .map(|()| Self(mesh))
+            .map_err(|error| format!("its Draco data is damaged: {error}").into())
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -64,9 +78,16 @@ impl Draco {
     }
 
     /// An attribute in the format that its accessor declares.
-    pub fn attribute(&self, id: u32, semantic: Semantic, format: VertexFormat) -> Result<Attribute, Problem> {
-        let attribute =
-            self.0.attribute_by_unique_id(id).ok_or_else(|| format!("its Draco data has no attribute {id}"))?;
+    pub fn attribute(
+        &self,
+        id: u32,
+        semantic: Semantic,
+        format: VertexFormat,
+    ) -> Result<Attribute, Problem> {
+        let attribute = self
+            .0
+            .attribute_by_unique_id(id)
+            .ok_or_else(|| format!("its Draco data has no attribute {id}"))?;
         let mut column = Column::new(format.scalar);
         for stored in attribute.read_f32s(self.vertex_count(), format.width) {
             column.push(Number::Single(stored));

@@ -14,7 +14,9 @@ use super::{compressed, uri};
 use crate::error::ErrorKind;
 use crate::formats::Problem;
 use crate::formats::file::{Inputs, MAX_BYTES};
-use crate::mesh::{Attribute, ByteOrder, IndexBuffer, IndexType, MAX_SLOTS, Scalar, Semantic, VertexFormat, within};
+use crate::mesh::{
+    Attribute, ByteOrder, IndexBuffer, IndexType, MAX_SLOTS, Scalar, Semantic, VertexFormat, within,
+};
 use crate::words::quoted;
 
 /// Elements of an accessor that no bytes stand behind.
@@ -27,29 +29,50 @@ pub struct Data {
     pub root: Root,
     buffers: Vec<Result<Bytes, Problem>>,
     decompressed: Vec<OnceLock<Result<Bytes, Problem>>>,
-    /// Bytes that may still be unpacked. Accessors can overlap, so a small file could otherwise ask for any amount.
+    /// Bytes that may still be unpacked. Accessors can overlap, so a small file could otherwise ask
+    /// for any amount.
     allowance: AtomicUsize,
 }
 
 impl Data {
-    /// Reads every buffer that a view needs, so that an export has them as they were. It takes their URIs out of `json`.
-    pub fn new(root: Root, json: &mut Value, binary_chunk: Option<Bytes>, path: &Path, inputs: &mut Inputs) -> Self {
+    /// Reads every buffer that a view needs, so that an export has them as they were. It takes
+    /// their URIs out of `json`.
+    pub fn new(
+        root: Root,
+        json: &mut Value,
+        binary_chunk: Option<Bytes>,
+        path: &Path,
+        inputs: &mut Inputs,
+    ) -> Self {
         let needed: HashSet<usize> =
             root.buffer_views.iter().map(|view| view.meshopt().unwrap_or(view).buffer).collect();
         let mut total = 0;
         let mut load = |index: usize| -> Result<Bytes, Problem> {
-            let uri = json["buffers"][index].as_object_mut().and_then(|buffer| buffer.shift_remove("uri"));
+            let uri = json["buffers"][index]
+                .as_object_mut()
+                .and_then(|buffer| buffer.shift_remove("uri"));
             let bytes = match uri.as_ref().and_then(Value::as_str) {
-                Some(_) if total > MAX_BYTES => Err(Problem::new(ErrorKind::TooLarge, "the buffers pass 4 GiB")),
+                Some(_) if total > MAX_BYTES => {
+                    Err(Problem::new(ErrorKind::TooLarge, "the buffers pass 4 GiB"))
+                }
                 Some(uri) if needed.contains(&index) => uri::fetch(path, uri, inputs),
-                Some(_) | None => binary_chunk.clone().filter(|_| index == 0).ok_or_else(|| "it has no data".into()),
+                Some(_) | None => binary_chunk
+                    .clone()
+                    .filter(|_| index == 0)
+                    .ok_or_else(|| "it has no data".into()),
             };
             total += bytes.as_ref().map_or(0, Bytes::len) as u64;
             bytes.map_err(|problem| problem.within(format_args!("buffer {index}")))
         };
         let buffers = (0..root.buffers.len()).map(&mut load).collect();
-        let allowance = (total as usize).saturating_mul(ALLOWANCE_A_BYTE).saturating_add(FREE_ALLOWANCE).into();
-        Self { decompressed: vec![OnceLock::new(); root.buffer_views.len()], root, buffers, allowance }
+        let allowance =
+            (total as usize).saturating_mul(ALLOWANCE_A_BYTE).saturating_add(FREE_ALLOWANCE).into();
+        Self {
+            decompressed: vec![OnceLock::new(); root.buffer_views.len()],
+            root,
+            buffers,
+            allowance,
+        }
     }
 
     pub fn spend(&self, bytes: usize) -> Result<(), Problem> {
@@ -61,9 +84,10 @@ impl Data {
     /// Refuses data that means nothing without an extension that the file requires and we lack.
     pub fn check_understood(&self, extensions: &Extensions) -> Result<(), Problem> {
         match extensions.others.keys().find(|name| self.root.extensions_required.contains(name)) {
-            Some(name) => {
-                Err(Problem::unsupported(format!("it needs the extension {}, which stripscope lacks", quoted(name))))
-            }
+            Some(name) => Err(Problem::unsupported(format!(
+                "it needs the extension {}, which stripscope lacks",
+                quoted(name)
+            ))),
             None => Ok(()),
         }
     }
@@ -72,7 +96,12 @@ impl Data {
         self.check_understood(&entry(&self.root.buffers, view.buffer, "buffer")?.extensions)?;
         let buffer = self.buffers[view.buffer].clone()?;
         if view.byte_offset.saturating_add(view.byte_length) > buffer.len() {
-            return Err(format!("it passes the end of buffer {}, which has {} bytes", view.buffer, buffer.len()).into());
+            return Err(format!(
+                "it passes the end of buffer {}, which has {} bytes",
+                view.buffer,
+                buffer.len()
+            )
+            .into());
         }
         Ok(buffer.slice(view.byte_offset..view.byte_offset + view.byte_length))
     }
@@ -92,7 +121,8 @@ impl Data {
         bytes.map_err(|cause| cause.within(format_args!("buffer view {index}")))
     }
 
-    /// Elements where they lie in a view. The vertex that they are part of starts at the lowest of `starts` that can.
+    /// Elements where they lie in a view. The vertex that they are part of starts at the lowest of
+    /// `starts` that can.
     fn in_view(
         &self,
         view: usize,
@@ -102,15 +132,28 @@ impl Data {
         format: VertexFormat,
     ) -> Result<Attribute, Problem> {
         let (bytes, size) = (self.view(view)?, format.size());
-        let stride = self.root.buffer_views[view].byte_stride.filter(|&stride| stride != 0).unwrap_or(size);
+        let stride =
+            self.root.buffer_views[view].byte_stride.filter(|&stride| stride != 0).unwrap_or(size);
         if stride < size {
-            return Err(format!("the stride of {stride} is less than an element's {size} bytes").into());
+            return Err(
+                format!("the stride of {stride} is less than an element's {size} bytes").into()
+            );
         }
-        let same_vertex = starts.iter().copied().filter(|&start| start <= offset && offset - start <= stride - size);
+        let same_vertex = starts
+            .iter()
+            .copied()
+            .filter(|&start| start <= offset && offset - start <= stride - size);
         let start = same_vertex.min().unwrap_or(offset);
         let stream = bytes.slice(start.min(bytes.len())..);
-        Attribute::strided(Semantic::Custom(String::new()), format, stream, offset - start, stride, count)
-            .ok_or_else(|| format!("its {count} elements pass the end of buffer view {view}").into())
+        Attribute::strided(
+            Semantic::Custom(String::new()),
+            format,
+            stream,
+            offset - start,
+            stride,
+            count,
+        )
+        .ok_or_else(|| format!("its {count} elements pass the end of buffer view {view}").into())
     }
 
     fn elements(&self, accessor: &Accessor, siblings: &[&Accessor]) -> Result<Attribute, Problem> {
@@ -118,9 +161,12 @@ impl Data {
         let format = accessor.format()?;
         let limit = if accessor.buffer_view.is_some() { MAX_SLOTS } else { MOST_UNBACKED };
         let count = within(accessor.count, limit, "elements")?;
-        let in_same_view = siblings.iter().filter(|other| other.buffer_view == accessor.buffer_view);
+        let in_same_view =
+            siblings.iter().filter(|other| other.buffer_view == accessor.buffer_view);
         let starts = Vec::from_iter(in_same_view.map(|other| other.byte_offset));
-        let dense = accessor.buffer_view.map(|view| self.in_view(view, accessor.byte_offset, &starts, count, format));
+        let dense = accessor
+            .buffer_view
+            .map(|view| self.in_view(view, accessor.byte_offset, &starts, count, format));
         let dense = dense.transpose()?;
         self.spend(count * format.size().max(4 * format.width))?;
         let mut bytes = match (dense, &accessor.sparse) {
@@ -134,29 +180,47 @@ impl Data {
         Ok(Attribute::packed(Semantic::Custom(String::new()), format, bytes))
     }
 
-    fn substitute(&self, sparse: &Sparse, format: VertexFormat, bytes: &mut [u8]) -> Result<(), Problem> {
+    fn substitute(
+        &self,
+        sparse: &Sparse,
+        format: VertexFormat,
+        bytes: &mut [u8],
+    ) -> Result<(), Problem> {
         let Sparse { count, indices, values } = sparse;
         let index = scalar(indices.component_type)?;
-        let places =
-            self.in_view(indices.buffer_view, indices.byte_offset, &[], *count, VertexFormat::plain(index, 1))?;
+        let places = self.in_view(
+            indices.buffer_view,
+            indices.byte_offset,
+            &[],
+            *count,
+            VertexFormat::plain(index, 1),
+        )?;
         let values = self.in_view(values.buffer_view, values.byte_offset, &[], *count, format)?;
         for (place, value) in places.elements().zip(values.elements()) {
             let place = index.read(place, ByteOrder::Little) as usize;
             let element = bytes.chunks_mut(format.size()).nth(place);
-            element.ok_or_else(|| format!("its sparse index {place} is past its elements"))?.copy_from_slice(value);
+            element
+                .ok_or_else(|| format!("its sparse index {place} is past its elements"))?
+                .copy_from_slice(value);
         }
         Ok(())
     }
 
-    /// An accessor's elements, with no name yet. `siblings` are those that it may be interleaved with.
+    /// An accessor's elements, with no name yet. `siblings` are those that it may be interleaved
+    /// with.
     pub fn attribute(&self, index: usize, siblings: &[&Accessor]) -> Result<Attribute, Problem> {
         let accessor = entry(&self.root.accessors, index, "accessor")?;
-        self.elements(accessor, siblings).map_err(|cause| cause.within(format_args!("accessor {index}")))
+        self.elements(accessor, siblings)
+            .map_err(|cause| cause.within(format_args!("accessor {index}")))
     }
 
     /// The numbers in each element of an accessor, or 0 if it is faulty.
     pub fn width_of(&self, index: usize) -> usize {
-        self.root.accessors.get(index).and_then(|accessor| accessor.format().ok()).map_or(0, |format| format.width)
+        self.root
+            .accessors
+            .get(index)
+            .and_then(|accessor| accessor.format().ok())
+            .map_or(0, |format| format.width)
     }
 
     pub fn indices(&self, index: usize) -> Result<IndexBuffer, Problem> {

@@ -1,4 +1,5 @@
-//! A glTF that is being made: its JSON, and the bytes of each buffer view. They become one buffer when it is written.
+//! A glTF that is being made: its JSON, and the bytes of each buffer view. They become one buffer
+//! when it is written.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -77,12 +78,15 @@ impl Document {
         self.add("bufferViews", entry)
     }
 
-    /// The number of a new accessor for vertex data. What else `old` has, such as a name or extras, stays.
+    /// The number of a new accessor for vertex data. What else `old` has, such as a name or extras,
+    /// stays.
     pub(super) fn add_attribute(&mut self, attribute: &Attribute, old: Option<&Value>) -> usize {
         let format = attribute.format;
-        let mut accessor = old.cloned().unwrap_or_else(|| json!({"type": SHAPES[format.width - 1]}));
+        let mut accessor =
+            old.cloned().unwrap_or_else(|| json!({"type": SHAPES[format.width - 1]}));
         // Morph targets are mostly zeros, and many files keep them so.
-        let was_sparse = old.is_some_and(|old| old.get("bufferView").is_none()) && attribute.semantic.is_morph();
+        let was_sparse =
+            old.is_some_and(|old| old.get("bufferView").is_none()) && attribute.semantic.is_morph();
         let had_bounds = accessor.get("min").is_some() && format.width <= 4;
         for key in ["bufferView", "byteOffset", "sparse", "normalized", "min", "max"] {
             remove_key(&mut accessor, key);
@@ -119,35 +123,44 @@ impl Document {
     /// The elements that are not zero. None if all are.
     fn add_sparse(&mut self, attribute: &Attribute) -> Option<Value> {
         let (mut places, mut values) = (Vec::new(), Vec::new());
-        for (vertex, element) in (0u32..).zip(attribute.elements()).filter(|(_, own)| own.iter().any(|&byte| byte != 0))
+        for (vertex, element) in
+            (0u32..).zip(attribute.elements()).filter(|(_, own)| own.iter().any(|&byte| byte != 0))
         {
             places.extend(vertex.to_le_bytes());
             values.extend_from_slice(element);
         }
         let count = Some(places.len() / size_of::<u32>()).filter(|&count| count > 0)?;
-        let indices =
-            json!({"bufferView": self.add_view(places, json!({})), "componentType": component_type(Scalar::U32)});
-        Some(json!({"count": count, "indices": indices, "values": {"bufferView": self.add_view(values, json!({}))}}))
+        let indices = json!({"bufferView": self.add_view(places, json!({})),
+            "componentType": component_type(Scalar::U32)});
+        Some(json!({"count": count, "indices": indices,
+                "values": {"bufferView": self.add_view(values, json!({}))}}))
     }
 
-    /// The JSON for a file at `path`, with each view's place in the one buffer, and that buffer's length.
+    /// The JSON for a file at `path`, with each view's place in the one buffer, and that buffer's
+    /// length.
     fn laid_out(&self, path: &Path) -> (Value, usize) {
         let (mut json, mut length) = (self.json.clone(), 0usize);
         for (index, bytes) in self.views.iter().enumerate() {
-            let (view, start) = (&mut json["bufferViews"][index], length.next_multiple_of(self.view_alignment));
-            (view["buffer"], view["byteOffset"], view["byteLength"]) = (json!(0), json!(start), json!(bytes.len()));
+            let (view, start) =
+                (&mut json["bufferViews"][index], length.next_multiple_of(self.view_alignment));
+            (view["buffer"], view["byteOffset"], view["byteLength"]) =
+                (json!(0), json!(start), json!(bytes.len()));
             length = start + bytes.len();
         }
         length = length.next_multiple_of(ALIGNMENT);
-        let first = remove_key(&mut json, "buffers").and_then(|buffers| items(&buffers).first().cloned());
+        let first =
+            remove_key(&mut json, "buffers").and_then(|buffers| items(&buffers).first().cloned());
         if length > 0 {
             append(&mut json, "buffers", first.filter(Value::is_object).unwrap_or(json!({})));
             json["buffers"][0]["byteLength"] = json!(length);
         }
         if let Some(home) = &self.home {
             for_each_object(&mut json, &mut |members| {
-                for (_, value) in members.iter_mut().filter(|(key, _)| *key == "uri" || key.ends_with("Uri")) {
-                    if let Some(target) = value.as_str().and_then(|uri| uri::local_path(home, uri)) {
+                for (_, value) in
+                    members.iter_mut().filter(|(key, _)| *key == "uri" || key.ends_with("Uri"))
+                {
+                    if let Some(target) = value.as_str().and_then(|uri| uri::local_path(home, uri))
+                    {
                         *value = uri::naming(path, &target).into();
                     }
                 }
@@ -174,7 +187,8 @@ impl Document {
             let mut data = Vec::with_capacity(length);
             self.write_buffer(&mut data, length)?;
             let encoded = base64::engine::general_purpose::STANDARD.encode(data);
-            root["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{encoded}").into();
+            root["buffers"][0]["uri"] =
+                format!("data:application/octet-stream;base64,{encoded}").into();
         }
         json::write(out, &root)
     }
@@ -186,9 +200,17 @@ impl Document {
         let mut text = serde_json::to_vec(&root)?;
         text.resize(text.len().next_multiple_of(ALIGNMENT), b' ');
         let binary_chunk = if length > 0 { CHUNK_HEADER + length } else { 0 };
-        let total = u32::try_from(HEADER + CHUNK_HEADER + text.len() + binary_chunk)
-            .map_err(|_| io::Error::new(io::ErrorKind::FileTooLarge, "a GLB cannot be larger than 4 GiB"))?;
-        let headers = [*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes(), (text.len() as u32).to_le_bytes(), *b"JSON"];
+        let total =
+            u32::try_from(HEADER + CHUNK_HEADER + text.len() + binary_chunk).map_err(|_| {
+                io::Error::new(io::ErrorKind::FileTooLarge, "a GLB cannot be larger than 4 GiB")
+            })?;
+        let headers = [
+            *b"glTF",
+            2u32.to_le_bytes(),
+            total.to_le_bytes(),
+            (text.len() as u32).to_le_bytes(),
+            *b"JSON",
+        ];
         out.write_all(headers.as_flattened())?;
         out.write_all(&text)?;
         if length > 0 {
@@ -204,9 +226,16 @@ fn bounds(attribute: &Attribute) -> [Value; 2] {
     let stored = VertexFormat::plain(attribute.format.scalar, attribute.format.width);
     [f64::min, f64::max].map(|extreme| {
         let of_part = |part: usize| {
-            let bound =
-                attribute.elements().map(|element| stored.read(element, part)).map(Number::as_f64).reduce(extreme);
-            if stored.scalar.is_float() { json!(bound) } else { json!(bound.map(|bound| bound as i64)) }
+            let bound = attribute
+                .elements()
+                .map(|element| stored.read(element, part))
+                .map(Number::as_f64)
+                .reduce(extreme);
+            if stored.scalar.is_float() {
+                json!(bound)
+            } else {
+                json!(bound.map(|bound| bound as i64))
+            }
         };
         (0..stored.width).map(of_part).collect()
     })

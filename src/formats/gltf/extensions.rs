@@ -1,4 +1,5 @@
-//! What is known of each extension: whether the reader applies it, and what a change to a mesh does to it.
+//! What is known of each extension: whether the reader applies it, and what a change to a mesh does
+//! to it.
 
 use serde_json::Value;
 
@@ -13,7 +14,15 @@ pub const RESTART: &str = "KHR_mesh_primitive_restart";
 
 /// Whether all that it says is in the meshes.
 pub fn is_applied(name: &str) -> bool {
-    [DRACO, QUANTIZATION, RESTART_GROUPS, RESTART, "EXT_mesh_gpu_instancing", "KHR_texture_transform"].contains(&name)
+    [
+        DRACO,
+        QUANTIZATION,
+        RESTART_GROUPS,
+        RESTART,
+        "EXT_mesh_gpu_instancing",
+        "KHR_texture_transform",
+    ]
+    .contains(&name)
         || MESHOPT.contains(&name)
 }
 
@@ -54,10 +63,13 @@ pub fn survival(name: &str, content: &Value, changes: Changes) -> Survival {
         | "EXT_mesh_primitive_edge_visibility"
         | "EXT_mesh_manifold"
         | "EXT_mesh_polygon" => slots || vertex_numbers,
-        "FB_ngon_encoding" | "NV_displacement_micromap" | "NV_opacity_micromap" => slots || vertex_numbers,
+        "FB_ngon_encoding" | "NV_displacement_micromap" | "NV_opacity_micromap" => {
+            slots || vertex_numbers
+        }
         // A feature with neither an attribute nor a texture is the vertex's own number.
         "EXT_mesh_features" => {
-            let is_implicit = |ids: &Value| ids.get("attribute").is_none() && ids.get("texture").is_none();
+            let is_implicit =
+                |ids: &Value| ids.get("attribute").is_none() && ids.get("texture").is_none();
             vertex_numbers && items(&content["featureIds"]).iter().any(is_implicit)
         }
         "EXT_structural_metadata" | "KHR_gaussian_splatting" => false,
@@ -82,7 +94,10 @@ pub fn for_each_member<'a>(value: &'a Value, visit: &mut impl FnMut(&'a str, &'a
 }
 
 /// Calls `visit` with every object, at any depth, before the objects inside it.
-pub fn for_each_object(value: &mut Value, visit: &mut impl FnMut(&mut serde_json::Map<String, Value>)) {
+pub fn for_each_object(
+    value: &mut Value,
+    visit: &mut impl FnMut(&mut serde_json::Map<String, Value>),
+) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| for_each_object(item, visit)),
         Value::Object(members) => {
@@ -104,7 +119,9 @@ pub fn has_extras(json: &Value) -> bool {
 
 /// Takes an extension off one object, and the empty `extensions` with it.
 pub fn remove(owner: &mut Value, name: &str) {
-    let Some(extensions) = owner.get_mut("extensions").and_then(Value::as_object_mut) else { return };
+    let Some(extensions) = owner.get_mut("extensions").and_then(Value::as_object_mut) else {
+        return;
+    };
     if extensions.shift_remove(name).is_some() && extensions.is_empty() {
         remove_key(owner, "extensions");
     }

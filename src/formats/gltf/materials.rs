@@ -16,7 +16,8 @@ use crate::formats::file::Inputs;
 use crate::mesh::{Alpha, Mapping, Material, MaterialHome, Sampler, Texture, Wrap};
 
 const TRANSFORM: &str = "KHR_texture_transform";
-const WRAPS: [(u64, Wrap); 3] = [(10497, Wrap::Repeat), (33071, Wrap::Clamp), (33648, Wrap::Mirror)];
+const WRAPS: [(u64, Wrap); 3] =
+    [(10497, Wrap::Repeat), (33071, Wrap::Clamp), (33648, Wrap::Mirror)];
 const NEAREST: u64 = 9728;
 const DEFAULT_CUTOFF: f32 = 0.5;
 
@@ -48,18 +49,30 @@ impl MaterialReader<'_> {
                     &entry["pbrMetallicRoughness"]["baseColorTexture"],
                 ),
             };
-            let texture = as_index(&info["index"]).map_or(&Value::Null, |texture| &json["textures"][texture]);
-            // WebP, KTX and the like name their image in an extension. Trying it gives the user a reason.
-            let in_extension = || texture["extensions"].as_object()?.values().find_map(|own| as_index(&own["source"]));
-            let image = as_index(&texture["source"]).or_else(in_extension).filter(|_| used.contains(&index));
-            let sampler = as_index(&texture["sampler"]).map_or(&Value::Null, |sampler| &json["samplers"][sampler]);
+            let texture =
+                as_index(&info["index"]).map_or(&Value::Null, |texture| &json["textures"][texture]);
+            // WebP, KTX and the like name their image in an extension. Trying it gives the user a
+            // reason.
+            let in_extension = || {
+                texture["extensions"].as_object()?.values().find_map(|own| as_index(&own["source"]))
+            };
+            let image = as_index(&texture["source"])
+                .or_else(in_extension)
+                .filter(|_| used.contains(&index));
+            let sampler = as_index(&texture["sampler"])
+                .map_or(&Value::Null, |sampler| &json["samplers"][sampler]);
             Arc::new(Material {
                 name: entry["name"].as_str().unwrap_or_default().into(),
-                color: floats(color).map_or(Vec4::ONE, |color| Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE)),
-                texture: image.and_then(|image| images.entry(image).or_insert_with(|| self.image(image)).clone()),
+                color: floats(color)
+                    .map_or(Vec4::ONE, |color| Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE)),
+                texture: image.and_then(|image| {
+                    images.entry(image).or_insert_with(|| self.image(image)).clone()
+                }),
                 mapping: mapping(info, sampler),
                 alpha: match entry["alphaMode"].as_str() {
-                    Some("MASK") => Alpha::Mask(entry["alphaCutoff"].as_f64().map_or(DEFAULT_CUTOFF, |own| own as f32)),
+                    Some("MASK") => Alpha::Mask(
+                        entry["alphaCutoff"].as_f64().map_or(DEFAULT_CUTOFF, |own| own as f32),
+                    ),
                     Some("BLEND") => Alpha::Blend,
                     _ => Alpha::Opaque,
                 },
@@ -78,7 +91,8 @@ impl MaterialReader<'_> {
             (None, Some(view)) => self.data.view(view),
             (None, None) => Err("it has no data".into()),
         };
-        let bytes = bytes.inspect_err(|cause| self.notes.push(format!("Image {index} is missing: {cause}.")));
+        let bytes = bytes
+            .inspect_err(|cause| self.notes.push(format!("Image {index} is missing: {cause}.")));
         Some(Arc::new(Texture::new(format!("image {index}"), bytes.ok()?)))
     }
 }
@@ -95,7 +109,9 @@ fn mapping(info: &Value, sampler: &Value) -> Mapping {
     let offset = floats(&transform["offset"]).map_or(Vec2::ZERO, Vec2::from);
     // Its angle is counter-clockwise as an image is seen, in which v points down.
     let angle = -transform["rotation"].as_f64().unwrap_or(0.0) as f32;
-    let wrap = |key: &str| WRAPS.into_iter().find(|(number, _)| sampler[key] == *number).map(|(_, wrap)| wrap);
+    let wrap = |key: &str| {
+        WRAPS.into_iter().find(|(number, _)| sampler[key] == *number).map(|(_, wrap)| wrap)
+    };
     let sampler = Sampler {
         wrap: ["wrapS", "wrapT"].map(|key| wrap(key).unwrap_or_default()),
         is_nearest: sampler["magFilter"] == NEAREST,
@@ -108,14 +124,23 @@ fn mapping(info: &Value, sampler: &Value) -> Mapping {
 }
 
 impl Document {
-    /// The number of a new material. Its texture is left out if the primitive that will use it has no uvs for it.
-    pub fn add_material(&mut self, material: &Arc<Material>, has_uvs: bool, losses: &mut Losses) -> usize {
+    /// The number of a new material. Its texture is left out if the primitive that will use it has
+    /// no uvs for it.
+    pub fn add_material(
+        &mut self,
+        material: &Arc<Material>,
+        has_uvs: bool,
+        losses: &mut Losses,
+    ) -> usize {
         let key = (Arc::as_ptr(material) as usize, has_uvs);
         if let Some(&known) = self.materials.get(&key) {
             return known;
         }
         if material.home != MaterialHome::None {
-            losses.say("Materials keep only their name, base colour with its texture, alpha mode and sidedness.");
+            losses.say(
+                "Materials keep only their name, base colour with its texture, alpha mode \
+                and sidedness.",
+            );
         }
         let mut entry = json!({"pbrMetallicRoughness": {"metallicFactor": 0}});
         if !material.name.is_empty() {
@@ -127,15 +152,20 @@ impl Document {
         match material.texture.as_ref().map(|texture| has_uvs.then(|| self.add_image(texture))) {
             None => {}
             Some(None) => losses.say("A texture is left out, since its mesh has no uvs for it."),
-            Some(Some(None)) => losses.say("A texture is left out, since it is neither PNG nor JPEG."),
+            Some(Some(None)) => {
+                losses.say("A texture is left out, since it is neither PNG nor JPEG.")
+            }
             Some(Some(Some(image))) => {
-                entry["pbrMetallicRoughness"]["baseColorTexture"] = self.add_texture(image, material.mapping)
+                entry["pbrMetallicRoughness"]["baseColorTexture"] =
+                    self.add_texture(image, material.mapping)
             }
         }
         match material.alpha {
             Alpha::Opaque => {}
             Alpha::Blend => entry["alphaMode"] = json!("BLEND"),
-            Alpha::Mask(cutoff) => (entry["alphaMode"], entry["alphaCutoff"]) = (json!("MASK"), json!(cutoff)),
+            Alpha::Mask(cutoff) => {
+                (entry["alphaMode"], entry["alphaCutoff"]) = (json!("MASK"), json!(cutoff))
+            }
         }
         if material.double_sided {
             entry["doubleSided"] = json!(true);
@@ -149,9 +179,11 @@ impl Document {
         if let Some(&known) = self.images.get(&key) {
             return Some(known);
         }
-        let format = image::guess_format(&texture.bytes).ok().filter(image::ImageFormat::reading_enabled)?;
+        let format =
+            image::guess_format(&texture.bytes).ok().filter(image::ImageFormat::reading_enabled)?;
         let view = self.add_view(texture.bytes.clone(), json!({}));
-        let index = self.add("images", json!({"bufferView": view, "mimeType": format.to_mime_type()}));
+        let index =
+            self.add("images", json!({"bufferView": view, "mimeType": format.to_mime_type()}));
         Some(*self.images.entry(key).or_insert(index))
     }
 
@@ -159,8 +191,10 @@ impl Document {
     fn add_texture(&mut self, image: usize, mapping: Mapping) -> Value {
         let mut texture = json!({"source": image});
         if mapping.sampler != Sampler::default() {
-            let [s, t] =
-                mapping.sampler.wrap.map(|wrap| WRAPS.iter().find(|(_, own)| *own == wrap).map(|(number, _)| number));
+            let [s, t] = mapping
+                .sampler
+                .wrap
+                .map(|wrap| WRAPS.iter().find(|(_, own)| *own == wrap).map(|(number, _)| number));
             let mut sampler = json!({"wrapS": s, "wrapT": t});
             if mapping.sampler.is_nearest {
                 sampler["magFilter"] = json!(NEAREST);
@@ -173,7 +207,8 @@ impl Document {
         }
         if mapping.texture_from_uv != Affine2::IDENTITY {
             let (scale, angle, offset) = mapping.texture_from_uv.to_scale_angle_translation();
-            info["extensions"] = json!({TRANSFORM: {"offset": offset, "rotation": 0.0 - angle, "scale": scale}});
+            info["extensions"] =
+                json!({TRANSFORM: {"offset": offset, "rotation": 0.0 - angle, "scale": scale}});
             self.declare("extensionsUsed", TRANSFORM);
         }
         info

@@ -53,7 +53,8 @@ impl std::fmt::Debug for Source {
 }
 
 pub fn read(bytes: Bytes, path: &Path, inputs: &mut Inputs) -> Result<Scene, Problem> {
-    let (text, binary_chunk) = if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (bytes, None) };
+    let (text, binary_chunk) =
+        if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (bytes, None) };
     let text = decoded(&text);
     let text = text.strip_suffix(&[0]).unwrap_or(&text);
     let mut json: Value = serde_json::from_slice(text)?;
@@ -63,22 +64,29 @@ pub fn read(bytes: Bytes, path: &Path, inputs: &mut Inputs) -> Result<Scene, Pro
     let data = Data::new(root, &mut json, binary_chunk, path, inputs);
 
     let mut scene = Scene::default();
-    let materials = MaterialReader { json: &json, data: &data, path, inputs, notes: &mut scene.notes }.read();
+    let materials =
+        MaterialReader { json: &json, data: &data, path, inputs, notes: &mut scene.notes }.read();
     let mut records = Vec::new();
-    for (index, transforms) in nodes::placements(&data, &json, &mut scene.notes)?.into_iter().enumerate() {
+    for (index, transforms) in
+        nodes::placements(&data, &json, &mut scene.notes)?.into_iter().enumerate()
+    {
         let transforms = if transforms == [glam::Mat4::IDENTITY] { Vec::new() } else { transforms };
-        let own = meshes::read(&data, index, &mut scene).map_err(|cause| cause.within(format_args!("mesh {index}")))?;
+        let own = meshes::read(&data, index, &mut scene)
+            .map_err(|cause| cause.within(format_args!("mesh {index}")))?;
         for mut record in own {
             data.spend(size_of_val(&transforms[..]))?;
             record.mesh.materials = materials.clone();
-            scene.meshes.push(crate::mesh::Mesh { transforms: transforms.clone(), ..record.mesh.clone() });
+            scene
+                .meshes
+                .push(crate::mesh::Mesh { transforms: transforms.clone(), ..record.mesh.clone() });
             records.push(record);
         }
     }
     for name in data.root.extensions_required.iter().filter(|name| !extensions::is_applied(name)) {
-        scene
-            .notes
-            .push(format!("The file requires {}, which is not applied; the geometry opens without it.", quoted(name)));
+        scene.notes.push(format!(
+            "The file requires {}, which is not applied; the geometry opens without it.",
+            quoted(name)
+        ));
     }
     let mut seen = std::collections::HashSet::new();
     scene.notes.retain(|note| seen.insert(note.clone()));
@@ -106,8 +114,12 @@ fn check_version(json: &Value) -> Result<(), Problem> {
 
 /// A GLB's JSON chunk and its binary chunk.
 fn chunks(bytes: &Bytes) -> Result<(Bytes, Option<Bytes>), Problem> {
-    let cut_short =
-        |at: usize| Problem::at(Place::Byte(at), format!("the file ends too early, after {} bytes", bytes.len()));
+    let cut_short = |at: usize| {
+        Problem::at(
+            Place::Byte(at),
+            format!("the file ends too early, after {} bytes", bytes.len()),
+        )
+    };
     let word = |at: usize| {
         let word = bytes.get(at..at + 4).ok_or_else(|| cut_short(at))?;
         Ok::<_, Problem>(Scalar::U32.read(word, ByteOrder::Little) as usize)
@@ -131,8 +143,10 @@ fn list_remainder(json: &Value, root: &Root, remainder: &mut Remainder) {
         remainder.add_counted(items(&json[list]).len(), noun);
     }
     let is_more_than_a_place = |(node, entry): (&schema::Node, &Value)| {
-        let mesh_name = node.mesh.and_then(|mesh| root.meshes.get(mesh)).map(|mesh| mesh.name.as_str());
-        !node.children.is_empty() || entry["name"].as_str().is_some_and(|name| Some(name) != mesh_name)
+        let mesh_name =
+            node.mesh.and_then(|mesh| root.meshes.get(mesh)).map(|mesh| mesh.name.as_str());
+        !node.children.is_empty()
+            || entry["name"].as_str().is_some_and(|name| Some(name) != mesh_name)
     };
     if root.nodes.iter().zip(items(&json["nodes"])).any(is_more_than_a_place) {
         remainder.add(format!("the tree and names of {}", counted(root.nodes.len(), "node")));
@@ -140,10 +154,16 @@ fn list_remainder(json: &Value, root: &Root, remainder: &mut Remainder) {
     if root.scenes.len() > 1 {
         remainder.add(format!("the division into {}", counted(root.scenes.len(), "scene")));
     }
-    let used: std::collections::HashSet<usize> =
-        root.meshes.iter().flat_map(|mesh| &mesh.primitives).filter_map(|primitive| primitive.material).collect();
-    remainder
-        .add_counted((0..items(&json["materials"]).len()).filter(|own| !used.contains(own)).count(), "unused material");
+    let used: std::collections::HashSet<usize> = root
+        .meshes
+        .iter()
+        .flat_map(|mesh| &mesh.primitives)
+        .filter_map(|primitive| primitive.material)
+        .collect();
+    remainder.add_counted(
+        (0..items(&json["materials"]).len()).filter(|own| !used.contains(own)).count(),
+        "unused material",
+    );
     if json["asset"].get("copyright").is_some() {
         remainder.add("the copyright notice");
     }

@@ -35,8 +35,13 @@ pub fn parentless(root: &Root) -> Vec<usize> {
     (0..root.nodes.len()).filter(|node| !children.contains(node)).collect()
 }
 
-/// For each glTF mesh, its transforms in the default scene. One that is not there stands where other nodes put it.
-pub fn placements(data: &Data, json: &Value, notes: &mut Vec<String>) -> Result<Vec<Vec<Mat4>>, Problem> {
+/// For each glTF mesh, its transforms in the default scene. One that is not there stands where
+/// other nodes put it.
+pub fn placements(
+    data: &Data,
+    json: &Value,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Vec<Mat4>>, Problem> {
     let root = &data.root;
     let everywhere = walk(root, &parentless(root));
     let shown = match root.scenes.get(root.scene.unwrap_or(0)) {
@@ -50,26 +55,36 @@ pub fn placements(data: &Data, json: &Value, notes: &mut Vec<String>) -> Result<
         worlds[node] = world_from_node;
     }
 
-    let place = |nodes: &[(usize, DMat4)], is_wanted: &dyn Fn(usize) -> bool| -> Result<Vec<Vec<Mat4>>, Problem> {
+    let place = |nodes: &[(usize, DMat4)],
+                 is_wanted: &dyn Fn(usize) -> bool|
+     -> Result<Vec<Vec<Mat4>>, Problem> {
         let mut placements = vec![Vec::new(); root.meshes.len()];
         for &(index, world_from_node) in nodes {
             let node = &root.nodes[index];
             let Some(mesh) = node.mesh.filter(|&mesh| is_wanted(mesh)) else { continue };
             entry(&root.meshes, mesh, "mesh")?;
-            let skin = as_index(&json["nodes"][index]["skin"]).and_then(|skin| json["skins"].get(skin));
-            let world_from_node = skin.map_or(world_from_node, |skin| bind_transform(data, skin, &worlds));
+            let skin =
+                as_index(&json["nodes"][index]["skin"]).and_then(|skin| json["skins"].get(skin));
+            let world_from_node =
+                skin.map_or(world_from_node, |skin| bind_transform(data, skin, &worlds));
             let instances = match &node.extensions.instancing {
                 Some(instancing) => instances(instancing, data)?,
                 None => vec![DMat4::IDENTITY],
             };
-            placements[mesh].extend(instances.into_iter().map(|instance| (world_from_node * instance).as_mat4()));
+            placements[mesh].extend(
+                instances.into_iter().map(|instance| (world_from_node * instance).as_mat4()),
+            );
         }
         Ok(placements)
     };
     let mut placements = place(&shown, &|_| true)?;
-    let elsewhere = place(&everywhere, &|mesh| placements.get(mesh).is_some_and(Vec::is_empty)).unwrap_or_default();
+    let elsewhere = place(&everywhere, &|mesh| placements.get(mesh).is_some_and(Vec::is_empty))
+        .unwrap_or_default();
     if elsewhere.iter().any(|transforms| !transforms.is_empty()) {
-        notes.push("Meshes that are not in the default scene show too, where their own nodes put them.".into());
+        notes.push(
+            "Meshes that are not in the default scene show too, where their own nodes put them."
+                .into(),
+        );
     }
     for (own, other) in placements.iter_mut().zip(elsewhere) {
         own.extend(other);
@@ -77,17 +92,27 @@ pub fn placements(data: &Data, json: &Value, notes: &mut Vec<String>) -> Result<
     Ok(placements)
 }
 
-/// A skinned mesh ignores its node. At rest every joint moves it alike, so it stands where most of them say.
+/// A skinned mesh ignores its node. At rest every joint moves it alike, so it stands where most of
+/// them say.
 fn bind_transform(data: &Data, skin: &Value, worlds: &[DMat4]) -> DMat4 {
-    let inverses = as_index(&skin["inverseBindMatrices"]).and_then(|accessor| data.attribute(accessor, &[]).ok());
+    let inverses = as_index(&skin["inverseBindMatrices"])
+        .and_then(|accessor| data.attribute(accessor, &[]).ok());
     let of_joint = |(nth, joint): (usize, &Value)| {
         let inverse = inverses.as_ref().filter(|inverses| nth < inverses.len());
-        let joint_from_mesh = inverse.map_or(Mat4::IDENTITY, |inverses| Mat4::from_cols_array(&inverses.floats(nth)));
-        Some(*worlds.get(as_index(joint)?)? * joint_from_mesh.as_dmat4()).filter(|own| own.determinant().is_normal())
+        let joint_from_mesh =
+            inverse.map_or(Mat4::IDENTITY, |inverses| Mat4::from_cols_array(&inverses.floats(nth)));
+        Some(*worlds.get(as_index(joint)?)? * joint_from_mesh.as_dmat4())
+            .filter(|own| own.determinant().is_normal())
     };
-    let votes = Vec::from_iter(items(&skin["joints"]).iter().enumerate().take(MOST_JOINTS).filter_map(of_joint));
+    let votes = Vec::from_iter(
+        items(&skin["joints"]).iter().enumerate().take(MOST_JOINTS).filter_map(of_joint),
+    );
     let agree = |a: DMat4, b: DMat4| {
-        let size = a.to_cols_array().into_iter().take(15).fold(0.0, |size: f64, number| size.max(number.abs()));
+        let size = a
+            .to_cols_array()
+            .into_iter()
+            .take(15)
+            .fold(0.0, |size: f64, number| size.max(number.abs()));
         a.abs_diff_eq(b, POSE_TOLERANCE * size)
     };
     let support = |own: &DMat4| votes.iter().filter(|&&other| agree(*own, other)).count();
@@ -98,13 +123,21 @@ fn bind_transform(data: &Data, skin: &Value, worlds: &[DMat4]) -> DMat4 {
 fn local(node: &Node) -> DMat4 {
     let rotation = node.rotation.map_or(DQuat::IDENTITY, DQuat::from_array);
     let parts = || {
-        DMat4::from_scale_rotation_translation(node.scale.unwrap_or([1.0; 3]).into(), rotation, node.translation.into())
+        DMat4::from_scale_rotation_translation(
+            node.scale.unwrap_or([1.0; 3]).into(),
+            rotation,
+            node.translation.into(),
+        )
     };
     node.matrix.as_ref().map_or_else(parts, DMat4::from_cols_array)
 }
 
 fn instances(instancing: &Instancing, data: &Data) -> Result<Vec<DMat4>, Problem> {
-    fn part<const N: usize>(instancing: &Instancing, data: &Data, name: &str) -> Result<Vec<[f64; N]>, Problem> {
+    fn part<const N: usize>(
+        instancing: &Instancing,
+        data: &Data,
+        name: &str,
+    ) -> Result<Vec<[f64; N]>, Problem> {
         let Some(&accessor) = instancing.attributes.get(name) else { return Ok(Vec::new()) };
         let values = data.attribute(accessor, &[])?;
         Ok((0..values.len()).map(|nth| values.floats(nth).map(f64::from)).collect())

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use super::attributes::with_legal_values;
 use super::document::Document;
-use super::extensions::{self, Changes, DRACO, MESHOPT, RESTART_GROUPS, Survival, for_each_object, remove_key};
+use super::extensions::{
+    self, Changes, DRACO, MESHOPT, RESTART_GROUPS, Survival, for_each_object, remove_key,
+};
 use super::meshes::{Binding, Record};
 use super::primitives::Primitives;
 use super::prune::Usage;
@@ -16,21 +18,30 @@ use super::schema::{as_index, items};
 use super::{Source, materials, nodes};
 use crate::formats::Problem;
 use crate::formats::export::{ExportOptions, ExportPart, Losses};
-use crate::mesh::{Attribute, Draw, IndexType, MaterialHome, Mesh, PrimitiveId, Semantic, Topology, Vertices};
+use crate::mesh::{
+    Attribute, Draw, IndexType, MaterialHome, Mesh, PrimitiveId, Semantic, Topology, Vertices,
+};
 use crate::words::quoted;
 
 /// `part` must have been read from a glTF.
-pub fn patched(part: &ExportPart, options: &ExportOptions, losses: &mut Losses) -> Result<Document, Problem> {
+pub fn patched(
+    part: &ExportPart,
+    options: &ExportOptions,
+    losses: &mut Losses,
+) -> Result<Document, Problem> {
     let source = part.remainder.gltf.as_deref().expect("the caller has checked");
     let home = Some(source.path.clone());
     let views = vec![Default::default(); source.data.root.buffer_views.len()];
     let document = Document { json: source.json.clone(), views, home, ..Document::default() };
-    let mut patcher = Patcher { source, document, losses, rewritten: HashMap::new(), removed: BTreeSet::new() };
+    let mut patcher =
+        Patcher { source, document, losses, rewritten: HashMap::new(), removed: BTreeSet::new() };
     let before = Usage::of(&source.json);
 
     let pairs = Vec::from_iter(source.records.iter().zip(&part.meshes));
     for of_one_mesh in pairs.chunk_by(|a, b| a.0.gltf_mesh == b.0.gltf_mesh) {
-        let edited = of_one_mesh.iter().map(|&(record, mesh)| Edited::new(record, mesh, options, patcher.losses));
+        let edited = of_one_mesh
+            .iter()
+            .map(|&(record, mesh)| Edited::new(record, mesh, options, patcher.losses));
         let edited = Vec::from_iter(edited);
         patcher.patch_mesh(&edited);
     }
@@ -55,22 +66,34 @@ struct Edited<'a> {
 }
 
 impl<'a> Edited<'a> {
-    fn new(record: &'a Record, mesh: &'a Mesh, options: &ExportOptions, losses: &mut Losses) -> Self {
+    fn new(
+        record: &'a Record,
+        mesh: &'a Mesh,
+        options: &ExportOptions,
+        losses: &mut Losses,
+    ) -> Self {
         let old = &record.mesh.vertices;
-        let (mut vertices, mut changed) = (Vertices::unplaced(mesh.vertices.len()), BTreeSet::new());
-        for attribute in mesh.vertices.attributes().iter().filter(|own| !options.leaves_out(&own.semantic)) {
+        let (mut vertices, mut changed) =
+            (Vertices::unplaced(mesh.vertices.len()), BTreeSet::new());
+        for attribute in
+            mesh.vertices.attributes().iter().filter(|own| !options.leaves_out(&own.semantic))
+        {
             let before = old.get(&attribute.semantic);
             if before == Some(attribute) && !record.is_draco {
                 vertices.set(attribute.clone());
                 continue;
             }
-            // What was faulty in the source is no fault of the change, and stays as the author left it.
-            let is_legal =
-                |own: &Attribute| with_legal_values(own.clone(), &mut Losses::default()).as_ref() == Some(own);
+            // What was faulty in the source is no fault of the change, and stays as the author left
+            // it.
+            let is_legal = |own: &Attribute| {
+                with_legal_values(own.clone(), &mut Losses::default()).as_ref() == Some(own)
+            };
             let was_faulty = before.is_some_and(|before| !is_legal(before));
-            if let Some(legal) =
-                if was_faulty { Some(attribute.clone()) } else { with_legal_values(attribute.clone(), losses) }
-            {
+            if let Some(legal) = if was_faulty {
+                Some(attribute.clone())
+            } else {
+                with_legal_values(attribute.clone(), losses)
+            } {
                 changed.insert(legal.semantic.clone());
                 vertices.set(legal);
             }
@@ -81,12 +104,16 @@ impl<'a> Edited<'a> {
         for draw in &mesh.draws {
             draws.entry(draw.origin.primitive.unwrap_or_default()).or_default().push(draw);
         }
-        let is_renumbered = mesh.vertices.origins.is_some() && mesh.vertices.attributes() != old.attributes();
+        let is_renumbered =
+            mesh.vertices.origins.is_some() && mesh.vertices.attributes() != old.attributes();
         Self { record, mesh, vertices, changed, is_renumbered, draws }
     }
 
     fn draws_of(&self, old: &Draw) -> &[&'a Draw] {
-        old.origin.primitive.and_then(|primitive| self.draws.get(&primitive)).map_or(&[], Vec::as_slice)
+        old.origin
+            .primitive
+            .and_then(|primitive| self.draws.get(&primitive))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Whether the source's indices and mode still say what this primitive draws.
@@ -97,32 +124,41 @@ impl<'a> Edited<'a> {
         (draw.topology, now.restart, now.base_vertex) == (old.topology, before.restart, 0)
             && index_type(self.mesh, draw) == index_type(&self.record.mesh, old)
             && now.indices() == before.indices()
-            && (draw.buffer.is_some() || now.slots == (0..self.vertices.len()) && now.slots == before.slots)
+            && (draw.buffer.is_some()
+                || now.slots == (0..self.vertices.len()) && now.slots == before.slots)
     }
 
     /// A material that the user has chosen in place of the primitive's own.
     fn chosen_material(&self, old: &Draw) -> Option<&Arc<crate::mesh::Material>> {
-        self.mesh.material_of(self.draws_of(old).first()?).filter(|material| material.home != MaterialHome::Gltf)
+        self.mesh
+            .material_of(self.draws_of(old).first()?)
+            .filter(|material| material.home != MaterialHome::Gltf)
     }
 
     fn is_untouched(&self) -> bool {
         let old = &self.record.mesh;
         self.changed.is_empty()
             && self.vertices.attributes().len() == old.vertices.attributes().len()
-            && old.draws.iter().all(|draw| self.has_same_slots(draw) && self.chosen_material(draw).is_none())
+            && old
+                .draws
+                .iter()
+                .all(|draw| self.has_same_slots(draw) && self.chosen_material(draw).is_none())
     }
 }
 
 /// Leaves out what glTF forbids once another attribute is gone.
 fn drop_dependants(old: &Vertices, vertices: &mut Vertices, losses: &mut Losses) {
-    let gone =
-        Vec::from_iter(old.attributes().iter().map(|own| &own.semantic).filter(|own| vertices.get(own).is_none()));
+    let gone = Vec::from_iter(
+        old.attributes().iter().map(|own| &own.semantic).filter(|own| vertices.get(own).is_none()),
+    );
     fn depends_on(semantic: &Semantic, gone: &Semantic) -> bool {
         match (semantic, gone) {
-            (Semantic::Uv(set), Semantic::Uv(earlier)) | (Semantic::Color(set), Semantic::Color(earlier)) => {
-                earlier <= set
-            }
-            (Semantic::Joints(_) | Semantic::Weights(_), Semantic::Joints(_) | Semantic::Weights(_)) => true,
+            (Semantic::Uv(set), Semantic::Uv(earlier))
+            | (Semantic::Color(set), Semantic::Color(earlier)) => earlier <= set,
+            (
+                Semantic::Joints(_) | Semantic::Weights(_),
+                Semantic::Joints(_) | Semantic::Weights(_),
+            ) => true,
             (Semantic::Morph { of, .. }, _) => **of == *gone || depends_on(of, gone),
             _ => false,
         }
@@ -140,7 +176,8 @@ struct Patcher<'a> {
     source: &'a Source,
     document: Document,
     losses: &'a mut Losses,
-    /// For an accessor of the source, what it has become and the accessor that holds that, so that sharing stays.
+    /// For an accessor of the source, what it has become and the accessor that holds that, so that
+    /// sharing stays.
     rewritten: HashMap<usize, Vec<(Attribute, usize)>>,
     /// The attributes that some glTF mesh no longer has.
     removed: BTreeSet<(usize, Semantic)>,
@@ -158,12 +195,21 @@ impl Patcher<'_> {
         let mut owners = HashMap::new();
         for part in parts {
             owners.extend(
-                part.record.mesh.draws.iter().filter_map(|draw| Some((draw.origin.primitive?.index(), (part, draw)))),
+                part.record
+                    .mesh
+                    .draws
+                    .iter()
+                    .filter_map(|draw| Some((draw.origin.primitive?.index(), (part, draw)))),
             );
         }
         let mut groups = HashMap::new();
         for group in items(&old["extensions"][RESTART_GROUPS]["primitiveGroups"]) {
-            groups.extend(items(&group["primitives"]).iter().filter_map(as_index).map(|member| (member, group)));
+            groups.extend(
+                items(&group["primitives"])
+                    .iter()
+                    .filter_map(as_index)
+                    .map(|member| (member, group)),
+            );
         }
 
         let (mut primitives, mut in_mesh) = (Primitives::default(), Changes::default());
@@ -176,7 +222,8 @@ impl Patcher<'_> {
                 }
                 continue;
             };
-            let changes = Changes { slots: !part.has_same_slots(draw), vertex_numbers: part.is_renumbered };
+            let changes =
+                Changes { slots: !part.has_same_slots(draw), vertex_numbers: part.is_renumbered };
             in_mesh = Changes {
                 slots: in_mesh.slots || changes.slots,
                 vertex_numbers: in_mesh.vertex_numbers || changes.vertex_numbers,
@@ -202,7 +249,13 @@ impl Patcher<'_> {
         self.document.json["meshes"][index] = entry;
     }
 
-    fn add_draws(&mut self, primitives: &mut Primitives, part: &Edited, old: &Draw, template: &Value) {
+    fn add_draws(
+        &mut self,
+        primitives: &mut Primitives,
+        part: &Edited,
+        old: &Draw,
+        template: &Value,
+    ) {
         let before = primitives.len();
         for draw in part.draws_of(old) {
             primitives.add_draw(&mut self.document, part.mesh, draw, template, self.losses);
@@ -213,7 +266,8 @@ impl Patcher<'_> {
         }
         if primitives.len() == before && part.vertices.len() > 0 {
             self.losses.say(
-                "A primitive that no longer draws anything keeps one degenerate triangle, as glTF has no empty one.",
+                "A primitive that no longer draws anything keeps one degenerate triangle, as glTF \
+                 has no empty one.",
             );
             let mut empty = Mesh { vertices: part.mesh.vertices.clone(), ..Mesh::default() };
             let draw = *empty.add_indexed(Topology::List, IndexType::U16, vec![0; 3]);
@@ -230,9 +284,12 @@ impl Patcher<'_> {
         for (nth, bindings) in targets.into_iter().flat_map(|targets| targets.iter()).enumerate() {
             let target = &mut primitive["targets"][nth];
             self.rebind(target, bindings, part);
-            // Animations count the targets, so one that has lost all it had must stay, and move nothing.
-            if !bindings.is_empty() && target.as_object().is_some_and(|entries| entries.is_empty()) {
-                let mut zeros = json!({"componentType": 5126, "count": part.vertices.len(), "type": "VEC3"});
+            // Animations count the targets, so one that has lost all it had must stay, and move
+            // nothing.
+            if !bindings.is_empty() && target.as_object().is_some_and(|entries| entries.is_empty())
+            {
+                let mut zeros =
+                    json!({"componentType": 5126, "count": part.vertices.len(), "type": "VEC3"});
                 (zeros["min"], zeros["max"]) = (json!([0, 0, 0]), json!([0, 0, 0]));
                 target["POSITION"] = self.document.add("accessors", zeros).into();
             }
@@ -241,8 +298,10 @@ impl Patcher<'_> {
             if primitive.get("material").is_some() {
                 self.losses.say("The part's texture takes the place of its own materials.");
             }
-            primitive["material"] =
-                self.document.add_material(material, part.vertices.uvs().is_some(), self.losses).into();
+            primitive["material"] = self
+                .document
+                .add_material(material, part.vertices.uvs().is_some(), self.losses)
+                .into();
         }
         primitive
     }
@@ -254,7 +313,8 @@ impl Patcher<'_> {
                     entries[name] = self.rewrite(*accessor, attribute).into()
                 }
                 Some(_) => {}
-                // The reader could not make it out, and the vertices that it belongs to are as they were.
+                // The reader could not make it out, and the vertices that it belongs to are as they
+                // were.
                 None if part.record.mesh.attribute(semantic).is_none() && !part.is_renumbered => {}
                 None => {
                     remove_key(entries, name);
@@ -270,10 +330,14 @@ impl Patcher<'_> {
             return same;
         }
         let old = &self.source.json["accessors"][accessor];
-        // An edit that its format could not hold has made floats, and glTF has none but 32-bit ones.
+        // An edit that its format could not hold has made floats, and glTF has none but 32-bit
+        // ones.
         let is_storable = super::schema::component_type(attribute.format.scalar).is_some();
         let floats = (!is_storable).then(|| {
-            attribute.with_values(crate::mesh::VertexFormat::floats(attribute.format.width), attribute.values())
+            attribute.with_values(
+                crate::mesh::VertexFormat::floats(attribute.format.width),
+                attribute.values(),
+            )
         });
         let new = self.document.add_attribute(floats.as_ref().unwrap_or(attribute), Some(old));
         known.push((attribute.clone(), new));
@@ -283,18 +347,25 @@ impl Patcher<'_> {
     /// Takes the extensions that a change has made untrue off a mesh or a primitive.
     fn follow_extensions(&mut self, owner: &mut Value, changes: Changes) {
         let names = Vec::from_iter(
-            owner.get("extensions").and_then(Value::as_object).into_iter().flat_map(|own| own.keys().cloned()),
+            owner
+                .get("extensions")
+                .and_then(Value::as_object)
+                .into_iter()
+                .flat_map(|own| own.keys().cloned()),
         );
         for name in names {
             match extensions::survival(&name, &owner["extensions"][&name], changes) {
                 Survival::Holds => {}
                 Survival::Breaks => {
                     extensions::remove(owner, &name);
-                    self.losses
-                        .list("Left out of changed meshes, whose old vertices or slots they name", quoted(&name));
+                    self.losses.list(
+                        "Left out of changed meshes, whose old vertices or slots they name",
+                        quoted(&name),
+                    );
                 }
                 Survival::Unknown => self.losses.list(
-                    "Kept as they are on changed meshes, though any vertices or slots that they name are the old ones",
+                    "Kept as they are on changed meshes, though any vertices or slots that they \
+                     name are the old ones",
                     quoted(&name),
                 ),
             }
@@ -306,16 +377,24 @@ impl Patcher<'_> {
         let json = &mut self.document.json;
         let is_unskinned = |mesh: usize| self.removed.contains(&(mesh, Semantic::Joints(0)));
         for node in json.get_mut("nodes").and_then(Value::as_array_mut).into_iter().flatten() {
-            if as_index(&node["mesh"]).is_some_and(is_unskinned) && remove_key(node, "skin").is_some() {
+            if as_index(&node["mesh"]).is_some_and(is_unskinned)
+                && remove_key(node, "skin").is_some()
+            {
                 self.losses.say("Meshes without their joints no longer follow a skin.");
             }
         }
-        let sets =
-            self.removed.iter().filter_map(|(_, own)| if let Semantic::Uv(set) = own { Some(*set) } else { None });
-        let (Some(lowest), Some(materials)) = (sets.min(), json.get_mut("materials")) else { return };
+        let sets = self
+            .removed
+            .iter()
+            .filter_map(|(_, own)| if let Semantic::Uv(set) = own { Some(*set) } else { None });
+        let (Some(lowest), Some(materials)) = (sets.min(), json.get_mut("materials")) else {
+            return;
+        };
         for_each_object(materials, &mut |members| {
             members.retain(|key, info| {
-                let needs_uvs = key.ends_with("Texture") && info.is_object() && materials::uv_set(info) >= lowest;
+                let needs_uvs = key.ends_with("Texture")
+                    && info.is_object()
+                    && materials::uv_set(info) >= lowest;
                 if needs_uvs {
                     self.losses.say("Materials lose the textures whose uvs are left out.");
                 }
@@ -333,9 +412,12 @@ impl Patcher<'_> {
         let mut parent = |node: Value| self.document.add("nodes", node);
         let matrix = world_from_file.to_cols_array().map(|number| number + 0.0);
         let roots = nodes::parentless(root).into_iter();
-        let parents: HashMap<usize, usize> =
-            roots.map(|node| (node, parent(json!({"matrix": matrix, "children": [node]})))).collect();
-        for (index, scene) in root.scenes.iter().enumerate().filter(|(_, scene)| !scene.nodes.is_empty()) {
+        let parents: HashMap<usize, usize> = roots
+            .map(|node| (node, parent(json!({"matrix": matrix, "children": [node]}))))
+            .collect();
+        for (index, scene) in
+            root.scenes.iter().enumerate().filter(|(_, scene)| !scene.nodes.is_empty())
+        {
             let nodes = scene.nodes.iter().map(|node| *parents.get(node).unwrap_or(node));
             self.document.json["scenes"][index]["nodes"] = nodes.collect();
         }
@@ -344,18 +426,25 @@ impl Patcher<'_> {
             let node = self.document.add("nodes", json!({"matrix": matrix, "mesh": mesh}));
             super::document::append(self.document.default_scene(), "nodes", node.into());
         }
-        self.losses
-            .say("The place and axes are in new root nodes, so that skins and animations follow; the vertices stay.");
+        self.losses.say(
+            "The place and axes are in new root nodes, so that skins and animations follow; \
+                the vertices stay.",
+        );
     }
 }
 
-/// Stops declaring the extensions that are no longer in the file, and says which compression is gone.
+/// Stops declaring the extensions that are no longer in the file, and says which compression is
+/// gone.
 fn tidy_extensions(document: &mut Document, source: &Source, losses: &mut Losses) {
     let in_use = |json: &Value| {
         let mut names = BTreeSet::new();
         extensions::for_each_member(json, &mut |key, value| {
             names.extend(
-                value.as_object().filter(|_| key == "extensions").into_iter().flat_map(|own| own.keys().cloned()),
+                value
+                    .as_object()
+                    .filter(|_| key == "extensions")
+                    .into_iter()
+                    .flat_map(|own| own.keys().cloned()),
             );
         });
         names
@@ -365,7 +454,9 @@ fn tidy_extensions(document: &mut Document, source: &Source, losses: &mut Losses
         losses.list("Written decompressed, without", name);
     }
     for list in ["extensionsUsed", "extensionsRequired"] {
-        let Some(names) = document.json.get_mut(list).and_then(Value::as_array_mut) else { continue };
+        let Some(names) = document.json.get_mut(list).and_then(Value::as_array_mut) else {
+            continue;
+        };
         names.retain(|name| name.as_str().is_none_or(|name| !gone.contains(name)));
         if names.is_empty() {
             remove_key(&mut document.json, list);

@@ -15,11 +15,15 @@ pub struct Primitives {
     groups: Vec<Value>,
 }
 
-/// The vertex numbers of each piece that makes whole primitives. A list needs no restarts, so it is one piece.
+/// The vertex numbers of each piece that makes whole primitives. A list needs no restarts, so it is
+/// one piece.
 fn whole_pieces(mesh: &Mesh, draw: &Draw) -> Vec<Vec<u32>> {
     let stream = mesh.stream(draw);
     let whole = |slots: std::ops::Range<usize>| {
-        Vec::from_iter((slots.start..slots.end - draw.topology.left_over(slots.len())).map(|slot| stream.vertex(slot)))
+        Vec::from_iter(
+            (slots.start..slots.end - draw.topology.left_over(slots.len()))
+                .map(|slot| stream.vertex(slot)),
+        )
     };
     let pieces = Vec::from_iter(pieces(&stream).map(whole).filter(|piece| !piece.is_empty()));
     if draw.topology.is_list() && pieces.len() > 1 { vec![pieces.concat()] } else { pieces }
@@ -45,7 +49,8 @@ impl Primitives {
         self.groups.push(group);
     }
 
-    /// Adds a draw as one primitive or several, each of them `template` with its own mode and indices.
+    /// Adds a draw as one primitive or several, each of them `template` with its own mode and
+    /// indices.
     pub fn add_draw(
         &mut self,
         document: &mut Document,
@@ -61,18 +66,23 @@ impl Primitives {
         if mode != Some(DEFAULT_MODE) || template.get("mode").is_some() {
             template["mode"] = json!(mode);
         }
-        if draw.buffer.is_none() && draw.base_vertex == 0 && pieces[0].len() == mesh.vertices.len() {
+        if draw.buffer.is_none() && draw.base_vertex == 0 && pieces[0].len() == mesh.vertices.len()
+        {
             remove_key(&mut template, "indices");
             return self.push(template);
         }
         if draw.buffer.is_none() {
-            losses.say("glTF cannot draw part of its vertices unindexed, so such draws get indices.");
+            losses
+                .say("glTF cannot draw part of its vertices unindexed, so such draws get indices.");
         } else if draw.base_vertex != 0 {
             losses.say("glTF has no base vertex, so it is added to the indices.");
         }
 
         // The largest value of a type is forbidden, so it must not be a vertex.
-        let index_type = mesh.buffer_of(draw).map_or(IndexType::U16, |buffer| buffer.index_type).holding(highest + 1);
+        let index_type = mesh
+            .buffer_of(draw)
+            .map_or(IndexType::U16, |buffer| buffer.index_type)
+            .holding(highest + 1);
         let all = IndexBuffer { index_type, values: pieces.join(&index_type.largest()) };
         let view = document.add_view(all.to_bytes(), json!({"target": INDEX_TARGET}));
         if document.declares("extensionsUsed", RESTART) {
@@ -84,8 +94,10 @@ impl Primitives {
                 IndexType::U16 => Scalar::U16,
                 IndexType::U32 => Scalar::U32,
             };
-            let mut accessor = json!({"bufferView": view, "byteOffset": first * index_type.bytes(), "count": count});
-            (accessor["componentType"], accessor["type"]) = (json!(component_type(scalar)), json!("SCALAR"));
+            let mut accessor = json!({"bufferView": view, "byteOffset": first * index_type.bytes(),
+                "count": count});
+            (accessor["componentType"], accessor["type"]) =
+                (json!(component_type(scalar)), json!("SCALAR"));
             json!(document.add("accessors", accessor))
         };
         // Each piece is a primitive of its own, for readers that lack the extension.
@@ -96,10 +108,14 @@ impl Primitives {
             first_slot += piece.len() + 1;
         }
         if pieces.len() > 1 && template.get("targets").is_some() {
-            losses
-                .say(format!("{RESTART_GROUPS} allows no morph targets, so each strip that has them is a primitive."));
+            losses.say(format!(
+                "{RESTART_GROUPS} allows no morph targets, so each strip that has \
+                    them is a primitive."
+            ));
         } else if pieces.len() > 1 {
-            losses.say(format!("Restarts use {RESTART_GROUPS}; readers without it see a primitive for each strip."));
+            losses.say(format!(
+                "Restarts use {RESTART_GROUPS}; readers without it see a primitive for each strip."
+            ));
             self.group_from(first_primitive, json!({"indices": accessor(0, all.values.len())}));
         }
     }

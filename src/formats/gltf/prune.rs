@@ -1,7 +1,7 @@
 //! Drops the accessors and bytes that a patch has replaced.
 //!
-//! An extension that we do not know may name accessors and views by number. So every whole number in one pins the
-//! entries of that number: they are kept, and keep their place.
+//! An extension that we do not know may name accessors and views by number. So every whole number
+//! in one pins the entries of that number: they are kept, and keep their place.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -17,7 +17,8 @@ use crate::formats::Problem;
 use crate::formats::file::MAX_BYTES;
 use crate::mesh::within;
 
-/// Every place that names an accessor, and then a buffer view. `*` is any entry of a list or an object.
+/// Every place that names an accessor, and then a buffer view. `*` is any entry of a list or an
+/// object.
 const ACCESSOR_PLACES: [&str; 8] = [
     "meshes/*/primitives/*/attributes/*",
     "meshes/*/primitives/*/targets/*/*",
@@ -40,9 +41,15 @@ fn visit(value: &mut Value, place: &str, change: &mut dyn FnMut(&mut Value)) {
         return change(value);
     }
     match (place.split_once('/').unwrap_or((place, "")), value) {
-        (("*", rest), Value::Array(entries)) => entries.iter_mut().for_each(|entry| visit(entry, rest, change)),
-        (("*", rest), Value::Object(members)) => members.values_mut().for_each(|member| visit(member, rest, change)),
-        ((key, rest), value) => value.get_mut(key).into_iter().for_each(|member| visit(member, rest, change)),
+        (("*", rest), Value::Array(entries)) => {
+            entries.iter_mut().for_each(|entry| visit(entry, rest, change))
+        }
+        (("*", rest), Value::Object(members)) => {
+            members.values_mut().for_each(|member| visit(member, rest, change))
+        }
+        ((key, rest), value) => {
+            value.get_mut(key).into_iter().for_each(|member| visit(member, rest, change))
+        }
     }
 }
 
@@ -65,7 +72,8 @@ fn pins(json: &Value) -> BTreeSet<usize> {
     let mut pins = BTreeSet::new();
     for_each_member(json, &mut |key, value| match key {
         "extensions" => {
-            let unknown = value.as_object().into_iter().flatten().filter(|(name, _)| !is_harmless(name));
+            let unknown =
+                value.as_object().into_iter().flatten().filter(|(name, _)| !is_harmless(name));
             unknown.for_each(|(_, content)| pin(content, &mut pins));
         }
         // Extras are full of other numbers, so only those that say what they are count.
@@ -88,12 +96,15 @@ pub struct Usage {
 impl Usage {
     pub fn of(json: &Value) -> Self {
         let (pins, json) = (pins(json), &mut json.clone());
-        Self { accessors: &named_at(json, &ACCESSOR_PLACES) | &pins, views: &named_at(json, &VIEW_PLACES) | &pins }
+        Self {
+            accessors: &named_at(json, &ACCESSOR_PLACES) | &pins,
+            views: &named_at(json, &VIEW_PLACES) | &pins,
+        }
     }
 }
 
-/// Takes out of a list the entries that were in use `before` and are no longer, and renumbers what names the rest.
-/// Returns the old number of each entry that is left.
+/// Takes out of a list the entries that were in use `before` and are no longer, and renumbers what
+/// names the rest. Returns the old number of each entry that is left.
 fn prune(
     json: &mut Value,
     list: &str,
@@ -109,11 +120,13 @@ fn prune(
     // Dead entries fill any gaps that remain below a pinned one.
     let kept = (live.len() + pinned.len()).max(pinned.last().map_or(0, |last| last + 1));
     let mut movable = live.into_iter().chain(dead);
-    let order = Vec::from_iter(
-        (0..kept).filter_map(|place| if pinned.contains(&place) { Some(place) } else { movable.next() }),
-    );
+    let order =
+        Vec::from_iter((0..kept).filter_map(|place| {
+            if pinned.contains(&place) { Some(place) } else { movable.next() }
+        }));
 
-    let new_of_old: BTreeMap<usize, usize> = order.iter().enumerate().map(|(new, &old)| (old, new)).collect();
+    let new_of_old: BTreeMap<usize, usize> =
+        order.iter().enumerate().map(|(new, &old)| (old, new)).collect();
     for place in places {
         visit(json, place, &mut |value| {
             if let Some(&new) = as_index(value).and_then(|old| new_of_old.get(&old)) {
@@ -131,33 +144,55 @@ fn prune(
 
 impl Document {
     /// Fills in the source's views that are still needed, as plain bytes.
-    pub(super) fn decompress_and_prune(&mut self, source: &Source, before: &Usage) -> Result<(), Problem> {
+    pub(super) fn decompress_and_prune(
+        &mut self,
+        source: &Source,
+        before: &Usage,
+    ) -> Result<(), Problem> {
         let (root, pins) = (&source.data.root, pins(&self.json));
         let pinned_of = |count: usize| BTreeSet::from_iter(pins.range(..count).copied());
-        let accessors =
-            prune(&mut self.json, "accessors", &ACCESSOR_PLACES, &before.accessors, &pinned_of(root.accessors.len()));
+        let accessors = prune(
+            &mut self.json,
+            "accessors",
+            &ACCESSOR_PLACES,
+            &before.accessors,
+            &pinned_of(root.accessors.len()),
+        );
         let kept: BTreeSet<usize> = accessors.into_iter().collect();
-        let dropped = root.accessors.iter().enumerate().filter(|(accessor, _)| !kept.contains(accessor));
-        let thinned: BTreeSet<usize> = dropped.filter_map(|(_, accessor)| accessor.buffer_view).collect();
+        let dropped =
+            root.accessors.iter().enumerate().filter(|(accessor, _)| !kept.contains(accessor));
+        let thinned: BTreeSet<usize> =
+            dropped.filter_map(|(_, accessor)| accessor.buffer_view).collect();
 
         let pinned = pinned_of(root.buffer_views.len());
         let order = prune(&mut self.json, "bufferViews", &VIEW_PLACES, &before.views, &pinned);
         let bytes = |&old: &usize| {
-            if old < root.buffer_views.len() { source.data.view(old) } else { Ok(self.views[old].clone()) }
+            if old < root.buffer_views.len() {
+                source.data.view(old)
+            } else {
+                Ok(self.views[old].clone())
+            }
         };
         self.views = order.iter().map(bytes).collect::<Result<_, _>>()?;
-        within(self.views.iter().map(|bytes| bytes.len() as u64).sum(), MAX_BYTES as usize, "bytes")?;
+        within(
+            self.views.iter().map(|bytes| bytes.len() as u64).sum(),
+            MAX_BYTES as usize,
+            "bytes",
+        )?;
         if !pinned.is_empty() {
             self.view_alignment = size_of::<u64>();
         }
         for place in ["bufferViews/*", "buffers/*"] {
-            visit(&mut self.json, place, &mut |entry| MESHOPT.iter().for_each(|name| extensions::remove(entry, name)));
+            visit(&mut self.json, place, &mut |entry| {
+                MESHOPT.iter().for_each(|name| extensions::remove(entry, name))
+            });
         }
         if let Some(buffers) = self.json.get_mut("buffers").and_then(Value::as_array_mut) {
             buffers.truncate(1);
         }
 
-        let is_trimmed = |&(_, old): &(usize, &usize)| thinned.contains(old) && !pinned.contains(old);
+        let is_trimmed =
+            |&(_, old): &(usize, &usize)| thinned.contains(old) && !pinned.contains(old);
         self.trim(order.iter().enumerate().filter(is_trimmed).map(|(view, _)| view).collect());
         Ok(())
     }
@@ -167,22 +202,28 @@ impl Document {
         let used_otherwise = named_at(&mut self.json, &VIEW_PLACES[1..]);
         let mut spans = BTreeMap::<usize, Vec<_>>::new();
         for (index, entry) in items(&self.json["accessors"]).iter().enumerate() {
-            if let Some(view) =
-                as_index(&entry["bufferView"]).filter(|own| views.contains(own) && !used_otherwise.contains(own))
+            if let Some(view) = as_index(&entry["bufferView"])
+                .filter(|own| views.contains(own) && !used_otherwise.contains(own))
             {
                 let stride = as_index(&self.json["bufferViews"][view]["byteStride"]);
-                spans.entry(view).or_default().push((index, span(entry, stride, self.views[view].len())));
+                spans
+                    .entry(view)
+                    .or_default()
+                    .push((index, span(entry, stride, self.views[view].len())));
             }
         }
         for (view, spans) in spans {
             // With a faulty accessor in it, a view stays as it is.
-            let Some(mut spans) =
-                spans.into_iter().map(|(accessor, span)| Some((accessor, span?))).collect::<Option<Vec<_>>>()
+            let Some(mut spans) = spans
+                .into_iter()
+                .map(|(accessor, span)| Some((accessor, span?)))
+                .collect::<Option<Vec<_>>>()
             else {
                 continue;
             };
             spans.sort_by_key(|(_, span)| span.start);
-            // `copied` is where the last stretch ends in the old bytes, and `cut` how much is missing before it.
+            // `copied` is where the last stretch ends in the old bytes, and `cut` how much is
+            // missing before it.
             let (mut bytes, mut copied, mut cut) = (Vec::new(), 0, 0);
             for (accessor, span) in spans {
                 let gap = span.start.saturating_sub(copied) / ALIGNMENT * ALIGNMENT;
@@ -200,7 +241,10 @@ impl Document {
 fn span(entry: &Value, stride: Option<usize>, view_length: usize) -> Option<Range<usize>> {
     let accessor = Accessor::deserialize(entry).ok()?;
     let size = accessor.format().ok()?.size();
-    let length = usize::try_from(accessor.count).ok()?.checked_sub(1)?.checked_mul(stride.unwrap_or(size).max(size))?;
+    let length = usize::try_from(accessor.count)
+        .ok()?
+        .checked_sub(1)?
+        .checked_mul(stride.unwrap_or(size).max(size))?;
     let end = accessor.byte_offset.checked_add(length)?.checked_add(size)?;
     (end <= view_length).then_some(accessor.byte_offset..end)
 }

@@ -185,7 +185,9 @@ const COMPONENT_TYPES: [(u32, Scalar); 6] = [
 
 pub fn scalar(component_type: u32) -> Result<Scalar, Problem> {
     let known = COMPONENT_TYPES.into_iter().find(|&(number, _)| number == component_type);
-    known.map(|(_, scalar)| scalar).ok_or_else(|| format!("{component_type} is no component type").into())
+    known
+        .map(|(_, scalar)| scalar)
+        .ok_or_else(|| format!("{component_type} is no component type").into())
 }
 
 pub fn component_type(scalar: Scalar) -> Option<u32> {
@@ -196,15 +198,23 @@ impl Accessor {
     /// A matrix is all its numbers, with the padding that ends each column on four bytes.
     pub fn format(&self) -> Result<VertexFormat, Problem> {
         let scalar = scalar(self.component_type)?;
-        let matrix = |side: usize| side * (side * scalar.size()).next_multiple_of(4) / scalar.size();
-        let width = match (SHAPES.iter().position(|shape| *shape == self.shape), self.shape.as_str()) {
-            (Some(place), _) => place + 1,
-            (None, "MAT2") => matrix(2),
-            (None, "MAT3") => matrix(3),
-            (None, "MAT4") => matrix(4),
-            (None, other) => return Err(format!("{} is no accessor type", quoted(other)).into()),
-        };
-        Ok(if self.normalized { VertexFormat::normalised(scalar, width) } else { VertexFormat::plain(scalar, width) })
+        let matrix =
+            |side: usize| side * (side * scalar.size()).next_multiple_of(4) / scalar.size();
+        let width =
+            match (SHAPES.iter().position(|shape| *shape == self.shape), self.shape.as_str()) {
+                (Some(place), _) => place + 1,
+                (None, "MAT2") => matrix(2),
+                (None, "MAT3") => matrix(3),
+                (None, "MAT4") => matrix(4),
+                (None, other) => {
+                    return Err(format!("{} is no accessor type", quoted(other)).into());
+                }
+            };
+        Ok(if self.normalized {
+            VertexFormat::normalised(scalar, width)
+        } else {
+            VertexFormat::plain(scalar, width)
+        })
     }
 }
 
@@ -227,5 +237,6 @@ pub fn items(list: &serde_json::Value) -> &[serde_json::Value] {
 
 /// Entry `index` of one of the root's lists.
 pub fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Problem> {
-    list.get(index).ok_or_else(|| format!("{what} {index} does not exist; there are {}", list.len()).into())
+    list.get(index)
+        .ok_or_else(|| format!("{what} {index} does not exist; there are {}", list.len()).into())
 }

@@ -10,7 +10,8 @@ use crate::formats::Problem;
 use crate::formats::file::{self, Inputs};
 use crate::words::quoted;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// The local file that a URI in the glTF at `owner` names, if it names one.
 pub fn local_path(owner: &Path, uri: &str) -> Option<PathBuf> {
@@ -18,7 +19,8 @@ pub fn local_path(owner: &Path, uri: &str) -> Option<PathBuf> {
         return None;
     }
     let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    (!name.contains("://") && !name.starts_with("//")).then(|| file::named_by(owner, Path::new(&name)))
+    (!name.contains("://") && !name.starts_with("//"))
+        .then(|| file::named_by(owner, Path::new(&name)))
 }
 
 /// The URI by which a glTF that is written at `owner` names a file.
@@ -28,13 +30,16 @@ pub fn naming(owner: &Path, target: &Path) -> String {
 
 /// The content of a data URI or of a regular local file.
 pub fn fetch(owner: &Path, uri: &str, inputs: &mut Inputs) -> Result<Bytes, Problem> {
-    if let Some((_, payload)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-        let bytes = base64::engine::general_purpose::STANDARD_NO_PAD.decode(payload.trim_end_matches('='));
+    if let Some((_, payload)) =
+        uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"))
+    {
+        let bytes =
+            base64::engine::general_purpose::STANDARD_NO_PAD.decode(payload.trim_end_matches('='));
         return Ok(bytes.map_err(|error| format!("its data URI is not base64: {error}"))?.into());
     }
-    let path =
-        local_path(owner, uri).ok_or_else(|| Problem::unsupported(format!("{} is not a local file", quoted(uri))))?;
-    inputs
-        .read(&path)
-        .map_err(|error| Problem::from(error).within(quoted(&*percent_decode_str(uri).decode_utf8_lossy())))
+    let path = local_path(owner, uri)
+        .ok_or_else(|| Problem::unsupported(format!("{} is not a local file", quoted(uri))))?;
+    inputs.read(&path).map_err(|error| {
+        Problem::from(error).within(quoted(&*percent_decode_str(uri).decode_utf8_lossy()))
+    })
 }

@@ -24,14 +24,16 @@ impl Document {
     /// The mesh must have been fitted to glTF.
     pub fn add_mesh(&mut self, mesh: &Mesh, losses: &mut Losses) {
         if !mesh.draws.iter().any(|draw| draws_something(mesh, draw)) {
-            return losses.say("A mesh that draws nothing is left out, since glTF has no such thing.");
+            return losses
+                .say("A mesh that draws nothing is left out, since glTF has no such thing.");
         }
         let attributes = self.add_attributes(mesh);
         let mut primitives = Primitives::default();
         for draw in &mesh.draws {
             let mut template = json!({"attributes": attributes, "mode": null});
             if let Some(material) = mesh.material_of(draw) {
-                let has_uvs = attributes.contains_key(&name_of(&Semantic::Uv(material.mapping.uv_set)));
+                let has_uvs =
+                    attributes.contains_key(&name_of(&Semantic::Uv(material.mapping.uv_set)));
                 template["material"] = self.add_material(material, has_uvs, losses).into();
             }
             primitives.add_draw(self, mesh, draw, &template, losses);
@@ -59,7 +61,8 @@ impl Document {
                 self.declare("extensionsUsed", QUANTIZATION);
                 self.declare("extensionsRequired", QUANTIZATION);
             }
-            attributes.insert(name_of(&attribute.semantic), self.add_attribute(attribute, None).into());
+            attributes
+                .insert(name_of(&attribute.semantic), self.add_attribute(attribute, None).into());
         }
         attributes
     }
@@ -69,9 +72,14 @@ impl Document {
         if !items(&self.json["scenes"]).get(scene).is_some_and(Value::is_object) {
             // With no scene, all that has no parent was shown. The caller adds the newest node.
             let nodes = items(&self.json["nodes"]);
-            let children: std::collections::HashSet<usize> =
-                nodes.iter().flat_map(|node| items(&node["children"])).filter_map(as_index).collect();
-            let roots = Vec::from_iter((0..nodes.len().saturating_sub(1)).filter(|node| !children.contains(node)));
+            let children: std::collections::HashSet<usize> = nodes
+                .iter()
+                .flat_map(|node| items(&node["children"]))
+                .filter_map(as_index)
+                .collect();
+            let roots = Vec::from_iter(
+                (0..nodes.len().saturating_sub(1)).filter(|node| !children.contains(node)),
+            );
             scene = self.add("scenes", json!({"nodes": roots}));
             self.json["scene"] = scene.into();
         }

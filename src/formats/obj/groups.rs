@@ -61,7 +61,8 @@ impl Groups {
             self.hides_objects |= !self.object.is_empty() && name != Some(&self.object);
             let name = name.map(|name| NameId::new(self.names.place_of(name)));
             let material = Some(&self.material).filter(|material| !material.is_empty());
-            let material = material.map(|material| MaterialId::new(self.materials.place_of(material)));
+            let material =
+                material.map(|material| MaterialId::new(self.materials.place_of(material)));
             self.draws.push((slot, DrawOrigin { name, material, ..DrawOrigin::default() }));
         }
     }

@@ -37,10 +37,17 @@ fn resolved(owner: &Path, name: &str) -> PathBuf {
 
 impl<'a> Libraries<'a> {
     pub fn new(inputs: &'a mut Inputs, notes: &'a mut Vec<String>) -> Self {
-        Self { inputs, notes, paths: Vec::new(), definitions: HashMap::new(), textures: HashMap::new() }
+        Self {
+            inputs,
+            notes,
+            paths: Vec::new(),
+            definitions: HashMap::new(),
+            textures: HashMap::new(),
+        }
     }
 
-    /// Reads what one `mtllib` line of the file at `obj` names: several files, or one with spaces in its name.
+    /// Reads what one `mtllib` line of the file at `obj` names: several files, or one with spaces
+    /// in its name.
     pub fn read(&mut self, obj: &Path, line: &str) {
         let is_list = line.split_whitespace().all(|name| name.to_lowercase().ends_with(".mtl"));
         for name in if is_list { line.split_whitespace().collect() } else { vec![line] } {
@@ -50,7 +57,9 @@ impl<'a> Libraries<'a> {
             }
             match self.inputs.read(&path) {
                 Ok(bytes) => self.define(&path, &String::from_utf8_lossy(&decoded(&bytes))),
-                Err(cause) => self.notes.push(format!("The materials of {} cannot be read: {cause}.", quoted(name))),
+                Err(cause) => self
+                    .notes
+                    .push(format!("The materials of {} cannot be read: {cause}.", quoted(name))),
             }
             self.paths.push(path);
         }
@@ -62,8 +71,10 @@ impl<'a> Libraries<'a> {
             let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             if keyword.eq_ignore_ascii_case("newmtl") {
                 name = rest.trim();
-                self.definitions
-                    .insert(name.into(), Definition { library: library.into(), statements: HashMap::new() });
+                self.definitions.insert(
+                    name.into(),
+                    Definition { library: library.into(), statements: HashMap::new() },
+                );
             } else if let Some(definition) = self.definitions.get_mut(name) {
                 definition.statements.insert(keyword.to_lowercase(), rest.trim().into());
             }
@@ -73,13 +84,23 @@ impl<'a> Libraries<'a> {
     /// One for each name. A material that no library defines is its name alone.
     pub fn materials(mut self, names: &[String]) -> Arc<[Arc<Material>]> {
         let home = MaterialHome::Libraries(self.paths.clone().into());
-        let undefined = Vec::from_iter(names.iter().filter(|name| !self.definitions.contains_key(*name)).map(quoted));
+        let undefined = Vec::from_iter(
+            names.iter().filter(|name| !self.definitions.contains_key(*name)).map(quoted),
+        );
         if !undefined.is_empty() && !self.definitions.is_empty() {
-            self.notes.push(format!("No library defines {}.", listed(&undefined[..undefined.len().min(8)])));
+            self.notes.push(format!(
+                "No library defines {}.",
+                listed(&undefined[..undefined.len().min(8)])
+            ));
         }
         let material = |name: &String| {
-            let defined = self.definitions.remove(name).map(|definition| self.material(name, &definition));
-            Arc::new(Material { name: name.clone(), home: home.clone(), ..defined.unwrap_or_default() })
+            let defined =
+                self.definitions.remove(name).map(|definition| self.material(name, &definition));
+            Arc::new(Material {
+                name: name.clone(),
+                home: home.clone(),
+                ..defined.unwrap_or_default()
+            })
         };
         names.iter().map(material).collect()
     }
@@ -92,18 +113,29 @@ impl<'a> Libraries<'a> {
         }
         let mut numbers = |keyword: &str| {
             let text = definition.statements.get(keyword)?.split('#').next()?;
-            let numbers = text.split_whitespace().map(|word| word.parse().ok().filter(|own: &f32| own.is_finite()));
-            let numbers = numbers.collect::<Option<Vec<f32>>>().filter(|numbers| !numbers.is_empty());
+            let numbers = text
+                .split_whitespace()
+                .map(|word| word.parse().ok().filter(|own: &f32| own.is_finite()));
+            let numbers =
+                numbers.collect::<Option<Vec<f32>>>().filter(|numbers| !numbers.is_empty());
             if numbers.is_none() {
-                self.notes.push(format!("In material {}, {} is not plain numbers.", quoted(name), quoted(text)));
+                self.notes.push(format!(
+                    "In material {}, {} is not plain numbers.",
+                    quoted(name),
+                    quoted(text)
+                ));
             }
             numbers
         };
-        let diffuse = numbers("kd").map(|own| if own.len() < 3 { Vec3::splat(own[0]) } else { Vec3::from_slice(&own) });
+        let diffuse = numbers("kd")
+            .map(|own| if own.len() < 3 { Vec3::splat(own[0]) } else { Vec3::from_slice(&own) });
         // Exporters write black where they mean the texture alone.
-        let diffuse = diffuse.filter(|&diffuse| diffuse != Vec3::ZERO || material.texture.is_none());
+        let diffuse =
+            diffuse.filter(|&diffuse| diffuse != Vec3::ZERO || material.texture.is_none());
         let opacity = numbers("d").map_or(1.0, |own| own[0].clamp(0.0, 1.0));
-        material.color = Material::linear(diffuse.unwrap_or(Vec3::ONE).clamp(Vec3::ZERO, Vec3::ONE)).extend(opacity);
+        material.color =
+            Material::linear(diffuse.unwrap_or(Vec3::ONE).clamp(Vec3::ZERO, Vec3::ONE))
+                .extend(opacity);
         if definition.statements.contains_key("map_d") {
             material.alpha = Alpha::Mask(MASK_CUTOFF);
         } else if opacity < 1.0 {
@@ -132,7 +164,9 @@ impl<'a> Libraries<'a> {
 
 /// Applies a map's options, such as `-s 2 2 -clamp on`, and returns the file name after them.
 fn read_map_options<'a>(mut text: &'a str, material: &mut Material) -> &'a str {
-    let split = |text: &'a str| text.split_once(char::is_whitespace).map(|(word, rest)| (word, rest.trim_start()));
+    let split = |text: &'a str| {
+        text.split_once(char::is_whitespace).map(|(word, rest)| (word, rest.trim_start()))
+    };
     let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
     while let Some((option, rest)) = split(text).filter(|(word, _)| word.starts_with('-')) {
         // Every option has one argument, and some have more numbers.
@@ -144,8 +178,10 @@ fn read_map_options<'a>(mut text: &'a str, material: &mut Material) -> &'a str {
             arguments.push(word);
             text = rest;
         }
-        let number = |nth: usize| arguments.get(nth)?.parse().ok().filter(|own: &f32| own.is_finite());
-        let pair = |default: f32| Vec2::new(number(0).unwrap_or(default), number(1).unwrap_or(default));
+        let number =
+            |nth: usize| arguments.get(nth)?.parse().ok().filter(|own: &f32| own.is_finite());
+        let pair =
+            |default: f32| Vec2::new(number(0).unwrap_or(default), number(1).unwrap_or(default));
         match option {
             "-s" => scale = pair(1.0),
             "-o" => offset = pair(0.0),

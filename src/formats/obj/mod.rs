@@ -1,5 +1,5 @@
-//! Wavefront OBJ. Vertex k is the file's position k; a position that also occurs with other uvs or normals gets
-//! copies after all the file's. Each group or material is a draw.
+//! Wavefront OBJ. Vertex k is the file's position k; a position that also occurs with other uvs or
+//! normals gets copies after all the file's. Each group or material is a draw.
 
 mod groups;
 mod library;
@@ -21,7 +21,9 @@ use super::file::Inputs;
 use super::obj::groups::Groups;
 use super::obj::library::Libraries;
 use super::{Place, Problem, Scene};
-use crate::mesh::{Attribute, Draw, IndexType, MAX_VERTICES, Mesh, Origins, Semantic, Topology, Vertices, within};
+use crate::mesh::{
+    Attribute, Draw, IndexType, MAX_VERTICES, Mesh, Origins, Semantic, Topology, Vertices, within,
+};
 use crate::progress::Progress;
 use crate::words::counted;
 
@@ -31,16 +33,21 @@ pub use write::write;
 const BLOCK: u64 = 8 << 20;
 
 pub fn parse(file: impl Read, size: u64, progress: &Progress) -> Result<Builder, Problem> {
-    let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+    let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(file);
     let mut builder = Builder::default();
     let (mut block, mut parsed, mut done) = (Vec::new(), Vec::new(), 0);
     loop {
         let kept = block.len();
         let is_last = text.by_ref().take(BLOCK).read_to_end(&mut block)? == 0;
         let whole = if is_last { block.len() } else { parse::last_line_end(&block, kept) };
-        let parse = || parse::pieces(&block[..whole]).into_par_iter().map(Chunk::parse).collect::<Vec<_>>();
+        let parse =
+            || parse::pieces(&block[..whole]).into_par_iter().map(Chunk::parse).collect::<Vec<_>>();
         let earlier: Vec<Chunk> = parsed;
-        let (merged, next) = rayon::join(|| earlier.into_iter().try_for_each(|chunk| builder.add(chunk)), parse);
+        let (merged, next) =
+            rayon::join(|| earlier.into_iter().try_for_each(|chunk| builder.add(chunk)), parse);
         merged?;
         parsed = next;
         block.drain(..whole);
@@ -112,7 +119,8 @@ impl Builder {
                         self.groups.face_at(first);
                     }
                     for offset in 0..self.faces.indices.len() - first {
-                        let corner = corners[if offset % 3 == 0 { 0 } else { offset / 3 + offset % 3 }];
+                        let corner =
+                            corners[if offset % 3 == 0 { 0 } else { offset / 3 + offset % 3 }];
                         if !self.pair(corner) {
                             self.unsettled.push(((first + offset) as u32, corner));
                         }
@@ -140,14 +148,17 @@ impl Builder {
         }
         let mut scene = Scene::default();
         self.faces.report(&mut scene);
-        let is_cloud = self.faces.indices.is_empty() && self.lines.is_empty() && self.points.is_empty();
+        let is_cloud =
+            self.faces.indices.is_empty() && self.lines.is_empty() && self.points.is_empty();
         let mut mesh = Mesh::new("", self.vertices(is_cloud, &mut scene)?);
 
         let indices = self.faces.finish(mesh.vertices.positions());
         let ends = self.groups.draws.iter().skip(1).map(|&(start, _)| start).chain([indices.len()]);
-        for (topology, values) in
-            [(Topology::List, indices), (Topology::Lines, self.lines), (Topology::Points, self.points)]
-        {
+        for (topology, values) in [
+            (Topology::List, indices),
+            (Topology::Lines, self.lines),
+            (Topology::Points, self.points),
+        ] {
             let Some(&highest) = values.iter().max() else { continue };
             let index_type = IndexType::for_vertices(mesh.vertices.len()).holding(highest);
             let whole = *mesh.add_indexed(topology, index_type, values);
@@ -210,21 +221,31 @@ impl Builder {
         }
         if order.len() > count {
             let copies = counted(order.len() - count, "vertex");
-            let note =
-                format!("Added {copies} from number {count} on, for positions that have several uvs or normals.");
+            let note = format!(
+                "Added {copies} from number {count} on, for positions that have several uvs or \
+                 normals."
+            );
             scene.notes.push(note);
             vertices = vertices.gather(&order);
             vertices.origins = Some(Origins { heading: "position", numbers: order });
         }
         let pairs = &self.pairs[usize::from(!counts_from_zero)..][..vertices.len()];
-        if let Some(mut uvs) = gather(Semantic::UVS, "uv", pairs.iter().map(|pair| pair[0]), &self.uvs, scene) {
+        if let Some(mut uvs) =
+            gather(Semantic::UVS, "uv", pairs.iter().map(|pair| pair[0]), &self.uvs, scene)
+        {
             uvs.v_up = true;
             vertices.set(uvs);
         }
         let normals = if is_cloud && self.normals.len() == count {
             Some(Attribute::of_vectors(Semantic::Normal, std::mem::take(&mut self.normals)))
         } else {
-            gather(Semantic::Normal, "normal", pairs.iter().map(|pair| pair[1]), &self.normals, scene)
+            gather(
+                Semantic::Normal,
+                "normal",
+                pairs.iter().map(|pair| pair[1]),
+                &self.normals,
+                scene,
+            )
         };
         Ok(normals.into_iter().fold(vertices, Vertices::with))
     }
@@ -247,14 +268,20 @@ fn gather<T: Pod + Send>(
     };
     let lost = named().filter(|&number| (number - base) as usize >= values.len()).count();
     if lost > 0 {
-        scene.notes.push(format!("For {} the file lacks the {noun} that it names.", counted(lost, "vertex")));
+        scene.notes.push(format!(
+            "For {} the file lacks the {noun} that it names.",
+            counted(lost, "vertex")
+        ));
     }
     if values.is_empty() {
         return None;
     }
     let bare = numbers.clone().filter(|&number| number == ABSENT).count();
     if bare > 0 {
-        scene.notes.push(format!("Some faces have no {noun}s, which leaves {} without.", counted(bare, "vertex")));
+        scene.notes.push(format!(
+            "Some faces have no {noun}s, which leaves {} without.",
+            counted(bare, "vertex")
+        ));
     }
     let value = |number: u32| values.get((number - base) as usize).copied().unwrap_or(T::zeroed());
     let mut attribute = Attribute::of_vectors(semantic, numbers.map(value).collect());

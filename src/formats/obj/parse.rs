@@ -34,7 +34,8 @@ pub struct Chunk {
     pub corners: Vec<[u32; 3]>,
     /// Each with its number of corners.
     pub statements: Vec<(Statement, u32)>,
-    /// Corner and part of each negative index, which counts from this chunk's start until it is resolved.
+    /// Corner and part of each negative index, which counts from this chunk's start until it is
+    /// resolved.
     relative: Vec<(usize, usize)>,
     pub labels: Vec<String>,
     /// What the text has that no mesh holds.
@@ -61,7 +62,8 @@ pub fn pieces(mut text: &[u8]) -> Vec<&[u8]> {
     let mut pieces = Vec::new();
     while !text.is_empty() {
         let from = PIECE.min(text.len());
-        let end = memchr::memchr2_iter(b'\n', b'\r', &text[from..]).find(|at| ends_statement(text, from + at));
+        let end = memchr::memchr2_iter(b'\n', b'\r', &text[from..])
+            .find(|at| ends_statement(text, from + at));
         pieces.extend(text.split_off(..end.map_or(text.len(), |at| from + at + 1)));
     }
     pieces
@@ -82,7 +84,11 @@ impl<'a> Words<'a> {
 
     fn next_line(&mut self) {
         let rest = &self.text[self.at.min(self.text.len())..];
-        let length = if self.peek() == b'\n' { 0 } else { memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()) };
+        let length = if self.peek() == b'\n' {
+            0
+        } else {
+            memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+        };
         self.at += length + if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };
         self.lines += 1;
     }
@@ -135,7 +141,8 @@ impl<'a> Words<'a> {
         let (mut numbers, mut count) = ([0.0; 6], 0);
         while count < 6 && self.has_word() {
             let start = self.at;
-            let (number, length) = fast_float2::parse_partial(&self.text[start..]).unwrap_or((0.0, 0));
+            let (number, length) =
+                fast_float2::parse_partial(&self.text[start..]).unwrap_or((0.0, 0));
             self.at += length;
             let is_plain = length > 0 && self.is_at_word_end() && self.peek() != b'#';
             numbers[count] = if is_plain { number } else { self.odd_number(start)? };
@@ -157,11 +164,16 @@ impl<'a> Words<'a> {
             value = value * 10 + i64::from(self.peek() - b'0');
             self.at += 1;
         }
-        (self.at > start && value <= i64::from(i32::MAX)).then_some(if is_negative { -value } else { value })
+        (self.at > start && value <= i64::from(i32::MAX)).then_some(if is_negative {
+            -value
+        } else {
+            value
+        })
     }
 }
 
-/// The positions of each piece that are checked for lost digits. An exporter writes all of them alike.
+/// The positions of each piece that are checked for lost digits. An exporter writes all of them
+/// alike.
 const PRECISION_SAMPLE: usize = 16;
 
 /// Whether each number is a 32-bit float, printed in full or rounded to its decimals.
@@ -170,7 +182,8 @@ fn fits_floats(numbers: &str) -> bool {
         let Ok(exact) = word.parse::<f64>() else { return true };
         let decimals = word.split_once('.').map_or(0, |(_, fraction)| fraction.len());
         let float = exact as f32;
-        let spellings = [float.to_string(), format!("{float:.decimals$}"), f64::from(float).to_string()];
+        let spellings =
+            [float.to_string(), format!("{float:.decimals$}"), f64::from(float).to_string()];
         !exact.is_normal() || spellings.iter().any(|text| text.parse() == Ok(exact))
     })
 }
@@ -222,8 +235,12 @@ impl Chunk {
             b"s" | b"S" if !["off", "0"].contains(&words.label().as_str()) => {
                 self.left_out.insert("smoothing groups");
             }
-            b"curv" | b"curv2" | b"surf" => _ = self.left_out.insert("free-form curves and surfaces"),
-            word if word.contains(&0) => return Err("this is not text; UTF-16 needs its byte-order mark".into()),
+            b"curv" | b"curv2" | b"surf" => {
+                _ = self.left_out.insert("free-form curves and surfaces")
+            }
+            word if word.contains(&0) => {
+                return Err("this is not text; UTF-16 needs its byte-order mark".into());
+            }
             word if word.len() > 1 && b"vf".contains(&word[0]) && b",;".contains(&word[1]) => {
                 return Err(format!("{}: OBJ separates values with spaces", quoted(word)).into());
             }
@@ -244,12 +261,14 @@ impl Chunk {
             let (start, mut corner) = (words.at, [ABSENT; 3]);
             for part in 0..3 {
                 if part == 0 || !(words.peek() == b'/' || words.is_at_word_end()) {
-                    let number =
-                        words.integer().ok_or_else(|| format!("{} is not an index", quoted(words.word_from(start))))?;
+                    let number = words.integer().ok_or_else(|| {
+                        format!("{} is not an index", quoted(words.word_from(start)))
+                    })?;
                     if number < 0 {
                         self.relative.push((self.corners.len(), part));
                     }
-                    corner[part] = if number < 0 { number + 1 + counts[part] as i64 } else { number } as u32;
+                    corner[part] =
+                        if number < 0 { number + 1 + counts[part] as i64 } else { number } as u32;
                 }
                 if words.peek() != b'/' {
                     break;
@@ -265,10 +284,12 @@ impl Chunk {
         Ok(())
     }
 
-    /// Makes negative indices absolute, given how many positions, uvs and normals came before this chunk.
+    /// Makes negative indices absolute, given how many positions, uvs and normals came before this
+    /// chunk.
     pub fn resolve(&mut self, before: [usize; 3]) {
         for &(corner, part) in &self.relative {
-            self.corners[corner][part] = self.corners[corner][part].wrapping_add(before[part] as u32);
+            self.corners[corner][part] =
+                self.corners[corner][part].wrapping_add(before[part] as u32);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Writes each mesh as an object and each named draw as a group. Materials that came from a library are named again.
+//! Writes each mesh as an object and each named draw as a group. Materials that came from a library
+//! are named again.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -14,7 +15,9 @@ fn label(name: &str) -> String {
 }
 
 fn library_material<'a>(mesh: &'a Mesh, draw: &Draw) -> Option<&'a str> {
-    let material = mesh.material_of(draw).filter(|material| matches!(material.home, MaterialHome::Libraries(_)))?;
+    let material = mesh
+        .material_of(draw)
+        .filter(|material| matches!(material.home, MaterialHome::Libraries(_)))?;
     Some(&material.name)
 }
 
@@ -27,7 +30,11 @@ pub fn write(out: &mut dyn Write, meshes: &[Mesh], path: &Path) -> io::Result<()
         for library in libraries.iter() {
             if !named.contains(&library) {
                 named.push(library);
-                writeln!(out, "mtllib {}", printable(&file::naming(path, library).to_string_lossy()))?;
+                writeln!(
+                    out,
+                    "mtllib {}",
+                    printable(&file::naming(path, library).to_string_lossy())
+                )?;
             }
         }
     }
@@ -54,14 +61,18 @@ impl<'a> Writer<'a> {
 
     fn mesh(&mut self, mesh: &'a Mesh) -> io::Result<()> {
         let count = mesh.vertices.len();
-        let columns = [Semantic::Position, Semantic::UVS, Semantic::Normal].map(|semantic| mesh.attribute(&semantic));
+        let columns = [Semantic::Position, Semantic::UVS, Semantic::Normal]
+            .map(|semantic| mesh.attribute(&semantic));
         writeln!(self.out, "o {}", label(&mesh.name).replace('#', "_"))?;
         for (keyword, attribute) in ["v", "vt", "vn"].into_iter().zip(columns) {
             let Some(attribute) = attribute else { continue };
             let colors = mesh.vertices.colors().filter(|_| keyword == "v");
             for vertex in 0..count {
                 let own = (0..attribute.format.width).map(|part| attribute.stored(vertex, part));
-                self.line(keyword, own.chain(colors.into_iter().flat_map(|colors| colors.row(vertex))))?;
+                self.line(
+                    keyword,
+                    own.chain(colors.into_iter().flat_map(|colors| colors.row(vertex))),
+                )?;
             }
         }
 
@@ -73,7 +84,9 @@ impl<'a> Writer<'a> {
                 writeln!(self.out, "g {}", label(name.unwrap_or_default()).replace('#', "_"))?;
             }
             let material = library_material(mesh, draw);
-            if draw.topology.has_triangles() && std::mem::replace(&mut self.material, material) != material {
+            if draw.topology.has_triangles()
+                && std::mem::replace(&mut self.material, material) != material
+            {
                 writeln!(self.out, "usemtl {}", label(material.unwrap_or_default()))?;
             }
             self.elements(&Elements::of(mesh, std::slice::from_ref(draw), false), columns)?;
@@ -84,10 +97,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn elements(&mut self, elements: &Elements, columns: [Option<&Attribute>; 3]) -> io::Result<()> {
+    fn elements(
+        &mut self,
+        elements: &Elements,
+        columns: [Option<&Attribute>; 3],
+    ) -> io::Result<()> {
         let Self { out, bases, .. } = self;
         for triangle in &elements.triangles {
-            let has_normal = |normals: &Attribute| !triangle.iter().all(|&vertex| normals.is_absent(vertex as usize));
+            let has_normal = |normals: &Attribute| {
+                !triangle.iter().all(|&vertex| normals.is_absent(vertex as usize))
+            };
             let (has_uvs, has_normals) = (columns[1].is_some(), columns[2].is_some_and(has_normal));
             out.write_all(b"f")?;
             for [v, t, n] in triangle.map(|vertex| bases.map(|base| base + vertex as usize)) {
@@ -101,7 +120,10 @@ impl<'a> Writer<'a> {
             out.write_all(b"\n")?;
         }
         let number = |vertex: u32| bases[0] + vertex as usize;
-        elements.lines.iter().try_for_each(|&[a, b]| writeln!(out, "l {} {}", number(a), number(b)))?;
+        elements
+            .lines
+            .iter()
+            .try_for_each(|&[a, b]| writeln!(out, "l {} {}", number(a), number(b)))?;
         elements.points.iter().try_for_each(|&point| writeln!(out, "p {}", number(point)))
     }
 }

@@ -20,14 +20,18 @@ pub struct Unreadable {
 
 fn unreadable(text: &str, span: &Range<usize>, why: &str) -> Unreadable {
     let line = text[..span.start].matches('\n').count() + 1;
-    Unreadable { span: span.clone(), message: format!("Line {line}: {} {why}.", quoted(&text[span.clone()])) }
+    Unreadable {
+        span: span.clone(),
+        message: format!("Line {line}: {} {why}.", quoted(&text[span.clone()])),
+    }
 }
 
 fn index_type_named(word: &str) -> Option<IndexType> {
     let word = word.to_ascii_lowercase();
     let has = |parts: &[&str]| parts.iter().any(|part| word.contains(part));
     let is = |names: &[&str]| names.contains(&word.as_str());
-    if is(&["int", "uint", "gluint", "glint", "dword", "unsigned"]) || has(&["int32", "u32", "i32"]) {
+    if is(&["int", "uint", "gluint", "glint", "dword", "unsigned"]) || has(&["int32", "u32", "i32"])
+    {
         Some(IndexType::U32)
     } else if is(&["word"]) || has(&["int16", "u16", "i16", "short", "shrt"]) {
         Some(IndexType::U16)
@@ -51,23 +55,28 @@ fn constant(word: &str) -> Option<f64> {
     }
 }
 
-/// Whether what stands before an `=` is one element, as in `v[3]`, where `float v[3]` declares an array.
+/// Whether what stands before an `=` is one element, as in `v[3]`, where `float v[3]` declares an
+/// array.
 fn names_element(before: &[(Token, Range<usize>)]) -> bool {
     let backwards = before.iter().rev().map(|token| token.0);
-    let mut target = backwards.take_while(|token| !matches!(token, Token::LineEnd | Token::Mark(';' | ',' | '=')));
+    let mut target = backwards
+        .take_while(|token| !matches!(token, Token::LineEnd | Token::Mark(';' | ',' | '=')));
     target.next() == Some(Token::Mark(']'))
         && matches!(target.next(), Some(Token::Number(_) | Token::Word(_)))
         && target.next() == Some(Token::Mark('['))
         && target.filter(|token| matches!(token, Token::Word(_))).count() < 2
 }
 
-/// Reads the numbers of one array. What stands before its `=` or its first bracket is a declaration.
+/// Reads the numbers of one array. What stands before its `=` or its first bracket is a
+/// declaration.
 pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     let tokens = tokens(text);
     let token = |i: usize| tokens.get(i).map(|token| token.0);
-    let is_mark = |i: usize, marks: &str| matches!(token(i), Some(Token::Mark(mark)) if marks.contains(mark));
+    let is_mark =
+        |i: usize, marks: &str| matches!(token(i), Some(Token::Mark(mark)) if marks.contains(mark));
     let mut numbers = Numbers::default();
-    // For each open bracket, the numbers before it. Then the numbers before this statement, and the array if one has closed.
+    // For each open bracket, the numbers before it. Then the numbers before this statement, and the
+    // array if one has closed.
     let mut open = Vec::new();
     let mut statement = 0;
     let mut array = None::<Range<usize>>;
@@ -78,7 +87,8 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
         let follows_word = i > 0 && matches!(token(i - 1), Some(Token::Word(_)));
         let follows_value = i > 0
             && matches!(token(i - 1), Some(Token::Number(_)))
-            && (tokens[i - 1].1.end == span.start || tokens.get(i + 1).is_some_and(|next| next.1.start > span.end));
+            && (tokens[i - 1].1.end == span.start
+                || tokens.get(i + 1).is_some_and(|next| next.1.start > span.end));
         let mut push = |value: f64| {
             let is_negated = i > 0 && is_mark(i - 1, "-");
             let value = if i > 0 && is_mark(i - 1, "~") {
@@ -98,16 +108,24 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
             Token::Word(word) => match (constant(word), index_type_named(word)) {
                 (Some(value), _) => push(value),
                 (None, Some(named)) => {
-                    numbers.declared = numbers.declared.filter(|&known| known < named).or(Some(named))
+                    numbers.declared =
+                        numbers.declared.filter(|&known| known < named).or(Some(named))
                 }
-                // A type, a constructor or a field; anything else among the numbers is a value that we cannot know.
+                // A type, a constructor or a field; anything else among the numbers is a value that
+                // we cannot know.
                 (None, None) => {
                     let is_declaration = open.is_empty() && count == statement;
-                    let leads_something = is_mark(i + 1, "([{<=:!") || matches!(token(i + 1), Some(Token::Word(_)));
-                    let is_float_type =
-                        ["float", "double", "f32", "f64"].iter().any(|name| word.to_ascii_lowercase().contains(name));
+                    let leads_something =
+                        is_mark(i + 1, "([{<=:!") || matches!(token(i + 1), Some(Token::Word(_)));
+                    let is_float_type = ["float", "double", "f32", "f64"]
+                        .iter()
+                        .any(|name| word.to_ascii_lowercase().contains(name));
                     if !(is_declaration || leads_something || is_float_type) {
-                        return Err(unreadable(text, span, "is a name; put its value in its place"));
+                        return Err(unreadable(
+                            text,
+                            span,
+                            "is a name; put its value in its place",
+                        ));
                     }
                 }
             },
@@ -115,22 +133,31 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
             Token::Mark('[')
                 if matches!(token(i + 1), Some(Token::Number(_) | Token::Word(_)))
                     && is_mark(i + 2, "]")
-                    && (follows_word || is_mark(i + 3, "={:") || matches!(token(i + 3), Some(Token::Number(_)))) =>
+                    && (follows_word
+                        || is_mark(i + 3, "={:")
+                        || matches!(token(i + 3), Some(Token::Number(_)))) =>
             {
                 i += 2
             }
             Token::Mark('<') if token(i + 1) == Some(Token::Word("repeats")) => {
-                let times = if let Some(Token::Number(digits)) = token(i + 2) { digits.parse().ok() } else { None };
-                let repeated = times.filter(|times| (1..=1 << 16).contains(times)).zip(numbers.values.last().cloned());
-                let (times, last): (usize, _) =
-                    repeated.ok_or_else(|| unreadable(text, span, "repeats nothing, or too often"))?;
+                let times = if let Some(Token::Number(digits)) = token(i + 2) {
+                    digits.parse().ok()
+                } else {
+                    None
+                };
+                let repeated = times
+                    .filter(|times| (1..=1 << 16).contains(times))
+                    .zip(numbers.values.last().cloned());
+                let (times, last): (usize, _) = repeated
+                    .ok_or_else(|| unreadable(text, span, "repeats nothing, or too often"))?;
                 numbers.values.resize(count + times - 1, last);
                 i += 4;
             }
             Token::Mark('<') if follows_word => {
                 while !matches!(token(i + 1), None | Some(Token::Mark('>') | Token::LineEnd)) {
                     i += 1;
-                    numbers.declared = numbers.declared.or(index_type_named(&text[tokens[i].1.clone()]));
+                    numbers.declared =
+                        numbers.declared.or(index_type_named(&text[tokens[i].1.clone()]));
                 }
             }
             Token::Mark('(' | '[' | '{') => open.push(count),
@@ -148,20 +175,33 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
                     .any(|j| is_mark(j, "([{"));
                 if opens_array && !names_element(&tokens[..i]) {
                     if array.as_ref().is_some_and(|array| array.start < statement) {
-                        return Err(unreadable(text, span, "starts a second array; give each array its own box"));
+                        return Err(unreadable(
+                            text,
+                            span,
+                            "starts a second array; give each array its own box",
+                        ));
                     }
                     (array, groups) = (Some(statement..usize::MAX), Vec::new());
                 }
             }
             Token::Mark(';') | Token::LineEnd if open.is_empty() => {
                 statement = count;
-                array.iter_mut().filter(|array| count > array.start).for_each(|array| array.end = array.end.min(count));
+                array
+                    .iter_mut()
+                    .filter(|array| count > array.start)
+                    .for_each(|array| array.end = array.end.min(count));
             }
             Token::Mark('-' | '+') if follows_value => {
-                return Err(unreadable(text, span, "makes an expression; put its value in its place"));
+                return Err(unreadable(
+                    text,
+                    span,
+                    "makes an expression; put its value in its place",
+                ));
             }
             Token::Mark('*') if open.is_empty() && count == statement => {}
-            Token::Mark(',' | ';' | ':' | '=' | '!' | '&' | '-' | '+' | '~' | '>' | '.' | '\\' | '|')
+            Token::Mark(
+                ',' | ';' | ':' | '=' | '!' | '&' | '-' | '+' | '~' | '>' | '.' | '\\' | '|',
+            )
             | Token::LineEnd => {}
             Token::Mark(_) => return Err(unreadable(text, span, "cannot be read here")),
         }
@@ -174,7 +214,8 @@ pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     }
     let total = numbers.values.len();
     let rows = groups.iter().filter(|group| group.1 < total).map(|group| group.0).min();
-    numbers.group_sizes = groups.into_iter().filter(|group| Some(group.0) == rows).map(|group| group.1).collect();
+    numbers.group_sizes =
+        groups.into_iter().filter(|group| Some(group.0) == rows).map(|group| group.1).collect();
     Ok(numbers)
 }
 
@@ -190,7 +231,8 @@ mod tests {
         for text in [
             "0 1 2 65535",
             "\u{feff}Indices für Würfel:\r\n\r\n0;\t1;\t2;\t-1\r\n",
-            "#define N 4\nconst int rows = 9;\nstatic const WORD ix[4] = { 0, 1, /* 7 */ 2, (WORD)-1 }; // 8\nint n = 3;",
+            "#define N 4\nconst int rows = 9;\nstatic const WORD ix[4] = { 0, 1, /* 7 */ 2, \
+             (WORD)-1 }; // 8\nint n = 3;",
             "WORD ix[N] =\n{\n0, 1,\n2, 0xFFFF,\n};",
             "std::array<uint16_t, 4> ix{0, 1u, 2, UINT16_MAX};",
             "let ix: [u16; 4] = [0, 1_u16, 2u16, u16::MAX];",
@@ -200,11 +242,13 @@ mod tests {
             "ix = np.array([[0, 1], [2, 65535]], dtype=np.uint16)  # 9",
             "$1 = {0, 1 <repeats 1 times>, 2, 65535}",
             "(uint16_t [4]) ix = ([0] = 0, [1] = 1, [2] = 2, [3] = 65535)",
-            "[0]\t0x0000\tunsigned short\n[1]\t0x0001\tunsigned short\n[2]\t2\tunsigned short\n[3]\t65535\tunsigned short",
+            "[0]\t0x0000\tunsigned short\n[1]\t0x0001\tunsigned short\n[2]\t2\tunsigned short\n\
+             [3]\t65535\tunsigned short",
             "ix[0] = 0; ix[1] = 1;\nix[2] = 2; ix[3] = 65535;",
         ] {
             let numbers = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
-            let expected = IndexBuffer { index_type: IndexType::U16, values: vec![0, 1, 2, 0xFFFF] };
+            let expected =
+                IndexBuffer { index_type: IndexType::U16, values: vec![0, 1, 2, 0xFFFF] };
             assert_eq!(numbers.indices(text, numbers.likely_index_type()), Ok(expected), "{text}");
         }
     }
@@ -222,7 +266,11 @@ mod tests {
         ] {
             let numbers = read(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
             let expected = vec![Vec3::new(1.0, -2.0, 0.5), Vec3::new(4.0, 0.5, 6.0)];
-            assert_eq!(numbers.positions(numbers.likely_stride(text, None)), Ok(expected), "{text}");
+            assert_eq!(
+                numbers.positions(numbers.likely_stride(text, None)),
+                Ok(expected),
+                "{text}"
+            );
         }
     }
 
@@ -267,11 +315,12 @@ mod tests {
     fn any_text_is_read_or_refused() {
         let mut rng = fastrand::Rng::with_seed(7);
         let pieces = [
-            "[", "]", "{", "}", "=", ";", "\n", "1", "-", "x", "<", "repeats", " ", "'", "/*", "é", "0x", ".", "e",
-            "::", "\"",
+            "[", "]", "{", "}", "=", ";", "\n", "1", "-", "x", "<", "repeats", " ", "'", "/*", "é",
+            "0x", ".", "e", "::", "\"",
         ];
         for _ in 0..20_000 {
-            let text: String = (0..rng.usize(..14)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+            let text: String =
+                (0..rng.usize(..14)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
             match read(&text) {
                 Ok(numbers) => assert!(numbers.len() <= 1 << 17),
                 Err(error) => assert!(text.get(error.span).is_some()),

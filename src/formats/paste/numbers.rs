@@ -24,19 +24,26 @@ impl Numbers {
         self.values.len()
     }
 
-    /// Numbers for each vertex, by the inner brackets, the lines, and the vertices that indices have `named`.
+    /// Numbers for each vertex, by the inner brackets, the lines, and the vertices that indices
+    /// have `named`.
     pub fn likely_stride(&self, text: &str, named: Option<usize>) -> usize {
-        let agreed =
-            |sizes: &[usize]| sizes.first().copied().filter(|&size| size >= 2 && sizes.iter().all(|&own| own == size));
-        if let Some(size) = agreed(&self.group_sizes).filter(|size| size * self.group_sizes.len() == self.len()) {
+        let agreed = |sizes: &[usize]| {
+            sizes.first().copied().filter(|&size| size >= 2 && sizes.iter().all(|&own| own == size))
+        };
+        if let Some(size) =
+            agreed(&self.group_sizes).filter(|size| size * self.group_sizes.len() == self.len())
+        {
             return size;
         }
         let lines = self.values.chunk_by(|a, b| !text[a.1.start..b.1.start].contains(['\n', '\r']));
-        let on_a_line =
-            agreed(&Vec::from_iter(lines.map(<[_]>::len))).filter(|&size| size < self.len() && size <= MOST_STRIDE);
-        let by_indices = named.filter(|&count| self.len().is_multiple_of(count)).map(|count| self.len() / count.max(1));
+        let on_a_line = agreed(&Vec::from_iter(lines.map(<[_]>::len)))
+            .filter(|&size| size < self.len() && size <= MOST_STRIDE);
+        let by_indices = named
+            .filter(|&count| self.len().is_multiple_of(count))
+            .map(|count| self.len() / count.max(1));
         let length = |row: &[(f64, _)]| row.iter().map(|number| number.0 * number.0).sum::<f64>();
-        let has_normals = |size| self.values.chunks(size).all(|row| (length(&row[3..6]) - 1.0).abs() < 0.01);
+        let has_normals =
+            |size| self.values.chunks(size).all(|row| (length(&row[3..6]) - 1.0).abs() < 0.01);
         match (on_a_line, by_indices) {
             // Packed positions explain a line of 6 or 9 as well, and lines wrapped at any width.
             (_, Some(3)) => 3,
@@ -55,10 +62,13 @@ impl Numbers {
             .unwrap_or_default()
             .to_ascii_lowercase();
         let is_declared = self.declared.is_none()
-            && ["float", "f32", "double", "vec3", "vector3"].iter().any(|word| declaration.contains(word));
+            && ["float", "f32", "double", "vec3", "vector3"]
+                .iter()
+                .any(|word| declaration.contains(word));
         is_declared
             || self.values.iter().any(|(_, span)| {
-                text[span.clone()].contains('.') && text[span.clone()].starts_with(|c: char| !c.is_alphabetic())
+                text[span.clone()].contains('.')
+                    && text[span.clone()].starts_with(|c: char| !c.is_alphabetic())
             })
     }
 
@@ -68,8 +78,9 @@ impl Numbers {
             let message = format!("{} numbers do not make whole vertices of {stride}.", self.len());
             return Err(Unreadable { span: 0..0, message });
         }
-        let position =
-            |row: &[(f64, _)]| Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)));
+        let position = |row: &[(f64, _)]| {
+            Vec3::from([0, 1, 2].map(|i| row.get(i).map_or(0.0, |number| number.0 as f32)))
+        };
         Ok(self.values.chunks(stride).map(position).collect())
     }
 
@@ -82,12 +93,17 @@ impl Numbers {
     pub fn indices(&self, text: &str, index_type: IndexType) -> Result<IndexBuffer, Unreadable> {
         let index = |(value, span): &(f64, Range<usize>)| match *value {
             -1.0 => Ok(index_type.largest()),
-            value if value.fract() != 0.0 || value < 0.0 => Err(unreadable(text, span, "is not an index")),
+            value if value.fract() != 0.0 || value < 0.0 => {
+                Err(unreadable(text, span, "is not an index"))
+            }
             value if value > index_type.largest().into() => {
                 Err(unreadable(text, span, &format!("does not fit {index_type}")))
             }
             value => Ok(value as u32),
         };
-        Ok(IndexBuffer { index_type, values: self.values.iter().map(index).collect::<Result<_, _>>()? })
+        Ok(IndexBuffer {
+            index_type,
+            values: self.values.iter().map(index).collect::<Result<_, _>>()?,
+        })
     }
 }

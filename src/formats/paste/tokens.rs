@@ -20,7 +20,8 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
-        let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |found| 1 + found + end.len());
+        let until =
+            |end: &str| rest[1..].find(end).map_or(rest.len(), |found| 1 + found + end.len());
         let line = || rest.find(['\n', '\r']).unwrap_or(rest.len());
         if let Some((_, length)) = microsoft_non_finite(rest.as_bytes()) {
             tokens.push((Token::Number(&rest[..length]), at..at + length));
@@ -36,7 +37,9 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
             '\'' | '"' if rest[1..line()].contains(c) => (None, until(&rest[..1])),
             // A byte-order mark, and the zero bytes of UTF-16 that was taken for 8-bit text.
             c if c.is_whitespace() || matches!(c, '\u{feff}' | '\0') => (None, c.len_utf8()),
-            c if c.is_ascii_digit() || c == '.' && rest[1..].starts_with(|next: char| next.is_ascii_digit()) => {
+            c if c.is_ascii_digit()
+                || c == '.' && rest[1..].starts_with(|next: char| next.is_ascii_digit()) =>
+            {
                 let length = number_length(rest);
                 (Some(Token::Number(&rest[..length])), length)
             }
@@ -47,7 +50,10 @@ pub fn tokens(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
                         || rest[i..].starts_with("::")
                         || c == ':' && rest[..i].ends_with(':')
                 };
-                let length = rest.char_indices().find(|&(i, c)| !is_inside(i, c)).map_or(rest.len(), |(i, _)| i);
+                let length = rest
+                    .char_indices()
+                    .find(|&(i, c)| !is_inside(i, c))
+                    .map_or(rest.len(), |(i, _)| i);
                 (Some(Token::Word(&rest[..length])), length)
             }
             '−' => (Some(Token::Mark('-')), c.len_utf8()),
@@ -72,8 +78,8 @@ fn number_length(text: &str) -> usize {
 /// The value of a literal with any suffix of C, C#, Rust or JavaScript.
 pub fn literal(text: &str) -> Option<f64> {
     const SUFFIXES: [&str; 18] = [
-        "usize", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "ull", "ul", "u", "l", "f", "d",
-        "n",
+        "usize", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "ull", "ul",
+        "u", "l", "f", "d", "n",
     ];
     if let Some((value, _)) = microsoft_non_finite(text.as_bytes()) {
         return Some(value);
@@ -84,6 +90,14 @@ pub fn literal(text: &str) -> Option<f64> {
         .find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)));
     let (digits, radix) = radix.unwrap_or((&text, 10));
     let is_suffix = |suffix: &&&str| radix != 16 || !suffix.starts_with(['f', 'd']);
-    let digits = SUFFIXES.iter().filter(is_suffix).find_map(|suffix| digits.strip_suffix(suffix)).unwrap_or(digits);
-    if radix == 10 { digits.parse().ok() } else { u64::from_str_radix(digits, radix).ok().map(|value| value as f64) }
+    let digits = SUFFIXES
+        .iter()
+        .filter(is_suffix)
+        .find_map(|suffix| digits.strip_suffix(suffix))
+        .unwrap_or(digits);
+    if radix == 10 {
+        digits.parse().ok()
+    } else {
+        u64::from_str_radix(digits, radix).ok().map(|value| value as f64)
+    }
 }

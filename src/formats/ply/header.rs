@@ -34,12 +34,15 @@ pub fn read(scanner: &mut Scanner, remainder: &mut Remainder) -> Result<Vec<Elem
     }
     let (mut elements, mut format) = (Vec::<Element>::new(), None);
     loop {
-        let line = scanner.line().ok_or_else(|| scanner.problem("the file ends before `end_header`"))?;
+        let line =
+            scanner.line().ok_or_else(|| scanner.problem("the file ends before `end_header`"))?;
         let line = String::from_utf8_lossy(line);
         let lowered = line.to_ascii_lowercase();
         let property = |scalar_name: &str, count: Option<&str>| -> Result<Property, Problem> {
-            let known =
-                |name: &str| scalar(name).ok_or_else(|| scanner.problem(format!("{} is no PLY type", quoted(name))));
+            let known = |name: &str| {
+                scalar(name)
+                    .ok_or_else(|| scanner.problem(format!("{} is no PLY type", quoted(name))))
+            };
             let name = line.split_whitespace().last().unwrap_or_default().to_owned();
             Ok(Property { name, scalar: known(scalar_name)?, count: count.map(known).transpose()? })
         };
@@ -48,7 +51,9 @@ pub fn read(scanner: &mut Scanner, remainder: &mut Remainder) -> Result<Vec<Elem
             ["property", "list", count, scalar, _] => property(scalar, Some(count))?,
             ["property", scalar, _] => property(scalar, None)?,
             ["element", name, count] => {
-                let count = count.parse().map_err(|_| scanner.problem(format!("{} is not a count", quoted(count))))?;
+                let count = count
+                    .parse()
+                    .map_err(|_| scanner.problem(format!("{} is not a count", quoted(count))))?;
                 elements.push(Element { name: name.into(), count, properties: Vec::new() });
                 continue;
             }
@@ -61,7 +66,9 @@ pub fn read(scanner: &mut Scanner, remainder: &mut Remainder) -> Result<Vec<Elem
                 });
                 continue;
             }
-            ["property" | "element", ..] => return Err(scanner.problem(format!("{} is incomplete", quoted(&*line)))),
+            ["property" | "element", ..] => {
+                return Err(scanner.problem(format!("{} is incomplete", quoted(&*line))));
+            }
             ["comment", "stripscope"] => continue,
             ["comment" | "obj_info", _, ..] => {
                 remainder.add("the header's comments");
@@ -71,8 +78,13 @@ pub fn read(scanner: &mut Scanner, remainder: &mut Remainder) -> Result<Vec<Elem
             _ => continue,
         };
         match elements.last_mut() {
-            Some(element) if element.properties.len() < MOST_PROPERTIES => element.properties.push(added),
-            Some(_) => return Err(scanner.problem(format!("an element has more than {MOST_PROPERTIES} properties"))),
+            Some(element) if element.properties.len() < MOST_PROPERTIES => {
+                element.properties.push(added)
+            }
+            Some(_) => {
+                return Err(scanner
+                    .problem(format!("an element has more than {MOST_PROPERTIES} properties")));
+            }
             None => return Err(scanner.problem("a property comes before any element")),
         }
     }

@@ -10,7 +10,8 @@ use super::faces::Faces;
 use super::scan::{Scanner, decoded};
 use super::{Problem, Scene};
 use crate::mesh::{
-    ByteOrder, Draw, IndexType, MAX_SLOTS, MAX_TRIANGLES, MAX_VERTICES, Mesh, Number, Scalar, Topology, within,
+    ByteOrder, Draw, IndexType, MAX_SLOTS, MAX_TRIANGLES, MAX_VERTICES, Mesh, Number, Scalar,
+    Topology, within,
 };
 use crate::words::quoted;
 
@@ -33,16 +34,19 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
         };
     }
     for element in elements {
-        let least_bytes = element.properties.iter().map(|p| p.count.unwrap_or(p.scalar).size() as u64).sum();
+        let least_bytes =
+            element.properties.iter().map(|p| p.count.unwrap_or(p.scalar).size() as u64).sum();
         let rows = format!("rows of {}", quoted(&element.name));
-        let count = scanner.expect(element.count, element.properties.len() as u64, least_bytes, &rows)?;
+        let count =
+            scanner.expect(element.count, element.properties.len() as u64, least_bytes, &rows)?;
         let corners = element.find("vertex_indices").or(element.find("vertex_index"));
         let corners = corners.filter(|&corners| element.properties[corners].count.is_some());
-        let index_type = corners.map_or(IndexType::U32, |corners| match element.properties[corners].scalar {
-            Scalar::U8 => IndexType::U8,
-            Scalar::U16 | Scalar::I16 => IndexType::U16,
-            _ => IndexType::U32,
-        });
+        let index_type =
+            corners.map_or(IndexType::U32, |corners| match element.properties[corners].scalar {
+                Scalar::U8 => IndexType::U8,
+                Scalar::U16 | Scalar::I16 => IndexType::U16,
+                _ => IndexType::U32,
+            });
         let ends = element.find("vertex1").zip(element.find("vertex2"));
         let is_read = |property: usize| match element.name.as_str() {
             "vertex" => element.properties[property].count.is_none(),
@@ -50,7 +54,9 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
             "edge" => ends.is_some_and(|(a, b)| property == a || property == b),
             _ => false,
         };
-        for property in (0..element.properties.len()).filter(|&property| count > 0 && !is_read(property)) {
+        for property in
+            (0..element.properties.len()).filter(|&property| count > 0 && !is_read(property))
+        {
             let name = quoted(&element.properties[property].name);
             scene.remainder.add(format!("the {name} of each {}", quoted(&element.name)));
         }
@@ -60,7 +66,9 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
                 types[0] = index_type;
 
                 let quick = read_triangles(&mut scanner, &element, count, &mut faces.indices)?;
-                read_rows(&mut scanner, &element, count - quick, Some(corners), |_, list| Ok(faces.push(list)?))?;
+                read_rows(&mut scanner, &element, count - quick, Some(corners), |_, list| {
+                    Ok(faces.push(list)?)
+                })?;
             }
             ("tristrips", Some(corners), _) => {
                 types[1] = index_type;
@@ -72,10 +80,12 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
                     Ok(())
                 })?;
             }
-            ("edge", _, Some((a, b))) => read_rows(&mut scanner, &element, count, None, |row, _| {
-                edges.extend([row[a], row[b]].map(|vertex| vertex.as_f64() as i64 as u32));
-                Ok(())
-            })?,
+            ("edge", _, Some((a, b))) => {
+                read_rows(&mut scanner, &element, count, None, |row, _| {
+                    edges.extend([row[a], row[b]].map(|vertex| vertex.as_f64() as i64 as u32));
+                    Ok(())
+                })?
+            }
             ("face" | "tristrips", ..) if count > 0 => {
                 return Err(scanner.problem(format!("the {rows} have no `vertex_indices` list")));
             }
@@ -92,16 +102,19 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
         (Topology::Strip, types[1], strips),
         (Topology::Lines, IndexType::U32, edges),
     ];
-    for (topology, index_type, mut values) in draws.into_iter().filter(|(.., values)| !values.is_empty()) {
+    for (topology, index_type, mut values) in
+        draws.into_iter().filter(|(.., values)| !values.is_empty())
+    {
         let is_strip = topology == Topology::Strip;
         let index_type = match index_type {
             IndexType::U32 => index_type,
-            _ => {
-                index_type.holding(values.iter().copied().filter(|&v| !(is_strip && v == u32::MAX)).max().unwrap_or(0))
-            }
+            _ => index_type.holding(
+                values.iter().copied().filter(|&v| !(is_strip && v == u32::MAX)).max().unwrap_or(0),
+            ),
         };
         values.iter_mut().filter(|_| is_strip).for_each(|value| *value &= index_type.largest());
-        mesh.add_indexed(topology, index_type, values).restart = is_strip.then(|| index_type.largest());
+        mesh.add_indexed(topology, index_type, values).restart =
+            is_strip.then(|| index_type.largest());
     }
     if mesh.draws.is_empty() {
         mesh.draws.push(Draw::new(Topology::Points));
@@ -126,13 +139,21 @@ fn read_rows(
                 continue;
             };
             let length = within(scanner.index(count)?.into(), MAX_SLOTS, "values in a list")?;
-            for _ in 0..scanner.expect(length as u64, 1, scalar.size() as u64, "values in a list")? {
-                if wanted == Some(i) { list.push(scanner.index(scalar)?) } else { _ = scanner.number(scalar)? }
+            for _ in
+                0..scanner.expect(length as u64, 1, scalar.size() as u64, "values in a list")?
+            {
+                if wanted == Some(i) {
+                    list.push(scanner.index(scalar)?)
+                } else {
+                    _ = scanner.number(scalar)?
+                }
             }
         }
         if scanner.binary.is_none() && scanner.line().is_some_and(|rest| !rest.is_empty()) {
-            return Err(scanner
-                .problem(format!("this row does not match what the header declares for {}", quoted(&element.name))));
+            return Err(scanner.problem(format!(
+                "this row does not match what the header declares for {}",
+                quoted(&element.name)
+            )));
         }
         visit(&row, &list)?;
     }
@@ -146,10 +167,15 @@ fn read_triangles(
     count: usize,
     out: &mut Vec<u32>,
 ) -> Result<usize, Problem> {
-    let is_plain =
-        matches!(element.properties[..], [Property { count: Some(Scalar::U8), scalar: Scalar::I32 | Scalar::U32, .. }]);
-    let rows =
-        if is_plain && scanner.binary == Some(ByteOrder::Little) { scanner.rest().as_chunks::<13>().0 } else { &[] };
+    let is_plain = matches!(
+        element.properties[..],
+        [Property { count: Some(Scalar::U8), scalar: Scalar::I32 | Scalar::U32, .. }]
+    );
+    let rows = if is_plain && scanner.binary == Some(ByteOrder::Little) {
+        scanner.rest().as_chunks::<13>().0
+    } else {
+        &[]
+    };
     let plain = rows.iter().take(count).take_while(|row| row[0] == 3).count();
     out.reserve(within(3 * plain as u64, MAX_SLOTS, "indices")?);
     for row in rows[..plain].iter() {

@@ -31,19 +31,31 @@ fn groups(element: &Element) -> Vec<Group> {
     let is_number = |&property: &usize| element.properties[property].count.is_none();
     let group = |semantic: Semantic, properties: Vec<usize>| {
         let scalar = element.properties[properties[0]].scalar;
-        let format = if semantic == Semantic::COLORS { VertexFormat::normalised } else { VertexFormat::plain };
+        let format = if semantic == Semantic::COLORS {
+            VertexFormat::normalised
+        } else {
+            VertexFormat::plain
+        };
         Group { semantic, format: format(scalar, properties.len()), properties }
     };
     let mut groups: Vec<Group> = Vec::new();
     for (semantic, names) in KNOWN {
-        let properties = names.iter().map(|name| element.find(name).filter(is_number)).collect::<Option<_>>();
-        if let Some(properties) = properties.filter(|_| groups.iter().all(|known| known.semantic != semantic)) {
+        let properties =
+            names.iter().map(|name| element.find(name).filter(is_number)).collect::<Option<_>>();
+        if let Some(properties) =
+            properties.filter(|_| groups.iter().all(|known| known.semantic != semantic))
+        {
             groups.push(group(semantic, properties));
         }
     }
     let taken = Vec::from_iter(groups.iter().flat_map(|known| known.properties.iter().copied()));
-    for property in (0..element.properties.len()).filter(is_number).filter(|property| !taken.contains(property)) {
-        groups.push(group(Semantic::Custom(element.properties[property].name.clone()), vec![property]));
+    for property in
+        (0..element.properties.len()).filter(is_number).filter(|property| !taken.contains(property))
+    {
+        groups.push(group(
+            Semantic::Custom(element.properties[property].name.clone()),
+            vec![property],
+        ));
     }
     groups
 }
@@ -63,7 +75,9 @@ pub fn read(scanner: &mut Scanner, element: &Element, count: usize) -> Result<Ve
         let stride = offsets[element.properties.len()];
         let rows = scanner.take(count * stride)?;
         columns.par_iter_mut().zip(&groups).for_each(|(column, group)| {
-            let parts = Vec::from_iter(group.properties.iter().map(|&i| (element.properties[i].scalar, offsets[i])));
+            let parts = Vec::from_iter(
+                group.properties.iter().map(|&i| (element.properties[i].scalar, offsets[i])),
+            );
             fill(column, &parts, rows.chunks_exact(stride), order);
         });
     } else {
@@ -87,11 +101,17 @@ pub fn read(scanner: &mut Scanner, element: &Element, count: usize) -> Result<Ve
 }
 
 /// `parts` are the type and the offset of each property in a row.
-fn fill(column: &mut Column, parts: &[(Scalar, usize)], rows: std::slice::ChunksExact<u8>, order: ByteOrder) {
+fn fill(
+    column: &mut Column,
+    parts: &[(Scalar, usize)],
+    rows: std::slice::ChunksExact<u8>,
+    order: ByteOrder,
+) {
     let (scalar, start) = parts[0];
     let size = parts.len() * scalar.size();
     column.bytes.reserve_exact(rows.len() * size);
-    let is_in_a_row = parts.iter().enumerate().all(|(i, &part)| part == (scalar, start + i * scalar.size()));
+    let is_in_a_row =
+        parts.iter().enumerate().all(|(i, &part)| part == (scalar, start + i * scalar.size()));
     for row in rows {
         if is_in_a_row && order == ByteOrder::Little {
             column.bytes.extend_from_slice(&row[start..start + size]);

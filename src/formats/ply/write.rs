@@ -26,7 +26,11 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<
     let elements = Elements::of(mesh, &mesh.draws, keep_strips);
     let attributes = mesh.vertices.attributes();
 
-    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment stripscope\nelement vertex {}", mesh.vertices.len())?;
+    writeln!(
+        out,
+        "ply\nformat binary_little_endian 1.0\ncomment stripscope\nelement vertex {}",
+        mesh.vertices.len()
+    )?;
     for attribute in attributes {
         let type_name = type_name(attribute.format.scalar).expect("the export has converted it");
         for name in property_names(&attribute.semantic, attribute.format.width) {
@@ -34,13 +38,21 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh, keep_strips: bool) -> io::Result<
         }
     }
     if !elements.triangles.is_empty() {
-        writeln!(out, "element face {}\nproperty list uchar int vertex_indices", elements.triangles.len())?;
+        writeln!(
+            out,
+            "element face {}\nproperty list uchar int vertex_indices",
+            elements.triangles.len()
+        )?;
     }
     if !elements.strips.is_empty() {
         writeln!(out, "element tristrips 1\nproperty list int int vertex_indices")?;
     }
     if !elements.lines.is_empty() {
-        writeln!(out, "element edge {}\nproperty int vertex1\nproperty int vertex2", elements.lines.len())?;
+        writeln!(
+            out,
+            "element edge {}\nproperty int vertex1\nproperty int vertex2",
+            elements.lines.len()
+        )?;
     }
     writeln!(out, "end_header")?;
 

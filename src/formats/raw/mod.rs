@@ -11,8 +11,8 @@ use super::file::{self, Inputs, Summing};
 use super::{Problem, Scene};
 use crate::error::Error;
 use crate::mesh::{
-    Attribute, ByteOrder, Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar, Semantic, Topology,
-    VertexFormat, Vertices, within,
+    Attribute, ByteOrder, Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar,
+    Semantic, Topology, VertexFormat, Vertices, within,
 };
 use crate::named::{Named, named_enum};
 use crate::shapes::param::{escaped, pairs};
@@ -86,7 +86,13 @@ impl Default for RawDump {
             indices: None,
             index_offset: 0,
             index_count: None,
-            reading: IndexReading { index_type, byte_order, topology, restart: false, base_vertex: 0 },
+            reading: IndexReading {
+                index_type,
+                byte_order,
+                topology,
+                restart: false,
+                base_vertex: 0,
+            },
         }
     }
 }
@@ -117,9 +123,12 @@ impl RawDump {
     pub fn parse(settings: &str) -> Result<Self, Error> {
         let (mut dump, mut index_order) = (Self::default(), None);
         for (key, text) in pairs(settings)? {
-            let not_a_number = |_| Error::invalid(format!("{key} must be a whole number, not {}", quoted(&text)));
+            let not_a_number =
+                |_| Error::invalid(format!("{key} must be a whole number, not {}", quoted(&text)));
             let size = || {
-                text.strip_prefix("0x").map_or(text.parse(), |hex| usize::from_str_radix(hex, 16)).map_err(not_a_number)
+                text.strip_prefix("0x")
+                    .map_or(text.parse(), |hex| usize::from_str_radix(hex, 16))
+                    .map_err(not_a_number)
             };
             match key.as_str() {
                 "vertices" => dump.vertices = Some(PathBuf::from(&text)),
@@ -134,12 +143,22 @@ impl RawDump {
                 "index_byte_order" => index_order = Some(choice(&key, &text)?),
                 "index_type" => dump.reading.index_type = choice(&key, &text)?,
                 "topology" => dump.reading.topology = choice(&key, &text)?,
-                "restart" if ["on", "off"].contains(&text.as_str()) => dump.reading.restart = text == "on",
-                "restart" => return Err(Error::invalid(format!("restart must be on or off, not {}", quoted(&text)))),
+                "restart" if ["on", "off"].contains(&text.as_str()) => {
+                    dump.reading.restart = text == "on"
+                }
+                "restart" => {
+                    return Err(Error::invalid(format!(
+                        "restart must be on or off, not {}",
+                        quoted(&text)
+                    )));
+                }
                 "base_vertex" => dump.reading.base_vertex = text.parse().map_err(not_a_number)?,
                 _ => {
                     let choices = suggestion(&key, &KEYS);
-                    return Err(Error::invalid(format!("raw has no setting {}. {choices}", quoted(&key))));
+                    return Err(Error::invalid(format!(
+                        "raw has no setting {}. {choices}",
+                        quoted(&key)
+                    )));
                 }
             }
         }
@@ -153,23 +172,29 @@ impl RawDump {
 
     pub fn read(&self) -> Result<Scene, Error> {
         let Dumped { vertices, index_bytes, inputs } = self.load()?;
-        let mut scene = Scene { inputs, ..Scene::of(self.reading.mesh(vertices, index_bytes.as_deref())) };
+        let mut scene =
+            Scene { inputs, ..Scene::of(self.reading.mesh(vertices, index_bytes.as_deref())) };
         let spare = self.stride().saturating_sub(self.component.packed_stride());
         if self.vertices.is_some() && spare > 0 {
-            scene.remainder.add(format!("the {} of each vertex besides its position", counted(spare, "byte")));
+            scene
+                .remainder
+                .add(format!("the {} of each vertex besides its position", counted(spare, "byte")));
         }
         Ok(scene)
     }
 
     pub fn load(&self) -> Result<Dumped, Error> {
         let mut inputs = Inputs::default();
-        let vertices = self
-            .vertices
-            .as_deref()
-            .map(|path| self.read_vertices(path, &mut inputs).map(Arc::new).map_err(|problem| problem.in_file(path)));
+        let vertices = self.vertices.as_deref().map(|path| {
+            self.read_vertices(path, &mut inputs)
+                .map(Arc::new)
+                .map_err(|problem| problem.in_file(path))
+        });
         let vertices = vertices.transpose()?;
         let index_bytes = (self.indices.as_deref())
-            .map(|path| self.read_index_bytes(path, &mut inputs).map_err(|problem| problem.in_file(path)))
+            .map(|path| {
+                self.read_index_bytes(path, &mut inputs).map_err(|problem| problem.in_file(path))
+            })
             .transpose()?;
         Ok(Dumped { vertices, index_bytes, inputs })
     }
@@ -178,10 +203,12 @@ impl RawDump {
         self.stride.unwrap_or(self.component.packed_stride())
     }
 
-    /// The bytes from `start` to the end, or to `other` where the other data follows in the same file.
+    /// The bytes from `start` to the end, or to `other` where the other data follows in the same
+    /// file.
     fn window(&self, path: &Path, start: usize, other: usize) -> Result<Range<usize>, Problem> {
         let size = file::open(path)?.1 as usize;
-        let end = if self.vertices == self.indices && other > start { other.min(size) } else { size };
+        let end =
+            if self.vertices == self.indices && other > start { other.min(size) } else { size };
         if start > end {
             return Err(format!("the offset {start} is past the file's {size} bytes").into());
         }
@@ -191,7 +218,11 @@ impl RawDump {
     fn read_vertices(&self, path: &Path, inputs: &mut Inputs) -> Result<Vertices, Problem> {
         let (format, stride) = (VertexFormat::plain(self.component.scalar(), 3), self.stride());
         if stride < format.size() {
-            return Err(format!("the stride of {stride} is less than a position's {} bytes", format.size()).into());
+            return Err(format!(
+                "the stride of {stride} is less than a position's {} bytes",
+                format.size()
+            )
+            .into());
         }
         let window = self.window(path, self.offset, self.index_offset)?;
         let room = window.len().checked_sub(format.size()).map_or(0, |rest| rest / stride + 1);
@@ -200,10 +231,13 @@ impl RawDump {
         let mut bytes = read_part(path, window.start..window.start + length, inputs)?;
         if self.byte_order == ByteOrder::Big {
             for row in bytes.chunks_mut(stride) {
-                row[..format.size()].chunks_exact_mut(format.scalar.size()).for_each(<[u8]>::reverse);
+                row[..format.size()]
+                    .chunks_exact_mut(format.scalar.size())
+                    .for_each(<[u8]>::reverse);
             }
         }
-        let positions = Attribute::strided(Semantic::Position, format, bytes.into(), 0, stride, count);
+        let positions =
+            Attribute::strided(Semantic::Position, format, bytes.into(), 0, stride, count);
         Ok(Vertices::unplaced(count).with(positions.expect("the count is of what fits")))
     }
 
@@ -238,17 +272,26 @@ fn read_part(path: &Path, part: Range<usize>, inputs: &mut Inputs) -> Result<Vec
     Ok(bytes)
 }
 
-fn fitting(asked: Option<usize>, room: usize, limit: usize, what: &'static str) -> Result<usize, Problem> {
+fn fitting(
+    asked: Option<usize>,
+    room: usize,
+    limit: usize,
+    what: &'static str,
+) -> Result<usize, Problem> {
     match asked.unwrap_or(room) {
-        count if count > room => Err(format!("{count} {what} are asked for, but only {room} fit").into()),
+        count if count > room => {
+            Err(format!("{count} {what} are asked for, but only {room} fit").into())
+        }
         count => Ok(within(count as u64, limit, what)?),
     }
 }
 
 impl IndexReading {
     pub fn buffer(&self, bytes: &[u8]) -> IndexBuffer {
-        let mut buffer =
-            IndexBuffer::from_bytes(self.index_type, &bytes[..bytes.len() - bytes.len() % self.index_type.bytes()]);
+        let mut buffer = IndexBuffer::from_bytes(
+            self.index_type,
+            &bytes[..bytes.len() - bytes.len() % self.index_type.bytes()],
+        );
         if self.byte_order == ByteOrder::Big {
             buffer.swap_bytes();
         }
@@ -257,9 +300,18 @@ impl IndexReading {
 
     pub fn mesh(&self, vertices: Option<Arc<Vertices>>, index_bytes: Option<&[u8]>) -> Mesh {
         let buffer = index_bytes.map(|bytes| self.buffer(bytes));
-        let implied =
-            || Vertices::implied_by(buffer.as_ref().map_or(&[], |buffer| &buffer.values), self.index_type).into();
-        let mut mesh = Mesh { name: "raw".into(), vertices: vertices.unwrap_or_else(implied), ..Mesh::default() };
+        let implied = || {
+            Vertices::implied_by(
+                buffer.as_ref().map_or(&[], |buffer| &buffer.values),
+                self.index_type,
+            )
+            .into()
+        };
+        let mut mesh = Mesh {
+            name: "raw".into(),
+            vertices: vertices.unwrap_or_else(implied),
+            ..Mesh::default()
+        };
         let mut draw = Draw::new(self.topology);
         if let Some(buffer) = buffer {
             draw.buffer = Some(mesh.add_buffer(buffer.index_type, buffer.values));
@@ -273,9 +325,11 @@ impl IndexReading {
 impl std::fmt::Display for RawDump {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let settings = |dump: &Self| {
-            let path = |path: &Option<PathBuf>| path.as_ref().map(|path| escaped(&path.to_string_lossy()));
+            let path =
+                |path: &Option<PathBuf>| path.as_ref().map(|path| escaped(&path.to_string_lossy()));
             let size = |size: Option<usize>| size.map(|size| size.to_string());
-            let IndexReading { index_type, byte_order, topology, restart, base_vertex } = dump.reading;
+            let IndexReading { index_type, byte_order, topology, restart, base_vertex } =
+                dump.reading;
             [
                 path(&dump.vertices),
                 size(Some(dump.offset)),
@@ -301,7 +355,8 @@ impl std::fmt::Display for RawDump {
         write!(
             f,
             "raw:{}",
-            Vec::from_iter(changed.filter_map(|((key, own), _)| Some(format!("{key}={}", own?)))).join(",")
+            Vec::from_iter(changed.filter_map(|((key, own), _)| Some(format!("{key}={}", own?))))
+                .join(",")
         )
     }
 }

@@ -21,25 +21,41 @@ pub struct Group {
 }
 
 /// The attributes, and the column of IDX.
-pub fn groups(header: &csv::ByteRecord, first_row: &csv::ByteRecord, notes: &mut Vec<String>) -> (Vec<Group>, usize) {
+pub fn groups(
+    header: &csv::ByteRecord,
+    first_row: &csv::ByteRecord,
+    notes: &mut Vec<String>,
+) -> (Vec<Group>, usize) {
     /// An attribute's columns may have been moved apart, but not past this many others.
     const REACH: usize = 64;
     let (mut groups, mut index_column) = (Vec::<Group>::new(), 0);
-    for (column, name) in header.iter().map(|cell| String::from_utf8_lossy(cleaned(cell))).enumerate() {
+    for (column, name) in
+        header.iter().map(|cell| String::from_utf8_lossy(cleaned(cell))).enumerate()
+    {
         if name.eq_ignore_ascii_case("IDX") {
             index_column = column;
         }
         if ["IDX", "VTX", ""].iter().any(|known| name.eq_ignore_ascii_case(known)) {
             continue;
         }
-        let stem = name.rsplit_once('.').filter(|(_, part)| part.len() == 1).map_or(&*name, |(stem, _)| stem);
+        let stem = name
+            .rsplit_once('.')
+            .filter(|(_, part)| part.len() == 1)
+            .map_or(&*name, |(stem, _)| stem);
         let sample = first_row.get(column).map(cleaned).unwrap_or_default();
         if stem == name && number(sample).is_none() && ![UNFETCHED, b"Restart"].contains(&sample) {
             notes.push(format!("Left out the column {}, which is not numbers.", quoted(&*name)));
-        } else if let Some(group) = groups.iter_mut().rev().take(REACH).find(|group| group.name == stem) {
+        } else if let Some(group) =
+            groups.iter_mut().rev().take(REACH).find(|group| group.name == stem)
+        {
             group.columns.push(column);
         } else {
-            groups.push(Group { name: stem.into(), columns: vec![column], has_floats: false, unfetched: 0 });
+            groups.push(Group {
+                name: stem.into(),
+                columns: vec![column],
+                has_floats: false,
+                unfetched: 0,
+            });
         }
     }
     let component = |column: &usize| {
@@ -54,14 +70,16 @@ pub fn groups(header: &csv::ByteRecord, first_row: &csv::ByteRecord, notes: &mut
 
 /// The first group of at least this many columns that has one of these words in its name.
 fn named(groups: &[Group], words: &[&str], least: usize) -> Option<usize> {
-    let has_word = |group: &Group| words.iter().any(|word| group.name.to_lowercase().contains(word));
+    let has_word =
+        |group: &Group| words.iter().any(|word| group.name.to_lowercase().contains(word));
     groups.iter().position(|group| group.columns.len() >= least && has_word(group))
 }
 
 /// The group that holds positions: the one called `name`, or the likeliest.
 pub fn position_group(groups: &[Group], name: Option<&str>) -> Result<usize, Problem> {
     let Some(name) = name else {
-        let likeliest = named(groups, &["pos"], 2).or(named(groups, &[""], 3)).or(named(groups, &[""], 2));
+        let likeliest =
+            named(groups, &["pos"], 2).or(named(groups, &[""], 3)).or(named(groups, &[""], 2));
         return Ok(likeliest.ok_or("no attribute has two or more columns to be the position")?);
     };
     groups.iter().position(|group| group.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -80,27 +98,41 @@ pub fn vertices(
 ) -> Vertices {
     let (mut vertices, mut next) = (Vertices::unplaced(rows.len()), 0);
     let normal = named(groups, &["normal", "nrm"], 3);
-    let uv = named(groups, &["texcoord", "uv"], 2).filter(|&group| groups[group].columns.len() == 2);
+    let uv =
+        named(groups, &["texcoord", "uv"], 2).filter(|&group| groups[group].columns.len() == 2);
     let color = named(groups, &["color", "colour"], 3);
     for (nth, group) in groups.iter().enumerate() {
         let (width, name) = (group.columns.len(), quoted(&group.name));
         let own = next..next + width;
         next += width;
         if group.unfetched == rows.len() {
-            scene.notes.push(format!("Left out {name}, which has `---` for every vertex: no data was bound to it."));
+            scene.notes.push(format!(
+                "Left out {name}, which has `---` for every vertex: no data was bound to it."
+            ));
             continue;
         }
         if group.unfetched > 0 {
             let count = counted(group.unfetched, "vertex");
-            scene.notes.push(format!("{name} has `---` for {count}, past the end of its buffer; they show zeros."));
+            scene.notes.push(format!(
+                "{name} has `---` for {count}, past the end of its buffer; they show zeros."
+            ));
         }
         let values = rows.values().flat_map(|row| &row[own.clone()]);
         let integers = values.clone().map(|&value| Number::Integer(value as i128));
         let floats = |semantic| {
-            Attribute::of_values(semantic, VertexFormat::floats(width), values.clone().map(|&own| Number::Double(own)))
+            Attribute::of_values(
+                semantic,
+                VertexFormat::floats(width),
+                values.clone().map(|&own| Number::Double(own)),
+            )
         };
         if nth == position {
-            add_positions(&mut vertices, floats(Semantic::Custom(group.name.clone())), knows_clip_space, scene);
+            add_positions(
+                &mut vertices,
+                floats(Semantic::Custom(group.name.clone())),
+                knows_clip_space,
+                scene,
+            );
         } else if Some(nth) == normal {
             let normals = floats(Semantic::Normal);
             vertices.add(normals.with_width(3));
@@ -109,9 +141,15 @@ pub fn vertices(
             vertices.add(floats(Semantic::UVS));
         } else if Some(nth) == color {
             vertices.add(floats(Semantic::named("colors", width)));
-        } else if let Some(scalar) = Scalar::for_integers(integers.clone()).filter(|_| !group.has_floats) {
+        } else if let Some(scalar) =
+            Scalar::for_integers(integers.clone()).filter(|_| !group.has_floats)
+        {
             let format = VertexFormat::plain(scalar, width);
-            vertices.add(Attribute::of_values(Semantic::named(&group.name, width), format, integers));
+            vertices.add(Attribute::of_values(
+                Semantic::named(&group.name, width),
+                format,
+                integers,
+            ));
         } else {
             vertices.add(floats(Semantic::named(&group.name, width)));
         }
@@ -119,21 +157,35 @@ pub fn vertices(
     vertices
 }
 
-fn add_positions(vertices: &mut Vertices, columns: Attribute, knows_clip_space: bool, scene: &mut Scene) {
+fn add_positions(
+    vertices: &mut Vertices,
+    columns: Attribute,
+    knows_clip_space: bool,
+    scene: &mut Scene,
+) {
     let name = columns.name();
     let rows = (0..columns.len()).map(|vertex| columns.floats::<4>(vertex));
-    let is_shader_output = ["gl_position", "sv_position"].iter().any(|known| name.to_lowercase().contains(known));
+    let is_shader_output =
+        ["gl_position", "sv_position"].iter().any(|known| name.to_lowercase().contains(known));
     // Without perspective w is the same everywhere, and z is the only depth.
     let has_perspective = rows.clone().any(|row| row[3] != columns.floats::<4>(0)[3]);
     if knows_clip_space && is_shader_output && has_perspective {
-        let note =
-            format!("{} is in clip space. Positions are its x, y and -w: view space but for scale.", quoted(name));
+        let note = format!(
+            "{} is in clip space. Positions are its x, y and -w: view space but for scale.",
+            quoted(name)
+        );
         scene.notes.push(note);
-        vertices.set(Attribute::of_vectors(Semantic::Position, rows.map(|[x, y, _, w]| Vec3::new(x, y, -w)).collect()));
+        vertices.set(Attribute::of_vectors(
+            Semantic::Position,
+            rows.map(|[x, y, _, w]| Vec3::new(x, y, -w)).collect(),
+        ));
         vertices.add(columns);
     } else {
         scene.notes.push(format!("Positions are the columns of {}.", quoted(&name)));
-        vertices.set(Attribute::of_vectors(Semantic::Position, rows.map(|[x, y, z, _]| Vec3::new(x, y, z)).collect()));
+        vertices.set(Attribute::of_vectors(
+            Semantic::Position,
+            rows.map(|[x, y, z, _]| Vec3::new(x, y, z)).collect(),
+        ));
         add_fourth(vertices, &name, &columns, scene);
     }
 }
@@ -141,7 +193,8 @@ fn add_positions(vertices: &mut Vertices, columns: Attribute, knows_clip_space: 
 /// The fourth column of a position or a normal becomes an attribute of its own.
 fn add_fourth(vertices: &mut Vertices, name: &str, columns: &Attribute, scene: &mut Scene) {
     if columns.format.width > 3 {
-        let fourth = Vec::from_iter((0..columns.len()).map(|vertex| columns.floats::<4>(vertex)[3]));
+        let fourth =
+            Vec::from_iter((0..columns.len()).map(|vertex| columns.floats::<4>(vertex)[3]));
         vertices.add(Attribute::of_vectors(Semantic::Custom(format!("{name}.w")), fourth));
     }
     if columns.format.width > 4 {

@@ -16,7 +16,8 @@ fn headings(attribute: &Attribute) -> impl Iterator<Item = String> {
         Semantic::Color(0) => "COLOR".into(),
         other => other.to_string(),
     };
-    (0..attribute.format.width).map(move |part| format!("{stem}.{}", ["x", "y", "z", "w"][part % 4]))
+    (0..attribute.format.width)
+        .map(move |part| format!("{stem}.{}", ["x", "y", "z", "w"][part % 4]))
 }
 
 /// A float keeps its decimal point, by which a reader tells it from an integer.
@@ -40,7 +41,8 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     }
     slots.pop();
     let row = |(slot, vertex): (usize, Option<usize>)| {
-        let mut cells = vec![slot.to_string(), vertex.map_or("--".into(), |vertex| vertex.to_string())];
+        let mut cells =
+            vec![slot.to_string(), vertex.map_or("--".into(), |vertex| vertex.to_string())];
         match vertex {
             Some(vertex) => cells.extend(mesh.vertices.values_of(vertex).map(cell)),
             None => cells.resize(width, "Restart".into()),

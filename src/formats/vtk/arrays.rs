@@ -48,9 +48,10 @@ impl ArrayType {
             "bit" => Some(Self::Bits),
             "string" | "utf8_string" => Some(Self::Strings),
             "variant" => Some(Self::Variants),
-            name => {
-                TYPE_NAMES.iter().find(|(_, names)| names.contains(&name)).map(|&(scalar, _)| Self::Numbers(scalar))
-            }
+            name => TYPE_NAMES
+                .iter()
+                .find(|(_, names)| names.contains(&name))
+                .map(|&(scalar, _)| Self::Numbers(scalar)),
         }
     }
 
@@ -90,10 +91,12 @@ impl ArrayType {
     }
 }
 
-/// The top two bits of a string's first byte say how many bytes its length takes: 3 for one, down to 0 for eight.
+/// The top two bits of a string's first byte say how many bytes its length takes: 3 for one, down
+/// to 0 for eight.
 fn skip_binary_string(scanner: &mut Scanner) -> Result<(), Problem> {
     let first = scanner.take(1)?[0];
     let more = scanner.take((8 >> (first >> 6)) - 1)?;
-    let length = more.iter().fold(u64::from(first & 0x3F), |length, &byte| length << 8 | u64::from(byte));
+    let length =
+        more.iter().fold(u64::from(first & 0x3F), |length, &byte| length << 8 | u64::from(byte));
     scanner.take(length as usize).map(drop)
 }

@@ -17,7 +17,8 @@ pub enum Cell {
     Strip,
     /// Two ends and a middle.
     QuadraticEdge,
-    /// Its corners come first and then the nodes between them. These triangles pass through all its nodes.
+    /// Its corners come first and then the nodes between them. These triangles pass through all its
+    /// nodes.
     Curved(&'static [[usize; 3]]),
     /// A volume, or a surface of a higher order.
     Other,
@@ -37,9 +38,16 @@ impl Cell {
             22 => Self::Curved(&[[0, 3, 5], [3, 1, 4], [5, 4, 2], [3, 4, 5]]),
             34 => Self::Curved(&[[0, 3, 6], [3, 1, 6], [1, 4, 6], [4, 2, 6], [2, 5, 6], [5, 0, 6]]),
             23 => Self::Curved(&[[0, 4, 7], [1, 5, 4], [2, 6, 5], [3, 7, 6], [4, 5, 6], [4, 6, 7]]),
-            28 => {
-                Self::Curved(&[[0, 4, 7], [1, 5, 4], [2, 6, 5], [3, 7, 6], [4, 5, 8], [5, 6, 8], [6, 7, 8], [7, 4, 8]])
-            }
+            28 => Self::Curved(&[
+                [0, 4, 7],
+                [1, 5, 4],
+                [2, 6, 5],
+                [3, 7, 6],
+                [4, 5, 8],
+                [5, 6, 8],
+                [6, 7, 8],
+                [7, 4, 8],
+            ]),
             30 => Self::Curved(&[[0, 4, 5], [0, 5, 3], [4, 1, 2], [4, 2, 5]]),
             _ => Self::Other,
         }
@@ -58,7 +66,9 @@ impl Cells {
     pub fn extend(&mut self, cell: Option<Cell>, ends: &[u32], indices: Vec<u32>) {
         let base = self.indices.len();
         self.indices.extend(indices);
-        self.cells.extend(ends.windows(2).map(|ends| (cell, base + ends[0] as usize..base + ends[1] as usize)));
+        self.cells.extend(
+            ends.windows(2).map(|ends| (cell, base + ends[0] as usize..base + ends[1] as usize)),
+        );
     }
 
     pub fn set_types(&mut self, numbers: &[u32]) {
@@ -85,11 +95,16 @@ impl Cells {
                     strips.extend(nodes);
                 }
                 (Cell::QuadraticEdge, &[a, b, middle]) => lines.extend([a, middle, middle, b]),
-                (Cell::Curved(triangles), _) if triangles.as_flattened().iter().all(|&node| node < nodes.len()) => {
-                    curved_triangles.extend(triangles.iter().map(|corners| corners.map(|node| nodes[node])));
+                (Cell::Curved(triangles), _)
+                    if triangles.as_flattened().iter().all(|&node| node < nodes.len()) =>
+                {
+                    curved_triangles
+                        .extend(triangles.iter().map(|corners| corners.map(|node| nodes[node])));
                     curved += 1;
                 }
-                (Cell::Pixel | Cell::QuadraticEdge | Cell::Curved(_) | Cell::Other, _) => skipped += 1,
+                (Cell::Pixel | Cell::QuadraticEdge | Cell::Curved(_) | Cell::Other, _) => {
+                    skipped += 1
+                }
             }
         }
         // After the flat cells, whose slots saved edits may name.
@@ -98,16 +113,24 @@ impl Cells {
         }
         faces.report(scene);
         if curved > 0 {
-            scene.notes.push(format!("Cut {} into flat triangles.", counted(curved, "quadratic cell")));
+            scene
+                .notes
+                .push(format!("Cut {} into flat triangles.", counted(curved, "quadratic cell")));
         }
         if skipped > 0 {
-            scene.notes.push(format!("Left out {} with a volume or of a higher order.", counted(skipped, "cell")));
+            scene.notes.push(format!(
+                "Left out {} with a volume or of a higher order.",
+                counted(skipped, "cell")
+            ));
         }
 
         let faces = faces.finish(mesh.vertices.positions());
-        for (topology, values) in
-            [(Topology::List, faces), (Topology::Strip, strips), (Topology::Lines, lines), (Topology::Points, points)]
-        {
+        for (topology, values) in [
+            (Topology::List, faces),
+            (Topology::Strip, strips),
+            (Topology::Lines, lines),
+            (Topology::Points, points),
+        ] {
             if values.is_empty() {
                 continue;
             }

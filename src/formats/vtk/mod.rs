@@ -10,14 +10,18 @@ pub use write::write;
 
 use super::scan::{Scanner, decoded};
 use super::{Problem, Scene};
-use crate::mesh::{ByteOrder, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar, Semantic, VertexFormat, Vertices, within};
+use crate::mesh::{
+    ByteOrder, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar, Semantic, VertexFormat, Vertices, within,
+};
 use crate::words::quoted;
 
 pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let bytes = decoded(bytes);
     let mut scanner = Scanner::new(&bytes);
     if !(scanner.accept("#") && scanner.accept("vtk")) {
-        return Err(scanner.problem("a legacy VTK file starts with `# vtk DataFile`; the XML formats do not open"));
+        return Err(scanner.problem(
+            "a legacy VTK file starts with `# vtk DataFile`; the XML formats do not open",
+        ));
     }
     // The title comes between, and may be any text or none.
     let order = loop {
@@ -34,7 +38,8 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
         reader.section(&String::from_utf8_lossy(keyword))?;
     }
     let Reader { scanner, vertices, cells, mut scene, .. } = reader;
-    let mut mesh = Mesh::new("", vertices.ok_or_else(|| scanner.problem("the file has no POINTS"))?);
+    let mut mesh =
+        Mesh::new("", vertices.ok_or_else(|| scanner.problem("the file has no POINTS"))?);
     cells.add_draws(&mut mesh, &mut scene)?;
     Ok(Scene { meshes: vec![mesh], ..scene })
 }
@@ -64,7 +69,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn word(&mut self, what: &str) -> Result<String, Problem> {
-        let word = self.scanner.word().ok_or_else(|| self.scanner.problem(format!("the file ends before {what}")))?;
+        let word = self
+            .scanner
+            .word()
+            .ok_or_else(|| self.scanner.problem(format!("the file ends before {what}")))?;
         Ok(String::from_utf8_lossy(word).into())
     }
 
@@ -79,13 +87,16 @@ impl Reader<'_> {
 
     fn array_type(&mut self) -> Result<ArrayType, Problem> {
         let word = self.word("a type")?;
-        ArrayType::named(&word).ok_or_else(|| self.scanner.problem(format!("{} is no supported type", quoted(&word))))
+        ArrayType::named(&word)
+            .ok_or_else(|| self.scanner.problem(format!("{} is no supported type", quoted(&word))))
     }
 
     fn integers(&mut self, count: u64, scalar: Scalar) -> Result<Vec<u32>, Problem> {
         arrays::end_heading(&mut self.scanner);
         let count = self.scanner.expect(count, 1, scalar.size() as u64, "indices")?;
-        (0..within(count as u64, 2 * MAX_SLOTS, "indices")?).map(|_| self.scanner.index(scalar)).collect()
+        (0..within(count as u64, 2 * MAX_SLOTS, "indices")?)
+            .map(|_| self.scanner.index(scalar))
+            .collect()
     }
 
     fn typed_integers(&mut self, count: u64) -> Result<Vec<u32>, Problem> {
@@ -99,17 +110,25 @@ impl Reader<'_> {
     }
 
     fn section(&mut self, keyword: &str) -> Result<(), Problem> {
-        let color = ArrayType::Numbers(if self.scanner.binary.is_some() { Scalar::U8 } else { Scalar::F32 });
+        let color = ArrayType::Numbers(if self.scanner.binary.is_some() {
+            Scalar::U8
+        } else {
+            Scalar::F32
+        });
         match keyword.to_ascii_uppercase().as_str() {
             "DATASET" => {
                 let kind = self.word("the dataset's kind")?;
-                if !["POLYDATA", "UNSTRUCTURED_GRID"].contains(&kind.to_ascii_uppercase().as_str()) {
-                    return Err(self.scanner.problem(format!("{} has no triangles to show", quoted(kind))));
+                if !["POLYDATA", "UNSTRUCTURED_GRID"].contains(&kind.to_ascii_uppercase().as_str())
+                {
+                    return Err(self
+                        .scanner
+                        .problem(format!("{} has no triangles to show", quoted(kind))));
                 }
             }
             "POINTS" => {
                 let count = within(self.count()?, MAX_VERTICES, "vertices")?;
-                (self.vertices, self.owner, self.rows) = (Some(Vertices::unplaced(count)), Owner::Points, count as u64);
+                (self.vertices, self.owner, self.rows) =
+                    (Some(Vertices::unplaced(count)), Owner::Points, count as u64);
                 let array_type = self.array_type()?;
                 self.array("positions", 3, array_type)?;
                 self.owner = Owner::Dataset;
@@ -151,14 +170,21 @@ impl Reader<'_> {
             "GLOBAL_IDS" | "PEDIGREE_IDS" | "EDGE_FLAGS" => self.named_array(1)?,
             "SCALARS" => {
                 let (name, array_type) = (self.name()?, self.array_type()?);
-                let width = self.scanner.word_on_line().and_then(|word| str::from_utf8(word).ok()?.parse().ok());
+                let width = self
+                    .scanner
+                    .word_on_line()
+                    .and_then(|word| str::from_utf8(word).ok()?.parse().ok());
                 if self.scanner.accept("LOOKUP_TABLE") {
                     self.scanner.word_on_line();
                 }
                 self.array(&name, width.unwrap_or(1), array_type)?;
             }
             "FIELD" => self.field()?,
-            _ => return Err(self.scanner.problem(format!("expected a VTK keyword, found {}", quoted(keyword)))),
+            _ => {
+                return Err(self
+                    .scanner
+                    .problem(format!("expected a VTK keyword, found {}", quoted(keyword))));
+            }
         }
         Ok(())
     }
@@ -207,16 +233,22 @@ impl Reader<'_> {
     fn array(&mut self, name: &str, width: u64, array_type: ArrayType) -> Result<(), Problem> {
         self.last_width = width;
         let column = array_type.read(&mut self.scanner, self.rows.saturating_mul(width))?;
-        let is_of_points = self.owner == Owner::Points && width > 0 && (self.rows > 0 || name == "positions");
-        let vertices = self.vertices.as_mut().filter(|vertices| is_of_points && vertices.len() as u64 == self.rows);
-        let Some(((vertices, column), scalar)) = vertices.zip(column).zip(array_type.scalar()) else {
+        let is_of_points =
+            self.owner == Owner::Points && width > 0 && (self.rows > 0 || name == "positions");
+        let vertices = self
+            .vertices
+            .as_mut()
+            .filter(|vertices| is_of_points && vertices.len() as u64 == self.rows);
+        let Some(((vertices, column), scalar)) = vertices.zip(column).zip(array_type.scalar())
+        else {
             let kind = if self.owner == Owner::Cells { "cell data" } else { "array" };
             self.scene.remainder.add(format!("the {kind} {}", quoted(name)));
             return Ok(());
         };
         let width = width as usize;
         let format = if name == "colors" { VertexFormat::normalised } else { VertexFormat::plain };
-        let mut attribute = column.into_attribute(Semantic::named(name, width), format(scalar, width));
+        let mut attribute =
+            column.into_attribute(Semantic::named(name, width), format(scalar, width));
         if (name, width) == ("uvs", 3) {
             attribute = attribute.with_width(2);
             attribute.semantic = Semantic::UVS;
@@ -240,13 +272,18 @@ impl Reader<'_> {
             let numbers = self.integers(size, Scalar::I32)?;
             let mut rest = &numbers[..];
             for _ in 0..count {
-                let corners = rest.split_off_first().and_then(|&length| rest.split_off(..length as usize));
-                indices.extend(corners.ok_or_else(|| self.scanner.problem("the cells overrun their declared size"))?);
+                let corners =
+                    rest.split_off_first().and_then(|&length| rest.split_off(..length as usize));
+                indices.extend(corners.ok_or_else(|| {
+                    self.scanner.problem("the cells overrun their declared size")
+                })?);
                 ends.push(indices.len() as u32);
             }
         }
         if !ends.is_sorted() || ends.last().is_some_and(|&end| end as usize > indices.len()) {
-            return Err(self.scanner.problem("the cell offsets fall, or pass the end of the connectivity"));
+            return Err(self
+                .scanner
+                .problem("the cell offsets fall, or pass the end of the connectivity"));
         }
         self.cells.extend(cell, &ends, indices);
         Ok(())

@@ -9,7 +9,8 @@ use crate::mesh::{Attribute, Mesh, Scalar, Semantic};
 /// The attributes must have VTK's types and direction of v.
 pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     let (elements, count) = (Elements::of(mesh, &mesh.draws, true), mesh.vertices.len());
-    let (positions, others) = mesh.vertices.attributes().split_first().expect("the export has checked for positions");
+    let (positions, others) =
+        mesh.vertices.attributes().split_first().expect("the export has checked for positions");
     writeln!(out, "# vtk DataFile Version 4.2\nstripscope\nBINARY\nDATASET POLYDATA")?;
     writeln!(out, "POINTS {count} {}", type_name(positions))?;
     array(out, positions)?;
@@ -26,8 +27,12 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
         match attribute.semantic {
             Semantic::Normal => writeln!(out, "NORMALS normals {type_name}")?,
             Semantic::UVS => writeln!(out, "TEXTURE_COORDINATES uvs 2 {type_name}")?,
-            Semantic::COLORS if attribute.format.scalar == Scalar::U8 => writeln!(out, "COLOR_SCALARS colors {width}")?,
-            Semantic::COLORS => writeln!(out, "SCALARS colors {type_name} {width}\nLOOKUP_TABLE default")?,
+            Semantic::COLORS if attribute.format.scalar == Scalar::U8 => {
+                writeln!(out, "COLOR_SCALARS colors {width}")?
+            }
+            Semantic::COLORS => {
+                writeln!(out, "SCALARS colors {type_name} {width}\nLOOKUP_TABLE default")?
+            }
             _ => {
                 let name = attribute.name();
                 let name = percent_encoding::utf8_percent_encode(&name, ESCAPED);
@@ -40,7 +45,8 @@ pub fn write(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
 }
 
 /// What a name cannot hold as it is, besides all that is not ASCII.
-const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'%');
+const ESCAPED: &percent_encoding::AsciiSet =
+    &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'%');
 
 fn type_name(attribute: &Attribute) -> &'static str {
     let names = TYPE_NAMES.iter().find(|(scalar, _)| *scalar == attribute.format.scalar);
@@ -69,6 +75,14 @@ fn cells<'a>(
     if cells.len() == 0 {
         return Ok(());
     }
-    writeln!(out, "{keyword} {} {}", cells.len(), cells.clone().map(|cell| cell.len() + 1).sum::<usize>())?;
-    block(out, cells.flat_map(|cell| std::iter::once(cell.len() as u32).chain(cell.iter().copied())))
+    writeln!(
+        out,
+        "{keyword} {} {}",
+        cells.len(),
+        cells.clone().map(|cell| cell.len() + 1).sum::<usize>()
+    )?;
+    block(
+        out,
+        cells.flat_map(|cell| std::iter::once(cell.len() as u32).chain(cell.iter().copied())),
+    )
 }

@@ -23,15 +23,23 @@ impl App {
         let old = &document.parts[id.index()];
         if part.source != old.source && !part.changes.is_empty() {
             let edits = counted(std::mem::take(&mut part.changes).len(), "edit");
-            let text = format!("Changing {} makes new buffers, without your {edits}.", label.to_lowercase());
+            let text = format!(
+                "Changing {} makes new buffers, without your {edits}.",
+                label.to_lowercase()
+            );
             state.announce(Topic::DroppedEdits, text, vec![("Undo", Command::Undo.into())]);
         }
-        let kind = |part: &Part| if let Source::Shape(shape) = &part.source { Some(shape.kind) } else { None };
+        let kind = |part: &Part| {
+            if let Source::Shape(shape) = &part.source { Some(shape.kind) } else { None }
+        };
         if kind(&part) != kind(old) && document.parts.len() == 1 {
             self.needs_framing = true;
             state.withdraw(Topic::About);
-            state.session.title =
-                state.session.path.as_ref().map_or_else(|| part.name.clone(), |_| state.session.title.clone());
+            state.session.title = state
+                .session
+                .path
+                .as_ref()
+                .map_or_else(|| part.name.clone(), |_| state.session.title.clone());
         }
         // An example's words are about its own numbers.
         if part.source != old.source && document.parts.len() == 1 {
@@ -46,8 +54,11 @@ impl App {
         let mut document = self.state.session.document().clone();
         let stem = part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().to_owned();
         let bounds = self.state.session.bounds;
-        let mut names = std::iter::once(part.name.clone()).chain((2..).map(|number| format!("{stem} {number}")));
-        part.name = names.find(|name| document.parts.iter().all(|other| other.name != *name)).unwrap_or_default();
+        let mut names = std::iter::once(part.name.clone())
+            .chain((2..).map(|number| format!("{stem} {number}")));
+        part.name = names
+            .find(|name| document.parts.iter().all(|other| other.name != *name))
+            .unwrap_or_default();
         // Beside what is there, or it would hide in it.
         if !bounds.is_empty() {
             let own = self
@@ -60,7 +71,8 @@ impl App {
             let reach = own
                 .map_or(0.0, |view| -f64::from(view.census.bounds.min.x) * part.placement.scale.x)
                 .max(bounds.diagonal() / 4.0);
-            part.placement.translation.x = ((f64::from(bounds.max.x) + 1.2 * reach) * 100.0).ceil() / 100.0;
+            part.placement.translation.x =
+                ((f64::from(bounds.max.x) + 1.2 * reach) * 100.0).ceil() / 100.0;
         }
         document.parts.push(part);
         let part = PartId::new(document.parts.len() - 1);
@@ -79,9 +91,15 @@ impl App {
     }
 
     /// Changes the chosen part in the light of its buffers, which must then be the document's.
-    fn change_shown(&mut self, label: &str, is_safe: bool, change: impl FnOnce(&mut Part, &PartView)) {
+    fn change_shown(
+        &mut self,
+        label: &str,
+        is_safe: bool,
+        change: impl FnOnce(&mut Part, &PartView),
+    ) {
         let state = &mut self.state;
-        let Some(built) = state.built().filter(|_| is_safe || state.session.is_current()).cloned() else {
+        let Some(built) = state.built().filter(|_| is_safe || state.session.is_current()).cloned()
+        else {
             state.message = STALE.into();
             return;
         };
@@ -95,14 +113,19 @@ impl App {
 
     pub fn edit(&mut self, label: &str, edits: Vec<Edit>) {
         // A draw's settings name no slots, so they can follow a drag while a rebuild is under way.
-        let is_safe = matches!(edits[..], [Edit::SetDraw { .. }]) && self.state.part().layout.is_identity();
+        let is_safe =
+            matches!(edits[..], [Edit::SetDraw { .. }]) && self.state.part().layout.is_identity();
         let mesh = self.state.focus().mesh;
         self.change_shown(label, is_safe, |part, built| built.edit(part, mesh, label, edits));
     }
 
     pub fn repair(&mut self, nth: usize) {
         let finding = self.state.view().and_then(|view| view.diagnosed()?.findings.get(nth));
-        let Some(label) = finding.and_then(|finding| Some(finding.repair.as_ref()?.summary.clone())) else { return };
+        let Some(label) =
+            finding.and_then(|finding| Some(finding.repair.as_ref()?.summary.clone()))
+        else {
+            return;
+        };
         let mesh = self.state.focus().mesh;
         self.change_shown(&label, false, |part, built| built.repair(part, mesh, nth));
     }
@@ -122,18 +145,25 @@ impl App {
     }
 
     pub fn copy_indices(&mut self, language: Format) {
-        let Some(buffer) =
-            self.state.view().and_then(|view| view.mesh.buffer_of(view.mesh.draw(self.state.focus().draw)))
+        let Some(buffer) = self
+            .state
+            .view()
+            .and_then(|view| view.mesh.buffer_of(view.mesh.draw(self.state.focus().draw)))
         else {
             return;
         };
         let indices = counted(buffer.values.len(), "index");
         self.apply(match buffer.values.len() {
             0..=MOST_COPIED => Action::Copy {
-                what: format!("{indices} for {}", if language == Format::C { "C" } else { language.label() }),
+                what: format!(
+                    "{indices} for {}",
+                    if language == Format::C { "C" } else { language.label() }
+                ),
                 text: index_array(buffer, language),
             },
-            _ => Action::Say(format!("{indices} are too many for the clipboard. Export them as source code.")),
+            _ => Action::Say(format!(
+                "{indices} are too many for the clipboard. Export them as source code."
+            )),
         });
     }
 }

@@ -59,25 +59,42 @@ impl State {
 
     /// Frames what is selected with some of its surroundings, or the whole mesh if nothing is.
     fn frame_selection(&mut self) {
-        let (Some(view), focus, group) = (self.view(), self.focus(), &self.selection.group) else { return };
-        let Some(world_from_mesh) =
-            self.session.inspection.placements(focus.part, &view.mesh, self.seconds).nth(focus.placement)
+        let (Some(view), focus, group) = (self.view(), self.focus(), &self.selection.group) else {
+            return;
+        };
+        let Some(world_from_mesh) = self
+            .session
+            .inspection
+            .placements(focus.part, &view.mesh, self.seconds)
+            .nth(focus.placement)
         else {
             return;
         };
         let triangles = group.triangles.iter().copied().chain(self.triangle());
-        let corners =
-            triangles.flat_map(|triangle| view.census.assembly.corners[triangle.index()]).map(|vertex| vertex as usize);
-        let vertices = corners
-            .chain(group.vertices.iter().copied().chain(self.target().vertex(view)).map(|vertex| vertex.index()));
+        let corners = triangles
+            .flat_map(|triangle| view.census.assembly.corners[triangle.index()])
+            .map(|vertex| vertex as usize);
+        let vertices = corners.chain(
+            group
+                .vertices
+                .iter()
+                .copied()
+                .chain(self.target().vertex(view))
+                .map(|vertex| vertex.index()),
+        );
         let whole = view.census.bounds;
-        let own = Bounds::around(vertices.filter_map(|vertex| view.mesh.vertices.positions().get(vertex).copied()));
+        let own = Bounds::around(
+            vertices.filter_map(|vertex| view.mesh.vertices.positions().get(vertex).copied()),
+        );
         let typical_edge = whole.diagonal() / (view.census.totals.real.max(1) as f64).sqrt();
         let margin = (0.15 * own.diagonal()).max(2.0 * typical_edge) as f32;
         let framed = if own.is_empty() {
             whole
         } else {
-            Bounds { min: (own.min - margin).max(whole.min), max: (own.max + margin).min(whole.max) }
+            Bounds {
+                min: (own.min - margin).max(whole.min),
+                max: (own.max + margin).min(whole.max),
+            }
         };
         self.look.camera.fit(framed.transformed(world_from_mesh.as_mat4()), self.look.aspect);
     }

@@ -80,11 +80,17 @@ impl App {
             C::OpenTyped => self.chooser.ask_typed(Purpose::Open, state),
             C::Paste => self.dialog = Some(Dialog::paste(String::new(), waker)),
             C::OpenRaw => {
-                let dump = if let Source::Raw(dump) = &state.part().source { dump.clone() } else { RawDump::default() };
+                let dump = if let Source::Raw(dump) = &state.part().source {
+                    dump.clone()
+                } else {
+                    RawDump::default()
+                };
                 self.dialog = Some(Dialog::raw(dump, waker));
             }
             C::Reload => {
-                let files = Vec::from_iter(state.session.inspection.inputs().map(|input| input.path.clone()));
+                let files = Vec::from_iter(
+                    state.session.inspection.inputs().map(|input| input.path.clone()),
+                );
                 self.reload(&files, true);
             }
             C::Save => self.save(self.state.session.path.clone(), None),
@@ -105,14 +111,23 @@ impl App {
 
             C::Undo | C::Redo => {
                 let history = state.session.history();
-                let (done, label) =
-                    if command == C::Undo { ("Undone", history.undoable()) } else { ("Redone", history.redoable()) };
+                let (done, label) = if command == C::Undo {
+                    ("Undone", history.undoable())
+                } else {
+                    ("Redone", history.redoable())
+                };
                 state.message = format!("{done}: {}", label.unwrap_or_default());
                 state.withdraw(Topic::DroppedEdits);
-                state.session.travel(if command == C::Undo { History::undo } else { History::redo });
+                state.session.travel(if command == C::Undo {
+                    History::undo
+                } else {
+                    History::redo
+                });
             }
             C::MendAll => self.mend_all(),
-            C::DropEdits => self.apply(self.state.changing("Drop edits", |part| part.changes.clear())),
+            C::DropEdits => {
+                self.apply(self.state.changing("Drop edits", |part| part.changes.clear()))
+            }
             C::InsertIndex => self.splice_selected("Repeat an index", 2),
             C::DeleteIndex => self.splice_selected("Delete an index", 0),
             C::EditCell => self.panel.edit_selected(&waker.ctx, state),
@@ -134,7 +149,9 @@ impl App {
             C::DarkTheme => state.settings.theme = Theme::Dark,
             C::LightTheme => state.settings.theme = Theme::Light,
             C::Ribbon => state.settings.ribbon ^= true,
-            _ if C::NextPart.through(C::Deselect).contains(&command) => state.navigate(command, self.panel.filter()),
+            _ if C::NextPart.through(C::Deselect).contains(&command) => {
+                state.navigate(command, self.panel.filter())
+            }
             _ => state.adjust_look(command),
         }
     }

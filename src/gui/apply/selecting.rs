@@ -18,8 +18,9 @@ impl State {
         if let Some(built) = self.session.inspection.parts.get(focus.part.index()) {
             focus.mesh = focus.mesh.min(MeshId::new(built.meshes.len().saturating_sub(1)));
         }
-        self.selection.target =
-            self.view().map_or(Target { pick: None, ..self.target() }, |view| self.target().fitted(view));
+        self.selection.target = self
+            .view()
+            .map_or(Target { pick: None, ..self.target() }, |view| self.target().fitted(view));
         self.hover = self.hover.and_then(|hover| Some(hover.fitted(self.view_of(hover.focus)?)));
     }
 
@@ -34,7 +35,8 @@ impl State {
 
     pub fn step_to(&mut self, triangle: TriangleId) {
         self.select(self.target().with(Pick::Triangle(triangle)));
-        let is_last = self.view().is_none_or(|view| triangle.index() + 1 >= view.census.kinds.len());
+        let is_last =
+            self.view().is_none_or(|view| triangle.index() + 1 >= view.census.kinds.len());
         if is_last || self.stepping == Stepping::Off {
             self.stepping = Stepping::Paused;
         }
@@ -62,7 +64,8 @@ impl State {
         let kinds = &view.census.kinds;
         let last = kinds.len().saturating_sub(1);
         let is_wanted = |&triangle: &usize| {
-            kinds[triangle] != Kind::Real && (filter.admits(kinds[triangle]) || filter == Filter::Only(Kind::Real))
+            kinds[triangle] != Kind::Real
+                && (filter.admits(kinds[triangle]) || filter == Filter::Only(Kind::Real))
         };
         let go = |triangle: usize, state: &mut Self| {
             state.stepping = Stepping::Paused;
@@ -71,7 +74,9 @@ impl State {
         match command {
             Command::NextMesh => {
                 let next = match focus.draw.index() + 1 {
-                    draw if draw < view.mesh.draws.len() => Focus { draw: DrawId::new(draw), ..focus },
+                    draw if draw < view.mesh.draws.len() => {
+                        Focus { draw: DrawId::new(draw), ..focus }
+                    }
                     _ => Focus {
                         mesh: MeshId::new((focus.mesh.index() + 1) % built.meshes.len()),
                         draw: DrawId(0),
@@ -83,7 +88,9 @@ impl State {
             Command::First => go(0, self),
             Command::Last => go(last, self),
             Command::Next => go(present.map_or(0, |triangle| triangle + 1), self),
-            Command::Previous => go(present.map_or(last, |triangle| triangle.saturating_sub(1)), self),
+            Command::Previous => {
+                go(present.map_or(last, |triangle| triangle.saturating_sub(1)), self)
+            }
             Command::Play if self.stepping == Stepping::Playing => self.stepping = Stepping::Paused,
             Command::Play => {
                 go(present.filter(|&triangle| triangle < last).unwrap_or(0), self);
@@ -94,7 +101,9 @@ impl State {
             Command::NextDegenerate | Command::PreviousDegenerate => {
                 let around = |from: usize| (from..kinds.len()).chain(0..from);
                 let found = match command {
-                    Command::NextDegenerate => around(present.map_or(0, |triangle| triangle + 1)).find(is_wanted),
+                    Command::NextDegenerate => {
+                        around(present.map_or(0, |triangle| triangle + 1)).find(is_wanted)
+                    }
                     _ => around(present.unwrap_or(0)).rfind(is_wanted),
                 };
                 if let Some(triangle) = found {
@@ -113,20 +122,33 @@ impl App {
     pub fn show_finding(&mut self, nth: usize) {
         let state = &mut self.state;
         let Some(view) = state.view().cloned() else { return };
-        let Some(finding) = view.diagnosed().and_then(|diagnosis| diagnosis.findings.get(nth)) else { return };
-        let mut group = Group { triangles: finding.triangles.clone(), vertices: finding.vertices.clone() };
+        let Some(finding) = view.diagnosed().and_then(|diagnosis| diagnosis.findings.get(nth))
+        else {
+            return;
+        };
+        let mut group =
+            Group { triangles: finding.triangles.clone(), vertices: finding.vertices.clone() };
         group.triangles.sort_unstable();
         group.vertices.sort_unstable();
         state.select_group(Arc::new(group));
-        if let Some((draw, slot)) = finding.draw.zip(finding.slot).filter(|_| state.target().pick.is_none()) {
-            state.select(Target { focus: Focus { draw, ..state.focus() }, pick: Some(Pick::Slot(slot)) });
+        if let Some((draw, slot)) =
+            finding.draw.zip(finding.slot).filter(|_| state.target().pick.is_none())
+        {
+            state.select(Target {
+                focus: Focus { draw, ..state.focus() },
+                pick: Some(Pick::Slot(slot)),
+            });
         }
         state.adjust_look(Command::FrameSelection);
         self.finding = Some(nth);
     }
 
     pub fn next_finding(&mut self) {
-        let count = self.state.view().and_then(|view| view.diagnosed()).map_or(1, |diagnosis| diagnosis.findings.len());
+        let count = self
+            .state
+            .view()
+            .and_then(|view| view.diagnosed())
+            .map_or(1, |diagnosis| diagnosis.findings.len());
         self.panel.reveal(&self.waker.ctx, Tab::Findings);
         self.show_finding(self.finding.map_or(0, |nth| (nth + 1) % count));
     }

@@ -66,14 +66,17 @@ impl Purpose {
     pub fn extensions(&self) -> Vec<&'static str> {
         match self {
             Self::Open => OPENS.into(),
-            Self::AddPart => OPENS.into_iter().filter(|&own| own != crate::document::EXTENSION).collect(),
+            Self::AddPart => {
+                OPENS.into_iter().filter(|&own| own != crate::document::EXTENSION).collect()
+            }
             Self::Texture => vec!["png", "jpg", "jpeg"],
             Self::Heightmap => vec!["png", "r16"],
             _ => Vec::from_iter(self.writes()),
         }
     }
 
-    /// The path with the extension that this purpose writes, unless it has it. An export's own extension picks its format.
+    /// The path with the extension that this purpose writes, unless it has it. An export's own
+    /// extension picks its format.
     pub fn completed(&self, path: PathBuf) -> PathBuf {
         let is_free = matches!(self, Self::Field(_)) && path.extension().is_some();
         self.writes()
@@ -83,25 +86,32 @@ impl Purpose {
 
     /// A folder, ending in its separator, or a file in it named after the document.
     pub fn suggestion(&self, state: &State) -> PathBuf {
-        let own = state.session.path.as_deref().or(state.part().source.paths().first().copied()).or(state
-            .settings
-            .recent
-            .first()
-            .map(PathBuf::as_path));
+        let own = state
+            .session
+            .path
+            .as_deref()
+            .or(state.part().source.paths().first().copied())
+            .or(state.settings.recent.first().map(PathBuf::as_path));
         let folder = own
             .and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()))
             .or(std::env::current_dir().ok())
             .unwrap_or_default();
-        let title = state.session.title.rsplit_once('.').map_or(&*state.session.title, |(stem, _)| stem);
-        let stem =
-            Vec::from_iter(title.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()))
-                .join("-");
+        let title =
+            state.session.title.rsplit_once('.').map_or(&*state.session.title, |(stem, _)| stem);
+        let stem = Vec::from_iter(
+            title.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()),
+        )
+        .join("-");
         let suffix = match self {
             Self::Table(kind) => format!("-{kind}"),
             Self::Comparison => "-layouts".into(),
             _ => String::new(),
         };
-        folder.join(self.writes().map(|extension| format!("{stem}{suffix}.{extension}")).unwrap_or_default())
+        folder.join(
+            self.writes()
+                .map(|extension| format!("{stem}{suffix}.{extension}"))
+                .unwrap_or_default(),
+        )
     }
 }
 
@@ -130,22 +140,31 @@ impl Chooser {
         }
         let suggestion = purpose.suggestion(state);
         let mut dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
-        let extensions =
-            Vec::from_iter(purpose.extensions().into_iter().flat_map(|own| [own.to_owned(), own.to_uppercase()]));
+        let extensions = Vec::from_iter(
+            purpose.extensions().into_iter().flat_map(|own| [own.to_owned(), own.to_uppercase()]),
+        );
         if !extensions.is_empty() {
-            dialog = dialog.add_filter("Supported files", &extensions).add_filter("All files", &["*"]);
+            dialog =
+                dialog.add_filter("Supported files", &extensions).add_filter("All files", &["*"]);
         }
-        // Made on this thread, as macOS requires, and awaited on another, so that the window keeps drawing.
-        let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
-            match suggestion.parent().zip(suggestion.file_name()).filter(|_| purpose.writes().is_some()) {
-                Some((folder, name)) => {
-                    Box::pin(dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file())
-                }
-                None => Box::pin(dialog.set_directory(&suggestion).pick_file()),
-            };
+        // Made on this thread, as macOS requires, and awaited on another, so that the window keeps
+        // drawing.
+        let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match suggestion
+            .parent()
+            .zip(suggestion.file_name())
+            .filter(|_| purpose.writes().is_some())
+        {
+            Some((folder, name)) => Box::pin(
+                dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file(),
+            ),
+            None => Box::pin(dialog.set_directory(&suggestion).pick_file()),
+        };
         let started = Instant::now();
         self.native.run(move |_| {
-            (pollster::block_on(answer).map(|file: rfd::FileHandle| file.path().to_owned()), started.elapsed())
+            (
+                pollster::block_on(answer).map(|file: rfd::FileHandle| file.path().to_owned()),
+                started.elapsed(),
+            )
         });
         self.asked = Some((purpose, suggestion));
     }
@@ -159,7 +178,9 @@ impl Chooser {
                 self.typed = Some(TypedPath::new(completed, purpose, false))
             }
             Some((completed, _)) => return Some(Action::Chose(purpose, completed)),
-            None => self.typed = (took < TOO_QUICK).then(|| TypedPath::new(suggestion, purpose, true)),
+            None => {
+                self.typed = (took < TOO_QUICK).then(|| TypedPath::new(suggestion, purpose, true))
+            }
         }
         None
     }
@@ -167,7 +188,9 @@ impl Chooser {
     pub fn show(&mut self, ui: &Ui, actions: &mut Actions) {
         if self
             .typed
-            .take_if(|typed| super::modal(ui, typed.purpose.title(), 560.0, |ui| typed.show(ui, actions)))
+            .take_if(|typed| {
+                super::modal(ui, typed.purpose.title(), 560.0, |ui| typed.show(ui, actions))
+            })
             .is_some()
         {
             ui.ctx().request_repaint();

@@ -104,21 +104,28 @@ impl ExportDialog {
         self.fields(ui, state);
         field(ui, "File", "", |ui| {
             // Wrapped, so that a deep folder does not hide the file's name.
-            let path = TextEdit::multiline(&mut self.path).desired_rows(1).return_key(None).font(MONO);
-            let path = ui.add(path.desired_width(ui.available_width() - 84.0)).accessible_name("Export file");
+            let path =
+                TextEdit::multiline(&mut self.path).desired_rows(1).return_key(None).font(MONO);
+            let path = ui
+                .add(path.desired_width(ui.available_width() - 84.0))
+                .accessible_name("Export file");
             // A dialog is hidden in its first pass, while it is measured.
             if ui.is_visible() && std::mem::take(&mut self.wants_focus) {
                 path.request_focus();
             }
             self.is_entered |= path.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if path.changed() {
-                self.choices.format = Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);
+                self.choices.format =
+                    Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);
             }
             if ui.button("Choose…").clicked() {
-                actions.push(Action::Ask(Purpose::Field(Field::Export(self.choices.format.name()))));
+                actions
+                    .push(Action::Ask(Purpose::Field(Field::Export(self.choices.format.name()))));
             }
         });
-        if state.session.is_current() && self.asked.replace(self.choices.clone()).as_ref() != Some(&self.choices) {
+        if state.session.is_current()
+            && self.asked.replace(self.choices.clone()).as_ref() != Some(&self.choices)
+        {
             let choices = self.choices.clone();
             let model = state.session.model(state.stored_view());
             self.worker.run(move |progress| choices.plan(model, progress));
@@ -133,8 +140,9 @@ impl ExportDialog {
         } else {
             typed.with_added_extension(self.choices.format.name())
         };
-        let is_source =
-            Export::targets(self.choices.format, &path).iter().any(|own| state.session.inspection.reads(own));
+        let is_source = Export::targets(self.choices.format, &path)
+            .iter()
+            .any(|own| state.session.inspection.reads(own));
         if is_source {
             complaint(ui, "This would replace a file that the mesh is read from.");
             ui.checkbox(&mut self.may_replace_source, "Replace my source");
@@ -150,15 +158,24 @@ impl ExportDialog {
         let obstacles = [
             (export.is_none(), "These settings cannot be written yet"),
             (typed.file_name().is_none() || typed.is_dir(), "Name a file"),
-            (is_source && !self.may_replace_source, "Choose another name, or allow replacing the source"),
+            (
+                is_source && !self.may_replace_source,
+                "Choose another name, or allow replacing the source",
+            ),
         ];
         let obstacle = obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1);
         // Replacing a file takes the button.
-        let is_entered =
-            !self.worker.is_busy() && std::mem::take(&mut self.is_entered) && obstacle.is_none() && !path.exists();
-        if buttons(ui, if path.exists() { "Replace" } else { "Export" }, obstacle, |_| {}) || is_entered {
+        let is_entered = !self.worker.is_busy()
+            && std::mem::take(&mut self.is_entered)
+            && obstacle.is_none()
+            && !path.exists();
+        if buttons(ui, if path.exists() { "Replace" } else { "Export" }, obstacle, |_| {})
+            || is_entered
+        {
             ui.close();
-            actions.extend(export.map(|export| Action::Write(ReadyExport { export: export.clone(), path })));
+            actions.extend(
+                export.map(|export| Action::Write(ReadyExport { export: export.clone(), path })),
+            );
         }
     }
 
@@ -173,11 +190,14 @@ impl ExportDialog {
                 format,
                 Format::ALL.iter().map(|&own| (own, format!("{} (.{own})", own.label()), "")),
             ) {
-                self.path = Path::new(&self.path).with_extension(format.name()).display().to_string();
+                self.path =
+                    Path::new(&self.path).with_extension(format.name()).display().to_string();
             }
         });
         if inspection.parts.len() > 1 {
-            let parts = inspection.numbered_parts().map(|(id, own, _)| (Some(id), printable(&own.name), ""));
+            let parts = inspection
+                .numbered_parts()
+                .map(|(id, own, _)| (Some(id), printable(&own.name), ""));
             field(ui, "Part", "", |ui| {
                 pick(
                     ui,
@@ -192,7 +212,8 @@ impl ExportDialog {
         layout_fields(ui, &mut wanted);
         *layout = Some(wanted).filter(|wanted| layout.is_some() || *wanted != state.part().layout);
 
-        let names = Vec::from_iter(inspection.optional_attributes().iter().map(Semantic::to_string));
+        let names =
+            Vec::from_iter(inspection.optional_attributes().iter().map(Semantic::to_string));
         field(ui, "Attributes", "Positions are always written", |ui| {
             ui.horizontal_wrapped(|ui| {
                 if names.is_empty() {
@@ -229,14 +250,17 @@ impl ExportDialog {
                 }
                 (_, Some(Ok(export))) => {
                     // All of them, however many: the rest of the dialog must stay in sight.
-                    ScrollArea::vertical().id_salt("losses").max_height(LOSSES_HEIGHT).show(ui, |ui| {
-                        for loss in &export.losses {
-                            ui.horizontal_top(|ui| {
-                                ui.label("•");
-                                ui.add(Label::new(printable(loss)).wrap());
-                            });
-                        }
-                    });
+                    ScrollArea::vertical().id_salt("losses").max_height(LOSSES_HEIGHT).show(
+                        ui,
+                        |ui| {
+                            for loss in &export.losses {
+                                ui.horizontal_top(|ui| {
+                                    ui.label("•");
+                                    ui.add(Label::new(printable(loss)).wrap());
+                                });
+                            }
+                        },
+                    );
                 }
                 (_, None) => {}
             }

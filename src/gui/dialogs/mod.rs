@@ -53,47 +53,69 @@ impl Dialog {
     }
 
     /// Returns whether it has closed.
-    pub fn show(&mut self, ui: &Ui, frame: &mut eframe::Frame, state: &State, actions: &mut Actions) -> bool {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        frame: &mut eframe::Frame,
+        state: &State,
+        actions: &mut Actions,
+    ) -> bool {
         match self {
             Self::Unsaved(successor) => {
                 modal(ui, "Save your work?", 400.0, |ui| unsaved(ui, state, successor, actions))
             }
-            Self::Paste(dialog) => modal(ui, "Paste arrays", 760.0, |ui| dialog.show(ui, state, actions)),
-            Self::Raw(dialog) => modal(ui, "Open a raw dump", 860.0, |ui| dialog.show(ui, frame, state, actions)),
-            Self::Export(dialog) => modal(ui, "Export", 500.0, |ui| dialog.show(ui, state, actions)),
-            Self::Palette(palette) => modal(ui, "Commands", 480.0, |ui| palette.show(ui, state, actions)),
+            Self::Paste(dialog) => {
+                modal(ui, "Paste arrays", 760.0, |ui| dialog.show(ui, state, actions))
+            }
+            Self::Raw(dialog) => {
+                modal(ui, "Open a raw dump", 860.0, |ui| dialog.show(ui, frame, state, actions))
+            }
+            Self::Export(dialog) => {
+                modal(ui, "Export", 500.0, |ui| dialog.show(ui, state, actions))
+            }
+            Self::Palette(palette) => {
+                modal(ui, "Commands", 480.0, |ui| palette.show(ui, state, actions))
+            }
             Self::Shortcuts => modal(ui, "Shortcuts", 900.0, shortcuts::show),
         }
     }
 }
 
-/// Returns whether it has closed, by `ui.close()` or Esc. A click beside it does not close it, as that would lose what was typed.
+/// Returns whether it has closed, by `ui.close()` or Esc. A click beside it does not close it, as
+/// that would lose what was typed.
 fn modal(ui: &Ui, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
     let (ctx, id, colours) = (ui.ctx(), Id::unique(title), Colours::of(ui));
     let room = ctx.content_rect().size();
     // Held by its top, so that it does not jump as its content grows.
-    let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, ((room.y - 600.0) * 0.4).max(8.0)]);
-    let frame = egui::Frame::popup(ui.style()).inner_margin(16).corner_radius(8).fill(colours.panel);
+    let area = Modal::default_area(id)
+        .anchor(egui::Align2::CENTER_TOP, [0.0, ((room.y - 600.0) * 0.4).max(8.0)]);
+    let frame =
+        egui::Frame::popup(ui.style()).inner_margin(16).corner_radius(8).fill(colours.panel);
     let shown = Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
         ui.set_width(width.min(room.x - 56.0));
         ui.label(egui::RichText::new(title).heading().strong());
         ui.add_space(GAP / 2.0);
         content(ui);
     });
-    let is_escaped = || ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
+    let is_escaped =
+        || ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
     shown.response.should_close() || shown.is_top_modal && !shown.any_popup_open && is_escaped()
 }
 
-/// The last row of a dialog: its one leading button, disabled by `obstacle`, and Cancel. Returns whether the first was pressed.
+/// The last row of a dialog: its one leading button, disabled by `obstacle`, and Cancel. Returns
+/// whether the first was pressed.
 fn buttons(ui: &mut Ui, label: &str, obstacle: Option<&str>, more: impl FnOnce(&mut Ui)) -> bool {
     ui.add_space(GAP);
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding = egui::vec2(14.0, 4.0);
-        let button =
-            ui.add_enabled(obstacle.is_none(), primary(ui, label)).on_disabled_hover_text(obstacle.unwrap_or_default());
+        let button = ui
+            .add_enabled(obstacle.is_none(), primary(ui, label))
+            .on_disabled_hover_text(obstacle.unwrap_or_default());
         let is_confirmed = button.clicked()
             || obstacle.is_none()
-                && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::Enter));
+                && ui.input_mut(|input| {
+                    input.consume_key(egui::Modifiers::COMMAND, egui::Key::Enter)
+                });
         if ui.button("Cancel").clicked() || is_confirmed {
             ui.close();
         }
@@ -112,6 +134,7 @@ fn unsaved(ui: &mut Ui, state: &State, successor: &Successor, actions: &mut Acti
         }
     };
     if buttons(ui, if state.session.path.is_some() { "Save" } else { "Save…" }, None, discard) {
-        actions.push(Action::Save { path: state.session.path.clone(), then: Some(successor.clone()) });
+        actions
+            .push(Action::Save { path: state.session.path.clone(), then: Some(successor.clone()) });
     }
 }

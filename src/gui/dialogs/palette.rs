@@ -30,30 +30,45 @@ fn offers(state: &State) -> Vec<(String, Action)> {
             .filter(|&&command| command != Command::Palette)
             .map(|&command| (command.label().to_owned(), command.into())),
     );
-    let answers = state.banners.iter().flat_map(|banner| banner.answers.iter().map(move |answer| (banner, answer)));
-    offers.splice(..0, answers.map(|(banner, (label, action))| (format!("{label}: {}", banner.text), action.clone())));
-    offers.extend(examples::all().map(|example| (format!("Example: {}", example.title), open_example(example))));
-    offers.extend(ShapeKind::ALL.iter().map(|&kind| (format!("Shape: {}", kind.label()), state.reshaping(kind))));
+    let answers = state
+        .banners
+        .iter()
+        .flat_map(|banner| banner.answers.iter().map(move |answer| (banner, answer)));
+    offers.splice(
+        ..0,
+        answers
+            .map(|(banner, (label, action))| (format!("{label}: {}", banner.text), action.clone())),
+    );
+    offers.extend(
+        examples::all()
+            .map(|example| (format!("Example: {}", example.title), open_example(example))),
+    );
     offers.extend(
         ShapeKind::ALL
             .iter()
-            .map(|&kind| (format!("Add a part: {}", kind.label()), Action::AddPart(Source::Shape(Shape::new(kind))))),
+            .map(|&kind| (format!("Shape: {}", kind.label()), state.reshaping(kind))),
     );
+    offers.extend(ShapeKind::ALL.iter().map(|&kind| {
+        (format!("Add a part: {}", kind.label()), Action::AddPart(Source::Shape(Shape::new(kind))))
+    }));
     offers.extend(Entry::ALL.iter().filter_map(|entry| {
-        Some((format!("Layout: {}", entry.label()), state.laying_out(entry.options(&state.part().layout)?)))
+        Some((
+            format!("Layout: {}", entry.label()),
+            state.laying_out(entry.options(&state.part().layout)?),
+        ))
     }));
     offers.extend(
-        Colouring::ALL.iter().map(|&colouring| (format!("Colour: {}", colouring.label()), state.colouring(colouring))),
+        Colouring::ALL.iter().map(|&colouring| {
+            (format!("Colour: {}", colouring.label()), state.colouring(colouring))
+        }),
     );
-    offers.extend(Api::ALL.iter().map(|&api| (format!("API: {}", api.label()), Action::SetApi(Some(api)))));
-    offers.push(("API: none".into(), Action::SetApi(None)));
     offers.extend(
-        state
-            .settings
-            .recent
-            .iter()
-            .map(|path| (format!("Recent: {}", full_path(path)), Action::Open(Successor::Source(path.clone())))),
+        Api::ALL.iter().map(|&api| (format!("API: {}", api.label()), Action::SetApi(Some(api)))),
     );
+    offers.push(("API: none".into(), Action::SetApi(None)));
+    offers.extend(state.settings.recent.iter().map(|path| {
+        (format!("Recent: {}", full_path(path)), Action::Open(Successor::Source(path.clone())))
+    }));
     offers
 }
 
@@ -79,7 +94,9 @@ impl Palette {
         }
         let query = self.query.to_lowercase();
         let mut offers = offers(state);
-        offers.retain(|offer| query.split_whitespace().all(|word| offer.0.to_lowercase().contains(word)));
+        offers.retain(|offer| {
+            query.split_whitespace().all(|word| offer.0.to_lowercase().contains(word))
+        });
         offers.sort_by_key(|offer| !offer.0.to_lowercase().starts_with(query.trim()));
         self.chosen = (self.chosen + down).saturating_sub(up).min(offers.len().saturating_sub(1));
         if offers.is_empty() {
@@ -92,7 +109,8 @@ impl Palette {
             let command = if let Action::Command(command) = action { Some(command) } else { None };
             let obstacle = command.and_then(|command| command.obstacle(state));
             let shortcut = command.map(|command| command.keys(ui.ctx()));
-            let note = RichText::new(obstacle.map(String::from).or(shortcut).unwrap_or_default()).weak();
+            let note =
+                RichText::new(obstacle.map(String::from).or(shortcut).unwrap_or_default()).weak();
             let button = Button::selectable(nth == self.chosen, label)
                 .right_text(note)
                 .truncate()

@@ -18,7 +18,8 @@ use crate::mesh::Mesh;
 use crate::named::Named;
 use crate::words::counted;
 
-const POSITIONS_HINT: &str = "float positions[] = {\n    0, 0, 0,   1, 0, 0,\n    0, 1, 0,   1, 1, 0,\n};";
+const POSITIONS_HINT: &str =
+    "float positions[] = {\n    0, 0, 0,   1, 0, 0,\n    0, 1, 0,   1, 1, 0,\n};";
 const INDICES_HINT: &str = "uint16_t indices[] = { 0, 1, 2, 3 };";
 /// A longer text would make the editor crawl, so it is kept but not shown.
 const MOST_SHOWN: usize = 200_000;
@@ -53,7 +54,8 @@ impl PasteDialog {
         );
         remark(
             ui,
-            "Arrays as they stand in C, C++, Rust, JavaScript, C# or Python, or in a debugger. Either may be left empty.",
+            "Arrays as they stand in C, C++, Rust, JavaScript, C# or Python, or in a debugger. \
+             Either may be left empty.",
         );
         ui.add_space(GAP / 2.0);
         columns(ui, |[left, right]| {
@@ -70,16 +72,20 @@ impl PasteDialog {
             );
         if std::mem::take(&mut self.is_stale) {
             let pasted = self.pasted.clone();
-            let fallback = state.view().filter(|_| self.borrows_vertices).map(|view| view.mesh.vertices.clone());
+            let fallback = state
+                .view()
+                .filter(|_| self.borrows_vertices)
+                .map(|view| view.mesh.vertices.clone());
             self.worker.run(move |_| pasted.understand(fallback));
         }
         self.understood = self.worker.poll().pop().or(self.understood.take());
 
         let mesh = self.mesh().filter(|_| !self.worker.is_busy());
-        if buttons(ui, "Open", mesh.is_none().then_some("Paste an array that can be read"), |_| {}) {
-            actions.extend(
-                mesh.map(|mesh| Action::Open(Successor::Made(Box::new(Opened::of(Source::of_mesh(mesh.clone())))))),
-            );
+        if buttons(ui, "Open", mesh.is_none().then_some("Paste an array that can be read"), |_| {})
+        {
+            actions.extend(mesh.map(|mesh| {
+                Action::Open(Successor::Made(Box::new(Opened::of(Source::of_mesh(mesh.clone())))))
+            }));
         }
     }
 
@@ -89,11 +95,18 @@ impl PasteDialog {
 
     fn positions(&mut self, ui: &mut Ui, state: &State) {
         let read = self.understood.as_ref().map_or(&Ok(None), |understood| &understood.vertices);
-        self.is_stale |=
-            editor(ui, "Positions", POSITIONS_HINT, &mut self.pasted.positions, read.as_ref().err(), false);
+        self.is_stale |= editor(
+            ui,
+            "Positions",
+            POSITIONS_HINT,
+            &mut self.pasted.positions,
+            read.as_ref().err(),
+            false,
+        );
         let summary = read.as_ref().map(|read| {
-            read.as_ref()
-                .map(|(vertices, _)| listing(counted(vertices.len(), "vertex"), vertices.positions().iter(), 3))
+            read.as_ref().map(|(vertices, _)| {
+                listing(counted(vertices.len(), "vertex"), vertices.positions().iter(), 3)
+            })
         });
         outcome(ui, summary, "No positions. Most checks work without.");
         let guess = read
@@ -108,9 +121,9 @@ impl PasteDialog {
         field(ui, "Stride", "Numbers for each vertex; the first three are its position", |ui| {
             pick(ui, "Numbers for each vertex", 190.0, &mut self.pasted.stride, strides)
         });
-        if let Some(view) =
-            state.view().filter(|view| view.mesh.vertices.has_positions() && self.pasted.positions.trim().is_empty())
-        {
+        if let Some(view) = state.view().filter(|view| {
+            view.mesh.vertices.has_positions() && self.pasted.positions.trim().is_empty()
+        }) {
             ui.checkbox(
                 &mut self.borrows_vertices,
                 format!("Use the {} of the open mesh", counted(view.mesh.vertices.len(), "vertex")),
@@ -120,23 +133,43 @@ impl PasteDialog {
 
     fn indices(&mut self, ui: &mut Ui) {
         let read = self.understood.as_ref().map_or(&Ok(None), |understood| &understood.indices);
-        self.is_stale |= editor(ui, "Indices", INDICES_HINT, &mut self.pasted.indices, read.as_ref().err(), true);
+        self.is_stale |= editor(
+            ui,
+            "Indices",
+            INDICES_HINT,
+            &mut self.pasted.indices,
+            read.as_ref().err(),
+            true,
+        );
         let summary = read.as_ref().map(|read| {
-            read.as_ref().map(|buffer| listing(counted(buffer.values.len(), "index"), buffer.values.iter(), 16))
+            read.as_ref().map(|buffer| {
+                listing(counted(buffer.values.len(), "index"), buffer.values.iter(), 16)
+            })
         });
         outcome(ui, summary, "No indices. The vertices are then drawn in order.");
-        let mesh = self.mesh().map(|mesh| (mesh.draws[0], mesh.buffers.first().map(|buffer| buffer.index_type)));
+        let mesh = self
+            .mesh()
+            .map(|mesh| (mesh.draws[0], mesh.buffers.first().map(|buffer| buffer.index_type)));
         let Pasted { topology, index_type, restart, .. } = &mut self.pasted;
-        let guess = guessed(mesh.filter(|_| topology.is_none()).map(|mesh| mesh.0.topology.label().into()));
+        let guess =
+            guessed(mesh.filter(|_| topology.is_none()).map(|mesh| mesh.0.topology.label().into()));
         field(ui, "Topology", "How your draw call groups them", |ui| {
             optional(ui, "Pasted topology", 190.0, topology, &guess)
         });
-        let guess = guessed(mesh.filter(|_| index_type.is_none()).and_then(|mesh| mesh.1).map(|own| own.to_string()));
-        field(ui, "Index type", "", |ui| optional(ui, "Pasted index type", 190.0, index_type, &guess));
         let guess = guessed(
-            mesh.filter(|_| restart.is_none()).map(|mesh| if mesh.0.restart.is_some() { "On" } else { "Off" }.into()),
+            mesh.filter(|_| index_type.is_none())
+                .and_then(|mesh| mesh.1)
+                .map(|own| own.to_string()),
         );
-        let options = [(None, guess.as_str(), ""), (Some(true), "On", ""), (Some(false), "Off", "")];
+        field(ui, "Index type", "", |ui| {
+            optional(ui, "Pasted index type", 190.0, index_type, &guess)
+        });
+        let guess = guessed(
+            mesh.filter(|_| restart.is_none())
+                .map(|mesh| if mesh.0.restart.is_some() { "On" } else { "Off" }.into()),
+        );
+        let options =
+            [(None, guess.as_str(), ""), (Some(true), "On", ""), (Some(false), "Off", "")];
         field(ui, "Restart", "Whether the type's largest value cuts the strip", |ui| {
             pick(ui, "Pasted restart", 190.0, restart, options)
         });
@@ -147,16 +180,25 @@ fn guessed(guess: Option<String>) -> String {
     guess.map_or("Guess".into(), |guess| format!("{guess} (guessed)"))
 }
 
-fn listing(count: String, values: impl ExactSizeIterator<Item = impl ToString>, most: usize) -> String {
+fn listing(
+    count: String,
+    values: impl ExactSizeIterator<Item = impl ToString>,
+    most: usize,
+) -> String {
     let more = if values.len() > most { " …" } else { "" };
-    format!("{count}: {}{more}", Vec::from_iter(values.take(most).map(|value| value.to_string())).join(" "))
+    format!(
+        "{count}: {}{more}",
+        Vec::from_iter(values.take(most).map(|value| value.to_string())).join(" ")
+    )
 }
 
 fn outcome(ui: &mut Ui, summary: Result<Option<String>, &Unreadable>, if_empty: &str) {
     ui.scope(|ui| {
         ui.set_min_height(34.0);
         match summary {
-            Ok(Some(summary)) => _ = ui.add(egui::Label::new(egui::RichText::new(summary).strong()).wrap()),
+            Ok(Some(summary)) => {
+                _ = ui.add(egui::Label::new(egui::RichText::new(summary).strong()).wrap())
+            }
             Ok(None) => _ = remark(ui, if_empty),
             Err(error) => complaint(ui, &error.message),
         }
@@ -183,15 +225,18 @@ fn editor(
     }
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
         let text = text.as_str();
-        let Range { start, end } =
-            error.map(|error| error.span.clone()).filter(|span| text.get(span.clone()).is_some()).unwrap_or(0..0);
+        let Range { start, end } = error
+            .map(|error| error.span.clone())
+            .filter(|span| text.get(span.clone()).is_some())
+            .unwrap_or(0..0);
         let plain = TextFormat::simple(MONO, colours.text);
         let mut job = LayoutJob::default();
         let marked = TextFormat {
             background: colours.wash(colours.severity(Severity::Error), 0.6),
             ..TextFormat::simple(MONO, colours.strong)
         };
-        for (span, format) in [(0..start, &plain), (start..end, &marked), (end..text.len(), &plain)] {
+        for (span, format) in [(0..start, &plain), (start..end, &marked), (end..text.len(), &plain)]
+        {
             job.append(&text[span], 0.0, format.clone());
         }
         job.wrap.max_width = width;

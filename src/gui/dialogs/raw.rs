@@ -73,7 +73,13 @@ impl RawDialog {
         self.paths[usize::from(field == Field::Indices)] = path.display().to_string();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, frame: &mut eframe::Frame, state: &State, actions: &mut Actions) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        frame: &mut eframe::Frame,
+        state: &State,
+        actions: &mut Actions,
+    ) {
         let reading = self.dump.reading;
         columns(ui, |[left, right]| {
             self.vertex_fields(left, actions);
@@ -82,8 +88,10 @@ impl RawDialog {
             self.readings(right);
         });
         self.follows_best &= reading == self.dump.reading;
-        [self.dump.vertices, self.dump.indices] =
-            self.paths.each_ref().map(|text| Some(expanded(text)).filter(|path| *path != PathBuf::new()));
+        [self.dump.vertices, self.dump.indices] = self
+            .paths
+            .each_ref()
+            .map(|text| Some(expanded(text)).filter(|path| *path != PathBuf::new()));
         let has_file = self.dump.vertices.is_some() || self.dump.indices.is_some();
         self.read = self.worker.poll().pop().or(self.read.take()).filter(|_| has_file);
         if let Some(Ok(read)) = self.read.as_ref().filter(|_| self.follows_best) {
@@ -101,8 +109,15 @@ impl RawDialog {
             }
             ui.add(Label::new(RichText::new(&source).monospace()).truncate());
         });
-        if buttons(ui, "Open", (!matches!(self.read, Some(Ok(_)))).then_some("Name a file that can be read"), |_| {}) {
-            actions.push(Action::Open(Successor::Made(Box::new(Opened::of(Source::Raw(self.dump.clone()))))));
+        if buttons(
+            ui,
+            "Open",
+            (!matches!(self.read, Some(Ok(_)))).then_some("Name a file that can be read"),
+            |_| {},
+        ) {
+            actions.push(Action::Open(Successor::Made(Box::new(Opened::of(Source::Raw(
+                self.dump.clone(),
+            ))))));
         }
     }
 
@@ -116,7 +131,10 @@ impl RawDialog {
             field(ui, "File", "Both may be in one file, at different offsets", |ui| {
                 let text = &mut self.paths[usize::from(which == Field::Indices)];
                 ui.add(
-                    TextEdit::singleline(text).font(MONO).hint_text("none").desired_width(ui.available_width() - 96.0),
+                    TextEdit::singleline(text)
+                        .font(MONO)
+                        .hint_text("none")
+                        .desired_width(ui.available_width() - 96.0),
                 )
                 .accessible_name(format!("{title} file"));
                 if ui.button("Choose…").clicked() {
@@ -166,18 +184,27 @@ impl RawDialog {
     }
 
     fn picture(&mut self, ui: &mut Ui, frame: &mut eframe::Frame, state: &State) {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 200.0), Sense::DRAG);
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 200.0), Sense::DRAG);
         let backdrop = Colours::of(ui).backdrop();
-        self.turn += glam::DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into()) * 0.5;
+        self.turn +=
+            glam::DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into()) * 0.5;
         match &self.read {
             None => notice(ui, rect, "Name a file to see it here.", backdrop),
             Some(Err(cause)) => notice(ui, rect, &cause.to_string(), backdrop),
-            Some(Ok(_)) if self.dump.vertices.is_none() => notice(ui, rect, "Indices alone have no picture.", backdrop),
+            Some(Ok(_)) if self.dump.vertices.is_none() => {
+                notice(ui, rect, "Indices alone have no picture.", backdrop)
+            }
             Some(Ok(Read { inspection, .. })) => {
                 let mut camera = Camera::framing(inspection, rect.aspect_ratio().into());
                 camera.orbit(self.turn);
                 let style = Style { grid: false, dark: state.look.style.dark, ..Style::default() };
-                self.canvas.show(ui, frame, rect, &canvas::shot(ui, rect, inspection, camera, style));
+                self.canvas.show(
+                    ui,
+                    frame,
+                    rect,
+                    &canvas::shot(ui, rect, inspection, camera, style),
+                );
             }
         }
         let totals = self.totals();
@@ -193,13 +220,19 @@ impl RawDialog {
     }
 
     fn readings(&mut self, ui: &mut Ui) {
-        let Some(Ok(Read { ranked, .. })) = self.read.as_ref().filter(|_| self.dump.indices.is_some()) else { return };
-        ui.strong("Readings of the index data, best first")
-            .on_hover_text("Scored by corners out of range, bad edges and unused vertices. Zero is flawless.");
+        let Some(Ok(Read { ranked, .. })) =
+            self.read.as_ref().filter(|_| self.dump.indices.is_some())
+        else {
+            return;
+        };
+        ui.strong("Readings of the index data, best first").on_hover_text(
+            "Scored by corners out of range, bad edges and unused vertices. Zero is flawless.",
+        );
         ui.spacing_mut().item_spacing.y = 0.0;
         for &(reading, score) in ranked.iter().take(MOST_READINGS) {
             let IndexReading { index_type, byte_order, topology, restart, base_vertex } = reading;
-            let base = if base_vertex == 0 { String::new() } else { format!(", base {base_vertex}") };
+            let base =
+                if base_vertex == 0 { String::new() } else { format!(", base {base_vertex}") };
             let name = format!(
                 "{index_type}, {byte_order}-endian, {topology}{}{base}",
                 if restart { ", restart" } else { "" }

@@ -1,4 +1,5 @@
-//! Notices when files change on disk. It polls, which also works on network shares and across renames.
+//! Notices when files change on disk. It polls, which also works on network shares and across
+//! renames.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,9 @@ const INTERVAL: Duration = Duration::from_millis(200);
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
-    std::fs::metadata(path).ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
+    std::fs::metadata(path)
+        .ok()
+        .and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
 }
 
 pub struct Follower {
@@ -31,15 +34,20 @@ impl Follower {
                     Ok(files) => {
                         stamps = files
                             .into_iter()
-                            .map(|(path, now)| (path.clone(), stamps.get(&path).copied().unwrap_or([now; 2])))
+                            .map(|(path, now)| {
+                                (path.clone(), stamps.get(&path).copied().unwrap_or([now; 2]))
+                            })
                             .collect()
                     }
                     Err(RecvTimeoutError::Disconnected) => return,
                     Err(RecvTimeoutError::Timeout) => {}
                 }
                 for (path, [reported, seen]) in &mut stamps {
-                    // A file that is still being written is left until it has held still for one interval.
-                    if std::mem::replace(seen, stamp(path)) == *seen && std::mem::replace(reported, *seen) != *seen {
+                    // A file that is still being written is left until it has held still for one
+                    // interval.
+                    if std::mem::replace(seen, stamp(path)) == *seen
+                        && std::mem::replace(reported, *seen) != *seen
+                    {
                         _ = outbox.send(path.clone());
                         ctx.request_repaint();
                     }

@@ -77,7 +77,8 @@ impl App {
                 Err(cause) => state.fail(cause),
             },
             Purpose::Texture => {
-                let action = state.changing("Texture", |part| part.texture = TextureChoice::File(path));
+                let action =
+                    state.changing("Texture", |part| part.texture = TextureChoice::File(path));
                 self.apply(action);
             }
             Purpose::Heightmap => {
@@ -91,14 +92,20 @@ impl App {
             }
             Purpose::Table(kind) => {
                 let (Some(view), target) = (state.view().cloned(), state.target()) else { return };
-                self.write(path, move |path| output::replace(path, |out| target.table(kind, &view).write_csv(out)));
+                self.write(path, move |path| {
+                    output::replace(path, |out| target.table(kind, &view).write_csv(out))
+                });
             }
             Purpose::Comparison => {
                 let rows = state.comparison.rows.clone();
-                self.write(path, move |path| output::replace(path, |out| table::write(out, csv_rows(&rows))));
+                self.write(path, move |path| {
+                    output::replace(path, |out| table::write(out, csv_rows(&rows)))
+                });
             }
             Purpose::Picture => match self.viewport.picture() {
-                Some(picture) => self.write(path, move |path| output::replace_with_png(path, &picture)),
+                Some(picture) => {
+                    self.write(path, move |path| output::replace_with_png(path, &picture))
+                }
                 None => state.fail("The viewport has no picture to export."),
             },
             Purpose::Field(field) => {
@@ -113,11 +120,16 @@ impl App {
         self.poll_opening();
         self.poll_writing();
         self.follow_files();
-        if !is_dragging && let Some(error) = self.files.recovery.keep(&self.state.session, self.state.stored_view()) {
+        if !is_dragging
+            && let Some(error) =
+                self.files.recovery.keep(&self.state.session, self.state.stored_view())
+        {
             self.state.message = format!("Unsaved work cannot be kept against a crash: {error}");
             self.files.adopted = None;
         }
-        if let Some(folder) = self.files.adopted.take_if(|_| !is_dragging && self.files.recovery.is_settled()) {
+        if let Some(folder) =
+            self.files.adopted.take_if(|_| !is_dragging && self.files.recovery.is_settled())
+        {
             self.apply(Action::Discard(folder));
         }
     }

@@ -37,9 +37,14 @@ impl App {
                     && path.is_file()
                     && !described::sidecar_of(&path).exists() =>
             {
-                self.dialog = Some(Dialog::raw(RawDump { vertices: Some(path), ..RawDump::default() }, &self.waker));
+                self.dialog = Some(Dialog::raw(
+                    RawDump { vertices: Some(path), ..RawDump::default() },
+                    &self.waker,
+                ));
             }
-            successor if self.state.session.is_unsaved() => self.dialog = Some(Dialog::Unsaved(successor)),
+            successor if self.state.session.is_unsaved() => {
+                self.dialog = Some(Dialog::Unsaved(successor))
+            }
             successor => self.replace(successor),
         }
     }
@@ -47,7 +52,10 @@ impl App {
     pub fn replace(&mut self, successor: Successor) {
         match successor {
             Successor::Quit => self.is_quitting = true,
-            _ => self.files.opening.run(move |progress| open(&successor, progress).map(|model| (model, successor))),
+            _ => self
+                .files
+                .opening
+                .run(move |progress| open(&successor, progress).map(|model| (model, successor))),
         }
     }
 
@@ -63,21 +71,25 @@ impl App {
             state.announce(Topic::Opening, warnings.join("\n"), Vec::new());
         }
         state.session = Session::new(model, &self.waker);
-        state.selection = Selection { revision: state.selection.revision + 1, ..Selection::default() };
+        state.selection =
+            Selection { revision: state.selection.revision + 1, ..Selection::default() };
         state.hover = None;
         state.stepping = Stepping::Off;
         state.seconds = 0.0;
         state.look.animated = true;
         state.look.style.adopt(&view);
-        state.look.camera =
-            view.camera.unwrap_or_else(|| Camera::framing(&state.session.inspection, state.look.aspect));
+        state.look.camera = view
+            .camera
+            .unwrap_or_else(|| Camera::framing(&state.session.inspection, state.look.aspect));
         state.message.clear();
         self.needs_framing = view.camera.is_none();
         self.panel.welcome(&self.waker.ctx, state);
     }
 
     pub fn offer_recovery(&mut self) {
-        if let Some((folder, title)) = self.files.recovery_root.as_deref().and_then(Recovery::abandoned) {
+        if let Some((folder, title)) =
+            self.files.recovery_root.as_deref().and_then(Recovery::abandoned)
+        {
             let answers = vec![
                 ("Restore", Action::Open(Successor::Recovered(folder.clone()))),
                 ("Discard", Action::Discard(folder)),
@@ -108,17 +120,25 @@ impl App {
         for topic in [Topic::Failure, Topic::ChangedFile] {
             self.state.withdraw(topic);
         }
-        self.state.message = files.first().map(|file| format!("Reloaded {}.", file_name(file))).unwrap_or_default();
+        self.state.message =
+            files.first().map(|file| format!("Reloaded {}.", file_name(file))).unwrap_or_default();
     }
 
     pub(super) fn follow_files(&mut self) {
         let inspection = self.state.session.inspection.clone();
 
-        let files = self.files.follower.changes(inspection.inputs().map(|input| input.path.clone()).collect());
-        let mut users =
-            inspection.numbered_parts().filter(|(.., built)| files.iter().any(|file| built.inputs.contains(file)));
+        let files = self
+            .files
+            .follower
+            .changes(inspection.inputs().map(|input| input.path.clone()).collect());
+        let mut users = inspection
+            .numbered_parts()
+            .filter(|(.., built)| files.iter().any(|file| built.inputs.contains(file)));
         if users.any(|(_, part, _)| !part.changes.is_empty()) {
-            let text = format!("{} has changed on disk, and you have edited its mesh.", file_name(&files[0]));
+            let text = format!(
+                "{} has changed on disk, and you have edited its mesh.",
+                file_name(&files[0])
+            );
             let reload = |keep_edits| Action::Reload { files: files.clone(), keep_edits };
             self.state.announce(
                 Topic::ChangedFile,

@@ -1,6 +1,7 @@
 //! A copy of unsaved work on disk, to be offered back after a crash.
 //!
-//! Each window has a folder of its own and holds a lock in it. A folder that nobody has locked was left by a crash.
+//! Each window has a folder of its own and holds a lock in it. A folder that nobody has locked was
+//! left by a crash.
 
 use std::fs::File;
 use std::io;
@@ -28,7 +29,10 @@ struct Origin {
 
 impl Origin {
     fn read(folder: &Path) -> Self {
-        file::read(&folder.join(ORIGIN)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        file::read(&folder.join(ORIGIN))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
     }
 }
 
@@ -53,14 +57,17 @@ impl Recovery {
     /// The newest folder with work that a crash left behind, and that work's title.
     pub fn abandoned(root: &Path) -> Option<(PathBuf, String)> {
         let folders = std::fs::read_dir(root).ok()?.flatten().map(|entry| entry.path());
-        let unlocked = folders.filter(|folder| File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()));
-        let (with_work, empty): (Vec<PathBuf>, _) = unlocked.partition(|folder| folder.join(WORK).is_file());
+        let unlocked = folders.filter(|folder| {
+            File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok())
+        });
+        let (with_work, empty): (Vec<PathBuf>, _) =
+            unlocked.partition(|folder| folder.join(WORK).is_file());
         for folder in &empty {
             Self::discard(folder);
         }
-        let newest = with_work
-            .into_iter()
-            .max_by_key(|folder| folder.join(WORK).metadata().and_then(|file| file.modified()).ok())?;
+        let newest = with_work.into_iter().max_by_key(|folder| {
+            folder.join(WORK).metadata().and_then(|file| file.modified()).ok()
+        })?;
         Some((newest.clone(), Origin::read(&newest).title))
     }
 

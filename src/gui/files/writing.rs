@@ -28,16 +28,23 @@ impl App {
         }));
     }
 
-    pub(super) fn write(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> Result<(), Error> + Send + 'static) {
+    pub(super) fn write(
+        &mut self,
+        path: PathBuf,
+        write: impl FnOnce(&Path) -> Result<(), Error> + Send + 'static,
+    ) {
         if self.state.session.inspection.reads(&path) {
-            let cause = "the mesh is read from this file, so it is not replaced; choose another name";
+            let cause =
+                "the mesh is read from this file, so it is not replaced; choose another name";
             return self.state.fail(Error::new(ErrorKind::ReplacesSource, cause).in_file(&path));
         }
         self.files.queue.push_back(Box::new(move || write(&path).map(|()| Written::Other(path))));
     }
 
     pub fn export(&mut self, ReadyExport { export, path }: ReadyExport) {
-        self.files.queue.push_back(Box::new(move || export.write(&path).map(|()| Written::Other(path))));
+        self.files
+            .queue
+            .push_back(Box::new(move || export.write(&path).map(|()| Written::Other(path))));
     }
 
     pub(super) fn poll_writing(&mut self) {
@@ -45,7 +52,9 @@ impl App {
             self.wrote(written);
         }
         if let Some(write) = self.files.queue.pop_front_if(|_| !self.files.writing.is_busy()) {
-            self.files.writing.run(|progress| progress.begin("Writing").map_err(Error::from).and_then(|()| write()));
+            self.files.writing.run(|progress| {
+                progress.begin("Writing").map_err(Error::from).and_then(|()| write())
+            });
         }
     }
 

@@ -23,7 +23,9 @@ pub struct Apis {
 impl Apis {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         let id = state.focus().draw;
-        let Some((view, draw)) = state.view().and_then(|view| Some((view, view.stated.get(id.index())?))) else {
+        let Some((view, draw)) =
+            state.view().and_then(|view| Some((view, view.stated.get(id.index())?)))
+        else {
             remark(ui, "This part has no draws.");
             return;
         };
@@ -51,7 +53,8 @@ impl Apis {
                     ui.radio_value(&mut chosen, Some(*api), RichText::new(api.label()).strong())
                         .on_hover_text("Make the viewport follow its rules");
                     at_right(ui, |ui| {
-                        ui.label(RichText::new(verdict.outcome.label()).color(colour)).on_hover_text(&verdict.why)
+                        ui.label(RichText::new(verdict.outcome.label()).color(colour))
+                            .on_hover_text(&verdict.why)
                     });
                 });
                 if !verdict.is_unremarkable() {
@@ -60,9 +63,9 @@ impl Apis {
                 let Some(call) = call else { continue };
                 // The chosen API shows its set-up too, and the others only the line that draws.
                 let label = match call.lines().last().filter(|_| chosen != Some(*api)) {
-                    Some(line) => {
-                        Label::new(RichText::new(line).monospace().weak()).truncate().show_tooltip_when_elided(false)
-                    }
+                    Some(line) => Label::new(RichText::new(line).monospace().weak())
+                        .truncate()
+                        .show_tooltip_when_elided(false),
                     None => Label::new(RichText::new(call).monospace()).wrap(),
                 };
                 if ui

@@ -10,14 +10,20 @@ use crate::words::printable;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let id = state.focus().draw;
-    let Some((view, &stated)) = state.view().and_then(|view| Some((view, view.stated.get(id.index())?))) else {
+    let Some((view, &stated)) =
+        state.view().and_then(|view| Some((view, view.stated.get(id.index())?)))
+    else {
         remark(ui, "This part has no draws.");
         return;
     };
     let (mut draw, stream) = (stated, view.mesh.stream(&stated));
-    let mut edit = |label: &str, edit: Edit| actions.push(Action::Edit { label: label.into(), edits: vec![edit] });
+    let mut edit = |label: &str, edit: Edit| {
+        actions.push(Action::Edit { label: label.into(), edits: vec![edit] })
+    };
     if let Some(material) = view.mesh.material_label(&stated) {
-        field(ui, "Material", "A layout never joins draws of different materials", |ui| ui.label(printable(&material)));
+        field(ui, "Material", "A layout never joins draws of different materials", |ui| {
+            ui.label(printable(&material))
+        });
     }
     field(ui, "Topology", "How the GPU groups the indices", |ui| {
         choice(ui, "Draw topology", 140.0, &mut draw.topology)
@@ -37,14 +43,24 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                     "Read as",
                     56.0,
                     &mut index_type,
-                    IndexType::ALL.iter().map(|&t| (t, t.label(), "Reads the same bytes as this type")),
+                    IndexType::ALL
+                        .iter()
+                        .map(|&t| (t, t.label(), "Reads the same bytes as this type")),
                 ) {
-                    edit(&format!("Read the indices as {index_type}"), Edit::Reread { buffer, index_type });
+                    edit(
+                        &format!("Read the indices as {index_type}"),
+                        Edit::Reread { buffer, index_type },
+                    );
                 }
                 ui.menu_button("Convert", |ui| {
-                    for &index_type in IndexType::ALL.iter().filter(|&&other| other != own.index_type) {
+                    for &index_type in
+                        IndexType::ALL.iter().filter(|&&other| other != own.index_type)
+                    {
                         if ui.button(format!("Store the same values as {index_type}")).clicked() {
-                            edit(&format!("Convert the indices to {index_type}"), Edit::Convert { buffer, index_type });
+                            edit(
+                                &format!("Convert the indices to {index_type}"),
+                                Edit::Convert { buffer, index_type },
+                            );
                         }
                     }
                     if ui.button("Swap the byte order").clicked() {
@@ -54,7 +70,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             });
             field(ui, "Restart", "The index value that ends a strip and begins another", |ui| {
                 switched(ui, "On", &mut draw.restart, own.index_type.largest());
-                let imposed = state.session.api.filter(|_| view.mesh.draw(id).restart != stated.restart);
+                let imposed =
+                    state.session.api.filter(|_| view.mesh.draw(id).restart != stated.restart);
                 if let Some(api) = imposed {
                     ui.weak(format!("{} overrides this", api.label()));
                 }
@@ -62,7 +79,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         }
     }
     let speed = (stream.available as f64 / 400.0).max(0.1);
-    field(ui, "First", "The first slot that is drawn", |ui| ui.add(DragValue::new(&mut draw.first).speed(speed)));
+    field(ui, "First", "The first slot that is drawn", |ui| {
+        ui.add(DragValue::new(&mut draw.first).speed(speed))
+    });
     field(ui, "Count", "How many slots are drawn", |ui| {
         let mut count = draw.count.unwrap_or(stream.slots.len() as u32);
         if ui.add(DragValue::new(&mut count).speed(speed)).changed() {
@@ -98,5 +117,8 @@ fn describe(old: &Draw, new: &Draw) -> String {
         ("first slot", old.first != new.first),
         ("count", old.count != new.count),
     ];
-    format!("Change the draw's {}", changes.iter().find(|change| change.1).map_or("base vertex", |change| change.0))
+    format!(
+        "Change the draw's {}",
+        changes.iter().find(|change| change.1).map_or("base vertex", |change| change.0)
+    )
 }

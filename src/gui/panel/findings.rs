@@ -19,14 +19,21 @@ const WINDOW: usize = 12;
 const LEAD: usize = 4;
 
 fn count(view: &MeshView, severity: Severity) -> usize {
-    view.diagnosed()
-        .map_or(0, |diagnosis| diagnosis.findings.iter().filter(|finding| finding.code.severity() == severity).count())
+    view.diagnosed().map_or(0, |diagnosis| {
+        diagnosis.findings.iter().filter(|finding| finding.code.severity() == severity).count()
+    })
 }
 
 /// The chosen part's errors or, if it has none, its warnings.
 pub fn worst(state: &State) -> Option<(Severity, usize)> {
-    let total =
-        |severity| state.built().into_iter().flat_map(|built| &built.meshes).map(|view| count(view, severity)).sum();
+    let total = |severity| {
+        state
+            .built()
+            .into_iter()
+            .flat_map(|built| &built.meshes)
+            .map(|view| count(view, severity))
+            .sum()
+    };
     [Severity::Error, Severity::Warning]
         .into_iter()
         .map(|severity| (severity, total(severity)))
@@ -56,7 +63,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             ui.label(RichText::new(headline).strong());
             at_right(ui, |ui| match worst(state) {
                 Some((Severity::Error, 2..)) => offer(ui, actions, Command::MendAll),
-                _ if !state.part().changes.is_empty() => tool(ui, state, actions, Command::CopyC, "Copy the indices"),
+                _ if !state.part().changes.is_empty() => {
+                    tool(ui, state, actions, Command::CopyC, "Copy the indices")
+                }
                 _ => {}
             });
         });
@@ -97,7 +106,8 @@ fn card(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut
         ui.take_available_width();
         ui.horizontal(|ui| {
             ui.label(RichText::new(severity.label()).color(colours.severity(severity)));
-            let title = ui.add(Button::new(RichText::new(finding.code.label()).strong()).frame(false));
+            let title =
+                ui.add(Button::new(RichText::new(finding.code.label()).strong()).frame(false));
             if title.on_hover_text("Select and frame it").clicked() {
                 actions.push(Action::ShowFinding(nth));
             }
@@ -108,13 +118,21 @@ fn card(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &mut
         });
         ui.add(Label::new(&finding.message).wrap());
         if finding.deferred && severity == Severity::Error {
-            remark(ui, "This shows once the errors above are mended, and its slots are those of the mended buffer.");
+            remark(
+                ui,
+                "This shows once the errors above are mended, and its slots are those of the \
+                 mended buffer.",
+            );
         }
         repair(ui, state, nth, finding, actions);
     };
     let card = ui.scope_builder(UiBuilder::new().sense(Sense::CLICK), |ui| {
         let fill = colours.wash(colours.control, if ui.response().hovered() { 0.8 } else { 0.45 });
-        Frame::new().fill(fill).corner_radius(4).inner_margin(egui::Margin::symmetric(10, 6)).show(ui, content);
+        Frame::new()
+            .fill(fill)
+            .corner_radius(4)
+            .inner_margin(egui::Margin::symmetric(10, 6))
+            .show(ui, content);
     });
     let rect = card.response.rect;
     ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 2, colours.severity(severity));
@@ -128,14 +146,22 @@ fn repair(ui: &mut Ui, state: &State, nth: usize, finding: &Finding, actions: &m
     ui.add(Label::new(RichText::new(&repair.summary).strong()).wrap());
     let is_previewed = state.preview.finding() == Some(nth);
     let focus = state.focus();
-    let after =
-        state.preview.after.as_ref().filter(|_| is_previewed).and_then(|after| after.mesh(focus.part, focus.mesh));
+    let after = state
+        .preview
+        .after
+        .as_ref()
+        .filter(|_| is_previewed)
+        .and_then(|after| after.mesh(focus.part, focus.mesh));
     if let Some((before, after)) = state.view().zip(after) {
         changed_slots(ui, finding, before, after);
     }
     ui.horizontal(|ui| {
         let label = if finding.deferred { "Apply with the errors' repairs" } else { "Apply" };
-        let apply = if finding.code.severity() == Severity::Error { primary(ui, label) } else { Button::new(label) };
+        let apply = if finding.code.severity() == Severity::Error {
+            primary(ui, label)
+        } else {
+            Button::new(label)
+        };
         if ui.add(apply).clicked() {
             actions.push(Action::Repair(nth));
         }
@@ -155,26 +181,40 @@ fn changed_slots(ui: &mut Ui, finding: &Finding, before: &MeshView, after: &Mesh
         draw.and_then(|draw| draw.buffer).map(|buffer| view.mesh.buffers[buffer.index()].clone())
     };
     let (Some(old), Some(new)) = (values(before), values(after)) else { return };
-    let edits = finding.repair.iter().filter(|_| !finding.deferred).flat_map(|repair| &repair.edits);
-    let splice =
-        edits.filter_map(|edit| if let Edit::Splice { splices, .. } = edit { splices.first() } else { None }).next();
+    let edits =
+        finding.repair.iter().filter(|_| !finding.deferred).flat_map(|repair| &repair.edits);
+    let splice = edits
+        .filter_map(
+            |edit| if let Edit::Splice { splices, .. } = edit { splices.first() } else { None },
+        )
+        .next();
     let differs = |slot: &usize| old.values.get(*slot) != new.values.get(*slot);
-    let searched = if std::sync::Arc::ptr_eq(&old, &new) { 0 } else { old.values.len().max(new.values.len()) };
-    let Some(at) = splice.map(|splice| splice.slot.index()).or_else(|| (0..searched).find(differs)) else {
+    let searched =
+        if std::sync::Arc::ptr_eq(&old, &new) { 0 } else { old.values.len().max(new.values.len()) };
+    let Some(at) = splice.map(|splice| splice.slot.index()).or_else(|| (0..searched).find(differs))
+    else {
         remark(ui, "No index changes.");
         return;
     };
     let (colours, first) = (Colours::of(ui), at.saturating_sub(LEAD));
     let lengths = splice.map(|splice| [splice.remove as usize, splice.insert.len()]);
     for (side, (name, buffer, colour)) in
-        [("before", &old, colours.severity(Severity::Error)), ("after", &new, colours.accent())].into_iter().enumerate()
+        [("before", &old, colours.severity(Severity::Error)), ("after", &new, colours.accent())]
+            .into_iter()
+            .enumerate()
     {
-        let mut job = LayoutJob::single_section(format!("{name:<6} "), TextFormat::simple(MONO, colours.weak));
+        let mut job = LayoutJob::single_section(
+            format!("{name:<6} "),
+            TextFormat::simple(MONO, colours.weak),
+        );
         job.append(if first > 0 { "…" } else { " " }, 0.0, TextFormat::simple(MONO, colours.weak));
         for (slot, value) in buffer.values.iter().enumerate().skip(first).take(WINDOW) {
-            let is_changed = lengths.map_or_else(|| differs(&slot), |lengths| (at..at + lengths[side]).contains(&slot));
-            let marked =
-                TextFormat { background: colours.wash(colour, 0.5), ..TextFormat::simple(MONO, colours.strong) };
+            let is_changed = lengths
+                .map_or_else(|| differs(&slot), |lengths| (at..at + lengths[side]).contains(&slot));
+            let marked = TextFormat {
+                background: colours.wash(colour, 0.5),
+                ..TextFormat::simple(MONO, colours.strong)
+            };
             job.append(
                 &value.to_string(),
                 7.0,

@@ -23,15 +23,16 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
     field(ui, "Layout", "The same triangles, in other buffers", |ui| {
-        let indexed = Layout::ALL.iter().map(|&layout| ((layout, false), layout.label().to_owned(), layout.help()));
+        let indexed = Layout::ALL
+            .iter()
+            .map(|&layout| ((layout, false), layout.label().to_owned(), layout.help()));
         let expanded = Layout::ALL.iter().filter(|&&layout| {
             matches!(layout, Layout::List | Layout::Strip | Layout::Strips)
                 || options.unindexed && layout == options.layout
         });
-        let all = Vec::from_iter(
-            indexed
-                .chain(expanded.map(|&layout| ((layout, true), format!("{} (unindexed)", layout.label()), UNINDEXED))),
-        );
+        let all = Vec::from_iter(indexed.chain(expanded.map(|&layout| {
+            ((layout, true), format!("{} (unindexed)", layout.label()), UNINDEXED)
+        })));
         let mut chosen = (options.layout, options.unindexed);
         pick(ui, "Layout picker", 124.0, &mut chosen, all);
         (options.layout, options.unindexed) = chosen;
@@ -46,7 +47,8 @@ pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
         field(ui, "Effort", "Which stripifier makes the strips", |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for &effort in Effort::ALL.iter() {
-                ui.selectable_value(&mut options.effort, effort, effort.label()).on_hover_text(effort.help());
+                ui.selectable_value(&mut options.effort, effort, effort.label())
+                    .on_hover_text(effort.help());
             }
         });
     }
@@ -65,8 +67,11 @@ fn more(ui: &mut Ui, options: &mut LayoutOptions) {
         let applies = options.layout == Layout::Strips;
         ui.add_enabled(applies, Checkbox::new(&mut is_limited, "Longest strip"))
             .on_disabled_hover_text("Only separate strips have a limit");
-        ui.add_enabled(applies && is_limited, DragValue::new(&mut longest).range(3..=u32::MAX).suffix(" indices"))
-            .accessible_name("Most indices");
+        ui.add_enabled(
+            applies && is_limited,
+            DragValue::new(&mut longest).range(3..=u32::MAX).suffix(" indices"),
+        )
+        .accessible_name("Most indices");
         options.max_strip = is_limited.then_some(longest);
     });
 }

@@ -33,9 +33,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         }
         ui.horizontal(|ui| {
             let ours = || rows.iter().filter(|row| matches!(row.entry, Entry::Ours { .. }));
-            for (label, best) in
-                [("Use the smallest", smallest(ours())), ("Use the fewest transforms", leanest(ours()))]
-            {
+            for (label, best) in [
+                ("Use the smallest", smallest(ours())),
+                ("Use the fewest transforms", leanest(ours())),
+            ] {
                 let Some(Row { entry, .. }) = best else { continue };
                 let button = ui
                     .add_enabled(!entry.is_chosen_by(&state.part().layout), Button::new(label))
@@ -52,17 +53,28 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             ui.vertical(|ui| names(ui, state, actions));
             ScrollArea::horizontal().id_salt("metrics").show(ui, |ui| figures(ui, state));
         });
-        remark(ui, format!("ACMR and ATVR model a FIFO cache of {CACHE_SIZE} vertices. They are not GPU timings."));
+        remark(
+            ui,
+            format!(
+                "ACMR and ATVR model a FIFO cache of {CACHE_SIZE} vertices. They are \
+            not GPU timings."
+            ),
+        );
     });
 }
 
 fn names(ui: &mut Ui, state: &State, actions: &mut Actions) {
     // A button only so that it lines up with those below.
-    let heading = Button::new(RichText::new("Layout").monospace().weak()).sense(egui::Sense::hover());
+    let heading =
+        Button::new(RichText::new("Layout").monospace().weak()).sense(egui::Sense::hover());
     ui.add(heading.fill(egui::Color32::TRANSPARENT).stroke(egui::Stroke::NONE));
     for entry in Entry::ALL {
-        let refusal =
-            state.comparison.refused.iter().find(|refused| refused.0 == entry).map(|refused| refused.1.as_str());
+        let refusal = state
+            .comparison
+            .refused
+            .iter()
+            .find(|refused| refused.0 == entry)
+            .map(|refused| refused.1.as_str());
         let button = ui.add_enabled(
             refusal.is_none(),
             Button::selectable(entry.is_chosen_by(&state.part().layout), entry.label()),
@@ -75,8 +87,11 @@ fn names(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn figures(ui: &mut Ui, state: &State) {
     const ORDER: [Metric; 3] = [Metric::TotalBytes, Metric::Indices, Metric::Acmr];
-    let metrics =
-        Vec::from_iter(ORDER.into_iter().chain(Metric::ALL.iter().copied().filter(|metric| !ORDER.contains(metric))));
+    let metrics = Vec::from_iter(
+        ORDER
+            .into_iter()
+            .chain(Metric::ALL.iter().copied().filter(|metric| !ORDER.contains(metric))),
+    );
     let colours = Colours::of(ui);
     Grid::new("figures").spacing([14.0, 0.0]).striped(true).show(ui, |ui| {
         let text = |entry: Entry, metric: Metric| {
@@ -103,8 +118,8 @@ fn figures(ui: &mut Ui, state: &State) {
                     _ => None,
                 };
                 let is_best = best.is_some_and(|best| best.entry == entry);
-                let cell =
-                    text(entry, metric).unwrap_or_else(|| if state.comparison.is_busy() { "…" } else { "–" }.into());
+                let cell = text(entry, metric)
+                    .unwrap_or_else(|| if state.comparison.is_busy() { "…" } else { "–" }.into());
                 ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(if is_best {
                     colours.accent()
                 } else {

@@ -68,7 +68,15 @@ pub struct SidePanel {
 impl Default for SidePanel {
     fn default() -> Self {
         let (source, tables, apis, plots) = Default::default();
-        Self { page: Page::Source, tab: Tab::Indices, awaits_findings: false, source, tables, apis, plots }
+        Self {
+            page: Page::Source,
+            tab: Tab::Indices,
+            awaits_findings: false,
+            source,
+            tables,
+            apis,
+            plots,
+        }
     }
 }
 
@@ -138,7 +146,10 @@ impl SidePanel {
         if has_tables {
             let most = (ui.available_height() - 150.0).max(150.0);
             let panel = if is_open {
-                Panel::bottom("plots").resizable(true).default_size(height * 0.28).size_range(150.0..=most)
+                Panel::bottom("plots")
+                    .resizable(true)
+                    .default_size(height * 0.28)
+                    .size_range(150.0..=most)
             } else {
                 Panel::bottom("folded plots")
             };
@@ -152,26 +163,31 @@ impl SidePanel {
     }
 
     fn settings(&mut self, ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
-        let source = if matches!(state.part().source, Source::Shape(_)) { "Shape" } else { "Source" };
+        let source =
+            if matches!(state.part().source, Source::Shape(_)) { "Shape" } else { "Source" };
         let open = section(ui, SETTINGS, true, |ui| {
-            for (page, label) in
-                [(Page::Source, source), (Page::Draw, "Draw call"), (Page::Placement, "Texture and place")]
-            {
-                if widgets::tab(ui, self.page == page, heading(label, self.page == page)).clicked() {
+            for (page, label) in [
+                (Page::Source, source),
+                (Page::Draw, "Draw call"),
+                (Page::Placement, "Texture and place"),
+            ] {
+                if widgets::tab(ui, self.page == page, heading(label, self.page == page)).clicked()
+                {
                     self.page = page;
                     set_open(ui.ctx(), SETTINGS, true);
                 }
             }
         });
         if open {
-            ScrollArea::vertical().id_salt(self.page as u8).max_height(room.max(96.0)).auto_shrink([false, true]).show(
-                ui,
-                |ui| match self.page {
+            ScrollArea::vertical()
+                .id_salt(self.page as u8)
+                .max_height(room.max(96.0))
+                .auto_shrink([false, true])
+                .show(ui, |ui| match self.page {
                     Page::Source => self.source.show(ui, state, actions),
                     Page::Draw => draw::show(ui, state, actions),
                     Page::Placement => placement::show(ui, state, actions),
-                },
-            );
+                });
             if self.page == Page::Source {
                 layout::show(ui, state, actions);
             }
@@ -181,21 +197,31 @@ impl SidePanel {
         }
     }
 
-    fn tabs(&mut self, ui: &mut Ui, state: &State, problems: Option<(Severity, usize)>, actions: &mut Actions) {
-        let is_paired =
-            |tab: Tab, ui: &Ui| ui.max_rect().width() >= WIDE && matches!(tab, Tab::Vertices | Tab::Indices);
+    fn tabs(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        problems: Option<(Severity, usize)>,
+        actions: &mut Actions,
+    ) {
+        let is_paired = |tab: Tab, ui: &Ui| {
+            ui.max_rect().width() >= WIDE && matches!(tab, Tab::Vertices | Tab::Indices)
+        };
         let paired = is_paired(self.tab, ui);
         let open = section(ui, TABLES, true, |ui| {
             ui.spacing_mut().button_padding.x = 5.0;
             for &tab in Tab::ALL {
                 let is_chosen = self.tab == tab || paired && tab <= Tab::Indices;
                 let text = match problems.filter(|_| tab == Tab::Findings) {
-                    Some((severity, count)) => {
-                        RichText::new(format!("{} {count}", tab.label())).color(Colours::of(ui).severity(severity))
-                    }
+                    Some((severity, count)) => RichText::new(format!("{} {count}", tab.label()))
+                        .color(Colours::of(ui).severity(severity)),
                     None => heading(tab.label(), is_chosen),
                 };
-                if widgets::tab(ui, is_chosen, text).accessible_name(tab.label()).on_hover_text(tab.help()).clicked() {
+                if widgets::tab(ui, is_chosen, text)
+                    .accessible_name(tab.label())
+                    .on_hover_text(tab.help())
+                    .clicked()
+                {
                     self.reveal(ui.ctx(), tab);
                 }
             }
@@ -228,14 +254,23 @@ fn totals(ui: &mut Ui, totals: Totals) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(12.0, 0.0);
             for (text, colour, help) in items.iter() {
-                ui.add(egui::Label::new(RichText::new(text).color(*colour)).extend()).on_hover_text(*help);
+                ui.add(egui::Label::new(RichText::new(text).color(*colour)).extend())
+                    .on_hover_text(*help);
             }
         });
     };
     let mut items = vec![
         (counted(totals.vertices, "vertex"), colours.strong, "In the vertex buffer, used or not"),
-        (counted(totals.indices, "index"), colours.strong, "Slots in the index buffers, restart values included"),
-        (counted(totals.triangles, "triangle"), colours.strong, "All that the GPU assembles, degenerates included"),
+        (
+            counted(totals.indices, "index"),
+            colours.strong,
+            "Slots in the index buffers, restart values included",
+        ),
+        (
+            counted(totals.triangles, "triangle"),
+            colours.strong,
+            "All that the GPU assembles, degenerates included",
+        ),
     ];
     if totals.draws != 1 {
         items.push((counted(totals.draws, "draw"), colours.strong, "Draw calls"));

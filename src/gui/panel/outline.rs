@@ -65,25 +65,27 @@ impl Tree {
 
 pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
     let tree = Tree::of(state);
-    let open =
-        section(ui, NAME, false, |ui| {
-            title(ui, NAME, false);
-            at_right(ui, |ui| {
-                tool(ui, state, actions, Command::RemovePart, "Remove");
-                tool(ui, state, actions, Command::DuplicatePart, "Duplicate");
-                egui::containers::menu::MenuButton::from_button(Button::new("Add a part").frame_when_inactive(false))
-                    .ui(ui, |ui| {
-                        if ui.button("A file…").clicked() {
-                            actions.push(Command::AddFile.into());
-                        }
-                        ui.separator();
-                        let chosen = ShapeKind::ALL
-                            .iter()
-                            .filter(|kind| ui.button(kind.label()).on_hover_text(kind.help()).clicked());
-                        actions.extend(chosen.map(|&kind| Action::AddPart(Source::Shape(Shape::new(kind)))));
-                    });
+    let open = section(ui, NAME, false, |ui| {
+        title(ui, NAME, false);
+        at_right(ui, |ui| {
+            tool(ui, state, actions, Command::RemovePart, "Remove");
+            tool(ui, state, actions, Command::DuplicatePart, "Duplicate");
+            egui::containers::menu::MenuButton::from_button(
+                Button::new("Add a part").frame_when_inactive(false),
+            )
+            .ui(ui, |ui| {
+                if ui.button("A file…").clicked() {
+                    actions.push(Command::AddFile.into());
+                }
+                ui.separator();
+                let chosen = ShapeKind::ALL
+                    .iter()
+                    .filter(|kind| ui.button(kind.label()).on_hover_text(kind.help()).clicked());
+                actions
+                    .extend(chosen.map(|&kind| Action::AddPart(Source::Shape(Shape::new(kind)))));
             });
         });
+    });
     if !open {
         return;
     }
@@ -91,7 +93,9 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let id = ui.scope_id().with("chosen");
         let chosen = tree.first_draw() - 1 + tree.draws.min(tree.focus.draw.index() + 1);
-        let has_moved = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), chosen)) != chosen;
+        let has_moved = ui
+            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), chosen))
+            != chosen;
         let area = ScrollArea::vertical()
             .id_salt(NAME)
             .max_height((room / ROW).floor().max(3.0) * ROW)
@@ -106,22 +110,36 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
                 );
             }
             for nth in rows {
-                ui.push_id(nth, |ui| ui.horizontal(|ui| row(ui, state, tree.row(nth), nth == chosen, actions)));
+                ui.push_id(nth, |ui| {
+                    ui.horizontal(|ui| row(ui, state, tree.row(nth), nth == chosen, actions))
+                });
             }
         });
     });
     if tree.parts > 1 {
         let totals = state.session.inspection.totals();
-        let counts = [(totals.vertices, "vertex"), (totals.indices, "index"), (totals.triangles, "triangle")]
-            .map(|(count, noun)| counted(count, noun));
+        let counts = [
+            (totals.vertices, "vertex"),
+            (totals.indices, "index"),
+            (totals.triangles, "triangle"),
+        ]
+        .map(|(count, noun)| counted(count, noun));
         remark(ui, format!("Scene: {}", counts.join(", ")));
     }
 }
 
-fn summary<'a>(ui: &Ui, views: impl Iterator<Item = &'a std::sync::Arc<MeshView>> + Clone) -> RichText {
+fn summary<'a>(
+    ui: &Ui,
+    views: impl Iterator<Item = &'a std::sync::Arc<MeshView>> + Clone,
+) -> RichText {
     match views.clone().flat_map(|view| view.errors()).count() {
-        0 => RichText::new(counted(views.map(|view| view.census.totals.triangles).sum(), "triangle")).weak(),
-        errors => RichText::new(counted(errors, "error")).color(Colours::of(ui).severity(Severity::Error)),
+        0 => {
+            RichText::new(counted(views.map(|view| view.census.totals.triangles).sum(), "triangle"))
+                .weak()
+        }
+        errors => {
+            RichText::new(counted(errors, "error")).color(Colours::of(ui).severity(Severity::Error))
+        }
     }
 }
 
@@ -138,7 +156,11 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
                 .on_hover_text("Visible")
                 .changed()
             {
-                actions.push(Action::SetPart { label: "Visibility".into(), id, part: Box::new(part) });
+                actions.push(Action::SetPart {
+                    label: "Visibility".into(),
+                    id,
+                    part: Box::new(part),
+                });
             }
             let detail = match built.filter(|built| built.failure.is_none()) {
                 Some(built) => summary(ui, built.meshes.iter()),
@@ -159,14 +181,17 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
             ui.add_space(50.0);
             let own = view.mesh.draw(draw);
             let triangles = view.census.assembly.triangles_of(draw).len();
-            let indexed = view.mesh.buffer_of(own).map_or("unindexed", |buffer| buffer.index_type.name());
+            let indexed =
+                view.mesh.buffer_of(own).map_or("unindexed", |buffer| buffer.index_type.name());
             let label = view
                 .mesh
                 .name_of(own)
                 .map(String::from)
                 .or_else(|| view.mesh.material_of(own).map(|own| own.name.clone()));
-            let label =
-                label.filter(|label| !label.is_empty()).map(|label| printable(&label) + ", ").unwrap_or_default();
+            let label = label
+                .filter(|label| !label.is_empty())
+                .map(|label| printable(&label) + ", ")
+                .unwrap_or_default();
             (
                 format!("Draw {draw}  {label}{}, {indexed}", own.topology),
                 RichText::new(counted(triangles, "triangle")).weak(),
@@ -184,6 +209,9 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
             .view()
             .filter(|_| matches!(row, Row::Draw(_)))
             .and_then(|view| view.census.assembly.triangles_of(focus.draw).next());
-        actions.push(Action::Select(Target { focus, pick: first.map(|first| Pick::Triangle(TriangleId::new(first))) }));
+        actions.push(Action::Select(Target {
+            focus,
+            pick: first.map(|first| Pick::Triangle(TriangleId::new(first))),
+        }));
     }
 }

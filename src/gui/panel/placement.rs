@@ -21,23 +21,29 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         } else {
             None
         };
-        let patterns =
-            Pattern::ALL.iter().map(|&pattern| (TextureChoice::Pattern(pattern), pattern.label().to_owned(), ""));
+        let patterns = Pattern::ALL
+            .iter()
+            .map(|&pattern| (TextureChoice::Pattern(pattern), pattern.label().to_owned(), ""));
         pick(
             ui,
             "Texture picker",
             180.0,
             &mut part.texture,
-            [(TextureChoice::Own, "Its own, if any".to_owned(), "")].into_iter().chain(patterns).chain(file),
+            [(TextureChoice::Own, "Its own, if any".to_owned(), "")]
+                .into_iter()
+                .chain(patterns)
+                .chain(file),
         );
         if ui.button("Image…").on_hover_text("Your own PNG or JPEG").clicked() {
             actions.push(Action::Ask(Purpose::Texture));
         }
     });
-    if let Some(Err(cause)) = state.session.inspection.textures.get(state.focus().part.index()).map(|own| &own.material)
+    if let Some(Err(cause)) =
+        state.session.inspection.textures.get(state.focus().part.index()).map(|own| &own.material)
     {
         complaint(ui, cause);
-    } else if part.texture != TextureChoice::Own && state.view().is_some_and(|view| view.mesh.vertices.uvs().is_none())
+    } else if part.texture != TextureChoice::Own
+        && state.view().is_some_and(|view| view.mesh.vertices.uvs().is_none())
     {
         remark(ui, "This mesh has no uvs, so a texture cannot show on it.");
     }
@@ -48,7 +54,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     vector(ui, "Scale", "A negative number mirrors the part", &mut place.scale, 0.01);
     field(ui, "Motion", "Degrees a second about its own y axis, and about the scene's", |ui| {
         ui.add(DragValue::new(&mut place.spin).range(-720.0..=720.0).prefix("spin ").suffix("°/s"));
-        ui.add(DragValue::new(&mut place.orbit).range(-720.0..=720.0).prefix("orbit ").suffix("°/s"));
+        ui.add(
+            DragValue::new(&mut place.orbit).range(-720.0..=720.0).prefix("orbit ").suffix("°/s"),
+        );
     });
     if part != *old {
         let label = if part.name != old.name {
@@ -72,7 +80,9 @@ fn vector(ui: &mut Ui, label: &str, help: &str, vector: &mut DVec3, speed: f64) 
                 .range(REACH)
                 .clamp_existing_to_range(false)
                 .prefix(format!("{name} "));
-            if ui.add(drag).accessible_name(format!("{label} {name}")).changed() && value.is_finite() {
+            if ui.add(drag).accessible_name(format!("{label} {name}")).changed()
+                && value.is_finite()
+            {
                 vector[axis] = value;
             }
         }

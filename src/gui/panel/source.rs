@@ -24,9 +24,11 @@ pub struct SourceForm {
 impl SourceForm {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         let part = state.part();
-        let mut kind = if let Source::Shape(shape) = &part.source { Some(shape.kind) } else { None };
+        let mut kind =
+            if let Source::Shape(shape) = &part.source { Some(shape.kind) } else { None };
         let own = kind.is_none().then(|| (None, printable(&part.source.title()), ""));
-        let shapes = ShapeKind::ALL.iter().map(|&kind| (Some(kind), kind.label().to_owned(), kind.help()));
+        let shapes =
+            ShapeKind::ALL.iter().map(|&kind| (Some(kind), kind.label().to_owned(), kind.help()));
         let label = if kind.is_some() { "Shape" } else { "Source" };
         field(ui, label, "A built-in shape, or what was opened", |ui| {
             if pick(ui, "Shape picker", 180.0, &mut kind, own.into_iter().chain(shapes)) {
@@ -45,7 +47,9 @@ impl SourceForm {
                     self.param(ui, state, shape, param, actions);
                 }
             }
-            Source::File(file) if Format::of(&file.path) == Some(Format::Csv) => csv(ui, state, file, actions),
+            Source::File(file) if Format::of(&file.path) == Some(Format::Csv) => {
+                csv(ui, state, file, actions)
+            }
             _ => {}
         }
         if !part.changes.is_empty() {
@@ -66,20 +70,32 @@ impl SourceForm {
                 remark(ui, printable(note));
             }
             if !built.remainder.items.is_empty() {
-                let text = RichText::new(printable(&format!("Also in the file: {}.", listed(&built.remainder.items))));
+                let text = RichText::new(printable(&format!(
+                    "Also in the file: {}.",
+                    listed(&built.remainder.items)
+                )));
                 ui.add(Label::new(text.weak()).truncate());
             }
         }
     }
 
-    fn param(&mut self, ui: &mut Ui, state: &State, shape: &Shape, param: &Param, actions: &mut Actions) {
+    fn param(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        shape: &Shape,
+        param: &Param,
+        actions: &mut Actions,
+    ) {
         // A heightmap supplies the rows and columns that the user has not set.
         let shown = state
             .built()
             .and_then(|built| built.hints.shape.as_ref())
             .filter(|_| shape.heightmap_file().is_some() && state.session.is_current());
         let present = shown.unwrap_or(shape).get(param);
-        let Some(wanted) = field(ui, param.label, param.help, |ui| control(ui, param, &present, actions)) else {
+        let Some(wanted) =
+            field(ui, param.label, param.help, |ui| control(ui, param, &present, actions))
+        else {
             if let Some((_, cause)) = self.complaint.as_ref().filter(|own| own.0 == param.name) {
                 complaint(ui, cause);
             }
@@ -99,24 +115,32 @@ impl SourceForm {
 }
 
 /// The control for one parameter, and the value that the user has just asked for.
-fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -> Option<Result<Value, Error>> {
+fn control(
+    ui: &mut Ui,
+    param: &Param,
+    present: &Value,
+    actions: &mut Actions,
+) -> Option<Result<Value, Error>> {
     ui.spacing_mut().slider_width = (ui.available_width() - ENTRY_WIDTH - 24.0).min(320.0);
-    let mut slide = |slider: Slider| ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).changed();
+    let mut slide =
+        |slider: Slider| ui.add(slider.show_value(false).clamping(SliderClamping::Edits)).changed();
     let slid = match (param.range, present.clone()) {
         (Range::Count { min, slider, .. }, Value::Count(mut count)) => {
-            slide(Slider::new(&mut count, min..=slider).logarithmic(min > 0)).then_some(Value::Count(count))
+            slide(Slider::new(&mut count, min..=slider).logarithmic(min > 0))
+                .then_some(Value::Count(count))
         }
         (Range::Length { zero, slider, .. }, Value::Length(mut length)) => {
             let least = if zero { 0.0 } else { slider / 40.0 };
-            slide(Slider::new(&mut length, least..=slider).max_decimals(3)).then_some(Value::Length(length))
+            slide(Slider::new(&mut length, least..=slider).max_decimals(3))
+                .then_some(Value::Length(length))
         }
         (Range::Choice(choices), _) => {
             ui.spacing_mut().item_spacing.x = 2.0;
             let mut choices = choices.to_vec();
             choices.sort_by_key(|choice| choice.parse::<u32>().ok());
-            let chosen = choices
-                .into_iter()
-                .filter(|choice| ui.selectable_label(*present == Value::Choice(choice), *choice).clicked());
+            let chosen = choices.into_iter().filter(|choice| {
+                ui.selectable_label(*present == Value::Choice(choice), *choice).clicked()
+            });
             return chosen.last().map(|choice| Ok(Value::Choice(choice)));
         }
         (_, file) => {
@@ -129,7 +153,8 @@ fn control(ui: &mut Ui, param: &Param, present: &Value, actions: &mut Actions) -
             return is_cleared.then_some(Ok(Value::File(None)));
         }
     };
-    let entered = typed(ui, &format!("{} value", param.label), ENTRY_WIDTH, &present.to_string(), "");
+    let entered =
+        typed(ui, &format!("{} value", param.label), ENTRY_WIDTH, &present.to_string(), "");
     entered.map(|text| param.parse(&text)).or(slid.map(Ok))
 }
 
@@ -149,6 +174,7 @@ fn csv(ui: &mut Ui, state: &State, file: &FileSource, actions: &mut Actions) {
         pick(ui, "Position columns", 180.0, &mut wanted.position, options)
     });
     if wanted != *file {
-        actions.push(state.changing("How the CSV is read", |part| part.source = Source::File(wanted)));
+        actions
+            .push(state.changing("How the CSV is read", |part| part.source = Source::File(wanted)));
     }
 }

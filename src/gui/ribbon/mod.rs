@@ -1,4 +1,5 @@
-//! Under the viewport: the controls for stepping, the draw unrolled flat, and a sentence on the selection.
+//! Under the viewport: the controls for stepping, the draw unrolled flat, and a sentence on the
+//! selection.
 
 mod picture;
 mod unrolled;
@@ -37,7 +38,8 @@ impl Ribbon {
         ui.horizontal(|ui| self.controls(ui, state, actions));
         self.play(ui, state, actions);
         let height = if ui.ctx().content_rect().height() < 740.0 { HEIGHT - 16.0 } else { HEIGHT };
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK | Sense::DRAG);
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK | Sense::DRAG);
         ui.painter().rect_filled(rect, 4, Colours::of(ui).bar);
         if let Some(view) = state.view().filter(|view| !view.mesh.draws.is_empty()) {
             let unrolled = self.window.unroll(ui, &response, state, view);
@@ -68,7 +70,13 @@ impl Ribbon {
         );
         at_right(ui, |ui| {
             let is_roomy = ui.available_width() > 440.0;
-            tool(ui, state, actions, Command::NextDegenerate, if is_roomy { "Next degenerate" } else { "Degenerate" });
+            tool(
+                ui,
+                state,
+                actions,
+                Command::NextDegenerate,
+                if is_roomy { "Next degenerate" } else { "Degenerate" },
+            );
             let total = state.view().map_or(0, |view| view.census.kinds.len());
             let present = state.triangle().map(TriangleId::index);
             let digits = grouped(total).len();
@@ -77,13 +85,19 @@ impl Ribbon {
                 |triangle| format!("{} of {}", grouped(triangle), grouped(total)),
             );
             // Room for the longest text, so that the slider holds still while it is dragged.
-            let letters = 2 + (2 * digits + 4).max(if is_roomy || present.is_none() { digits + 10 } else { 0 });
+            let letters = 2
+                + (2 * digits + 4).max(if is_roomy || present.is_none() { digits + 10 } else { 0 });
             let width = letters as f32 * ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
-            ui.add_sized([width, ui.available_height()], Label::new(RichText::new(place).font(MONO).weak()))
-                .on_hover_text("Triangles count from 0");
+            ui.add_sized(
+                [width, ui.available_height()],
+                Label::new(RichText::new(place).font(MONO).weak()),
+            )
+            .on_hover_text("Triangles count from 0");
             let mut scrubbed = present.unwrap_or(0);
             ui.spacing_mut().slider_width = (ui.available_width() - 12.0).max(20.0);
-            let slider = Slider::new(&mut scrubbed, 0..=total.saturating_sub(1)).show_value(false).smart_aim(false);
+            let slider = Slider::new(&mut scrubbed, 0..=total.saturating_sub(1))
+                .show_value(false)
+                .smart_aim(false);
             if ui
                 .add_enabled(total > 0, slider)
                 .accessible_name("Scrub")
@@ -96,7 +110,8 @@ impl Ribbon {
     }
 
     fn play(&mut self, ui: &Ui, state: &State, actions: &mut Actions) {
-        let Some(triangle) = state.triangle().filter(|_| state.stepping == Stepping::Playing) else {
+        let Some(triangle) = state.triangle().filter(|_| state.stepping == Stepping::Playing)
+        else {
             self.stepped_at = None;
             return;
         };
@@ -111,20 +126,38 @@ impl Ribbon {
 }
 
 fn sentence(ui: &mut Ui, state: &State) {
-    let Some((view, text)) = state.view().and_then(|view| Some((view, state.target().describe(view)?))) else {
-        ui.add(Label::new(RichText::new("The draw, unrolled flat, so that a degenerate has width. Click a triangle, or step with the arrow keys.").weak()).wrap());
+    let Some((view, text)) =
+        state.view().and_then(|view| Some((view, state.target().describe(view)?)))
+    else {
+        ui.add(
+            Label::new(
+                RichText::new(
+                    "The draw, unrolled flat, so that a degenerate has width. \
+            Click a triangle, or step with the arrow keys.",
+                )
+                .weak(),
+            )
+            .wrap(),
+        );
         return;
     };
     let mut facts = String::new();
     if let Some((triangle, ([a, b, c], provoking))) = state.triangle().zip(state.slots()) {
         let segment = view.census.assembly.segment_of(triangle.index());
-        let parity = segment.parity(triangle.index()).map(|parity| format!(", {parity}")).unwrap_or_default();
+        let parity = segment
+            .parity(triangle.index())
+            .map(|parity| format!(", {parity}"))
+            .unwrap_or_default();
         let provoking = provoking.map_or("not known".into(), |slot| format!("slot {slot}"));
-        facts = format!(" Slots {a}, {b}, {c}{parity}. Provoking in {}: {provoking}.", state.api().label());
+        facts = format!(
+            " Slots {a}, {b}, {c}{parity}. Provoking in {}: {provoking}.",
+            state.api().label()
+        );
     }
     let colours = Colours::of(ui);
     let font = egui::TextStyle::Body.resolve(ui.style());
-    let mut job = egui::text::LayoutJob::simple(text, font.clone(), colours.strong, ui.available_width());
+    let mut job =
+        egui::text::LayoutJob::simple(text, font.clone(), colours.strong, ui.available_width());
     job.append(&facts, 0.0, egui::TextFormat::simple(font, colours.weak));
     job.wrap.max_rows = 2;
     let galley = ui.painter().layout_job(job);

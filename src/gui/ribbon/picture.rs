@@ -2,7 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Response, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Response, Shape, Stroke, StrokeKind, Ui, Vec2,
+    vec2,
+};
 
 use super::unrolled::{Node, Unrolled};
 use crate::analysis::{Kind, Severity};
@@ -15,9 +18,20 @@ use crate::named::Named;
 
 const TINY: FontId = FontId::proportional(10.0);
 
-pub fn show(ui: &Ui, response: &Response, state: &State, view: &MeshView, unrolled: &Unrolled, actions: &mut Actions) {
+pub fn show(
+    ui: &Ui,
+    response: &Response,
+    state: &State,
+    view: &MeshView,
+    unrolled: &Unrolled,
+    actions: &mut Actions,
+) {
     let (colours, painter) = (Colours::of(ui), ui.painter_at(response.rect));
-    let shown = unrolled.triangles.first().zip(unrolled.triangles.last()).map(|(first, last)| first.0..=last.0);
+    let shown = unrolled
+        .triangles
+        .first()
+        .zip(unrolled.triangles.last())
+        .map(|(first, last)| first.0..=last.0);
     let errors = view.errors();
     let faulty = Vec::from_iter(
         errors
@@ -27,7 +41,14 @@ pub fn show(ui: &Ui, response: &Response, state: &State, view: &MeshView, unroll
     );
     let hovered = state.hover_here().and_then(|hover| hover.triangle(view));
     for &(triangle, corners) in &unrolled.triangles {
-        face(&painter, colours, view, (triangle, corners), faulty.contains(&triangle), hovered == Some(triangle));
+        face(
+            &painter,
+            colours,
+            view,
+            (triangle, corners),
+            faulty.contains(&triangle),
+            hovered == Some(triangle),
+        );
     }
     for &(_, corners) in unrolled.triangles.iter().filter(|own| Some(own.0) == state.triangle()) {
         painter.add(Shape::convex_polygon(
@@ -36,17 +57,21 @@ pub fn show(ui: &Ui, response: &Response, state: &State, view: &MeshView, unroll
             (2.0, colours.accent()),
         ));
     }
-    let plates = Vec::from_iter(unrolled.nodes.iter().map(|own| (own.slot, node(&painter, colours, state, view, own))));
+    let plates = Vec::from_iter(
+        unrolled.nodes.iter().map(|own| (own.slot, node(&painter, colours, state, view, own))),
+    );
 
     let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) else { return };
     let holds = |[a, b, c]: [Pos2; 3]| {
-        let sides = [[a, b], [b, c], [c, a]].map(|[from, to]| (to - from).rot90().dot(pointer - from) >= 0.0);
+        let sides = [[a, b], [b, c], [c, a]]
+            .map(|[from, to]| (to - from).rot90().dot(pointer - from) >= 0.0);
         sides == [true; 3] || sides == [false; 3]
     };
-    let slot = plates.iter().find(|plate| plate.1.contains(pointer)).map(|plate| Pick::Slot(plate.0));
-    if let Some(pick) =
-        slot.or_else(|| unrolled.triangles.iter().find(|own| holds(own.1)).map(|own| Pick::Triangle(own.0)))
-    {
+    let slot =
+        plates.iter().find(|plate| plate.1.contains(pointer)).map(|plate| Pick::Slot(plate.0));
+    if let Some(pick) = slot.or_else(|| {
+        unrolled.triangles.iter().find(|own| holds(own.1)).map(|own| Pick::Triangle(own.0))
+    }) {
         actions.push(Action::Hover(state.target().with(pick)));
         if response.clicked() {
             actions.push(Action::Select(state.target().with(pick)));
@@ -64,8 +89,11 @@ fn face(
 ) {
     let kind = view.census.kinds[triangle.index()];
     let segment = view.census.assembly.segment_of(triangle.index());
-    let colour =
-        if is_faulty && kind == Kind::Real { colours.severity(Severity::Error) } else { colours.class(kind.class()) };
+    let colour = if is_faulty && kind == Kind::Real {
+        colours.severity(Severity::Error)
+    } else {
+        colours.class(kind.class())
+    };
     let fill = colours.bar.lerp_to_gamma(colour, if is_hovered { 0.42 } else { 0.22 });
     painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::NONE));
     let outline = [corners[0], corners[1], corners[2], corners[0]];
@@ -108,7 +136,11 @@ fn face(
     if word.is_empty() {
         painter.text(along(0.24), Align2::CENTER_CENTER, triangle, TINY, colours.text);
     } else {
-        let text = if kind == Kind::Real && triangle.0 < 1000 { format!("{triangle} {word}") } else { word.into() };
+        let text = if kind == Kind::Real && triangle.0 < 1000 {
+            format!("{triangle} {word}")
+        } else {
+            word.into()
+        };
         painter.text(along(0.24), Align2::CENTER_CENTER, text, TINY, colour);
     }
     if kind == Kind::Real {
@@ -118,13 +150,21 @@ fn face(
     }
 }
 
-/// The way that the slots go round in buffer order. The GPU reverses the clockwise ones, which are the odd ones.
+/// The way that the slots go round in buffer order. The GPU reverses the clockwise ones, which are
+/// the odd ones.
 fn arrow(painter: &Painter, centre: Pos2, is_clockwise: bool, colour: Color32) {
     let turn = if is_clockwise { 1.0 } else { -1.0 };
     let at = |share: f32| centre + 5.0 * Vec2::angled(TAU * (0.25 + turn * share));
-    painter.add(Shape::line((0..=10).map(|nth| at(0.08 + 0.07 * nth as f32)).collect(), (1.1, colour)));
+    painter.add(Shape::line(
+        (0..=10).map(|nth| at(0.08 + 0.07 * nth as f32)).collect(),
+        (1.1, colour),
+    ));
     let (base, out) = (at(0.76), (at(0.76) - centre).normalized());
-    painter.add(Shape::convex_polygon(vec![base + 2.8 * out, base - 2.8 * out, at(0.93)], colour, Stroke::NONE));
+    painter.add(Shape::convex_polygon(
+        vec![base + 2.8 * out, base - 2.8 * out, at(0.93)],
+        colour,
+        Stroke::NONE,
+    ));
 }
 
 /// Paints an index on a plate, with its slot beside it, and returns the plate.
@@ -137,7 +177,8 @@ fn node(
 ) -> Rect {
     let stream = view.mesh.stream(view.mesh.draw(state.focus().draw));
     let middle = painter.clip_rect().center().y;
-    let (slots, provoking) = state.slots().map_or((None, None), |(slots, provoking)| (Some(slots), provoking));
+    let (slots, provoking) =
+        state.slots().map_or((None, None), |(slots, provoking)| (Some(slots), provoking));
     let is_selected = slots.is_some_and(|slots| slots.contains(&slot))
         || state.target().slot(view) == Some(slot)
         || state.target().pick == Some(Pick::Vertex(VertexId(stream.vertex(slot.index()))));
@@ -170,7 +211,8 @@ fn node(
     painter.galley(plate.center() - galley.size() / 2.0, galley, colour);
 
     let is_low = place.y > middle + 20.0;
-    let has_room = view.mesh.draw(state.focus().draw).topology == Topology::Strip && slot.0 < 10_000;
+    let has_room =
+        view.mesh.draw(state.focus().draw).topology == Topology::Strip && slot.0 < 10_000;
     let name = if provoking == Some(slot) && has_room {
         format!("{slot} provoking")
     } else if slot.index() == stream.slots.start {
@@ -183,6 +225,12 @@ fn node(
     } else {
         place + vec2(0.0, if is_low { 16.0 } else { -16.0 })
     };
-    painter.text(beside, Align2::CENTER_CENTER, name, TINY, if is_selected { colours.accent() } else { colours.weak });
+    painter.text(
+        beside,
+        Align2::CENTER_CENTER,
+        name,
+        TINY,
+        if is_selected { colours.accent() } else { colours.weak },
+    );
     plate
 }

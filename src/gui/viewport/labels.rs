@@ -19,10 +19,11 @@ pub fn ranges(numbers: impl IntoIterator<Item = u32>) -> String {
     let mut numbers = Vec::from_iter(numbers);
     numbers.sort_unstable();
     numbers.dedup();
-    let mut pieces = Vec::from_iter(numbers.chunk_by(|a, b| a + 1 == *b).take(5).map(|run| match run {
-        [first, _, .., last] => format!("{first}–{last}"),
-        _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
-    }));
+    let mut pieces =
+        Vec::from_iter(numbers.chunk_by(|a, b| a + 1 == *b).take(5).map(|run| match run {
+            [first, _, .., last] => format!("{first}–{last}"),
+            _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
+        }));
     for piece in pieces.iter_mut().skip(4) {
         *piece = "…".into();
     }
@@ -47,14 +48,15 @@ impl Labels {
         taken: &[Rect],
     ) {
         let placed = screen.placed(state.focus()).filter(|placed| {
-            state.look.numbers && !(is_dragging && placed.view.mesh.vertices.len() > MOST_WHILE_DRAGGING)
+            state.look.numbers
+                && !(is_dragging && placed.view.mesh.vertices.len() > MOST_WHILE_DRAGGING)
         });
         let Some(placed) = placed else {
             self.subject = None;
             return;
         };
-        let subject =
-            Some((screen.shot.clone(), screen.rect, state.focus())).filter(|_| placed.view.spatial().is_some());
+        let subject = Some((screen.shot.clone(), screen.rect, state.focus()))
+            .filter(|_| placed.view.spatial().is_some());
         if subject.is_none() || subject != self.subject {
             self.subject = subject;
             self.labels = find(&placed, screen.rect);
@@ -70,7 +72,9 @@ impl Labels {
             );
             return;
         };
-        for (place, text) in labels.iter().filter(|(place, text)| is_free(plate(*place, text), taken)) {
+        for (place, text) in
+            labels.iter().filter(|(place, text)| is_free(plate(*place, text), taken))
+        {
             tag(painter, colours, *place, Align2::CENTER_CENTER, text, colours.text);
         }
     }
@@ -86,29 +90,36 @@ pub fn is_free(rect: Rect, taken: &[Rect]) -> bool {
 }
 
 fn find(placed: &Placed, rect: Rect) -> Option<Vec<(Pos2, String)>> {
-    let all = (0..placed.view.mesh.vertices.len() as u32).filter_map(|vertex| Some((vertex, placed.vertex(vertex)?)));
-    let in_view = Vec::from_iter(all.filter(|(_, place)| rect.contains(*place)).take(MOST_IN_VIEW + 1));
+    let all = (0..placed.view.mesh.vertices.len() as u32)
+        .filter_map(|vertex| Some((vertex, placed.vertex(vertex)?)));
+    let in_view =
+        Vec::from_iter(all.filter(|(_, place)| rect.contains(*place)).take(MOST_IN_VIEW + 1));
     if in_view.len() > MOST_IN_VIEW {
         return None;
     }
     let mut groups: Vec<(Pos2, Vec<u32>)> = Vec::new();
     let mut group_at = rustc_hash::FxHashMap::default();
-    for (vertex, place) in
-        in_view.into_iter().filter(|&(vertex, _)| placed.position(vertex).is_some_and(|point| placed.shows(point)))
+    for (vertex, place) in in_view
+        .into_iter()
+        .filter(|&(vertex, _)| placed.position(vertex).is_some_and(|point| placed.shows(point)))
     {
         // The offset keeps a cell's border away from the middle of the view, where poles often are.
-        let group = *group_at.entry([place.x, place.y].map(|part| (part + 0.23) as i32)).or_insert(groups.len());
+        let group = *group_at
+            .entry([place.x, place.y].map(|part| (part + 0.23) as i32))
+            .or_insert(groups.len());
         groups.resize(groups.len().max(group + 1), (place, Vec::new()));
         groups[group].1.push(vertex);
     }
     let mut taken: Vec<Rect> = Vec::new();
-    let fitting = groups.into_iter().map(|(place, vertices)| (place, ranges(vertices))).filter(|(place, text)| {
-        let fits = is_free(plate(*place, text), &taken);
-        if fits {
-            taken.push(plate(*place, text));
-        }
-        fits
-    });
+    let fitting = groups.into_iter().map(|(place, vertices)| (place, ranges(vertices))).filter(
+        |(place, text)| {
+            let fits = is_free(plate(*place, text), &taken);
+            if fits {
+                taken.push(plate(*place, text));
+            }
+            fits
+        },
+    );
     Some(fitting.collect())
 }
 

@@ -52,16 +52,21 @@ impl Viewport {
             ui.pixels_per_point(),
         );
         let is_split = state.preview.finding().is_some() || state.look.uv_view;
-        let middle = egui::emath::GuiRounding::round_to_pixels(whole.center().x, ui.pixels_per_point());
-        let (rect, side) = whole.split_left_right_at_x(if is_split { middle } else { whole.right() });
+        let middle =
+            egui::emath::GuiRounding::round_to_pixels(whole.center().x, ui.pixels_per_point());
+        let (rect, side) =
+            whole.split_left_right_at_x(if is_split { middle } else { whole.right() });
         if !rect.is_positive() {
             return;
         }
 
-        let steerable = if state.look.uv_view && state.preview.finding().is_none() { rect } else { whole };
+        let steerable =
+            if state.look.uv_view && state.preview.finding().is_none() { rect } else { whole };
         // Its left edge is the handle that resizes the side panel.
         let response = ui.interact(
-            steerable.with_min_x(steerable.left() + ui.style().interaction.resize_grab_radius_side + 2.0),
+            steerable.with_min_x(
+                steerable.left() + ui.style().interaction.resize_grab_radius_side + 2.0,
+            ),
             ui.scope_id().with("view"),
             Sense::CLICK | Sense::DRAG,
         );
@@ -93,8 +98,15 @@ impl Viewport {
         hints(ui, rect, state);
 
         match &state.preview.after {
-            Some(after) => self.after.show(ui, frame, side, &Shot { inspection: after.clone(), ..shot.clone() }),
-            None if state.preview.finding().is_some() => notice(ui, side, "Repairing a copy…", colours.backdrop()),
+            Some(after) => self.after.show(
+                ui,
+                frame,
+                side,
+                &Shot { inspection: after.clone(), ..shot.clone() },
+            ),
+            None if state.preview.finding().is_some() => {
+                notice(ui, side, "Repairing a copy…", colours.backdrop())
+            }
             None if is_split => self.uv.show(ui, side, state, actions),
             None => self.after.rest(),
         }
@@ -119,15 +131,17 @@ impl Viewport {
     }
 
     fn point(&self, response: &Response, screen: &Screen, state: &State, actions: &mut Actions) {
-        let Some(pointer) =
-            response.hover_pos().filter(|&pointer| !response.dragged() && screen.rect.contains(pointer))
+        let Some(pointer) = response
+            .hover_pos()
+            .filter(|&pointer| !response.dragged() && screen.rect.contains(pointer))
         else {
             return;
         };
         let target = picking::at(screen, state, pointer);
         actions.extend(target.map(Action::Hover));
         if response.double_clicked() {
-            actions.push(if target.is_some() { Command::FrameSelection } else { Command::Fit }.into());
+            actions
+                .push(if target.is_some() { Command::FrameSelection } else { Command::Fit }.into());
         } else if response.clicked() {
             actions.push(Action::Select(target.unwrap_or(Target { pick: None, ..state.target() })));
         }
@@ -158,8 +172,11 @@ fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
         look.camera.pan(moved * DVec2::new(1.0, -1.0) / half_height, left_handed);
     }
     if let Some(pointer) = response.hover_pos() {
-        let factor = f64::from(ui.input(|input| (input.smooth_scroll_delta.y / 280.0).exp() * input.zoom_delta()));
-        let offset = if rect.contains(pointer) { pointer - rect.center() } else { egui::Vec2::ZERO };
+        let factor = f64::from(
+            ui.input(|input| (input.smooth_scroll_delta.y / 280.0).exp() * input.zoom_delta()),
+        );
+        let offset =
+            if rect.contains(pointer) { pointer - rect.center() } else { egui::Vec2::ZERO };
         if factor != 1.0 {
             look.camera.zoom(
                 factor,
@@ -182,7 +199,8 @@ fn hints(ui: &Ui, rect: Rect, state: &State) {
         notice(
             ui,
             rect,
-            "These indices came without positions, so there is nothing to draw here. The tables, the ribbon and the findings work on the indices alone.",
+            "These indices came without positions, so there is nothing to draw here. The tables, \
+             the ribbon and the findings work on the indices alone.",
             colours.backdrop(),
         );
     } else if let Some(step) = state.step() {

@@ -17,10 +17,20 @@ use crate::render::palette::{AXES, MISSES, ramp};
 const PATH_LENGTH: usize = 200;
 
 /// Text on a plate that makes it readable over any picture.
-pub fn tag(painter: &Painter, colours: &Colours, place: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+pub fn tag(
+    painter: &Painter,
+    colours: &Colours,
+    place: Pos2,
+    anchor: Align2,
+    text: &str,
+    colour: Color32,
+) -> Rect {
     let is_number = text.starts_with(|c: char| c.is_ascii_digit());
-    let galley =
-        painter.layout_no_wrap(text.into(), if is_number { MONO } else { egui::FontId::proportional(12.0) }, colour);
+    let galley = painter.layout_no_wrap(
+        text.into(),
+        if is_number { MONO } else { egui::FontId::proportional(12.0) },
+        colour,
+    );
     let rect = anchor.anchor_size(place, galley.size() + vec2(8.0, 3.0));
     painter.rect_filled(rect, 3, colours.panel.gamma_multiply(0.88));
     painter.galley(rect.min + vec2(4.0, 1.5), galley, colour);
@@ -45,7 +55,12 @@ pub fn outline(painter: &Painter, points: &[Pos2], stroke: Stroke) {
 }
 
 /// Returns the places that its labels take.
-pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &State) -> Vec<Rect> {
+pub fn selection(
+    painter: &Painter,
+    colours: &Colours,
+    screen: &Screen,
+    state: &State,
+) -> Vec<Rect> {
     if let Some((hover, placed)) = state
         .hover
         .filter(|hover| *hover != state.target())
@@ -74,7 +89,14 @@ pub fn selection(painter: &Painter, colours: &Colours, screen: &Screen, state: &
     numbers(painter, colours, &placed, state)
 }
 
-fn highlight(painter: &Painter, colours: &Colours, placed: &Placed, target: Target, strength: f32, width: f32) {
+fn highlight(
+    painter: &Painter,
+    colours: &Colours,
+    placed: &Placed,
+    target: Target,
+    strength: f32,
+    width: f32,
+) {
     let accent = colours.accent();
     if let Some(triangle) = target.triangle(placed.view) {
         let kind = placed.view.census.kinds[triangle.index()];
@@ -82,13 +104,17 @@ fn highlight(painter: &Painter, colours: &Colours, placed: &Placed, target: Targ
         let mut face = egui::Mesh::default();
         fill(&mut face, &points, accent.gamma_multiply(strength));
         painter.add(face);
-        outline(painter, &points, Stroke::new(if kind == Kind::Real { width } else { 3.0 * width }, accent));
+        outline(
+            painter,
+            &points,
+            Stroke::new(if kind == Kind::Real { width } else { 3.0 * width }, accent),
+        );
         if kind != Kind::Real {
             outline(painter, &points, Stroke::new(1.2 * width, colours.class(kind.class())));
         }
         // A ring finds a triangle that is too small to see.
-        if let Some(bounds) =
-            Some(Rect::from_points(&points)).filter(|bounds| !points.is_empty() && bounds.size().max_elem() < 8.0)
+        if let Some(bounds) = Some(Rect::from_points(&points))
+            .filter(|bounds| !points.is_empty() && bounds.size().max_elem() < 8.0)
         {
             painter.circle_stroke(bounds.center(), 10.0, (width, accent));
         }
@@ -98,10 +124,12 @@ fn highlight(painter: &Painter, colours: &Colours, placed: &Placed, target: Targ
     }
 }
 
-/// The line through the middles of the triangles that led to this one. It fades with age and is dashed through joins.
+/// The line through the middles of the triangles that led to this one. It fades with age and is
+/// dashed through joins.
 fn path(painter: &Painter, colours: &Colours, placed: &Placed, last: TriangleId) {
     let (census, end) = (&placed.view.census, last.index());
-    let start = census.assembly.segment_of(end).triangles().start.max(end.saturating_sub(PATH_LENGTH));
+    let start =
+        census.assembly.segment_of(end).triangles().start.max(end.saturating_sub(PATH_LENGTH));
     let middle = |triangle: usize| {
         let [a, b, c] = census.assembly.corners[triangle].map(|vertex| placed.position(vertex));
         let point = (a? + b? + c?) / 3.0;
@@ -113,9 +141,12 @@ fn path(painter: &Painter, colours: &Colours, placed: &Placed, last: TriangleId)
         let age = (end - triangle) as f32 / PATH_LENGTH as f32;
         let stroke = Stroke::new(
             2.0,
-            rgb(colours.palette.path).gamma_multiply((1.0 - 0.8 * age) * if shows_a && shows_b { 1.0 } else { 0.25 }),
+            rgb(colours.palette.path)
+                .gamma_multiply((1.0 - 0.8 * age) * if shows_a && shows_b { 1.0 } else { 0.25 }),
         );
-        if census.kinds[triangle - 1..=triangle].iter().any(|kind| kind.repeats()) && a.distance(b) < 4000.0 {
+        if census.kinds[triangle - 1..=triangle].iter().any(|kind| kind.repeats())
+            && a.distance(b) < 4000.0
+        {
             painter.extend(Shape::dashed_line(&[a, b], stroke, 4.0, 4.0));
         } else {
             painter.line_segment([a, b], stroke);
@@ -127,34 +158,47 @@ fn path(painter: &Painter, colours: &Colours, placed: &Placed, last: TriangleId)
 /// Labels the selected vertex, or the selected triangle's corners with their slots.
 fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State) -> Vec<Rect> {
     let (Some(triangle), Some((slots, provoking))) = (state.triangle(), state.slots()) else {
-        let place = state.target().vertex(placed.view).and_then(|vertex| Some((vertex, placed.vertex(vertex.0)?)));
+        let place = state
+            .target()
+            .vertex(placed.view)
+            .and_then(|vertex| Some((vertex, placed.vertex(vertex.0)?)));
         let label = |(vertex, place): (VertexId, Pos2)| {
-            tag(painter, colours, place + vec2(7.0, -7.0), Align2::LEFT_BOTTOM, &vertex.to_string(), colours.strong)
+            tag(
+                painter,
+                colours,
+                place + vec2(7.0, -7.0),
+                Align2::LEFT_BOTTOM,
+                &vertex.to_string(),
+                colours.strong,
+            )
         };
         return Vec::from_iter(place.map(label));
     };
     let mesh = &placed.view.mesh;
     let segment = placed.view.census.assembly.segment_of(triangle.index());
     let stream = mesh.stream(mesh.draw(segment.draw));
-    let corners = Vec::from_iter(
-        slots
-            .into_iter()
-            .filter_map(|slot| Some((slot, stream.vertex(slot.index()), placed.vertex(stream.vertex(slot.index()))?))),
-    );
-    let Some(middle) = corners.iter().map(|(.., place)| place.to_vec2() / corners.len() as f32).reduce(|a, b| a + b)
+    let corners = Vec::from_iter(slots.into_iter().filter_map(|slot| {
+        Some((slot, stream.vertex(slot.index()), placed.vertex(stream.vertex(slot.index()))?))
+    }));
+    let Some(middle) = corners
+        .iter()
+        .map(|(.., place)| place.to_vec2() / corners.len() as f32)
+        .reduce(|a, b| a + b)
     else {
         return Vec::new();
     };
     let mut taken = Vec::new();
     for (nth, &(_, _, place)) in corners.iter().enumerate() {
-        let together = || corners.iter().enumerate().filter(|(_, (.., other))| other.distance(place) < 12.0);
+        let together =
+            || corners.iter().enumerate().filter(|(_, (.., other))| other.distance(place) < 12.0);
         if together().any(|(other, _)| other < nth) {
             continue;
         }
         let is_provoking = together().any(|(_, corner)| Some(corner.0) == provoking);
         let vertices = ranges(together().map(|(_, corner)| corner.1));
         let own = ranges(together().map(|(_, corner)| corner.0.0));
-        let text = format!("{vertices} (slot {own}{})", if is_provoking { ", provoking" } else { "" });
+        let text =
+            format!("{vertices} (slot {own}{})", if is_provoking { ", provoking" } else { "" });
         let away = (place - middle).to_vec2();
         let (offset, anchor) = match (away.x >= 0.0, away.y > 0.0) {
             (true, true) => (vec2(6.0, 6.0), Align2::LEFT_TOP),
@@ -165,7 +209,10 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
         let mut rect = anchor.anchor_size(place + offset, plate(place, &text).size());
         if painter.clip_rect().contains(place) {
             let inside = painter.clip_rect().shrink(2.0);
-            rect = Rect::from_min_size(rect.min.min(inside.max - rect.size()).max(inside.min), rect.size());
+            rect = Rect::from_min_size(
+                rect.min.min(inside.max - rect.size()).max(inside.min),
+                rect.size(),
+            );
         }
         while !is_free(rect, &taken) {
             rect = rect.translate(vec2(0.0, offset.y.signum() * 10.0));
@@ -178,11 +225,18 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
         );
         taken.push(tag(painter, colours, rect.min, Align2::LEFT_TOP, &text, colours.strong));
     }
-    if let Some(parity) = segment
-        .parity(triangle.index())
-        .filter(|_| Rect::from_points(&Vec::from_iter(corners.iter().map(|corner| corner.2))).size().max_elem() > 70.0)
-    {
-        taken.push(tag(painter, colours, middle.to_pos2() + vec2(0.0, 7.0), Align2::CENTER_TOP, parity, colours.text));
+    if let Some(parity) = segment.parity(triangle.index()).filter(|_| {
+        Rect::from_points(&Vec::from_iter(corners.iter().map(|corner| corner.2))).size().max_elem()
+            > 70.0
+    }) {
+        taken.push(tag(
+            painter,
+            colours,
+            middle.to_pos2() + vec2(0.0, 7.0),
+            Align2::CENTER_TOP,
+            parity,
+            colours.text,
+        ));
     }
     taken
 }
@@ -190,30 +244,53 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
 /// The world's axes, turning with the camera.
 pub fn axes(painter: &Painter, screen: &Screen) {
     let origin = screen.rect.right_bottom() - vec2(42.0, 42.0);
-    let mut axes = [0, 1, 2]
-        .map(|axis| (axis, screen.lens.view_from_world.transform_vector3(DVec3::AXES[axis]).normalize_or_zero()));
+    let mut axes = [0, 1, 2].map(|axis| {
+        (axis, screen.lens.view_from_world.transform_vector3(DVec3::AXES[axis]).normalize_or_zero())
+    });
     axes.sort_by(|a, b| a.1.z.total_cmp(&b.1.z));
     for (axis, seen) in axes {
         let end = origin + vec2(seen.x as f32, -seen.y as f32) * 26.0;
         let colour = rgb(AXES[axis]);
         painter.line_segment([origin, end], (1.6, colour));
         painter.circle_filled(end, 7.0, colour);
-        painter.text(end - vec2(0.0, 1.0), Align2::CENTER_CENTER, ["x", "y", "z"][axis], MONO, Color32::BLACK);
+        painter.text(
+            end - vec2(0.0, 1.0),
+            Align2::CENTER_CENTER,
+            ["x", "y", "z"][axis],
+            MONO,
+            Color32::BLACK,
+        );
     }
 }
 
 /// The key to a colouring whose colours are a scale.
 pub fn key(painter: &Painter, colours: &Colours, rect: Rect, colouring: Colouring) {
     let (title, steps) = match colouring {
-        Colouring::CacheMiss => ("Vertices transformed", Vec::from_iter(MISSES.into_iter().zip(["0", "1", "2", "3"]))),
-        Colouring::Order => ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")]),
+        Colouring::CacheMiss => {
+            ("Vertices transformed", Vec::from_iter(MISSES.into_iter().zip(["0", "1", "2", "3"])))
+        }
+        Colouring::Order => {
+            ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")])
+        }
         _ => return,
     };
-    let mut place =
-        tag(painter, colours, rect.left_bottom() + vec2(10.0, -10.0), Align2::LEFT_BOTTOM, title, colours.text)
-            .right_center();
+    let mut place = tag(
+        painter,
+        colours,
+        rect.left_bottom() + vec2(10.0, -10.0),
+        Align2::LEFT_BOTTOM,
+        title,
+        colours.text,
+    )
+    .right_center();
     for (colour, name) in steps {
-        painter.rect_filled(Rect::from_center_size(place + vec2(14.0, 0.0), vec2(11.0, 11.0)), 2, rgb(colour));
-        place = painter.text(place + vec2(24.0, 0.0), Align2::LEFT_CENTER, name, SMALL, colours.strong).right_center();
+        painter.rect_filled(
+            Rect::from_center_size(place + vec2(14.0, 0.0), vec2(11.0, 11.0)),
+            2,
+            rgb(colour),
+        );
+        place = painter
+            .text(place + vec2(24.0, 0.0), Align2::LEFT_CENTER, name, SMALL, colours.strong)
+            .right_center();
     }
 }

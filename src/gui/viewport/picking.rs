@@ -10,28 +10,41 @@ use crate::mesh::{TriangleId, VertexId};
 
 const VERTEX_REACH: f32 = 7.0;
 const MARK_REACH: f32 = 3.0;
-/// Up to this many, every vertex or mark is tried, so that those on a silhouette or on no face can be picked too.
+/// Up to this many, every vertex or mark is tried, so that those on a silhouette or on no face can
+/// be picked too.
 const MOST_TRIED: usize = 5_000;
-/// In a face that is smaller on the screen, every point is close to a corner, and the face is meant.
+/// In a face that is smaller on the screen, every point is close to a corner, and the face is
+/// meant.
 const LEAST_FACE: f32 = 30.0;
 
 pub fn at(screen: &Screen, state: &State, pointer: Pos2) -> Option<Target> {
     let (inspection, shot) = (&screen.shot.inspection, screen.shot);
-    let drawn = inspection
-        .visible()
-        .filter(|&(part, mesh, _)| shot.step.is_none_or(|step| (step.part, step.mesh) == (part, mesh)));
+    let drawn = inspection.visible().filter(|&(part, mesh, _)| {
+        shot.step.is_none_or(|step| (step.part, step.mesh) == (part, mesh))
+    });
     let hits = drawn.flat_map(|(part, mesh, view)| {
-        inspection.placements(part, &view.mesh, shot.seconds).enumerate().filter_map(move |(placement, matrix)| {
-            Some((Focus { part, mesh, placement, ..Focus::default() }, screen.place(view, matrix).hit(pointer)?))
-        })
+        inspection.placements(part, &view.mesh, shot.seconds).enumerate().filter_map(
+            move |(placement, matrix)| {
+                Some((
+                    Focus { part, mesh, placement, ..Focus::default() },
+                    screen.place(view, matrix).hit(pointer)?,
+                ))
+            },
+        )
     });
     let hit = hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(focus, hit)| (focus, hit.0));
     let focus = hit.map_or(state.focus(), |(focus, _)| {
-        if focus.is_in_mesh_of(state.focus()) { Focus { draw: state.focus().draw, ..focus } } else { focus }
+        if focus.is_in_mesh_of(state.focus()) {
+            Focus { draw: state.focus().draw, ..focus }
+        } else {
+            focus
+        }
     });
     let (placed, face) = (screen.placed(focus)?, hit.map(|hit| hit.1));
     let is_roomy = face.is_none_or(|face| {
-        egui::Rect::from_points(&Vec::from_iter(placed.corners(face).map(|corner| corner.1))).size().max_elem()
+        egui::Rect::from_points(&Vec::from_iter(placed.corners(face).map(|corner| corner.1)))
+            .size()
+            .max_elem()
             >= LEAST_FACE
     });
     let vertex = || vertex(&placed, face, pointer).map(Pick::Vertex);
@@ -45,9 +58,11 @@ fn vertex(placed: &Placed, face: Option<TriangleId>, pointer: Pos2) -> Option<Ve
     let all = (0..if count <= MOST_TRIED { count as u32 } else { 0 })
         .filter_map(|vertex| Some((vertex, placed.vertex(vertex)?)));
     let is_close = |corner: &(u32, Pos2)| corner.1.distance(pointer) <= VERTEX_REACH;
-    let nearer = |a: &(u32, Pos2), b: &(u32, Pos2)| a.1.distance(pointer).total_cmp(&b.1.distance(pointer));
+    let nearer =
+        |a: &(u32, Pos2), b: &(u32, Pos2)| a.1.distance(pointer).total_cmp(&b.1.distance(pointer));
     // Of coincident vertices, the face's own is meant.
-    let own = face.into_iter().flat_map(|face| placed.corners(face)).filter(is_close).min_by(nearer);
+    let own =
+        face.into_iter().flat_map(|face| placed.corners(face)).filter(is_close).min_by(nearer);
     let any = || {
         all.filter(is_close)
             .filter(|corner| placed.position(corner.0).is_some_and(|point| placed.shows(point)))
@@ -59,13 +74,15 @@ fn vertex(placed: &Placed, face: Option<TriangleId>, pointer: Pos2) -> Option<Ve
 fn mark(placed: &Placed, screen: &Screen, pointer: Pos2) -> Option<TriangleId> {
     let kinds = &placed.view.census.kinds;
     let drawn = screen.shot.step.map_or(kinds.len(), |step| step.last.index() + 1);
-    let tried = if screen.shot.style.degenerates && kinds.len() <= 10 * MOST_TRIED { drawn } else { 0 };
+    let tried =
+        if screen.shot.style.degenerates && kinds.len() <= 10 * MOST_TRIED { drawn } else { 0 };
     let is_under = |&triangle: &TriangleId| {
         let corners = Vec::from_iter(placed.corners(triangle));
         corners.iter().zip(corners.iter().cycle().skip(1)).any(|(&(from, a), &(to, b))| {
             let along = ((pointer - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0);
             let point = || Some(placed.position(from)?.lerp(placed.position(to)?, along.into()));
-            a.lerp(b, along).distance(pointer) <= MARK_REACH && point().is_some_and(|point| placed.shows(point))
+            a.lerp(b, along).distance(pointer) <= MARK_REACH
+                && point().is_some_and(|point| placed.shows(point))
         })
     };
     (0..tried).filter(|&triangle| kinds[triangle] != Kind::Real).map(TriangleId::new).find(is_under)

@@ -27,7 +27,11 @@ pub struct Placed<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(rect: Rect, shot: &'a Shot, bounds: Bounds) -> Self {
-        Self { rect, shot, lens: shot.camera.lens(rect.aspect_ratio().into(), shot.style.left_handed, bounds) }
+        Self {
+            rect,
+            shot,
+            lens: shot.camera.lens(rect.aspect_ratio().into(), shot.style.left_handed, bounds),
+        }
     }
 
     pub fn place(&'a self, view: &'a Arc<MeshView>, world_from_mesh: DMat4) -> Placed<'a> {
@@ -37,17 +41,31 @@ impl<'a> Screen<'a> {
     /// None if the mesh is hidden or has no positions.
     pub fn placed(&'a self, focus: Focus) -> Option<Placed<'a>> {
         let inspection = &self.shot.inspection;
-        let view = inspection
-            .mesh(focus.part, focus.mesh)
-            .filter(|view| view.mesh.vertices.has_positions() && inspection.document.part(focus.part).visible)?;
-        Some(self.place(view, inspection.placements(focus.part, &view.mesh, self.shot.seconds).nth(focus.placement)?))
+        let view = inspection.mesh(focus.part, focus.mesh).filter(|view| {
+            view.mesh.vertices.has_positions() && inspection.document.part(focus.part).visible
+        })?;
+        Some(
+            self.place(
+                view,
+                inspection
+                    .placements(focus.part, &view.mesh, self.shot.seconds)
+                    .nth(focus.placement)?,
+            ),
+        )
     }
 }
 
 impl Placed<'_> {
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
-        let place = self.screen.lens.project(self.world_from_mesh.transform_point3(point))?.clamp_length_max(200.0);
-        Some(self.screen.rect.center() + vec2(place.x as f32, -place.y as f32) * self.screen.rect.size() / 2.0)
+        let place = self
+            .screen
+            .lens
+            .project(self.world_from_mesh.transform_point3(point))?
+            .clamp_length_max(200.0);
+        Some(
+            self.screen.rect.center()
+                + vec2(place.x as f32, -place.y as f32) * self.screen.rect.size() / 2.0,
+        )
     }
 
     pub fn position(&self, vertex: u32) -> Option<DVec3> {
@@ -73,7 +91,8 @@ impl Placed<'_> {
 
     fn ray(&self, pointer: Pos2) -> (DVec3, DVec3) {
         let place = (pointer - self.screen.rect.center()) / self.screen.rect.size() * 2.0;
-        let (origin, direction) = self.screen.lens.ray(DVec2::new(place.x.into(), (-place.y).into()));
+        let (origin, direction) =
+            self.screen.lens.ray(DVec2::new(place.x.into(), (-place.y).into()));
         let mesh_from_world = self.world_from_mesh.inverse();
         (mesh_from_world.transform_point3(origin), mesh_from_world.transform_vector3(direction))
     }
@@ -82,18 +101,22 @@ impl Placed<'_> {
     pub fn hit(&self, pointer: Pos2) -> Option<(TriangleId, f64)> {
         let Shot { style, step, .. } = self.screen.shot;
         let is_drawn = |triangle: usize, is_front: bool| {
-            step.is_none_or(|step| triangle <= step.last.index()) && (!style.cull || is_front != style.is_mismatched())
+            step.is_none_or(|step| triangle <= step.last.index())
+                && (!style.cull || is_front != style.is_mismatched())
         };
         self.view.spatial()?.hit(&self.view.mesh, &self.view.census, self.ray(pointer), is_drawn)
     }
 
     /// Whether none of the mesh's own faces hides a point.
     pub fn shows(&self, point: DVec3) -> bool {
-        let Some(place) = self.project(point).filter(|_| self.screen.shot.style.mode != Mode::Wireframe) else {
+        let Some(place) =
+            self.project(point).filter(|_| self.screen.shot.style.mode != Mode::Wireframe)
+        else {
             return true;
         };
         let (origin, direction) = self.ray(place);
-        self.hit(place)
-            .is_none_or(|(_, depth)| depth > (point - origin).dot(direction) / direction.length_squared() - 3e-3)
+        self.hit(place).is_none_or(|(_, depth)| {
+            depth > (point - origin).dot(direction) / direction.length_squared() - 3e-3
+        })
     }
 }

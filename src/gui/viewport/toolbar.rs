@@ -14,9 +14,13 @@ use crate::render::Colouring;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let menu = |ui: &mut Ui, label: &str, stays_open: bool, content: &mut dyn FnMut(&mut Ui)| {
-        let closing =
-            if stays_open { PopupCloseBehavior::CloseOnClickOutside } else { PopupCloseBehavior::CloseOnClick };
-        let button = Button::new((label, egui::RichText::new("⏷").small().weak())).frame_when_inactive(false);
+        let closing = if stays_open {
+            PopupCloseBehavior::CloseOnClickOutside
+        } else {
+            PopupCloseBehavior::CloseOnClick
+        };
+        let button = Button::new((label, egui::RichText::new("⏷").small().weak()))
+            .frame_when_inactive(false);
         MenuButton::from_button(button)
             .config(MenuConfig::new().close_behavior(closing))
             .ui(ui, content)
@@ -27,7 +31,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        for (command, label) in [(Command::Solid, "Solid"), (Command::Wireframe, "Wireframe"), (Command::Both, "Both")]
+        for (command, label) in
+            [(Command::Solid, "Solid"), (Command::Wireframe, "Wireframe"), (Command::Both, "Both")]
         {
             tool(ui, state, actions, command, label);
         }
@@ -39,7 +44,13 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         tool(ui, state, actions, Command::Fit, "Fit");
         tool(ui, state, actions, Command::UvView, "Uv");
         if state.has_motion() {
-            tool(ui, state, actions, Command::Animate, if state.look.animated { "⏸ Pause" } else { "▶ Play" });
+            tool(
+                ui,
+                state,
+                actions,
+                Command::Animate,
+                if state.look.animated { "⏸ Pause" } else { "▶ Play" },
+            );
         }
         if let Some(api) = state.session.api {
             let chip = ui
@@ -53,18 +64,28 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn colourings(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let any = |has: fn(&Vertices) -> bool| state.session.inspection.meshes().any(|view| has(&view.mesh.vertices));
+    let any = |has: fn(&Vertices) -> bool| {
+        state.session.inspection.meshes().any(|view| has(&view.mesh.vertices))
+    };
     for &colouring in Colouring::ALL {
         let lack = match colouring {
-            Colouring::Checker if !any(|vertices| vertices.uvs().is_some()) => Some("The mesh has no uvs"),
-            Colouring::VertexColours if !any(|vertices| vertices.colors().is_some()) => Some("The mesh has no colours"),
+            Colouring::Checker if !any(|vertices| vertices.uvs().is_some()) => {
+                Some("The mesh has no uvs")
+            }
+            Colouring::VertexColours if !any(|vertices| vertices.colors().is_some()) => {
+                Some("The mesh has no colours")
+            }
             _ => None,
         };
         let button = ui.add_enabled(
             lack.is_none(),
             Button::selectable(colouring == state.look.style.colouring, colouring.label()),
         );
-        if button.on_hover_text(colouring.help()).on_disabled_hover_text(lack.unwrap_or_default()).clicked() {
+        if button
+            .on_hover_text(colouring.help())
+            .on_disabled_hover_text(lack.unwrap_or_default())
+            .clicked()
+        {
             actions.push(state.colouring(colouring));
         }
     }
@@ -78,13 +99,19 @@ fn light(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut above = toward.y.asin().to_degrees();
     let mut slide = |label: &str, value: &mut f64, reach: f64| {
         field(ui, label, "", |ui| {
-            ui.add(Slider::new(value, -reach..=reach).clamping(egui::SliderClamping::Edits).suffix("°").max_decimals(0))
-                .changed()
+            ui.add(
+                Slider::new(value, -reach..=reach)
+                    .clamping(egui::SliderClamping::Edits)
+                    .suffix("°")
+                    .max_decimals(0),
+            )
+            .changed()
         })
     };
     if slide("Around", &mut around, 180.0) | slide("Above", &mut above, 89.0) {
         let (around, above) = (around.to_radians(), above.to_radians());
-        look.style.sun = Some(DVec3::new(around.sin() * above.cos(), above.sin(), around.cos() * above.cos()));
+        look.style.sun =
+            Some(DVec3::new(around.sin() * above.cos(), above.sin(), around.cos() * above.cos()));
         actions.push(Action::SetLook(look));
     }
     ui.weak("Or hold Ctrl and drag in the viewport.");

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use egui::emath::RectTransform;
-use egui::{Align2, Color32, ColorImage, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, pos2, vec2};
+use egui::{
+    Align2, Color32, ColorImage, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, pos2, vec2,
+};
 
 use super::overlay::{fill, outline, tag};
 use crate::analysis::{Kind, Severity};
@@ -37,7 +39,8 @@ pub struct UvView {
 struct Flat<'a> {
     view: &'a MeshView,
     uvs: &'a Attribute,
-    /// That of the chosen draw. Triangles of other materials lie on other textures, and are left out.
+    /// That of the chosen draw. Triangles of other materials lie on other textures, and are left
+    /// out.
     material: Option<MaterialId>,
     texture_from_uv: glam::Affine2,
     screen_from_uv: RectTransform,
@@ -54,30 +57,39 @@ impl Flat<'_> {
     }
 
     fn corners(&self, triangle: usize) -> Option<[Pos2; 3]> {
-        let [a, b, c] = self.view.census.assembly.corners[triangle].map(|vertex| self.vertex(vertex));
+        let [a, b, c] =
+            self.view.census.assembly.corners[triangle].map(|vertex| self.vertex(vertex));
         Some([a?, b?, c?])
     }
 
     fn real(&self) -> impl Iterator<Item = (usize, [Pos2; 3])> {
         let MeshView { mesh, census, .. } = self.view;
-        let material = |triangle: usize| mesh.draw(census.assembly.segment_of(triangle).draw).origin.material;
+        let material =
+            |triangle: usize| mesh.draw(census.assembly.segment_of(triangle).draw).origin.material;
         self.shown
             .clone()
-            .filter(move |&triangle| census.kinds[triangle] == Kind::Real && material(triangle) == self.material)
+            .filter(move |&triangle| {
+                census.kinds[triangle] == Kind::Real && material(triangle) == self.material
+            })
             .filter_map(|triangle| Some((triangle, self.corners(triangle)?)))
     }
 
-    /// The smallest triangle under the pointer, since a seam's lies across many, or one of its corners.
+    /// The smallest triangle under the pointer, since a seam's lies across many, or one of its
+    /// corners.
     fn pick(&self, pointer: Pos2) -> Option<Pick> {
         let holds = |&[a, b, c]: &[Pos2; 3]| {
-            [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| area([from, to, pointer]) * area([a, b, c]) > 0.0)
+            [[a, b], [b, c], [c, a]]
+                .iter()
+                .all(|&[from, to]| area([from, to, pointer]) * area([a, b, c]) > 0.0)
         };
         let (triangle, corners) = self
             .real()
             .filter(|(_, corners)| holds(corners))
             .min_by(|a, b| area(a.1).abs().total_cmp(&area(b.1).abs()))?;
-        let corner =
-            corners.iter().position(|corner| corner.distance(pointer) < 6.0).filter(|_| area(corners).abs() > 400.0);
+        let corner = corners
+            .iter()
+            .position(|corner| corner.distance(pointer) < 6.0)
+            .filter(|_| area(corners).abs() > 400.0);
         Some(corner.map_or(Pick::Triangle(TriangleId::new(triangle)), |corner| {
             Pick::Vertex(VertexId(self.view.census.assembly.corners[triangle][corner]))
         }))
@@ -92,9 +104,12 @@ fn area([a, b, c]: [Pos2; 3]) -> f32 {
 impl UvView {
     pub fn show(&mut self, ui: &mut Ui, rect: Rect, state: &State, actions: &mut Actions) {
         let (colours, painter) = (Colours::of(ui), ui.painter_at(rect));
-        let draw = state.view().and_then(|view| Some((view, view.mesh.draws.get(state.focus().draw.index())?)));
-        let material =
-            draw.and_then(|(view, draw)| state.session.inspection.material(state.focus().part, &view.mesh, draw));
+        let draw = state
+            .view()
+            .and_then(|view| Some((view, view.mesh.draws.get(state.focus().draw.index())?)));
+        let material = draw.and_then(|(view, draw)| {
+            state.session.inspection.material(state.focus().part, &view.mesh, draw)
+        });
         let mapping = material.map(|material| material.mapping).unwrap_or_default();
         let uvs = draw.and_then(|(view, _)| view.mesh.attribute(&Semantic::Uv(mapping.uv_set)));
         let Some(((view, draw), uvs)) = draw.zip(uvs) else {
@@ -107,7 +122,9 @@ impl UvView {
             Vec2::splat((rect.size().min_elem() - 48.0).max(16.0) * self.zoom.exp()),
         );
         let total = view.census.kinds.len();
-        let first = state.triangle().map_or(0, |triangle| triangle.index() / MOST_TRIANGLES * MOST_TRIANGLES);
+        let first = state
+            .triangle()
+            .map_or(0, |triangle| triangle.index() / MOST_TRIANGLES * MOST_TRIANGLES);
         let flat = Flat {
             view,
             uvs,
@@ -118,7 +135,9 @@ impl UvView {
         };
 
         painter.rect_filled(rect, 0, colours.backdrop());
-        let texture = material.and_then(|material| material.texture.clone()).filter(|texture| texture.pixels().is_ok());
+        let texture = material
+            .and_then(|material| material.texture.clone())
+            .filter(|texture| texture.pixels().is_ok());
         if let Some(image) = self.image(ui, texture.unwrap_or_else(|| CHECKER.clone())) {
             painter.image(image, square, UNIT, Color32::WHITE.gamma_multiply(0.4));
         }
@@ -126,23 +145,40 @@ impl UvView {
         painter.text(square.right_bottom(), Align2::RIGHT_TOP, "1, 1", SMALL, colours.weak);
         let usual = flat.real().map(|(_, corners)| area(corners).signum()).sum::<f32>();
         for (_, corners) in flat.real() {
-            // A triangle that is mirrored against most shows the texture backwards, as across a shared seam.
+            // A triangle that is mirrored against most shows the texture backwards, as across a
+            // shared seam.
             let colour = if area(corners) * usual < 0.0 {
                 colours.severity(Severity::Warning)
             } else {
                 rgb(colours.palette.wire)
             };
-            outline(&painter, &corners, Stroke::new(if flat.shown.len() > 2000 { 0.5 } else { 1.0 }, colour));
+            outline(
+                &painter,
+                &corners,
+                Stroke::new(if flat.shown.len() > 2000 { 0.5 } else { 1.0 }, colour),
+            );
         }
         let mut faces = egui::Mesh::default();
-        let group = state.selection.group.triangles.iter().filter_map(|triangle| flat.corners(triangle.index()));
+        let group = state
+            .selection
+            .group
+            .triangles
+            .iter()
+            .filter_map(|triangle| flat.corners(triangle.index()));
         for corners in group {
             fill(&mut faces, &corners, colours.accent().gamma_multiply(0.25));
         }
-        for (target, strength) in
-            state.hover_here().map(|hover| (hover, 0.25)).into_iter().chain([(state.target(), 0.55)])
+        for (target, strength) in state
+            .hover_here()
+            .map(|hover| (hover, 0.25))
+            .into_iter()
+            .chain([(state.target(), 0.55)])
         {
-            for corners in target.triangle(view).and_then(|triangle| flat.corners(triangle.index())).into_iter() {
+            for corners in target
+                .triangle(view)
+                .and_then(|triangle| flat.corners(triangle.index()))
+                .into_iter()
+            {
                 fill(&mut faces, &corners, colours.accent().gamma_multiply(strength));
                 outline(&painter, &corners, Stroke::new(4.0 * strength, colours.accent()));
             }
@@ -165,7 +201,10 @@ impl UvView {
             colours.text,
         );
 
-        let pick = response.hover_pos().filter(|_| !response.dragged()).and_then(|pointer| flat.pick(pointer));
+        let pick = response
+            .hover_pos()
+            .filter(|_| !response.dragged())
+            .and_then(|pointer| flat.pick(pointer));
         actions.extend(pick.map(|pick| Action::Hover(state.target().with(pick))));
         if response.clicked() {
             actions.push(Action::Select(Target { pick, ..state.target() }));
@@ -175,9 +214,11 @@ impl UvView {
     fn steer(&mut self, ui: &Ui, response: &egui::Response) {
         self.offset += response.drag_delta();
         if let Some(pointer) = response.hover_pos() {
-            let zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y / 280.0 + input.zoom_delta().ln()))
-                .clamp(-3.0, 6.0);
-            self.offset += (self.offset - (pointer - response.rect.center())) * ((zoom - self.zoom).exp() - 1.0);
+            let zoom = (self.zoom
+                + ui.input(|input| input.smooth_scroll_delta.y / 280.0 + input.zoom_delta().ln()))
+            .clamp(-3.0, 6.0);
+            self.offset += (self.offset - (pointer - response.rect.center()))
+                * ((zoom - self.zoom).exp() - 1.0);
             self.zoom = zoom;
         }
         if response.double_clicked() {

@@ -39,19 +39,27 @@ struct Planner<'a> {
     entered: Vec<u32>,
     /// For each vertex, the length of `entered` after it last entered.
     entered_at: Vec<u32>,
-    /// What a trial has to undo: its triangles, and the vertices it brought in with their old `entered_at`.
+    /// What a trial has to undo: its triangles, and the vertices it brought in with their old
+    /// `entered_at`.
     path: Vec<Side>,
     displaced: Vec<(u32, u32)>,
 }
 
-pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Progress) -> Result<Strips, Cancelled> {
+pub fn strips(
+    graph: &Graph,
+    vertex_count: usize,
+    guide: &Links,
+    progress: &Progress,
+) -> Result<Strips, Cancelled> {
     progress.begin("Ordering strips for the cache")?;
     let mut strips = Strips::with_capacity(graph.len());
     let corners = |triangle: usize| Side::of(triangle).map(|side| graph.start(side) as usize);
     let mut planner = Planner {
         graph,
         guide,
-        is_taken: (0..graph.len()).map(|t| corners(t).iter().any(|&vertex| vertex >= vertex_count)).collect(),
+        is_taken: (0..graph.len())
+            .map(|t| corners(t).iter().any(|&vertex| vertex >= vertex_count))
+            .collect(),
         live: vec![0; vertex_count + 1],
         entered: vec![vertex_count as u32; SIZE],
         entered_at: vec![0; vertex_count],
@@ -79,9 +87,18 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
             let triangles = &mut around[vertex as usize];
             // Looking at a few keeps the hub of a fan from going quadratic.
             while triangles.pop_if(|&mut triangle| planner.is_taken[triangle as usize]).is_some() {}
-            starts.extend(triangles.iter().rev().take(12).map(|&t| t as usize).filter(|&t| !planner.is_taken[t]));
+            starts.extend(
+                triangles
+                    .iter()
+                    .rev()
+                    .take(12)
+                    .map(|&t| t as usize)
+                    .filter(|&t| !planner.is_taken[t]),
+            );
         };
-        planner.entered[planner.entered.len() - SIZE..].iter().for_each(|&vertex| gather(vertex, &mut starts));
+        planner.entered[planner.entered.len() - SIZE..]
+            .iter()
+            .for_each(|&vertex| gather(vertex, &mut starts));
         // With nothing free near the cache, go back to the latest place that has something.
         while let Some(vertex) = recent.pop_if(|_| starts.is_empty()) {
             gather(vertex, &mut starts);
@@ -100,7 +117,12 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
             starts.retain(on_rim);
         }
 
-        let mut best = Plan { cost: f32::INFINITY, exit: Side::new(starts[0], 0), course: Course::Guided, length: 1 };
+        let mut best = Plan {
+            cost: f32::INFINITY,
+            exit: Side::new(starts[0], 0),
+            course: Course::Guided,
+            length: 1,
+        };
         for exit in starts.iter().flat_map(|&triangle| Side::of(triangle)) {
             for course in [Course::Guided, Course::Hugging] {
                 let (cost, length) = planner.walk(exit, course, LONGEST);
@@ -113,7 +135,8 @@ pub fn strips(graph: &Graph, vertex_count: usize, guide: &Links, progress: &Prog
         planner.walk(best.exit, best.course, best.length);
         let mut exits = planner.path[..best.length - 1].iter().copied();
         strips.push_path(graph, best.exit.triangle(), exits.next(), |_| exits.next());
-        // A strip may open with two vertices exchanged, which at the edge of the cache decides every later hit.
+        // A strip may open with two vertices exchanged, which at the edge of the cache decides
+        // every later hit.
         planner.unsubmit();
         for &vertex in strips.last() {
             planner.submit(vertex);
@@ -145,8 +168,10 @@ impl Planner<'_> {
         }
         let evicted = self.entered[self.entered.len() - SIZE];
         self.entered.push(vertex);
-        self.displaced
-            .push((vertex, std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32)));
+        self.displaced.push((
+            vertex,
+            std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32),
+        ));
         MISS + if self.live[evicted as usize] > 0 { EVICTION } else { 0.0 }
     }
 
@@ -182,10 +207,12 @@ impl Planner<'_> {
         }
     }
 
-    /// Draws up to `most` triangles, and returns the cost for each triangle and the length of the best prefix.
+    /// Draws up to `most` triangles, and returns the cost for each triangle and the length of the
+    /// best prefix.
     fn walk(&mut self, mut exit: Side, course: Course, most: usize) -> (f32, usize) {
         let mut cost = STRIP + 1.0 + self.take(exit.triangle());
-        for vertex in [self.graph.apex(exit), self.graph.start(exit), self.graph.start(exit.next())] {
+        for vertex in [self.graph.apex(exit), self.graph.start(exit), self.graph.start(exit.next())]
+        {
             cost += self.submit(vertex);
         }
         self.path.push(exit);
@@ -195,8 +222,11 @@ impl Planner<'_> {
             let each = cost / (self.path.len() + 1) as f32;
             best = if each < best.0 { (each, self.path.len() + 1) } else { best };
 
-            let (straight, swapped) =
-                if went_next { (entry.previous(), entry.next()) } else { (entry.next(), entry.previous()) };
+            let (straight, swapped) = if went_next {
+                (entry.previous(), entry.next())
+            } else {
+                (entry.next(), entry.previous())
+            };
             let rank = |side: Side| {
                 let Some(twin) = self.free_twin(side) else { return usize::MAX };
                 match course {

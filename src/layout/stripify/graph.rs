@@ -48,7 +48,9 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(triangles: &'a [[u32; 3]], vertex_count: usize) -> Self {
         let mut twins = Adjacency::new(triangles, vertex_count).into_twins(triangles);
-        twins.iter_mut().for_each(|twin| *twin = if *twin == BORDER { BORDER } else { *twin + *twin / 3 });
+        twins
+            .iter_mut()
+            .for_each(|twin| *twin = if *twin == BORDER { BORDER } else { *twin + *twin / 3 });
         Self { corners: triangles.as_flattened(), twins }
     }
 

@@ -1,4 +1,5 @@
-//! Follows the source's own order. A mesh that was written row by row has its best strips along those rows.
+//! Follows the source's own order. A mesh that was written row by row has its best strips along
+//! those rows.
 
 use super::graph::{Graph, Side};
 use super::links::Links;
@@ -25,7 +26,9 @@ pub fn cover<'a>(graph: &'a Graph) -> Option<Links<'a>> {
         for mut triangle in [first; 2] {
             let earliest = |triangle: usize, is_taken: &[bool]| {
                 let entries = Side::of(triangle).into_iter().filter_map(|side| graph.twin(side));
-                entries.filter(|entry| !is_taken[entry.triangle()]).min_by_key(|entry| entry.triangle())
+                entries
+                    .filter(|entry| !is_taken[entry.triangle()])
+                    .min_by_key(|entry| entry.triangle())
             };
             while let Some(entry) = earliest(triangle, &is_taken) {
                 links.link(entry);

@@ -46,7 +46,9 @@ impl<'a> Links<'a> {
 
     /// The sides by which a path or loop leaves each triangle, from `exit` on.
     fn exits(&self, exit: Side) -> impl Iterator<Item = Side> {
-        std::iter::successors(Some(exit), move |&side| self.other(self.graph.twin(side)?).filter(|&next| next != exit))
+        std::iter::successors(Some(exit), move |&side| {
+            self.other(self.graph.twin(side)?).filter(|&next| next != exit)
+        })
     }
 
     /// Whether the triangles on both sides of a crossed edge turn about the same vertex.
@@ -59,15 +61,28 @@ impl<'a> Links<'a> {
 
     fn swaps_around(&self, triangles: &[usize]) -> i32 {
         let weight = |side: Side| {
-            if self.graph.twin(side).is_some_and(|twin| triangles.contains(&twin.triangle())) { 1 } else { 2 }
+            if self.graph.twin(side).is_some_and(|twin| triangles.contains(&twin.triangle())) {
+                1
+            } else {
+                2
+            }
         };
-        triangles.iter().flat_map(|&t| Side::of(t)).filter(|&side| self.is_swap(side)).map(weight).sum::<i32>() / 2
+        triangles
+            .iter()
+            .flat_map(|&t| Side::of(t))
+            .filter(|&side| self.is_swap(side))
+            .map(weight)
+            .sum::<i32>()
+            / 2
     }
 
-    /// The change in indices from cutting a loop at `cut` and, if given, joining a path's end on at `onto`.
+    /// The change in indices from cutting a loop at `cut` and, if given, joining a path's end on at
+    /// `onto`.
     fn try_opening(&mut self, cut: Side, onto: Option<Side>, strip_cost: i32) -> i32 {
         let across = |side: Side| self.graph.twin(side).map(Side::triangle);
-        let touched = Vec::from_iter([Some(cut.triangle()), across(cut), onto.and_then(across)].into_iter().flatten());
+        let touched = Vec::from_iter(
+            [Some(cut.triangle()), across(cut), onto.and_then(across)].into_iter().flatten(),
+        );
         let before = self.swaps_around(&touched);
         self.unlink(cut);
         if let Some(side) = onto {
@@ -81,7 +96,8 @@ impl<'a> Links<'a> {
         after - before + if onto.is_some() { 0 } else { strip_cost }
     }
 
-    /// Opens every loop where that costs least: onto the end of a path beside it, or else at a run of swaps.
+    /// Opens every loop where that costs least: onto the end of a path beside it, or else at a run
+    /// of swaps.
     pub fn open_loops(&mut self, strip_cost: i32) {
         for first in self.loops() {
             let exits = Vec::from_iter(self.exits(first));
@@ -89,7 +105,11 @@ impl<'a> Links<'a> {
             for exit in exits {
                 let Some(entry) = self.other(exit) else { continue };
                 let free = if exit.next() == entry { exit.previous() } else { exit.next() };
-                let onto = self.graph.twin(free).filter(|twin| self.degree(twin.triangle()) < 2).map(|_| free);
+                let onto = self
+                    .graph
+                    .twin(free)
+                    .filter(|twin| self.degree(twin.triangle()) < 2)
+                    .map(|_| free);
                 for (cut, onto) in [(exit, None), (exit, onto), (entry, onto)] {
                     let cost = self.try_opening(cut, onto, strip_cost);
                     if cost < least_cost {
@@ -115,7 +135,9 @@ impl<'a> Links<'a> {
         for degree in [1, 2] {
             for triangle in 0..self.graph.len() {
                 let is_new = !seen[triangle] && self.degree(triangle) == degree;
-                let Some(first) = is_new.then(|| self.first_exit(triangle)).flatten() else { continue };
+                let Some(first) = is_new.then(|| self.first_exit(triangle)).flatten() else {
+                    continue;
+                };
                 seen[triangle] = true;
                 for entry in self.exits(first).filter_map(|exit| self.graph.twin(exit)) {
                     seen[entry.triangle()] = true;
@@ -134,7 +156,10 @@ impl<'a> Links<'a> {
         let mut is_done = vec![false; self.graph.len()];
         for triangle in (0..self.graph.len()).filter(|&triangle| self.degree(triangle) < 2) {
             if !is_done[triangle] {
-                let last = strips.push_path(self.graph, triangle, self.first_exit(triangle), |entry| self.other(entry));
+                let last =
+                    strips.push_path(self.graph, triangle, self.first_exit(triangle), |entry| {
+                        self.other(entry)
+                    });
                 is_done[last] = true;
             }
         }

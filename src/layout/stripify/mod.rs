@@ -42,9 +42,11 @@ pub enum Join {
     Restart,
 }
 
-/// One strip that draws exactly these triangles with their winding, apart from those that repeat an index.
+/// One strip that draws exactly these triangles with their winding, apart from those that repeat an
+/// index.
 ///
-/// Any input is safe. Triangles with an index of `vertex_count` or more are kept as strips of their own.
+/// Any input is safe. Triangles with an index of `vertex_count` or more are kept as strips of their
+/// own.
 ///
 /// ```
 /// use stripscope::{Effort, Join, stripify};
@@ -52,7 +54,12 @@ pub enum Join {
 /// let quad = [[0, 1, 2], [2, 1, 3]];
 /// assert_eq!(stripify(&quad, 4, Join::Restart, Effort::Fast).len(), 4);
 /// ```
-pub fn stripify(triangles: &[[u32; 3]], vertex_count: usize, join: Join, effort: Effort) -> Vec<u32> {
+pub fn stripify(
+    triangles: &[[u32; 3]],
+    vertex_count: usize,
+    join: Join,
+    effort: Effort,
+) -> Vec<u32> {
     let mut triangles = std::borrow::Cow::from(triangles);
     if triangles.iter().any(|&corners| repeats_index(corners)) {
         triangles.to_mut().retain(|&corners| !repeats_index(corners));
@@ -71,16 +78,28 @@ pub fn candidates(
 ) -> Result<Vec<Strips>, Cancelled> {
     progress.begin("Making strips")?;
     let graph = Graph::new(triangles, vertex_count);
-    let quick = || in_order::cover(&graph).into_iter().chain([greedy::cover(&graph)]).map(links::Links::into_strips);
+    let quick = || {
+        in_order::cover(&graph)
+            .into_iter()
+            .chain([greedy::cover(&graph)])
+            .map(links::Links::into_strips)
+    };
     let annealed = |schedule| anneal::cover(&graph, join, schedule, progress);
     Ok(match effort {
         Effort::Fast => quick().collect(),
         Effort::Smallest => quick().chain([annealed(anneal::THOROUGH)?.into_strips()]).collect(),
-        Effort::Cache => vec![cache::strips(&graph, vertex_count, &annealed(anneal::BRIEF)?, progress)?],
+        Effort::Cache => {
+            vec![cache::strips(&graph, vertex_count, &annealed(anneal::BRIEF)?, progress)?]
+        }
     })
 }
 
-pub fn shortest(candidates: impl Iterator<Item = Strips>, join: Join, effort: Effort, vertex_count: usize) -> Vec<u32> {
+pub fn shortest(
+    candidates: impl Iterator<Item = Strips>,
+    join: Join,
+    effort: Effort,
+    vertex_count: usize,
+) -> Vec<u32> {
     let joined = candidates.map(|strips| match (join, effort) {
         (Join::Restart, _) => strips.with_restarts(effort != Effort::Cache),
         (Join::Stitch, Effort::Cache) => strips.stitched_in_order(),

@@ -4,7 +4,8 @@ use super::graph::{Graph, Side};
 use crate::assembly::repeats_index;
 use crate::layout::batch::CUT;
 
-/// A strip has its source's winding when it starts on an even slot, or on an odd one if it is `flipped`.
+/// A strip has its source's winding when it starts on an even slot, or on an odd one if it is
+/// `flipped`.
 #[derive(Clone, Copy)]
 struct Strip<'a> {
     indices: &'a [u32],
@@ -15,7 +16,11 @@ struct Strip<'a> {
 impl Strip<'_> {
     /// Reversal flips a strip of odd length and leaves one of even length as it was.
     fn reversed(self) -> Self {
-        Self { flipped: self.flipped ^ (self.indices.len() % 2 == 1), backwards: !self.backwards, ..self }
+        Self {
+            flipped: self.flipped ^ (self.indices.len() % 2 == 1),
+            backwards: !self.backwards,
+            ..self
+        }
     }
 
     fn at(&self, i: usize) -> u32 {
@@ -23,10 +28,15 @@ impl Strip<'_> {
     }
 
     fn write(&self, out: &mut Vec<u32>) {
-        if self.backwards { out.extend(self.indices.iter().rev()) } else { out.extend_from_slice(self.indices) }
+        if self.backwards {
+            out.extend(self.indices.iter().rev())
+        } else {
+            out.extend_from_slice(self.indices)
+        }
     }
 
-    /// The fewest indices that stitch this strip on after `out`. A shared vertex makes a join shorter.
+    /// The fewest indices that stitch this strip on after `out`. A shared vertex makes a join
+    /// shorter.
     fn join_length(&self, out: &[u32]) -> usize {
         let least = match *out {
             [.., last] if last == self.at(0) => 0,
@@ -76,7 +86,8 @@ impl Strips {
         self.ends.push((self.indices.len() as u32, flipped));
     }
 
-    /// Adds the path that leaves `first` by `exit` and each later triangle by `leave(entry)`. Returns its last triangle.
+    /// Adds the path that leaves `first` by `exit` and each later triangle by `leave(entry)`.
+    /// Returns its last triangle.
     pub fn push_path(
         &mut self,
         graph: &Graph,
@@ -91,7 +102,8 @@ impl Strips {
         while let Some(entry) = exit.and_then(|exit| graph.twin(exit)) {
             (exit, last) = (leave(entry), entry.triangle());
             // The strip must stand on the vertex that the entry shares with the exit.
-            let pivot = exit.map(|exit| graph.start(if exit == entry.next() { exit } else { entry }));
+            let pivot =
+                exit.map(|exit| graph.start(if exit == entry.next() { exit } else { entry }));
             match pivot.filter(|pivot| Some(pivot) != self.indices.last()) {
                 Some(_) if self.indices.len() == start + 3 => {
                     self.indices.swap(start + 1, start + 2);
@@ -128,13 +140,17 @@ impl Strips {
     pub fn limited(&self, longest: usize) -> Self {
         let mut pieces = Self::default();
         for Strip { indices, flipped, .. } in self.iter() {
-            let is_swap = |at: usize| repeats_index([indices[at], indices[at + 1], indices[at + 2]]);
+            let is_swap =
+                |at: usize| repeats_index([indices[at], indices[at + 1], indices[at + 2]]);
             let mut start = 0;
             while let Some(at) = (start..indices.len() - 2).find(|&at| !is_swap(at)) {
                 let flipped = flipped ^ (at % 2 == 1);
                 let mut length = longest.min(indices.len() - at);
-                // A flipped piece of even length will need a pad, and no piece should end on a swap.
-                while length > 3 && (is_swap(at + length - 3) || flipped && length % 2 == 0 && length == longest) {
+                // A flipped piece of even length will need a pad, and no piece should end on a
+                // swap.
+                while length > 3
+                    && (is_swap(at + length - 3) || flipped && length % 2 == 0 && length == longest)
+                {
                     length -= 1;
                 }
                 let piece = Strip { indices: &indices[at..at + length], flipped, backwards: false };
@@ -166,7 +182,8 @@ impl Strips {
         out
     }
 
-    /// Takes next a strip that shares a vertex with the end so far, or else one whose winding suits the slot.
+    /// Takes next a strip that shares a vertex with the end so far, or else one whose winding suits
+    /// the slot.
     pub fn stitched(&self, vertex_count: usize) -> Vec<u32> {
         const NONE: u32 = u32::MAX;
         // For each vertex, a chain of the strips that have it among their first or last two.
@@ -175,11 +192,17 @@ impl Strips {
         // Strips of even length by their winding, then those of odd length, which suit any slot.
         let mut waiting: [Vec<usize>; 3] = Default::default();
         for (i, strip) in self.iter().enumerate() {
-            for vertex in [strip.at(0), strip.at(1), strip.reversed().at(0), strip.reversed().at(1)] {
+            for vertex in [strip.at(0), strip.at(1), strip.reversed().at(0), strip.reversed().at(1)]
+            {
                 let entry = earlier.len() as u32;
-                earlier.push(latest.get_mut(vertex as usize).map_or(NONE, |latest| std::mem::replace(latest, entry)));
+                earlier.push(
+                    latest
+                        .get_mut(vertex as usize)
+                        .map_or(NONE, |latest| std::mem::replace(latest, entry)),
+                );
             }
-            waiting[if strip.indices.len() % 2 == 1 { 2 } else { usize::from(strip.flipped) }].push(i);
+            waiting[if strip.indices.len() % 2 == 1 { 2 } else { usize::from(strip.flipped) }]
+                .push(i);
         }
         waiting.iter_mut().for_each(|strips| strips.reverse());
 
@@ -193,13 +216,21 @@ impl Strips {
                 let follow = |entry: u32| Some(entry).filter(|&entry| entry != NONE);
                 let first = latest.get(*vertex as usize).copied().and_then(follow);
                 // A bounded look keeps the hub of a fan from going quadratic.
-                std::iter::successors(first, |&entry| Some(earlier[entry as usize]).filter(|&e| e != NONE)).take(8)
+                std::iter::successors(first, |&entry| {
+                    Some(earlier[entry as usize]).filter(|&e| e != NONE)
+                })
+                .take(8)
             };
             let touching = out.iter().rev().take(2).flat_map(chain).map(|entry| entry as usize / 4);
-            let candidates = touching.chain(waiting.iter().filter_map(|strips| strips.last().copied()));
-            let both_ways =
-                candidates.filter(|&i| !is_used[i]).flat_map(|i| [(i, self.get(i)), (i, self.get(i).reversed())]);
-            let Some((i, strip)) = both_ways.min_by_key(|(_, strip)| strip.join_length(&out)) else { return out };
+            let candidates =
+                touching.chain(waiting.iter().filter_map(|strips| strips.last().copied()));
+            let both_ways = candidates
+                .filter(|&i| !is_used[i])
+                .flat_map(|i| [(i, self.get(i)), (i, self.get(i).reversed())]);
+            let Some((i, strip)) = both_ways.min_by_key(|(_, strip)| strip.join_length(&out))
+            else {
+                return out;
+            };
             is_used[i] = true;
             strip.stitch_onto(&mut out);
         }

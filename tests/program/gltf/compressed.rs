@@ -1,21 +1,26 @@
 //! Draco and meshopt data, packed here by those libraries' encoders.
 
 use draco_core::{
-    DataType, EncoderBuffer, EncoderOptions, FaceIndex, GeometryAttributeType, Mesh, MeshEncoder, PointAttribute,
-    PointIndex,
+    DataType, EncoderBuffer, EncoderOptions, FaceIndex, GeometryAttributeType, Mesh, MeshEncoder,
+    PointAttribute, PointIndex,
 };
 use serde_json::json;
 
 use super::file::{F32, Gltf, U16};
 use crate::{folder, run};
 
-const POSITIONS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.0, 0.0], [2.0, 1.0, 0.5]];
+const POSITIONS: [[f32; 3]; 4] =
+    [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.0, 0.0], [2.0, 1.0, 0.5]];
 const INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
 
 fn plain() -> Gltf {
     let mut gltf = Gltf::new();
-    let (positions, indices) = (gltf.bounded("VEC3", &POSITIONS), gltf.accessor(U16, "SCALAR", &INDICES));
-    gltf.add("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}, "indices": indices}]}));
+    let (positions, indices) =
+        (gltf.bounded("VEC3", &POSITIONS), gltf.accessor(U16, "SCALAR", &INDICES));
+    gltf.add(
+        "meshes",
+        json!({"primitives": [{"attributes": {"POSITION": positions}, "indices": indices}]}),
+    );
     gltf
 }
 
@@ -41,15 +46,18 @@ fn meshopt_data_is_decoded() {
     let vertices = meshopt::encode_vertex_buffer(&POSITIONS).unwrap();
     let triangles = meshopt::encode_index_buffer(&INDICES.map(u32::from), POSITIONS.len()).unwrap();
     let mut gltf = Gltf { data: Vec::new(), ..plain() };
-    let views = [(vertices, "ATTRIBUTES", 12, POSITIONS.len()), (triangles, "TRIANGLES", 2, INDICES.len())];
+    let views =
+        [(vertices, "ATTRIBUTES", 12, POSITIONS.len()), (triangles, "TRIANGLES", 2, INDICES.len())];
     for (view, (packed, mode, stride, count)) in views.into_iter().enumerate() {
-        let extension = json!({"buffer": 0, "byteOffset": gltf.append(&packed), "byteLength": packed.len(),
+        let extension = json!({"buffer": 0, "byteOffset": gltf.append(&packed),
+            "byteLength": packed.len(),
             "byteStride": stride, "count": count, "mode": mode});
         gltf.json["bufferViews"][view]["buffer"] = 1.into();
-        gltf.json["bufferViews"][view]["extensions"] = json!({"EXT_meshopt_compression": extension});
+        gltf.json["bufferViews"][view]["extensions"] =
+            json!({"EXT_meshopt_compression": extension});
     }
-    gltf.json["buffers"] =
-        json!([{}, {"byteLength": 60, "extensions": {"EXT_meshopt_compression": {"fallback": true}}}]);
+    gltf.json["buffers"] = json!([{}, {"byteLength": 60,
+        "extensions": {"EXT_meshopt_compression": {"fallback": true}}}]);
     assert_comes_out_plain(gltf, "EXT_meshopt_compression");
 }
 

@@ -51,16 +51,25 @@ impl Gltf {
 
     pub fn view(&mut self, bytes: &[u8]) -> usize {
         let offset = self.append(bytes);
-        self.add("bufferViews", json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}))
+        self.add(
+            "bufferViews",
+            json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}),
+        )
     }
 
     pub fn accessor<T: bytemuck::Pod>(&mut self, component: u32, kind: &str, rows: &[T]) -> usize {
         let view = self.view(bytemuck::cast_slice(rows));
-        let entry = json!({"bufferView": view, "componentType": component, "type": kind, "count": rows.len()});
+        let entry = json!({"bufferView": view, "componentType": component, "type": kind,
+            "count": rows.len()});
         self.add("accessors", entry)
     }
 
-    pub fn normalized<T: bytemuck::Pod>(&mut self, component: u32, kind: &str, rows: &[T]) -> usize {
+    pub fn normalized<T: bytemuck::Pod>(
+        &mut self,
+        component: u32,
+        kind: &str,
+        rows: &[T],
+    ) -> usize {
         let accessor = self.accessor(component, kind, rows);
         self.json["accessors"][accessor]["normalized"] = true.into();
         accessor
@@ -89,7 +98,10 @@ impl Gltf {
         let mut json = self.json.clone();
         let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(&self.data));
         let others = items(&self.json["buffers"]).iter().skip(1).cloned();
-        json["buffers"] = [json!({"uri": uri, "byteLength": self.data.len()})].into_iter().chain(others).collect();
+        json["buffers"] = [json!({"uri": uri, "byteLength": self.data.len()})]
+            .into_iter()
+            .chain(others)
+            .collect();
         std::fs::write(path, json.to_string()).unwrap();
     }
 
@@ -97,7 +109,10 @@ impl Gltf {
         let bytes = std::fs::read(path).unwrap();
         if bytes.starts_with(b"glTF") {
             let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
-            return Self { json: serde_json::from_slice(&bytes[20..end]).unwrap(), data: bytes[end + 8..].into() };
+            return Self {
+                json: serde_json::from_slice(&bytes[20..end]).unwrap(),
+                data: bytes[end + 8..].into(),
+            };
         }
         let json: Value = serde_json::from_slice(&bytes).unwrap();
         let (_, encoded) = json["buffers"][0]["uri"].as_str().unwrap().split_once(',').unwrap();
@@ -122,7 +137,8 @@ impl Gltf {
             "MAT4" => 16 * component,
             vector => vector[3..].parse::<usize>().unwrap() * component,
         };
-        let stride = index(&self.json["bufferViews"][index(&accessor["bufferView"])]["byteStride"]).max(size);
+        let stride = index(&self.json["bufferViews"][index(&accessor["bufferView"])]["byteStride"])
+            .max(size);
         let bytes = &self.bytes_of(&accessor["bufferView"])[index(&accessor["byteOffset"])..];
         (0..index(&accessor["count"])).map(|row| &bytes[row * stride..][..size]).collect()
     }
@@ -139,14 +155,19 @@ impl Gltf {
                 }
             }
             columns.sort();
-            let vertex = |at: usize| Vec::from_iter(columns.iter().map(|(name, rows)| (name.clone(), rows[at].into())));
-            let little_endian = |row: &&[u8]| row.iter().rev().fold(0, |sum, &byte| sum << 8 | byte as usize);
+            let vertex = |at: usize| {
+                Vec::from_iter(columns.iter().map(|(name, rows)| (name.clone(), rows[at].into())))
+            };
+            let little_endian =
+                |row: &&[u8]| row.iter().rev().fold(0, |sum, &byte| sum << 8 | byte as usize);
             let slots: Vec<usize> = match primitive.get("indices") {
                 Some(indices) => self.rows(indices).iter().map(little_endian).collect(),
                 None => (0..columns[0].1.len()).collect(),
             };
             let is_strip = primitive["mode"] == 5;
-            for (slot, corners) in slots.windows(3).enumerate().step_by(if is_strip { 1 } else { 3 }) {
+            for (slot, corners) in
+                slots.windows(3).enumerate().step_by(if is_strip { 1 } else { 3 })
+            {
                 let [mut a, mut b, c] = [0, 1, 2].map(|corner| vertex(corners[corner]));
                 if is_strip && slot % 2 == 1 {
                     std::mem::swap(&mut a, &mut b);

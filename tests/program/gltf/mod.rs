@@ -11,13 +11,27 @@ use file::{F32, Gltf, U16, index, items};
 use worm::{STONE, WORM};
 
 /// What holds no number of an accessor or a view, and so must come back as it was.
-const SETTING: [&str; 9] =
-    ["scene", "scenes", "nodes", "cameras", "materials", "textures", "samplers", "extensionsUsed", "extras"];
+const SETTING: [&str; 9] = [
+    "scene",
+    "scenes",
+    "nodes",
+    "cameras",
+    "materials",
+    "textures",
+    "samplers",
+    "extensionsUsed",
+    "extras",
+];
 
 /// The skins and animations, with their numbers in place of their accessors.
 fn motion(gltf: &Gltf) -> Value {
     let mut motion = json!([gltf.json["skins"][0], gltf.json["animations"][0]]);
-    for pointer in ["/0/inverseBindMatrices", "/1/samplers/0/input", "/1/samplers/0/output", "/1/samplers/1/output"] {
+    for pointer in [
+        "/0/inverseBindMatrices",
+        "/1/samplers/0/input",
+        "/1/samplers/0/output",
+        "/1/samplers/1/output",
+    ] {
         let accessor = motion.pointer_mut(pointer).unwrap();
         *accessor = json!(gltf.rows(accessor));
     }
@@ -53,8 +67,10 @@ fn every_layout_and_weld_keeps_the_rest_of_the_file() {
         }
     }
     run(&here, "convert in/worm.gltf -o worm.glb --weld").ok();
-    let vertices =
-        |file| run(&here, &format!("inspect {file} --json")).json()["meshes"][WORM]["totals"]["vertices"].take();
+    let vertices = |file| {
+        run(&here, &format!("inspect {file} --json")).json()["meshes"][WORM]["totals"]["vertices"]
+            .take()
+    };
     assert_eq!([vertices("in/worm.gltf"), vertices("worm.glb")], [84, 49]);
 }
 
@@ -70,7 +86,9 @@ fn a_repair_rewrites_only_the_broken_primitive() {
     broken.data[start..][..length].chunks_mut(2).for_each(<[u8]>::reverse);
     broken.write(here.path().join("in/worm.gltf"));
 
-    assert!(run(&here, "convert in/worm.gltf -o worm.gltf --fix").ok().out.contains("wrong-byte-order"));
+    assert!(
+        run(&here, "convert in/worm.gltf -o worm.gltf --fix").ok().out.contains("wrong-byte-order")
+    );
     let mended = Gltf::read(here.path().join("worm.gltf"));
     assert_whole(&sound, &mended);
     assert!(mended.triangles(WORM) == sound.triangles(WORM));
@@ -83,10 +101,15 @@ fn a_repair_rewrites_only_the_broken_primitive() {
 fn an_edit_of_a_vertex_is_written_with_its_new_bounds() {
     let here = folder();
     let before = worm::write(&here);
-    let edit = json!({"set-vertex": {"vertex": 0, "attribute": "positions", "component": 1, "value": "-2"}});
+    let edit = json!({"set-vertex": {"vertex": 0, "attribute": "positions", "component": 1,
+        "value": "-2"}});
     let part = json!({"name": "Worm", "source": {"file": {"path": "in/worm.gltf"}},
         "changes": [{"label": "Edit", "mesh": WORM, "edits": [edit]}]});
-    std::fs::write(here.path().join("a.stripscope"), json!({"version": 2, "parts": [part]}).to_string()).unwrap();
+    std::fs::write(
+        here.path().join("a.stripscope"),
+        json!({"version": 2, "parts": [part]}).to_string(),
+    )
+    .unwrap();
     run(&here, "convert a.stripscope -o worm.glb").ok();
     let after = Gltf::read(here.path().join("worm.glb"));
     assert_whole(&before, &after);
@@ -101,7 +124,10 @@ fn an_external_image_is_found_from_the_new_place() {
     worm::write(&here);
     std::fs::create_dir(here.path().join("out")).unwrap();
     run(&here, "convert in/worm.gltf -o out/worm.gltf").ok();
-    assert_eq!(Gltf::read(here.path().join("out/worm.gltf")).json["images"][0]["uri"], "../in/worm%20skin.png");
+    assert_eq!(
+        Gltf::read(here.path().join("out/worm.gltf")).json["images"][0]["uri"],
+        "../in/worm%20skin.png"
+    );
 }
 
 #[test]
@@ -110,7 +136,16 @@ fn other_formats_say_all_that_they_lose() {
     worm::write(&here);
     for format in ["obj", "ply", "stl", "vtk", "json", "bin", "h", "csv"] {
         let said = run(&here, &format!("convert in/worm.gltf -o worm.{format}")).ok().err;
-        let lost = ["1 skin", "1 animation", "1 camera", "material", "6 nodes", "2 scenes", "extras", "WORM_diet"];
+        let lost = [
+            "1 skin",
+            "1 animation",
+            "1 camera",
+            "material",
+            "6 nodes",
+            "2 scenes",
+            "extras",
+            "WORM_diet",
+        ];
         for thing in lost {
             assert!(said.contains(thing), "{format} is silent on {thing}: {said}");
         }
@@ -122,7 +157,10 @@ fn what_needs_a_removed_attribute_goes_with_it() {
     let here = folder();
     worm::write(&here);
     let said = run(&here, "convert in/worm.gltf -o worm.glb --without JOINTS_0,uvs").ok().err;
-    assert!(said.contains("no longer follow a skin") && said.contains("lose the textures"), "{said}");
+    assert!(
+        said.contains("no longer follow a skin") && said.contains("lose the textures"),
+        "{said}"
+    );
     let json = Gltf::read(here.path().join("worm.glb")).json;
     let names = json["meshes"][WORM]["primitives"][0]["attributes"].as_object().unwrap().keys();
     assert_eq!(Vec::from_iter(names), ["POSITION", "NORMAL", "_SEGMENT"]);
@@ -138,12 +176,16 @@ fn an_extension_that_names_slots_is_named_when_they_change() {
         json!({"CESIUM_primitive_outline": {"indices": edges}, "WORM_scars": {"slots": [3]}});
     gltf.write(here.path().join("in/worm.gltf"));
     let extensions = |layout: &str| {
-        let said = run(&here, &format!("convert in/worm.gltf -o worm.glb --layout {layout}")).ok().err;
+        let said =
+            run(&here, &format!("convert in/worm.gltf -o worm.glb --layout {layout}")).ok().err;
         let mut json = Gltf::read(here.path().join("worm.glb")).json;
         (json["meshes"][WORM]["primitives"][0]["extensions"].take(), said)
     };
     let (kept, said) = extensions("native");
-    assert!(kept == gltf.json["meshes"][WORM]["primitives"][0]["extensions"] && !said.contains("WORM"), "{said}");
+    assert!(
+        kept == gltf.json["meshes"][WORM]["primitives"][0]["extensions"] && !said.contains("WORM"),
+        "{said}"
+    );
     let (kept, said) = extensions("strip");
     assert_eq!(kept, json!({"WORM_scars": {"slots": [3]}}));
     assert!(said.contains("CESIUM_primitive_outline") && said.contains("WORM_scars"), "{said}");
@@ -187,15 +229,18 @@ fn only_what_hides_the_geometry_is_refused() {
         gltf.json["meshes"][0]["primitives"][0]["attributes"]["_STRAIN"] = matrices.into();
     });
     assert!(with_matrices.ok().out.contains("1 real"));
-    let for_textures = inspect(&|gltf| gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu"]));
+    let for_textures =
+        inspect(&|gltf| gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu"]));
     assert!(for_textures.ok().out.contains("requires `KHR_texture_basisu`"));
     let packed = inspect(&|gltf| {
         gltf.json["extensionsRequired"] = json!(["ACME_squeeze"]);
         gltf.json["accessors"][0].as_object_mut().unwrap().remove("bufferView");
-        gltf.json["meshes"][0]["primitives"][0]["extensions"] = json!({"ACME_squeeze": {"bufferView": 0}});
+        gltf.json["meshes"][0]["primitives"][0]["extensions"] =
+            json!({"ACME_squeeze": {"bufferView": 0}});
     });
     packed.refused("ACME_squeeze");
-    inspect(&|gltf| gltf.json = json!({"asset": {"version": "1.0"}, "meshes": {"a": {}}})).refused("version 1");
+    inspect(&|gltf| gltf.json = json!({"asset": {"version": "1.0"}, "meshes": {"a": {}}}))
+        .refused("version 1");
 }
 
 #[test]
@@ -205,7 +250,10 @@ fn a_restart_that_an_extension_allows_passes_and_comes_back() {
     run(&here, "convert a.glb -o b.glb").ok();
     run(&here, "check b.glb --api gltf").ok();
     let [a, b] = ["a.glb", "b.glb"].map(|file| Gltf::read(here.path().join(file)).json);
-    assert_eq!((&b["meshes"], &b["extensionsUsed"]), (&a["meshes"], &json!(["EXT_mesh_primitive_restart"])));
+    assert_eq!(
+        (&b["meshes"], &b["extensionsUsed"]),
+        (&a["meshes"], &json!(["EXT_mesh_primitive_restart"]))
+    );
 }
 
 /// Puts a value of another type, or a wild number, at each place in the JSON in turn.
@@ -213,10 +261,14 @@ fn a_restart_that_an_extension_allows_passes_and_comes_back() {
 fn a_damaged_file_is_patched_or_refused() {
     fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
         match value {
-            Value::Object(members) => members.iter().for_each(|(key, own)| pointers(own, format!("{at}/{key}"), all)),
-            Value::Array(list) => {
-                list.iter().take(2).enumerate().for_each(|(i, own)| pointers(own, format!("{at}/{i}"), all))
+            Value::Object(members) => {
+                members.iter().for_each(|(key, own)| pointers(own, format!("{at}/{key}"), all))
             }
+            Value::Array(list) => list
+                .iter()
+                .take(2)
+                .enumerate()
+                .for_each(|(i, own)| pointers(own, format!("{at}/{i}"), all)),
             _ => {}
         }
         all.push(at);
@@ -229,7 +281,9 @@ fn a_damaged_file_is_patched_or_refused() {
     pointers(&sound, String::new(), &mut places);
     let (mut written, mut refused) = (0, 0);
     for place in &places {
-        for wrong in [json!(null), json!(4_000_000_000u32), json!(1), json!("a"), json!([[]]), json!({})] {
+        for wrong in
+            [json!(null), json!(4_000_000_000u32), json!(1), json!("a"), json!([[]]), json!({})]
+        {
             let mut json = sound.clone();
             *json.pointer_mut(place).unwrap() = wrong;
             std::fs::write(&source, json.to_string()).unwrap();
@@ -252,16 +306,21 @@ fn the_picture_has_each_draw_s_own_material() {
     let here = folder();
     // Green on the left, and a blue that is not there on the right.
     let texels = [[0, 255, 0, 255], [0, 0, 255, 0]];
-    image::RgbaImage::from_raw(2, 1, texels.concat()).unwrap().save(here.path().join("a.png")).unwrap();
+    image::RgbaImage::from_raw(2, 1, texels.concat())
+        .unwrap()
+        .save(here.path().join("a.png"))
+        .unwrap();
     let strongest_channels = |materials: [Value; 2], corners: [u16; 3]| {
         let mut gltf = Gltf::new();
         let uvs = gltf.accessor(F32, "VEC2", &[[0.25f32, 0.5]; 3]);
         let indices = gltf.accessor(U16, "SCALAR", &corners);
         let mut primitives = Vec::new();
         for (material, x) in [0.0, 1.0].into_iter().enumerate() {
-            let positions = gltf.bounded("VEC3", &[[x, 0.0, 0.0], [x + 1.0, 0.0, 0.0], [x, 1.0, 0.0]]);
+            let positions =
+                gltf.bounded("VEC3", &[[x, 0.0, 0.0], [x + 1.0, 0.0, 0.0], [x, 1.0, 0.0]]);
             let attributes = json!({"POSITION": positions, "TEXCOORD_0": uvs});
-            primitives.push(json!({"attributes": attributes, "indices": indices, "material": material}));
+            primitives
+                .push(json!({"attributes": attributes, "indices": indices, "material": material}));
         }
         gltf.add("meshes", json!({"primitives": primitives}));
         gltf.add("images", json!({"uri": "a.png"}));
@@ -270,10 +329,14 @@ fn the_picture_has_each_draw_s_own_material() {
         gltf.write(here.path().join("a.gltf"));
         run(&here, "render a.gltf -o shot.png --mode solid --size 160x160").ok();
         let shot = image::open(here.path().join("shot.png")).unwrap().into_rgb8();
-        let leads =
-            |pixel: &[u8; 3], own: usize| (1..3).all(|on| pixel[own].saturating_sub(60) > pixel[(own + on) % 3]);
-        let shows = |channel: usize| shot.pixels().filter(|pixel| leads(&pixel.0, channel)).count() > 300;
-        String::from_iter("rgb".char_indices().filter(|&(channel, _)| shows(channel)).map(|(_, name)| name))
+        let leads = |pixel: &[u8; 3], own: usize| {
+            (1..3).all(|on| pixel[own].saturating_sub(60) > pixel[(own + on) % 3])
+        };
+        let shows =
+            |channel: usize| shot.pixels().filter(|pixel| leads(&pixel.0, channel)).count() > 300;
+        String::from_iter(
+            "rgb".char_indices().filter(|&(channel, _)| shows(channel)).map(|(_, name)| name),
+        )
     };
     let plain = |colour: [u8; 4]| json!({"pbrMetallicRoughness": {"baseColorFactor": colour}});
     let textured = |offset: f32| {
@@ -288,7 +351,13 @@ fn the_picture_has_each_draw_s_own_material() {
     assert_eq!(strongest_channels([red.clone(), plain([0, 0, 1, 1])], front), "rb");
     assert_eq!(strongest_channels([red.clone(), textured(0.0)], front), "rg");
     assert_eq!(strongest_channels([red.clone(), textured(0.5)], front), "rb");
-    assert_eq!(strongest_channels([red, with(textured(0.5), "alphaMode", "MASK".into())], front), "r");
+    assert_eq!(
+        strongest_channels([red, with(textured(0.5), "alphaMode", "MASK".into())], front),
+        "r"
+    );
     // A back face is in the warning colour, unless its material has two sides.
-    assert_eq!(strongest_channels([textured(0.5), with(textured(0.0), "doubleSided", true.into())], back), "rg");
+    assert_eq!(
+        strongest_channels([textured(0.5), with(textured(0.0), "doubleSided", true.into())], back),
+        "rg"
+    );
 }

@@ -32,12 +32,17 @@ pub fn write(folder: impl AsRef<Path>) -> Gltf {
 fn add_body(gltf: &mut Gltf) {
     let rings = (0..RINGS - 1).flat_map(|band| [band, band + 1]);
     let places = Vec::from_iter(rings.flat_map(|ring| (0..=SIDES).map(move |side| (ring, side))));
-    let outward = |side: u16| Quat::from_rotation_y(TAU * f32::from(side % SIDES) / f32::from(SIDES)) * Vec3::Z;
-    let positions = places.iter().map(|&(ring, side)| (outward(side) + Vec3::Y * f32::from(ring)).to_array());
+    let outward = |side: u16| {
+        Quat::from_rotation_y(TAU * f32::from(side % SIDES) / f32::from(SIDES)) * Vec3::Z
+    };
+    let positions =
+        places.iter().map(|&(ring, side)| (outward(side) + Vec3::Y * f32::from(ring)).to_array());
     let normals = places.iter().map(|&(_, side)| outward(side).to_array());
-    let swelling = places.iter().map(|&(ring, side)| (outward(side) * f32::from(ring % 3)).to_array());
+    let swelling =
+        places.iter().map(|&(ring, side)| (outward(side) * f32::from(ring % 3)).to_array());
     let uvs = places.iter().map(|&(ring, side)| [side * 10_000, ring * 10_000]);
-    let weights = places.iter().map(|&(ring, _)| [240 - 36 * ring as u8, 15 + 36 * ring as u8, 0, 0]);
+    let weights =
+        places.iter().map(|&(ring, _)| [240 - 36 * ring as u8, 15 + 36 * ring as u8, 0, 0]);
     let segments = places.iter().map(|&(ring, _)| [ring, 65_535 - ring]);
     let attributes = json!({
         "POSITION": gltf.bounded("VEC3", &Vec::from_iter(positions)),
@@ -50,8 +55,11 @@ fn add_body(gltf: &mut Gltf) {
     let targets = json!([{"POSITION": gltf.bounded("VEC3", &Vec::from_iter(swelling))}]);
 
     let around = SIDES + 1;
-    let quads = (0..RINGS - 1).flat_map(|band| (0..SIDES).map(move |side| 2 * band * around + side));
-    let indices = Vec::from_iter(quads.flat_map(|a| [a, a + 1, a + around, a + around, a + 1, a + around + 1]));
+    let quads =
+        (0..RINGS - 1).flat_map(|band| (0..SIDES).map(move |side| 2 * band * around + side));
+    let indices = Vec::from_iter(
+        quads.flat_map(|a| [a, a + 1, a + around, a + around, a + 1, a + around + 1]),
+    );
     let mut primitives = Vec::new();
     for (material, half) in indices.chunks(indices.len() / 2).enumerate() {
         primitives.push(json!({"attributes": attributes, "targets": targets, "material": material,
@@ -69,7 +77,11 @@ fn add_motion(gltf: &mut Gltf) {
     let binds = gltf.accessor(F32, "MAT4", &binds);
     gltf.add("skins", json!({"name": "Spine", "joints": [2, 3], "inverseBindMatrices": binds}));
     let times = gltf.bounded("SCALAR", &[[0.0], [1.0]]);
-    let turns = gltf.accessor(F32, "VEC4", &[Quat::IDENTITY, Quat::from_rotation_z(0.5)].map(|turn| turn.to_array()));
+    let turns = gltf.accessor(
+        F32,
+        "VEC4",
+        &[Quat::IDENTITY, Quat::from_rotation_z(0.5)].map(|turn| turn.to_array()),
+    );
     let swells = gltf.accessor(F32, "SCALAR", &[0.0f32, 1.0]);
     gltf.add(
         "animations",
@@ -96,8 +108,10 @@ fn add_setting(gltf: &mut Gltf) {
         ],
         "cameras": [{"type": "perspective", "perspective": {"yfov": 0.7, "znear": 0.1}}],
         "materials": [
-            {"name": "Striped", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions": transform}}},
-            {"name": "Pink", "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0.5, 1]}, "doubleSided": true},
+            {"name": "Striped", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0,
+                "extensions": transform}}},
+            {"name": "Pink", "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0.5, 1]},
+                "doubleSided": true},
         ],
         "textures": [{"source": 0, "sampler": 0}],
         "samplers": [{"wrapS": 33648}],

@@ -17,15 +17,19 @@ const AXIS_HEIGHT: f32 = 34.0;
 pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     let colours = Colours::of(ui);
     let is_chosen = |entry: &Entry| entry.is_chosen_by(&state.part().layout);
-    let room = (((ui.available_height() - AXIS_HEIGHT) / BAR_PITCH) as usize).clamp(4, Entry::ALL.len());
+    let room =
+        (((ui.available_height() - AXIS_HEIGHT) / BAR_PITCH) as usize).clamp(4, Entry::ALL.len());
     let mut entries = Entry::ALL[..room].to_vec();
     if let Some(&chosen) = Entry::ALL[room..].iter().find(|entry| is_chosen(entry)) {
         entries[room - 1] = chosen;
     }
     // The first is at the top.
     entries.reverse();
-    let values =
-        Vec::from_iter(entries.iter().map(|&entry| state.comparison.get(entry).map(|measures| measures.get(metric))));
+    let values = Vec::from_iter(
+        entries
+            .iter()
+            .map(|&entry| state.comparison.get(entry).map(|measures| measures.get(metric))),
+    );
     let longest = values.iter().flatten().copied().fold(0.0, f64::max);
 
     let names = named_axis(
@@ -50,18 +54,27 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
             } else {
                 colours.wash(colours.weak, if pointed == Some(nth) { 0.9 } else { 0.55 })
             };
-            bars.push(Bar::new(nth as f64, value.unwrap_or(0.0)).width(0.7).fill(fill).stroke(egui::Stroke::NONE));
+            bars.push(
+                Bar::new(nth as f64, value.unwrap_or(0.0))
+                    .width(0.7)
+                    .fill(fill)
+                    .stroke(egui::Stroke::NONE),
+            );
             let figure = match *value {
                 None => "…".into(),
                 // A bare 0 would read as the winner.
-                Some(_) if metric == Metric::Indices && matches!(entry, Entry::Ours { unindexed: true, .. }) => {
+                Some(_)
+                    if metric == Metric::Indices
+                        && matches!(entry, Entry::Ours { unindexed: true, .. }) =>
+                {
                     "none: it repeats vertices instead".into()
                 }
                 Some(value) => metric.format(value),
             };
             let text = RichText::new(format!("  {figure}")).font(SMALL).color(colours.text);
             plot.text(
-                Text::new("", PlotPoint::new(value.unwrap_or(0.0), nth as f64), text).anchor(Align2::LEFT_CENTER),
+                Text::new("", PlotPoint::new(value.unwrap_or(0.0), nth as f64), text)
+                    .anchor(Align2::LEFT_CENTER),
             );
         }
         plot.bar_chart(BarChart::new("", bars).horizontal().allow_hover(false));

@@ -25,14 +25,16 @@ fn colour(ui: &Ui, nth: usize) -> Color32 {
     if ui.visuals().dark_mode { colour } else { colour.lerp_to_gamma(Color32::BLACK, 0.28) }
 }
 
-/// The key to the colours, outside the plot so that it hides no line. Each name switches to its layout.
+/// The key to the colours, outside the plot so that it hides no line. Each name switches to its
+/// layout.
 fn key(ui: &mut Ui, state: &State, series: &[Series], actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(10.0, 0.0);
         ui.spacing_mut().interact_size.y = 14.0;
         for (nth, Series { entry, .. }) in series.iter().enumerate() {
             let name = RichText::new(entry.label()).small().color(colour(ui, nth));
-            let name = if entry.is_chosen_by(&state.part().layout) { name.underline() } else { name };
+            let name =
+                if entry.is_chosen_by(&state.part().layout) { name.underline() } else { name };
             if ui.add(egui::Button::new(name).frame(false).small()).clicked() {
                 actions.push(choosing(state, *entry));
             }
@@ -40,7 +42,8 @@ fn key(ui: &mut Ui, state: &State, series: &[Series], actions: &mut Actions) {
     });
 }
 
-/// Draws the series with a dashed line at `present`. Hovering a point gives `numbers`, and clicking it switches to its layout.
+/// Draws the series with a dashed line at `present`. Hovering a point gives `numbers`, and clicking
+/// it switches to its layout.
 fn lines(
     ui: &mut Ui,
     state: &State,
@@ -51,8 +54,9 @@ fn lines(
     actions: &mut Actions,
 ) {
     let (colours, pointed) = (Colours::of(ui), std::cell::Cell::new(None));
-    let tints =
-        Vec::from_iter((0..series.len()).map(|nth| if present.is_some() { colour(ui, nth) } else { colours.weak }));
+    let tints = Vec::from_iter(
+        (0..series.len()).map(|nth| if present.is_some() { colour(ui, nth) } else { colours.weak }),
+    );
     let label = |hover: &HoverPosition| {
         let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
         pointed.set(series.iter().map(|own| own.entry).find(|entry| entry.label() == *plot_name));
@@ -60,29 +64,43 @@ fn lines(
     };
     let shown = plot.label_formatter(label).show(ui, |plot| {
         if let Some(x) = present {
-            plot.vline(VLine::new("", x).color(colours.weak).style(LineStyle::dashed_dense()).allow_hover(false));
+            plot.vline(
+                VLine::new("", x)
+                    .color(colours.weak)
+                    .style(LineStyle::dashed_dense())
+                    .allow_hover(false),
+            );
         }
         // The chosen layout is drawn last, because others often coincide with it.
-        let (chosen, others): (Vec<_>, Vec<_>) =
-            series.iter().zip(tints).partition(|(own, _)| own.entry.is_chosen_by(&state.part().layout));
-        for (is_chosen, (own, tint)) in
-            others.into_iter().map(|own| (false, own)).chain(chosen.into_iter().map(|own| (true, own)))
+        let (chosen, others): (Vec<_>, Vec<_>) = series
+            .iter()
+            .zip(tints)
+            .partition(|(own, _)| own.entry.is_chosen_by(&state.part().layout));
+        for (is_chosen, (own, tint)) in others
+            .into_iter()
+            .map(|own| (false, own))
+            .chain(chosen.into_iter().map(|own| (true, own)))
         {
             let tint = if is_chosen && present.is_none() { colours.accent() } else { tint };
-            plot.line(Line::new(own.entry.label(), own.points.clone()).color(tint).width(if is_chosen {
-                2.4
-            } else {
-                1.3
-            }));
-            let marked = own.points.iter().copied().filter(|point| present.is_none_or(|x| x == point[0]));
-            plot.points(Points::new(own.entry.label(), Vec::from_iter(marked)).color(tint).radius(if is_chosen {
-                4.5
-            } else {
-                3.5
-            }));
+            plot.line(
+                Line::new(own.entry.label(), own.points.clone()).color(tint).width(if is_chosen {
+                    2.4
+                } else {
+                    1.3
+                }),
+            );
+            let marked =
+                own.points.iter().copied().filter(|point| present.is_none_or(|x| x == point[0]));
+            plot.points(
+                Points::new(own.entry.label(), Vec::from_iter(marked))
+                    .color(tint)
+                    .radius(if is_chosen { 4.5 } else { 3.5 }),
+            );
         }
     });
-    actions.extend(pointed.get().filter(|_| shown.response.clicked()).map(|entry| choosing(state, entry)));
+    actions.extend(
+        pointed.get().filter(|_| shown.response.clicked()).map(|entry| choosing(state, entry)),
+    );
     if present.is_none() {
         name_points(ui, &shown.transform, series);
     }
@@ -92,9 +110,12 @@ fn lines(
 fn name_points(ui: &Ui, transform: &egui_plot::PlotTransform, series: &[Series]) {
     let painter = ui.painter_at(*transform.frame());
     let colour = Colours::of(ui).text;
-    let places = Vec::from_iter(series.iter().map(|own| transform.position_from_point(&own.points[0].into())));
-    let mut taken =
-        Vec::from_iter(places.iter().map(|&place| egui::Rect::from_center_size(place, egui::Vec2::splat(6.0))));
+    let places = Vec::from_iter(
+        series.iter().map(|own| transform.position_from_point(&own.points[0].into())),
+    );
+    let mut taken = Vec::from_iter(
+        places.iter().map(|&place| egui::Rect::from_center_size(place, egui::Vec2::splat(6.0))),
+    );
     for (own, place) in series.iter().zip(places) {
         let galley = painter.layout_no_wrap(own.entry.label(), SMALL, colour);
         let sides = [
@@ -103,10 +124,13 @@ fn name_points(ui: &Ui, transform: &egui_plot::PlotTransform, series: &[Series])
             (egui::Align2::LEFT_BOTTOM, 0.0, -5.0),
             (egui::Align2::LEFT_TOP, 0.0, 5.0),
         ];
-        let mut rects = sides.into_iter().map(|(side, x, y)| side.anchor_size(place + egui::vec2(x, y), galley.size()));
-        if let Some(rect) = rects
-            .find(|rect| transform.frame().contains_rect(*rect) && !taken.iter().any(|other| other.intersects(*rect)))
-        {
+        let mut rects = sides
+            .into_iter()
+            .map(|(side, x, y)| side.anchor_size(place + egui::vec2(x, y), galley.size()));
+        if let Some(rect) = rects.find(|rect| {
+            transform.frame().contains_rect(*rect)
+                && !taken.iter().any(|other| other.intersects(*rect))
+        }) {
             painter.galley(rect.min, galley, colour);
             taken.push(rect);
         }
@@ -115,43 +139,64 @@ fn name_points(ui: &Ui, transform: &egui_plot::PlotTransform, series: &[Series])
 
 pub fn resolution(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     let shape = state.built().and_then(|built| built.hints.shape.as_ref());
-    let Some(((shape, param), curves)) =
-        shape.and_then(|shape| Some((shape, shape.kind.resolution().next()?))).zip(state.comparison.curves.as_ref())
+    let Some(((shape, param), curves)) = shape
+        .and_then(|shape| Some((shape, shape.kind.resolution().next()?)))
+        .zip(state.comparison.curves.as_ref())
     else {
-        remark(ui, "These curves need an unedited shape that has a resolution, such as the sphere's slices.");
+        remark(
+            ui,
+            "These curves need an unedited shape that has a resolution, such as the sphere's \
+             slices.",
+        );
         return;
     };
     let of = |(entry, curve): (Entry, &Vec<_>)| Series {
         entry,
-        points: curve.iter().map(|(x, measures): &(u32, Measures)| [f64::from(*x), measures.get(metric)]).collect(),
+        points: curve
+            .iter()
+            .map(|(x, measures): &(u32, Measures)| [f64::from(*x), measures.get(metric)])
+            .collect(),
     };
     let series = Vec::from_iter(ENTRIES.into_iter().zip(curves.iter()).map(of));
     key(ui, state, &series, actions);
     let plot = still(ui, "resolution", param.label, metric.label()).include_y(0.0);
-    let numbers = |[x, y]: [f64; 2]| format!("{} {x}\n{} {}", param.label, metric.label(), metric.format(y));
+    let numbers =
+        |[x, y]: [f64; 2]| format!("{} {x}\n{} {}", param.label, metric.label(), metric.format(y));
     lines(ui, state, plot, &series, Some(shape.count(param).into()), numbers, actions);
 }
 
 pub fn cache_size(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let cached = Entry::Ours { layout: Layout::StripRestart, effort: Effort::Cache, unindexed: false };
+    let cached =
+        Entry::Ours { layout: Layout::StripRestart, effort: Effort::Cache, unindexed: false };
     let entries = [Layout::Native, Layout::List, Layout::ListCached, Layout::StripRestart]
         .map(Entry::plain)
         .into_iter()
         .chain([cached]);
-    let chosen = Entry::ALL
-        .into_iter()
-        .filter(|entry| entry.is_chosen_by(&state.part().layout) && !entries.clone().any(|own| own == *entry));
-    let of = |entry: Entry| Some(Series { entry, points: state.comparison.get(entry)?.acmr_curve().collect() });
+    let chosen = Entry::ALL.into_iter().filter(|entry| {
+        entry.is_chosen_by(&state.part().layout) && !entries.clone().any(|own| own == *entry)
+    });
+    let of = |entry: Entry| {
+        Some(Series { entry, points: state.comparison.get(entry)?.acmr_curve().collect() })
+    };
     let series = Vec::from_iter(entries.clone().chain(chosen).filter_map(of));
     key(ui, state, &series, actions);
     let plot = still(ui, "cache size", "Vertices in the FIFO cache", "ACMR");
-    lines(ui, state, plot, &series, Some(CACHE_SIZE.into()), |[x, y]| format!("FIFO of {x}\nACMR {y:.3}"), actions);
+    lines(
+        ui,
+        state,
+        plot,
+        &series,
+        Some(CACHE_SIZE.into()),
+        |[x, y]| format!("FIFO of {x}\nACMR {y:.3}"),
+        actions,
+    );
 }
 
 pub fn trade_off(ui: &mut Ui, state: &State, actions: &mut Actions) {
     // Unindexed layouts are so much worse that they would squeeze the rest into a corner.
     let shown = state.comparison.rows.iter().filter(|row| {
-        !matches!(row.entry, Entry::Ours { unindexed: true, .. }) || row.entry.is_chosen_by(&state.part().layout)
+        !matches!(row.entry, Entry::Ours { unindexed: true, .. })
+            || row.entry.is_chosen_by(&state.part().layout)
     });
     let mut series = Vec::from_iter(shown.map(|row| Series {
         entry: row.entry,

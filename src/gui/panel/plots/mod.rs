@@ -84,8 +84,11 @@ impl Plots {
 fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
     let small = SMALL;
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, small);
-    let plot =
-        Plot::new(name).x_axis_label(x_label).y_axis_label(y_label).height(ui.available_height()).show_crosshair(false);
+    let plot = Plot::new(name)
+        .x_axis_label(x_label)
+        .y_axis_label(y_label)
+        .height(ui.available_height())
+        .show_crosshair(false);
     let plot = plot
         .allow_zoom(false)
         .allow_drag(false)
@@ -103,13 +106,18 @@ fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> 
         .y_grid_spacer(|input| round_marks(input.bounds, 3.0))
 }
 
-/// About `count` marks, at 1, 2 or 5 times a power of ten. Never fewer than two, as one mark gives no scale.
+/// About `count` marks, at 1, 2 or 5 times a power of ten. Never fewer than two, as one mark gives
+/// no scale.
 fn round_marks(bounds: (f64, f64), count: f64) -> Vec<egui_plot::GridMark> {
     let wanted = (bounds.1 - bounds.0) / count;
     let decade = 10f64.powf(wanted.log10().floor());
     let steps = [10.0, 5.0, 2.0, 1.0].map(|times| times * decade);
     let nearest = steps.iter().rposition(|&step| step >= 0.75 * wanted).unwrap_or(0);
-    steps[nearest..].iter().map(|&step| marks(bounds, step)).find(|marks| marks.len() >= 2).unwrap_or_default()
+    steps[nearest..]
+        .iter()
+        .map(|&step| marks(bounds, step))
+        .find(|marks| marks.len() >= 2)
+        .unwrap_or_default()
 }
 
 fn marks((from, to): (f64, f64), step_size: f64) -> Vec<egui_plot::GridMark> {
@@ -118,17 +126,26 @@ fn marks((from, to): (f64, f64), step_size: f64) -> Vec<egui_plot::GridMark> {
 }
 
 /// An axis of whole positions that each have a name.
-fn named_axis<'a>(axis: egui_plot::AxisHints<'a>, names: Vec<String>) -> Vec<egui_plot::AxisHints<'a>> {
+fn named_axis<'a>(
+    axis: egui_plot::AxisHints<'a>,
+    names: Vec<String>,
+) -> Vec<egui_plot::AxisHints<'a>> {
     let name = move |mark: egui_plot::GridMark, _: &_| {
-        usize::try_from(mark.value.round() as i64).ok().and_then(|nth| names.get(nth)).cloned().unwrap_or_default()
+        usize::try_from(mark.value.round() as i64)
+            .ok()
+            .and_then(|nth| names.get(nth))
+            .cloned()
+            .unwrap_or_default()
     };
     vec![axis.formatter(name).label_spacing(1.0..=2.0)]
 }
 
 /// `1500000` as `1.5M`.
 fn brief(value: f64) -> String {
-    let (unit, suffix) =
-        [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|unit| value.abs() >= unit.0).unwrap_or((1.0, ""));
+    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|unit| value.abs() >= unit.0)
+        .unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / unit * 1000.0).round() / 1000.0 + 0.0)
 }
 
@@ -138,7 +155,9 @@ mod tests {
 
     #[test]
     fn an_axis_has_enough_marks_to_give_its_scale() {
-        let values = |bounds| round_marks(bounds, 3.0).iter().map(|mark| brief(mark.value)).collect::<Vec<_>>();
+        let values = |bounds| {
+            round_marks(bounds, 3.0).iter().map(|mark| brief(mark.value)).collect::<Vec<_>>()
+        };
         assert_eq!(values((0.55, 1.38)), ["0.6", "0.8", "1", "1.2"]);
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {

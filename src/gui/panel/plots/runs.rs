@@ -61,7 +61,11 @@ impl Histogram {
             }
         };
         let axis = named_axis(
-            AxisHints::new_x().label(if bins <= 8 { "Triangles in a run" } else { "Triangles in a run, up to" }),
+            AxisHints::new_x().label(if bins <= 8 {
+                "Triangles in a run"
+            } else {
+                "Triangles in a run, up to"
+            }),
             (0..bins).map(name).collect(),
         );
         let plot = still(ui, "runs", "", "Runs")
@@ -70,25 +74,39 @@ impl Histogram {
             .show_grid([false, true]);
         let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
             plot.set_plot_bounds_x(-0.6..=bins as f64 - 0.4);
-            plot.set_plot_bounds_y(0.0..=self.counts.iter().copied().fold(3, usize::max) as f64 * 1.1);
+            plot.set_plot_bounds_y(
+                0.0..=self.counts.iter().copied().fold(3, usize::max) as f64 * 1.1,
+            );
             let pointed = plot
                 .pointer_coordinate()
                 .filter(|_| plot.response().hovered())
                 .map(|point| (point.x.round().max(0.0) as usize).min(bins - 1));
-            let fill = |bin: usize| colours.wash(colours.accent(), if pointed == Some(bin) { 1.0 } else { 0.65 });
-            let bar = |(bin, &count): (usize, &usize)| {
-                Bar::new(bin as f64, count as f64).width(0.8).fill(fill(bin)).stroke(egui::Stroke::NONE)
+            let fill = |bin: usize| {
+                colours.wash(colours.accent(), if pointed == Some(bin) { 1.0 } else { 0.65 })
             };
-            plot.bar_chart(BarChart::new("", self.counts.iter().enumerate().map(bar).collect()).allow_hover(false));
+            let bar = |(bin, &count): (usize, &usize)| {
+                Bar::new(bin as f64, count as f64)
+                    .width(0.8)
+                    .fill(fill(bin))
+                    .stroke(egui::Stroke::NONE)
+            };
+            plot.bar_chart(
+                BarChart::new("", self.counts.iter().enumerate().map(bar).collect())
+                    .allow_hover(false),
+            );
             pointed
         });
         let Some(pointed) = shown.inner else { return };
         if shown.response.clicked() {
             let runs = census.runs.iter().filter(|run| bin(census.length_of(run)) == pointed);
-            let triangles =
-                Vec::from_iter(runs.flat_map(|run| run.triangles()).take(MOST_SELECTED).map(TriangleId::new));
+            let triangles = Vec::from_iter(
+                runs.flat_map(|run| run.triangles()).take(MOST_SELECTED).map(TriangleId::new),
+            );
             if triangles.len() == MOST_SELECTED {
-                actions.push(Action::Say(format!("The first {} triangles are selected.", brief(MOST_SELECTED as f64))));
+                actions.push(Action::Say(format!(
+                    "The first {} triangles are selected.",
+                    brief(MOST_SELECTED as f64)
+                )));
             }
             actions.push(Action::SelectGroup(Arc::new(Group { triangles, vertices: Vec::new() })));
         }

@@ -19,7 +19,11 @@ fn brief(number: Number) -> String {
         return integer.to_string();
     }
     let number = number.as_f64();
-    if number == 0.0 || (1e-3..1e6).contains(&number.abs()) { format!("{number:.3}") } else { format!("{number:.1e}") }
+    if number == 0.0 || (1e-3..1e6).contains(&number.abs()) {
+        format!("{number:.3}")
+    } else {
+        format!("{number:.1e}")
+    }
 }
 
 pub fn shown(table: Table, row: usize) -> Vec<String> {
@@ -28,12 +32,14 @@ pub fn shown(table: Table, row: usize) -> Vec<String> {
     cells
 }
 
-/// The headings as they show. In the vertex table, each attribute is named in a band above its columns.
+/// The headings as they show. In the vertex table, each attribute is named in a band above its
+/// columns.
 pub fn headings(table: Table) -> Vec<String> {
     let mut headings = table.headings();
     if table.kind == TableKind::Vertices {
         headings.truncate(table.leading_columns());
-        headings.extend(table.vertex_columns().map(|(attribute, part)| short_heading(attribute, part)));
+        headings
+            .extend(table.vertex_columns().map(|(attribute, part)| short_heading(attribute, part)));
     }
     headings
 }
@@ -46,11 +52,15 @@ pub struct Band {
 
 pub fn bands(table: Table) -> Vec<Band> {
     let mut end = table.leading_columns();
-    let attributes = table.view.mesh.vertices.attributes().iter().filter(|_| table.kind == TableKind::Vertices);
+    let attributes =
+        table.view.mesh.vertices.attributes().iter().filter(|_| table.kind == TableKind::Vertices);
     let band = |attribute: &Attribute| {
         let start = end;
         end += attribute.format.width;
-        Band { text: printable(&format!("{}  {}", attribute.semantic, attribute.format)), columns: start..end }
+        Band {
+            text: printable(&format!("{}  {}", attribute.semantic, attribute.format)),
+            columns: start..end,
+        }
     };
     attributes.map(band).collect()
 }
@@ -86,24 +96,38 @@ pub fn exact(table: Table, row: usize) -> Vec<String> {
 pub fn typed(table: Table, row: usize, column: usize, text: &str) -> Result<Action, Error> {
     let mesh = &table.view.mesh;
     if table.kind == TableKind::Indices {
-        let own = mesh.buffer_of(mesh.draw(table.draw)).map_or(IndexType::U16, |buffer| buffer.index_type);
-        let read = paste::read(text)
-            .and_then(|numbers| numbers.indices(text, own).or_else(|_| numbers.indices(text, IndexType::U32)));
-        let values = read.map_err(|error| Error::invalid(error.message.trim_start_matches("Line 1: ")))?.values;
+        let own = mesh
+            .buffer_of(mesh.draw(table.draw))
+            .map_or(IndexType::U16, |buffer| buffer.index_type);
+        let read = paste::read(text).and_then(|numbers| {
+            numbers.indices(text, own).or_else(|_| numbers.indices(text, IndexType::U32))
+        });
+        let values = read
+            .map_err(|error| Error::invalid(error.message.trim_start_matches("Line 1: ")))?
+            .values;
         return Ok(Action::Edit {
             label: format!("Edit slot {row}"),
             edits: mesh.replacing(table.draw, Slot::new(row), values),
         });
     }
     let column = table.vertex_columns().nth(column - table.leading_columns());
-    let (attribute, component) = column.ok_or_else(|| Error::invalid("This column cannot be edited."))?;
+    let (attribute, component) =
+        column.ok_or_else(|| Error::invalid("This column cannot be edited."))?;
     let (format, number) = (attribute.format, text.trim().replace(',', "."));
-    let value = format.parse_value(&number).or_else(|| format.parse_value(number.trim_end_matches('f')));
-    let value = value.ok_or_else(|| Error::invalid(format!("{} is not a number.", quoted(text))))?;
+    let value =
+        format.parse_value(&number).or_else(|| format.parse_value(number.trim_end_matches('f')));
+    let value =
+        value.ok_or_else(|| Error::invalid(format!("{} is not a number.", quoted(text))))?;
     // Rounded here, so that the edit keeps the attribute's format.
     let stored = format.rounded(component, attribute.oriented(component, value));
-    let stored = stored.ok_or_else(|| Error::invalid(format!("{} does not fit {format}.", quoted(text))))?;
+    let stored =
+        stored.ok_or_else(|| Error::invalid(format!("{} does not fit {format}.", quoted(text))))?;
     let value = attribute.oriented(component, stored).to_string();
-    let edit = Edit::SetVertex { vertex: VertexId::new(row), attribute: attribute.name(), component, value };
+    let edit = Edit::SetVertex {
+        vertex: VertexId::new(row),
+        attribute: attribute.name(),
+        component,
+        value,
+    };
     Ok(Action::Edit { label: format!("Edit vertex {row}"), edits: vec![edit] })
 }

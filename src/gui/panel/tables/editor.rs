@@ -20,7 +20,9 @@ pub struct Editor {
 impl Editor {
     /// None for a column that cannot be edited.
     pub fn open(table: Table, row: usize, column: usize) -> Option<Self> {
-        let text = cells::editable(table).contains(&column).then(|| cells::exact(table, row).swap_remove(column))?;
+        let text = cells::editable(table)
+            .contains(&column)
+            .then(|| cells::exact(table, row).swap_remove(column))?;
         Some(Self { row, column, text, is_new: true, complaint: None })
     }
 
@@ -32,12 +34,15 @@ impl Editor {
             select_all(ui, id, &self.text);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        let field = ui.place(rect, TextEdit::singleline(&mut self.text).id(id).font(MONO)).accessible_name("New value");
+        let field = ui
+            .place(rect, TextEdit::singleline(&mut self.text).id(id).font(MONO))
+            .accessible_name("New value");
         match (&self.complaint, table.kind) {
-            (Some(complaint), _) => {
-                field.show_tooltip_ui(|ui| _ = ui.colored_label(ui.visuals().error_fg_color, complaint))
+            (Some(complaint), _) => field
+                .show_tooltip_ui(|ui| _ = ui.colored_label(ui.visuals().error_fg_color, complaint)),
+            (None, TableKind::Indices) => {
+                field.show_tooltip_text("One index, or several to insert the others")
             }
-            (None, TableKind::Indices) => field.show_tooltip_text("One index, or several to insert the others"),
             _ => {}
         }
         if is_new || ui.memory(|memory| memory.has_focus(id)) {
@@ -46,8 +51,12 @@ impl Editor {
         let (is_entered, is_abandoned) =
             ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
         match cells::typed(table, self.row, self.column, &self.text) {
-            Err(complaint) if is_entered => (self.complaint, self.is_new) = (Some(complaint.to_string()), true),
-            Ok(action) if !is_abandoned && self.text != cells::exact(table, self.row)[self.column] => {
+            Err(complaint) if is_entered => {
+                (self.complaint, self.is_new) = (Some(complaint.to_string()), true)
+            }
+            Ok(action)
+                if !is_abandoned && self.text != cells::exact(table, self.row)[self.column] =>
+            {
                 actions.push(action)
             }
             _ => {}

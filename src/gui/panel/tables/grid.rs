@@ -61,17 +61,22 @@ impl Grid {
         ui.memory_mut(|memory| {
             memory.set_focus_lock_filter(
                 own.id,
-                EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() },
+                EventFilter {
+                    horizontal_arrows: true,
+                    vertical_arrows: true,
+                    ..Default::default()
+                },
             )
         });
-        let is_unclaimed = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+        let is_unclaimed = ui
+            .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
             && !egui::Popup::is_any_open(ui.ctx());
         if self.editor.is_none() && (own.has_focus() || is_active && is_unclaimed) {
             self.keys(ui, state, table, body.height(), actions);
         }
         if std::mem::take(&mut self.wants_edit) {
-            self.editor =
-                own_row(table, state.target()).and_then(|row| Editor::open(table, row, cells::editable(table).start));
+            self.editor = own_row(table, state.target())
+                .and_then(|row| Editor::open(table, row, cells::editable(table).start));
             if let Some(editor) = &self.editor {
                 self.scroll.reveal(self.rows.line_of(editor.row), body.height());
             }
@@ -85,21 +90,37 @@ impl Grid {
             egui::StrokeKind::Inside,
         );
         let (lines, top) = self.scroll.update(ui, body, self.rows.len());
-        let rows = Vec::from_iter(lines.map(|line| self.rows.at(line)).map(|row| (row, cells::shown(table, row))));
+        let rows = Vec::from_iter(
+            lines.map(|line| self.rows.at(line)).map(|row| (row, cells::shown(table, row))),
+        );
         self.editor.take_if(|editor| !editor.is_new && !rows.iter().any(|row| row.0 == editor.row));
         let headings = cells::headings(table);
-        let sheet =
-            Sheet { state, table, edges: self.edges(ui, &headings, &bands, &rows), range: self.range(state, table) };
-        let area = ScrollArea::horizontal().id_salt("columns").auto_shrink(false).max_width(whole.width() - BAR_WIDTH);
+        let sheet = Sheet {
+            state,
+            table,
+            edges: self.edges(ui, &headings, &bands, &rows),
+            range: self.range(state, table),
+        };
+        let area = ScrollArea::horizontal()
+            .id_salt("columns")
+            .auto_shrink(false)
+            .max_width(whole.width() - BAR_WIDTH);
         let was_clicked = area.show(ui, |ui| {
-            let width = ui.available_width().max(sheet.edges.last().map_or(0.0, |edge| edge + CELL_GAP));
+            let width =
+                ui.available_width().max(sheet.edges.last().map_or(0.0, |edge| edge + CELL_GAP));
             let left = ui.allocate_space(vec2(width, whole.height())).1.left() + 1.0;
-            sheet.paint_bands(ui, Rect::from_min_size(pos2(left, whole.top()), vec2(width, band_height)), &bands);
+            sheet.paint_bands(
+                ui,
+                Rect::from_min_size(pos2(left, whole.top()), vec2(width, band_height)),
+                &bands,
+            );
             let heading_row = Rect::from_min_size(pos2(left, body.top() - ROW), vec2(width, ROW));
             sheet.paint_cells(ui, heading_row, &headings, |_| colours.weak);
             ui.painter().hline(whole.x_range(), body.top(), (1.0, colours.line));
             ui.shrink_clip_rect(body.shrink(1.0));
-            let rects = (0..).map(|nth| Rect::from_min_size(pos2(left, top + nth as f32 * ROW), vec2(width, ROW)));
+            let rects = (0..).map(|nth| {
+                Rect::from_min_size(pos2(left, top + nth as f32 * ROW), vec2(width, ROW))
+            });
             rows.iter()
                 .zip(rects)
                 .filter(|((row, cells), rect)| self.row(ui, &sheet, *row, cells, *rect, actions))
@@ -130,7 +151,9 @@ impl Grid {
             self.rows = Rows::of(table, filter);
             self.editor = None;
         }
-        if std::mem::replace(&mut self.revision, state.selection.revision) != state.selection.revision || is_refiltered
+        if std::mem::replace(&mut self.revision, state.selection.revision)
+            != state.selection.revision
+            || is_refiltered
         {
             let first = table
                 .view
@@ -139,11 +162,20 @@ impl Grid {
                 .get(table.draw.index())
                 .filter(|_| table.kind == TableKind::Indices)
                 .map_or(0, |draw| draw.first as usize);
-            self.scroll.reveal(self.rows.line_of(lead_row(table, state.target()).unwrap_or(first)), height);
+            self.scroll.reveal(
+                self.rows.line_of(lead_row(table, state.target()).unwrap_or(first)),
+                height,
+            );
         }
     }
 
-    fn edges(&mut self, ui: &Ui, headings: &[String], bands: &[Band], rows: &[(usize, Vec<String>)]) -> Vec<f32> {
+    fn edges(
+        &mut self,
+        ui: &Ui,
+        headings: &[String],
+        bands: &[Band],
+        rows: &[(usize, Vec<String>)],
+    ) -> Vec<f32> {
         self.widths.resize(headings.len(), 0);
         for cells in rows.iter().map(|row| &row.1[..]).chain([headings]) {
             for (width, cell) in self.widths.iter_mut().zip(cells) {
@@ -151,11 +183,16 @@ impl Grid {
             }
         }
         let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
-        let mut widths = Vec::from_iter(self.widths.iter().map(|&width| width as f32 * letter + CELL_GAP));
+        let mut widths =
+            Vec::from_iter(self.widths.iter().map(|&width| width as f32 * letter + CELL_GAP));
         // The columns of an attribute widen together until its band fits over them.
         for band in bands {
-            let needed =
-                ui.painter().layout_no_wrap(band.text.clone(), SMALL, egui::Color32::WHITE).size().x + CELL_GAP;
+            let needed = ui
+                .painter()
+                .layout_no_wrap(band.text.clone(), SMALL, egui::Color32::WHITE)
+                .size()
+                .x
+                + CELL_GAP;
             let own = &mut widths[band.columns.clone()];
             let more = (needed - own.iter().sum::<f32>()).max(0.0) / own.len() as f32;
             own.iter_mut().for_each(|width| *width += more);
@@ -168,22 +205,35 @@ impl Grid {
 
     fn range(&self, state: &State, table: Table) -> Option<RangeInclusive<usize>> {
         let row = own_row(table, state.target())?;
-        let anchor = self.anchor.filter(|anchor| anchor.1 == state.selection.revision).map_or(row, |anchor| anchor.0);
+        let anchor = self
+            .anchor
+            .filter(|anchor| anchor.1 == state.selection.revision)
+            .map_or(row, |anchor| anchor.0);
         Some(row.min(anchor)..=row.max(anchor))
     }
 
-    fn select(&mut self, state: &State, table: Table, row: usize, extends: bool, actions: &mut Actions) {
+    fn select(
+        &mut self,
+        state: &State,
+        table: Table,
+        row: usize,
+        extends: bool,
+        actions: &mut Actions,
+    ) {
         let anchor = self
             .anchor
             .filter(|anchor| anchor.1 == state.selection.revision)
             .map(|anchor| anchor.0)
             .or(own_row(table, state.target()));
-        self.anchor = anchor.filter(|_| extends).map(|anchor| (anchor, state.selection.revision + 1));
+        self.anchor =
+            anchor.filter(|_| extends).map(|anchor| (anchor, state.selection.revision + 1));
         actions.push(Action::Select(state.target().with(pick_of(table.kind, row))));
     }
 
     fn keys(&mut self, ui: &Ui, state: &State, table: Table, height: f32, actions: &mut Actions) {
-        let (Some(last), page) = (self.rows.len().checked_sub(1), (height / ROW) as usize) else { return };
+        let (Some(last), page) = (self.rows.len().checked_sub(1), (height / ROW) as usize) else {
+            return;
+        };
         let present = own_row(table, state.target()).map(|row| self.rows.line_of(row));
         let mut line = present;
         for event in ui.input(|input| input.events.clone()) {
@@ -208,14 +258,21 @@ impl Grid {
             }
         }
         if let Some(line) = line.filter(|_| line != present) {
-            self.select(state, table, self.rows.at(line), ui.input(|input| input.modifiers.shift), actions);
+            self.select(
+                state,
+                table,
+                self.rows.at(line),
+                ui.input(|input| input.modifiers.shift),
+                actions,
+            );
         }
     }
 
     /// The rows of a range or, with none, the whole table under its headings.
     fn copy(&self, table: Table, range: Option<RangeInclusive<usize>>) -> Action {
         let lines = range.as_ref().map_or(0..self.rows.len(), |range| {
-            self.rows.line_of(*range.start())..self.rows.len().min(self.rows.line_of(*range.end()) + 1)
+            self.rows.line_of(*range.start())
+                ..self.rows.len().min(self.rows.line_of(*range.end()) + 1)
         });
         if lines.len() > MOST_COPIED {
             return Action::Say(format!(
@@ -223,9 +280,12 @@ impl Grid {
                 counted(lines.len(), "row")
             ));
         }
-        let headings =
-            range.is_none().then(|| table.headings().into_iter().map(crate::formats::table::inert).collect());
-        let rows = headings.into_iter().chain(lines.clone().map(|line| cells::exact(table, self.rows.at(line))));
+        let headings = range
+            .is_none()
+            .then(|| table.headings().into_iter().map(crate::formats::table::inert).collect());
+        let rows = headings
+            .into_iter()
+            .chain(lines.clone().map(|line| cells::exact(table, self.rows.at(line))));
         Action::Copy {
             what: counted(lines.len(), "row"),
             text: rows.map(|cells: Vec<String>| cells.join("\t") + "\n").collect(),
@@ -245,8 +305,14 @@ impl Grid {
         let Sheet { state, table, .. } = *sheet;
         let is_selected = sheet.range.as_ref().is_some_and(|range| range.contains(&row));
         let response = ui.interact(rect, ui.scope_id().with(row), Sense::CLICK);
-        response
-            .widget_info(|| egui::WidgetInfo::selected(egui::Role::Row, true, is_selected, cells.join(" ").trim_end()));
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(
+                egui::Role::Row,
+                true,
+                is_selected,
+                cells.join(" ").trim_end(),
+            )
+        });
         sheet.paint_row(ui, row, cells, rect, is_selected);
         if response.hovered() {
             actions.push(Action::Hover(state.target().with(pick_of(table.kind, row))));
@@ -254,16 +320,26 @@ impl Grid {
         if response.clicked() || response.secondary_clicked() && !is_selected {
             self.select(state, table, row, ui.input(|input| input.modifiers.shift), actions);
         }
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
-            let column = sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x);
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked())
+        {
+            let column =
+                sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x);
             let editable = cells::editable(table);
-            self.editor = Editor::open(table, row, if editable.contains(&column) { column } else { editable.start });
+            self.editor = Editor::open(
+                table,
+                row,
+                if editable.contains(&column) { column } else { editable.start },
+            );
         }
         self.menu(&response, sheet, actions);
-        if let Some(column) = self.editor.as_ref().filter(|editor| editor.row == row).map(|editor| editor.column) {
+        if let Some(column) =
+            self.editor.as_ref().filter(|editor| editor.row == row).map(|editor| editor.column)
+        {
             let left = rect.left() + sheet.edges[column - 1] + 4.0;
-            let cell =
-                Rect::from_x_y_ranges(left..=(rect.left() + sheet.edges[column]).max(left + 96.0), rect.y_range());
+            let cell = Rect::from_x_y_ranges(
+                left..=(rect.left() + sheet.edges[column]).max(left + 96.0),
+                rect.y_range(),
+            );
             self.editor.take_if(|editor| editor.show(ui, table, cell, actions));
         }
         response.clicked()
@@ -271,7 +347,9 @@ impl Grid {
 
     fn menu(&self, response: &Response, sheet: &Sheet, actions: &mut Actions) {
         response.context_menu(|ui| {
-            let copy = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, Key::C));
+            let copy = ui
+                .ctx()
+                .format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, Key::C));
             if ui.add(egui::Button::new("Copy").shortcut_text(copy)).clicked() {
                 actions.push(self.copy(sheet.table, sheet.range.clone()));
             }
@@ -279,9 +357,10 @@ impl Grid {
                 actions.push(self.copy(sheet.table, None));
             }
             let own = match sheet.table.kind {
-                TableKind::Indices => {
-                    [Command::CopyC.through(Command::CopyJavaScript), Command::EditCell.through(Command::DeleteIndex)]
-                }
+                TableKind::Indices => [
+                    Command::CopyC.through(Command::CopyJavaScript),
+                    Command::EditCell.through(Command::DeleteIndex),
+                ],
                 TableKind::Vertices => [&[][..], &[Command::EditCell]],
                 TableKind::Triangles => [&[][..], &[Command::UpToHere]],
             };

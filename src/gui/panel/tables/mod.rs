@@ -51,8 +51,11 @@ impl Tables {
 
     /// Starts to edit the selected vertex or slot, and returns the table that it is in.
     pub fn edit_selected(&mut self, state: &State) -> TableKind {
-        let kind =
-            if matches!(state.target().pick, Some(Pick::Vertex(_))) { TableKind::Vertices } else { TableKind::Indices };
+        let kind = if matches!(state.target().pick, Some(Pick::Vertex(_))) {
+            TableKind::Vertices
+        } else {
+            TableKind::Indices
+        };
         self.grids[kind as usize].wants_edit = true;
         kind
     }
@@ -79,13 +82,27 @@ impl Tables {
                 }
             });
         });
-        let (whole, _) = ui.allocate_exact_size(ui.available_size().max(egui::vec2(0.0, 44.0)), egui::Sense::hover());
+        let (whole, _) = ui.allocate_exact_size(
+            ui.available_size().max(egui::vec2(0.0, 44.0)),
+            egui::Sense::hover(),
+        );
         let (left, right) = whole.split_left_right_at_x(whole.right() - 350.0);
-        let rects = if kinds.len() == 1 { vec![whole] } else { vec![left.with_max_x(left.right() - GAP), right] };
+        let rects = if kinds.len() == 1 {
+            vec![whole]
+        } else {
+            vec![left.with_max_x(left.right() - GAP), right]
+        };
         for (&kind, rect) in kinds.iter().zip(rects) {
             let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(kind));
             let table = state.target().table(kind, view);
-            if self.grids[kind as usize].show(&mut ui, state, table, self.filter, kind == self.active, actions) {
+            if self.grids[kind as usize].show(
+                &mut ui,
+                state,
+                table,
+                self.filter,
+                kind == self.active,
+                actions,
+            ) {
                 self.active = kind;
             }
         }
@@ -97,23 +114,25 @@ impl Tables {
             TableKind::Indices => "slot",
             TableKind::Triangles => "triangle",
         };
-        let field = ui.add(
-            TextEdit::singleline(&mut self.go_to)
-                .desired_width(96.0)
-                .font(MONO)
-                .hint_text(egui::RichText::new(format!("Go to {noun}")).text_style(egui::TextStyle::Body)),
-        );
+        let field =
+            ui.add(TextEdit::singleline(&mut self.go_to).desired_width(96.0).font(MONO).hint_text(
+                egui::RichText::new(format!("Go to {noun}")).text_style(egui::TextStyle::Body),
+            ));
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
-        let Some(view) =
-            state.view().filter(|_| field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)))
-        else {
+        let Some(view) = state.view().filter(|_| {
+            field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+        }) else {
             field.accessible_name("Go to");
             return;
         };
         let rows = state.target().table(self.active, view).rows();
-        match std::mem::take(&mut self.go_to).replace([',', '_', ' '], "").parse().ok().filter(|row| rows.contains(row))
+        match std::mem::take(&mut self.go_to)
+            .replace([',', '_', ' '], "")
+            .parse()
+            .ok()
+            .filter(|row| rows.contains(row))
         {
             Some(row) => {
                 self.filter = Filter::All;

@@ -28,11 +28,19 @@ impl Filter {
 
     /// The filters that admit something, and `present` in any case.
     pub fn options(census: &Census, present: Self) -> Vec<(Self, String, &'static str)> {
-        let degenerate =
-            (Self::Degenerate, format!("Degenerates ({})", grouped(census.totals.triangles - census.totals.real)), "");
-        let kinds = Kind::ALL.iter().filter(|&&kind| census.count(kind) > 0 || present == Self::Only(kind));
+        let degenerate = (
+            Self::Degenerate,
+            format!("Degenerates ({})", grouped(census.totals.triangles - census.totals.real)),
+            "",
+        );
+        let kinds =
+            Kind::ALL.iter().filter(|&&kind| census.count(kind) > 0 || present == Self::Only(kind));
         let kinds = kinds.map(|&kind| {
-            (Self::Only(kind), format!("{} ({})", kind.label(), grouped(census.count(kind))), kind.help())
+            (
+                Self::Only(kind),
+                format!("{} ({})", kind.label(), grouped(census.count(kind))),
+                kind.help(),
+            )
         });
         [(Self::All, "All kinds".into(), ""), degenerate].into_iter().chain(kinds).collect()
     }
@@ -56,7 +64,8 @@ impl Rows {
         if filter == Filter::All || table.kind == TableKind::Vertices || mesh.draws.is_empty() {
             return Self::All(table.rows());
         }
-        let triangles = census.triangles_where(|kind| filter.admits(kind)).into_iter().map(TriangleId::new);
+        let triangles =
+            census.triangles_where(|kind| filter.admits(kind)).into_iter().map(TriangleId::new);
         if table.kind == TableKind::Triangles {
             return Self::Some(triangles.map(|triangle| triangle.0).collect());
         }
@@ -64,7 +73,9 @@ impl Rows {
         let located = triangles.map(|triangle| census.assembly.locate(triangle));
         let mut slots = Vec::from_iter(
             located
-                .filter(|(draw, slots)| mesh.draw(*draw).buffer == buffer && all.contains(&slots[2].index()))
+                .filter(|(draw, slots)| {
+                    mesh.draw(*draw).buffer == buffer && all.contains(&slots[2].index())
+                })
                 .map(|(_, slots)| slots[2].0),
         );
         slots.sort_unstable();
@@ -108,7 +119,9 @@ pub fn pick_of(kind: TableKind, row: usize) -> Pick {
 pub fn own_row(table: Table, target: Target) -> Option<usize> {
     match table.kind {
         TableKind::Vertices => target.vertex(table.view).map(VertexId::index),
-        TableKind::Indices => target.slot(table.view).filter(|_| shares_slots(table, target)).map(Slot::index),
+        TableKind::Indices => {
+            target.slot(table.view).filter(|_| shares_slots(table, target)).map(Slot::index)
+        }
         TableKind::Triangles => target.triangle(table.view).map(TriangleId::index),
     }
 }
@@ -122,14 +135,18 @@ fn shares_slots(table: Table, target: Target) -> bool {
 pub fn is_related(table: Table, target: Target, row: usize) -> bool {
     let (mesh, assembly) = (&table.view.mesh, &table.view.census.assembly);
     match (table.kind, target.pick, target.triangle(table.view)) {
-        (TableKind::Vertices, _, Some(triangle)) => assembly.corners[triangle.index()].contains(&(row as u32)),
+        (TableKind::Vertices, _, Some(triangle)) => {
+            assembly.corners[triangle.index()].contains(&(row as u32))
+        }
         (TableKind::Indices, _, Some(triangle)) => {
             shares_slots(table, target) && assembly.locate(triangle).1.contains(&Slot::new(row))
         }
         (TableKind::Indices, Some(Pick::Vertex(vertex)), _) => {
             mesh.stream(mesh.draw(table.draw)).vertex(row) == vertex.0
         }
-        (TableKind::Triangles, Some(Pick::Vertex(vertex)), _) => assembly.corners[row].contains(&vertex.0),
+        (TableKind::Triangles, Some(Pick::Vertex(vertex)), _) => {
+            assembly.corners[row].contains(&vertex.0)
+        }
         _ => false,
     }
 }
@@ -137,10 +154,11 @@ pub fn is_related(table: Table, target: Target, row: usize) -> bool {
 /// The row to scroll to: the target's own, else the first that is related.
 pub fn lead_row(table: Table, target: Target) -> Option<usize> {
     own_row(table, target).or_else(|| match (table.kind, target.pick?) {
-        (TableKind::Vertices, _) => table.view.census.assembly.corners[target.triangle(table.view)?.index()]
-            .iter()
-            .min()
-            .map(|&vertex| vertex as usize),
+        (TableKind::Vertices, _) => table.view.census.assembly.corners
+            [target.triangle(table.view)?.index()]
+        .iter()
+        .min()
+        .map(|&vertex| vertex as usize),
         (_, Pick::Vertex(vertex)) if table.view.census.uses[vertex.index()] > 0 => {
             table.rows().find(|&row| is_related(table, target, row))
         }
@@ -154,7 +172,9 @@ pub fn is_in_group(table: Table, group: &Group, row: usize) -> bool {
     };
     match table.kind {
         TableKind::Vertices => group.vertices.binary_search(&VertexId::new(row)).is_ok(),
-        TableKind::Indices => has(table.view.census.assembly.completed_by(table.draw, Slot::new(row))),
+        TableKind::Indices => {
+            has(table.view.census.assembly.completed_by(table.draw, Slot::new(row)))
+        }
         TableKind::Triangles => has(Some(TriangleId::new(row))),
     }
 }

@@ -25,7 +25,13 @@ pub struct Sheet<'a> {
 
 impl Sheet<'_> {
     /// Numbers stand to the right of their columns, and a kind to the left.
-    pub fn paint_cells(&self, ui: &Ui, rect: Rect, cells: &[String], colour: impl Fn(usize) -> egui::Color32) {
+    pub fn paint_cells(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        cells: &[String],
+        colour: impl Fn(usize) -> egui::Color32,
+    ) {
         for (column, (cell, edge)) in cells.iter().zip(&self.edges).enumerate() {
             let is_kind = self.table.kind != TableKind::Vertices && column + 1 == cells.len();
             let (x, align) = if is_kind {
@@ -34,7 +40,13 @@ impl Sheet<'_> {
                 (*edge, Align2::RIGHT_CENTER)
             };
             if ui.clip_rect().x_range().expand(200.0).contains(rect.left() + x) {
-                ui.painter().text(pos2(rect.left() + x, rect.center().y), align, printable(cell), MONO, colour(column));
+                ui.painter().text(
+                    pos2(rect.left() + x, rect.center().y),
+                    align,
+                    printable(cell),
+                    MONO,
+                    colour(column),
+                );
             }
         }
     }
@@ -59,7 +71,8 @@ impl Sheet<'_> {
         let colours = Colours::of(ui);
         let painter = ui.painter();
         let Self { state, table, .. } = self;
-        let is_of = |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
+        let is_of =
+            |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
         let fill = if is_selected {
             Some(colours.accent().gamma_multiply(0.34))
         } else if is_of(state.target()) {
@@ -67,7 +80,8 @@ impl Sheet<'_> {
         } else if state.hover_here().is_some_and(is_of) {
             Some(colours.control)
         } else {
-            is_in_group(*table, &state.selection.group, row).then(|| colours.accent().gamma_multiply(0.08))
+            is_in_group(*table, &state.selection.group, row)
+                .then(|| colours.accent().gamma_multiply(0.08))
         };
         if let Some(fill) = fill {
             painter.rect_filled(rect, 0, fill);
@@ -96,6 +110,12 @@ impl Sheet<'_> {
             .into_iter()
             .chain(provoking.filter(|slot| slot.index() == row).map(|_| "provoking".into()));
         let place = pos2(ui.clip_rect().right().min(rect.right()) - 6.0, rect.center().y);
-        painter.text(place, Align2::RIGHT_CENTER, Vec::from_iter(notes).join(", "), SMALL, colours.accent());
+        painter.text(
+            place,
+            Align2::RIGHT_CENTER,
+            Vec::from_iter(notes).join(", "),
+            SMALL,
+            colours.accent(),
+        );
     }
 }
