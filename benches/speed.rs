@@ -81,7 +81,7 @@ impl Bench {
     }
 
     fn commands(&self) {
-        for (format, target) in [("ply", 0.6), ("obj", 0.4), ("glb", 1.5)] {
+        for (format, target) in [("ply", 0.4), ("obj", 0.3), ("glb", 0.65)] {
             let file = format!("2m.{format}");
             self.terrain(&file, 1000, "");
             let costs = self.race([

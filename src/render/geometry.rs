@@ -177,7 +177,7 @@ impl Geometry {
     }
 
     fn line(&self, triangle: usize, [a, b]: [u32; 2]) -> Option<Line> {
-        Some((triangle as u32, [self.place(a)?, self.place(b)?], [255; 4]))
+        Some(Line::white(triangle, [self.place(a)?, self.place(b)?]))
     }
 
     /// A triangle with no area is marked by the line or dot that it collapses to, and a lost one by
@@ -192,7 +192,8 @@ impl Geometry {
             );
             let pairs = placed.iter().flat_map(|&a| placed.iter().map(move |&b| [a, b]));
             let length = |[a, b]: &[Vec3; 2]| a.as_dvec3().distance(b.as_dvec3());
-            Some((triangle as u32, pairs.max_by(|a, b| length(a).total_cmp(&length(b)))?, [255; 4]))
+            let ends = pairs.max_by(|a, b| length(a).total_cmp(&length(b)))?;
+            Some(Line::white(triangle, ends))
         };
         Lines::new(
             context,
@@ -272,7 +273,7 @@ impl Geometry {
             let length = (0.4 * self.typical_edge).min(0.08 * view.census.bounds.diagonal()) as f32;
             let line = |vertex: usize| {
                 self.place(vertex as u32)
-                    .map(|start| (0, [start, start + normals[vertex] * length], [255; 4]))
+                    .map(|start| Line::white(0, [start, start + normals[vertex] * length]))
             };
             let all = (0..normals.len())
                 .step_by(normals.len().div_ceil(MOST_LINES).max(1))

@@ -9,8 +9,19 @@ use super::palette::Rgb;
 use super::{Frame, colour, matrix};
 use crate::error::Error;
 
-/// The triangle that a line first belongs to, its ends, and its colour.
-pub type Line = (u32, [Vec3; 2], [u8; 4]);
+pub struct Line {
+    /// The first that it belongs to.
+    pub triangle: u32,
+    pub ends: [Vec3; 2],
+    pub colour: [u8; 4],
+}
+
+impl Line {
+    /// It takes the colour of its stroke.
+    pub fn white(triangle: usize, ends: [Vec3; 2]) -> Self {
+        Self { triangle: triangle as u32, ends, colour: [255; 4] }
+    }
+}
 
 pub struct Lines {
     ends: [VertexBuffer<[f32; 3]>; 2],
@@ -23,9 +34,9 @@ pub struct Lines {
 impl Lines {
     pub fn new(context: &Context, lines: Vec<Line>) -> Self {
         let end =
-            |i: usize| Vec::from_iter(lines.iter().flat_map(|line| [line.1[i].to_array(); 4]));
+            |i: usize| Vec::from_iter(lines.iter().flat_map(|line| [line.ends[i].to_array(); 4]));
         let colours = Vec::from_iter(
-            lines.iter().flat_map(|line| [line.2.map(|part| f32::from(part) / 255.0); 4]),
+            lines.iter().flat_map(|line| [line.colour.map(|part| f32::from(part) / 255.0); 4]),
         );
         let quads = Vec::from_iter(
             (0..lines.len() as u32).flat_map(|i| [0, 1, 2, 2, 1, 3].map(|corner| 4 * i + corner)),
@@ -34,7 +45,7 @@ impl Lines {
             ends: [0, 1].map(|i| VertexBuffer::new_with_data(context, &end(i))),
             colours: VertexBuffer::new_with_data(context, &colours),
             quads: ElementBuffer::new_with_data(context, &quads),
-            triangles: lines.iter().map(|line| line.0).collect(),
+            triangles: lines.iter().map(|line| line.triangle).collect(),
         }
     }
 }

@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 use faces::{FacePass, Faces};
 use geometry::Geometry;
 use glam::{DMat4, DVec3};
-use lines::{LinePass, Lines, Stroke};
+use lines::{Line, LinePass, Lines, Stroke};
 use pace::Pace;
 use palette::{AXES, Palette};
 use target::Target;
@@ -362,7 +362,7 @@ fn grid(context: &Context, bounds: Bounds, palette: &Palette) -> (Lines, DMat4) 
                 if is_axis { (AXES[axis], 230.0) } else { (palette.grid, 110.0) };
             let ends = [along, along + 1.0]
                 .map(|along| glam::Vec3::from(turn.map(|i| [across, along, 0.0][i])));
-            lines.push((0, ends, [r, g, b, (strength * fade) as u8]));
+            lines.push(Line { triangle: 0, ends, colour: [r, g, b, (strength * fade) as u8] });
         }
     }
     let floor = DVec3::new(middle.x * step, bounds.min.y.into(), middle.z * step);

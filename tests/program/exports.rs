@@ -88,11 +88,10 @@ fn no_attribute_takes_another_s_name_or_meaning() {
         run(&here, &format!("convert a.json -o b.{format}")).ok();
         let mesh = meshes(&here, &format!("b.{format}"))[0].take();
         assert_eq!(mesh["positions"][1], json!([1.0, 0.0, 0.0]), "{format}");
-        for nth in 0..names.len() {
+        for (nth, name) in names.iter().enumerate() {
             assert!(
                 mesh.as_object().unwrap().values().any(|own| *own == values(nth)),
-                "{} in {format}",
-                names[nth]
+                "{name} in {format}"
             );
         }
     }

@@ -59,32 +59,16 @@ pub struct Capacity {
 }
 
 impl Capacity {
+    #[rustfmt::skip]
     pub fn of(format: Format) -> Self {
         use {Draws as D, Materials as M, Transforms as T};
-        let row = |is_literal,
-                   meshes,
-                   draws,
-                   draw_names,
-                   transforms,
-                   materials,
-                   morph_targets,
-                   vertex_formats,
-                   v_up| {
-            Self {
-                is_literal,
-                meshes,
-                draws,
-                draw_names,
-                transforms,
-                materials,
-                morph_targets,
-                vertex_formats,
-                v_up,
-            }
-        };
         let (yes, no) = (true, false);
-        #[rustfmt::skip]
-        let capacity = match format {
+        let row = |is_literal, meshes, draws, draw_names, transforms, materials, morph_targets,
+                   vertex_formats, v_up| Self {
+            is_literal, meshes, draws, draw_names, transforms, materials, morph_targets,
+            vertex_formats, v_up,
+        };
+        match format {
             //  literal meshes draws   names transforms   materials     morphs formats v up
             Format::Glb | Format::Gltf =>
                 row(no,  yes, D::Calls,  no,  T::Nodes,    M::Embedded,  no,    yes,    no),
@@ -98,8 +82,7 @@ impl Capacity {
                 row(yes, yes, D::Calls,  yes, T::Matrices, M::None,      yes,   yes,    no),
             Format::Raw | Format::C | Format::Rust | Format::JavaScript =>
                 row(yes, yes, D::Calls,  no,  T::Baked,    M::None,      no,    yes,    no),
-        };
-        capacity
+        }
     }
 }
 

@@ -12,15 +12,16 @@ use crate::words::quoted;
 const UNIT_TOLERANCE: f32 = 0.00674;
 
 pub fn semantic_of(name: &str, width: usize) -> Semantic {
+    // Our own names mean nothing in a glTF.
+    if name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        return Semantic::Custom(name.into());
+    }
     let ours = match (name, width) {
         ("POSITION", 3) => "positions",
         ("NORMAL", 3) => "normals",
         ("TEXCOORD_0", 2) => "uvs",
         ("COLOR_0", _) => "colors",
-        // Our own names mean nothing in a glTF.
-        _ if name.starts_with(|c: char| c.is_ascii_lowercase()) => {
-            return Semantic::Custom(name.into());
-        }
+
         _ => name,
     };
     Semantic::named(ours, width)

@@ -100,7 +100,7 @@ fn check_version(json: &Value) -> Result<(), Problem> {
         Value::String(version) => version.clone(),
         Value::Number(version) => version.to_string(),
         // Version 1 could leave it out, and keeps its meshes by name.
-        _ if json["meshes"].is_object() => "1.0".into(),
+        Value::Null if json["meshes"].is_object() => "1.0".into(),
         _ => return Err("it has no `asset` with a `version`, so this is no glTF".into()),
     };
     if version.starts_with('2') {

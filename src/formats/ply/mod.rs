@@ -89,8 +89,11 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
             ("face" | "tristrips", ..) if count > 0 => {
                 return Err(scanner.problem(format!("the {rows} have no `vertex_indices` list")));
             }
-            _ if element.properties.is_empty() => {}
-            _ => read_rows(&mut scanner, &element, count, None, |_, _| Ok(()))?,
+            _ => {
+                // Rows of nothing take no bytes, however many are declared.
+                let count = if element.properties.is_empty() { 0 } else { count };
+                read_rows(&mut scanner, &element, count, None, |_, _| Ok(()))?;
+            }
         }
     }
 

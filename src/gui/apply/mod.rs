@@ -149,10 +149,51 @@ impl App {
             C::DarkTheme => state.settings.theme = Theme::Dark,
             C::LightTheme => state.settings.theme = Theme::Light,
             C::Ribbon => state.settings.ribbon ^= true,
-            _ if C::NextPart.through(C::Deselect).contains(&command) => {
-                state.navigate(command, self.panel.filter())
-            }
-            _ => state.adjust_look(command),
+            C::NextPart
+            | C::NextMesh
+            | C::First
+            | C::Previous
+            | C::Next
+            | C::Last
+            | C::Play
+            | C::UpToHere
+            | C::NextDegenerate
+            | C::PreviousDegenerate
+            | C::Deselect => state.navigate(command, self.panel.filter()),
+            C::Solid
+            | C::Wireframe
+            | C::Both
+            | C::Numbers
+            | C::Normals
+            | C::Degenerates
+            | C::Grid
+            | C::Flat
+            | C::FixLight
+            | C::Cull
+            | C::Clockwise
+            | C::LeftHanded
+            | C::UvView
+            | C::Animate
+            | C::Fit
+            | C::FrameSelection
+            | C::Orthographic
+            | C::Angled
+            | C::Front
+            | C::Back
+            | C::Right
+            | C::Left
+            | C::Top
+            | C::Bottom
+            | C::OrbitLeft
+            | C::OrbitRight
+            | C::OrbitUp
+            | C::OrbitDown
+            | C::PanLeft
+            | C::PanRight
+            | C::PanUp
+            | C::PanDown
+            | C::ZoomIn
+            | C::ZoomOut => state.adjust_look(command),
         }
     }
 }

@@ -61,12 +61,12 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 format!("{}, root cause first.", counted(errors, "error"))
             };
             ui.label(RichText::new(headline).strong());
-            at_right(ui, |ui| match worst(state) {
-                Some((Severity::Error, 2..)) => offer(ui, actions, Command::MendAll),
-                _ if !state.part().changes.is_empty() => {
-                    tool(ui, state, actions, Command::CopyC, "Copy the indices")
+            at_right(ui, |ui| {
+                if matches!(worst(state), Some((Severity::Error, 2..))) {
+                    offer(ui, actions, Command::MendAll);
+                } else if !state.part().changes.is_empty() {
+                    tool(ui, state, actions, Command::CopyC, "Copy the indices");
                 }
-                _ => {}
             });
         });
         if !view.mesh.vertices.has_positions() {

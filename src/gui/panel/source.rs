@@ -66,8 +66,15 @@ impl SourceForm {
             if let Some(failure) = &built.failure {
                 complaint(ui, failure);
             }
-            for note in built.notes.iter().take(6) {
+            // More would push the layout and the tables out of sight.
+            const MOST_NOTES: usize = 6;
+            let (shown, rest) = built.notes.split_at(built.notes.len().min(MOST_NOTES));
+            for note in shown {
                 remark(ui, printable(note));
+            }
+            if !rest.is_empty() {
+                let more = format!("And {}.", counted(rest.len(), "more note"));
+                ui.weak(more).on_hover_text(printable(&rest.join(" ")));
             }
             if !built.remainder.items.is_empty() {
                 let text = RichText::new(printable(&format!(

@@ -9,7 +9,7 @@ use crate::analysis::Kind;
 use crate::gui::selection::Target;
 use crate::gui::state::{State, Stepping};
 use crate::gui::theme::{Colours, MONO, SMALL, rgb};
-use crate::mesh::{TriangleId, VertexId};
+use crate::mesh::{Slot, TriangleId, VertexId};
 use crate::render::Colouring;
 use crate::render::palette::{AXES, MISSES, ramp};
 
@@ -178,25 +178,26 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
     let segment = placed.view.census.assembly.segment_of(triangle.index());
     let stream = mesh.stream(mesh.draw(segment.draw));
     let corners = Vec::from_iter(slots.into_iter().filter_map(|slot| {
-        Some((slot, stream.vertex(slot.index()), placed.vertex(stream.vertex(slot.index()))?))
+        let vertex = stream.vertex(slot.index());
+        Some(Corner { slot, vertex, place: placed.vertex(vertex)? })
     }));
     let Some(middle) = corners
         .iter()
-        .map(|(.., place)| place.to_vec2() / corners.len() as f32)
+        .map(|corner| corner.place.to_vec2() / corners.len() as f32)
         .reduce(|a, b| a + b)
     else {
         return Vec::new();
     };
     let mut taken = Vec::new();
-    for (nth, &(_, _, place)) in corners.iter().enumerate() {
+    for (nth, &Corner { place, .. }) in corners.iter().enumerate() {
         let together =
-            || corners.iter().enumerate().filter(|(_, (.., other))| other.distance(place) < 12.0);
+            || corners.iter().enumerate().filter(|(_, other)| other.place.distance(place) < 12.0);
         if together().any(|(other, _)| other < nth) {
             continue;
         }
-        let is_provoking = together().any(|(_, corner)| Some(corner.0) == provoking);
-        let vertices = ranges(together().map(|(_, corner)| corner.1));
-        let own = ranges(together().map(|(_, corner)| corner.0.0));
+        let is_provoking = together().any(|(_, corner)| Some(corner.slot) == provoking);
+        let vertices = ranges(together().map(|(_, corner)| corner.vertex));
+        let own = ranges(together().map(|(_, corner)| corner.slot.0));
         let text =
             format!("{vertices} (slot {own}{})", if is_provoking { ", provoking" } else { "" });
         let away = (place - middle).to_vec2();
@@ -225,10 +226,9 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
         );
         taken.push(tag(painter, colours, rect.min, Align2::LEFT_TOP, &text, colours.strong));
     }
-    if let Some(parity) = segment.parity(triangle.index()).filter(|_| {
-        Rect::from_points(&Vec::from_iter(corners.iter().map(|corner| corner.2))).size().max_elem()
-            > 70.0
-    }) {
+    let extent = Rect::from_points(&Vec::from_iter(corners.iter().map(|corner| corner.place)));
+    let has_room = extent.size().max_elem() > 70.0;
+    if let Some(parity) = segment.parity(triangle.index()).filter(|_| has_room) {
         taken.push(tag(
             painter,
             colours,
@@ -239,6 +239,13 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
         ));
     }
     taken
+}
+
+/// A triangle's corner on the screen.
+struct Corner {
+    slot: Slot,
+    vertex: u32,
+    place: Pos2,
 }
 
 /// The world's axes, turning with the camera.

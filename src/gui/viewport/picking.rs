@@ -49,7 +49,8 @@ pub fn at(screen: &Screen, state: &State, pointer: Pos2) -> Option<Target> {
     });
     let vertex = || vertex(&placed, face, pointer).map(Pick::Vertex);
     let mark = || mark(&placed, screen, pointer).map(Pick::Triangle);
-    let pick = is_roomy.then(|| vertex().or_else(mark)).flatten().or(face.map(Pick::Triangle))?;
+    let small = if is_roomy { vertex().or_else(mark) } else { None };
+    let pick = small.or(face.map(Pick::Triangle))?;
     Some(Target { focus, pick: Some(pick) }.fitted(placed.view))
 }
 

@@ -16,7 +16,10 @@ fn has_rows(graph: &Graph) -> bool {
 
 /// Always steps to the earliest free neighbour. None for a mesh in no such order.
 pub fn cover<'a>(graph: &'a Graph) -> Option<Links<'a>> {
-    let mut links = has_rows(graph).then(|| Links::new(graph))?;
+    if !has_rows(graph) {
+        return None;
+    }
+    let mut links = Links::new(graph);
     let mut is_taken = vec![false; graph.len()];
     for first in 0..graph.len() {
         if std::mem::replace(&mut is_taken[first], true) {

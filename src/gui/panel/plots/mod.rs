@@ -58,25 +58,28 @@ impl Plots {
         if !open {
             return;
         }
+        if self.chart == Chart::Runs || !state.comparison.rows.is_empty() {
+            self.plot(ui, state, actions);
+        } else {
+            let why = if state.comparison.is_busy() {
+                "Measuring the layouts…"
+            } else {
+                "The layouts have not been measured: on a large mesh that takes a while."
+            };
+            remark(ui, why);
+            offer_the_rest(ui, state, actions);
+        }
+        ui.take_available_space();
+    }
+
+    fn plot(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         match self.chart {
             Chart::Runs => self.runs.show(ui, state, actions),
-            _ if state.comparison.rows.is_empty() => {
-                remark(
-                    ui,
-                    if state.comparison.is_busy() {
-                        "Measuring the layouts…"
-                    } else {
-                        "The layouts have not been measured: on a large mesh that takes a while."
-                    },
-                );
-                offer_the_rest(ui, state, actions);
-            }
             Chart::Bars => bars::show(ui, state, self.metric, actions),
             Chart::Resolution => curves::resolution(ui, state, self.metric, actions),
             Chart::TradeOff => curves::trade_off(ui, state, actions),
             Chart::CacheSize => curves::cache_size(ui, state, actions),
         }
-        ui.take_available_space();
     }
 }
 

@@ -20,9 +20,10 @@ pub struct Editor {
 impl Editor {
     /// None for a column that cannot be edited.
     pub fn open(table: Table, row: usize, column: usize) -> Option<Self> {
-        let text = cells::editable(table)
-            .contains(&column)
-            .then(|| cells::exact(table, row).swap_remove(column))?;
+        if !cells::editable(table).contains(&column) {
+            return None;
+        }
+        let text = cells::exact(table, row).swap_remove(column);
         Some(Self { row, column, text, is_new: true, complaint: None })
     }
 
