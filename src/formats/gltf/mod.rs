@@ -149,7 +149,7 @@ fn list_remainder(json: &Value, root: &Root, remainder: &mut Remainder) {
             || entry["name"].as_str().is_some_and(|name| Some(name) != mesh_name)
     };
     if root.nodes.iter().zip(items(&json["nodes"])).any(is_more_than_a_place) {
-        remainder.add(format!("the tree and names of {}", counted(root.nodes.len(), "node")));
+        remainder.add_counted(root.nodes.len(), "node");
     }
     if root.scenes.len() > 1 {
         remainder.add(format!("the division into {}", counted(root.scenes.len(), "scene")));
