@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::builder::file::Inputs;
 use super::load::{Loaded, load};
 use super::{ChosenTexture, Inspection, MeshView, PartView};
 use crate::analysis::Census;
 use crate::assembly::Api;
 use crate::document::{Change, Document, Part, Pattern, Shared, Source, TextureChoice};
 use crate::error::{Error, ErrorKind};
-use crate::formats::{Scene, file};
+use crate::formats::Scene;
+use crate::formats::file::Inputs;
 use crate::layout::{Hints, LayoutOptions, Subject};
 use crate::mesh::{Edit, Material, Mesh, Texture};
 use crate::progress::{Cancelled, Progress};

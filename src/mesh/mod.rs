@@ -177,6 +177,11 @@ impl Mesh {
         draw.buffer.map(|id| &*self.buffers[id.index()])
     }
 
+    /// Whether some of a draw's slots complete no point, line or triangle.
+    pub fn has_left_over(&self, draw: &Draw) -> bool {
+        pieces(&self.stream(draw)).any(|slots| draw.topology.left_over(slots.len()) > 0)
+    }
+
     /// What `draw` submits.
     pub fn stream(&self, draw: &Draw) -> Stream<'_> {
         Stream::new(

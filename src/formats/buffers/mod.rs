@@ -12,7 +12,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::buffers::rows::{Rows, RowsOut};
+use self::rows::{Rows, RowsOut};
 use super::{Problem, Remainder, Scene, json};
 use crate::mesh::{
     Attribute, Draw, DrawId, DrawOrigin, IndexType, MAX_VERTICES, Mesh, NameId, Semantic, Topology,

@@ -12,7 +12,6 @@ use crate::formats::{Format, gltf};
 use crate::mesh::bake::{UvBaking, bake_texture_transforms, baked, merged};
 use crate::mesh::{
     Attribute, Draw, Material, MaterialHome, Mesh, Semantic, Topology, VertexFormat, Vertices,
-    pieces,
 };
 use crate::named::Named;
 use crate::words::quoted;
@@ -186,9 +185,8 @@ impl<'a> Fitter<'a> {
         if is_cut_off && !matches!(self.format, Format::Buffers | Format::Raw) {
             self.losses.say("A count that passes its buffer's end is cut off there.");
         }
-        let has_leftovers =
-            || pieces(&stream).any(|slots| draw.topology.left_over(slots.len()) > 0);
-        if !self.capacity.is_literal && self.format != Format::Csv && has_leftovers() {
+
+        if !self.capacity.is_literal && self.format != Format::Csv && mesh.has_left_over(draw) {
             self.losses.list(self.left_out(), "slots that complete no primitive");
         }
         let kind = match draw.topology {

@@ -259,8 +259,7 @@ impl Patcher<'_> {
         let before = primitives.len();
         for draw in part.draws_of(old) {
             primitives.add_draw(&mut self.document, part.mesh, draw, template, self.losses);
-            let stream = part.mesh.stream(draw);
-            if crate::mesh::pieces(&stream).any(|slots| draw.topology.left_over(slots.len()) > 0) {
+            if part.mesh.has_left_over(draw) {
                 self.losses.say("Slots that complete no primitive are left out.");
             }
         }
