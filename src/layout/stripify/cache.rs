@@ -1,24 +1,30 @@
-//! Strips for a FIFO vertex cache. From free triangles on cached vertices it tries short strips,
+//! Strips for the vertex cache. From free triangles on cached vertices it tries short strips,
 //! scores every prefix by its cost for each triangle, and commits the best.
+//!
+//! It plans for two GPUs at once: AMD's short FIFO wants narrow bands, and NVIDIA's batches want
+//! round patches with few swaps. An order that suits both suits any longer FIFO.
 
 use super::graph::{Graph, Side};
 use super::links::Links;
 use super::strips::Strips;
-use crate::analysis::cache::CACHE_SIZE;
+use super::trial_cache::TrialCache;
+use crate::analysis::cache::Gpu;
 use crate::progress::{Cancelled, Progress};
 
-const SIZE: usize = CACHE_SIZE as usize;
-const LONGEST: usize = 40;
+const LONGEST: usize = 14;
 
-// Costs, in indices.
-const STRIP: f32 = 3.5;
-const MISS: f32 = 0.4;
+// Costs, in indices. They were searched for on scanned, modelled and regular meshes, for the
+// shortest strips that stay within a tenth of a cached list on each GPU.
+const STRIP: f32 = 3.0;
+const SWAP: f32 = 1.0;
+const FIFO_MISS: f32 = 0.25;
+const BATCH_MISS: f32 = 0.6;
 /// For pushing out a vertex that free triangles still need.
-const EVICTION: f32 = 0.4;
+const EVICTION: f32 = 0.3;
 /// For each edge that the rim of the free surface grows by.
-const RIM: f32 = 0.5;
+const RIM: f32 = 1.3;
 /// For leaving a triangle with none, one, two or three free neighbours.
-const LEFT_WITH: [f32; 4] = [2.5, 0.3, 0.0, 0.0];
+const LEFT_WITH: [f32; 4] = [2.5, 0.2, 0.0, 0.0];
 
 /// How a trial strip chooses at a fork.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,14 +41,10 @@ struct Planner<'a> {
     is_taken: Vec<bool>,
     /// Free triangles at each vertex.
     live: Vec<u32>,
-    /// Every vertex that has entered the cache; the last `SIZE` are in it.
-    entered: Vec<u32>,
-    /// For each vertex, the length of `entered` after it last entered.
-    entered_at: Vec<u32>,
-    /// What a trial has to undo: its triangles, and the vertices it brought in with their old
-    /// `entered_at`.
+    fifo: TrialCache,
+    batches: TrialCache,
+    /// The triangles that a trial has taken.
     path: Vec<Side>,
-    displaced: Vec<(u32, u32)>,
 }
 
 pub fn strips(
@@ -60,13 +62,12 @@ pub fn strips(
         is_taken: (0..graph.len())
             .map(|t| corners(t).iter().any(|&vertex| vertex >= vertex_count))
             .collect(),
-        live: vec![0; vertex_count + 1],
-        entered: vec![vertex_count as u32; SIZE],
-        entered_at: vec![0; vertex_count],
+        live: vec![0; vertex_count],
+        fifo: TrialCache::new(Gpu::Amd, vertex_count),
+        batches: TrialCache::new(Gpu::Nvidia, vertex_count),
         path: Vec::new(),
-        displaced: Vec::new(),
     };
-    let mut around = vec![Vec::new(); vertex_count + 1];
+    let mut around = vec![Vec::new(); vertex_count];
     for triangle in 0..graph.len() {
         if planner.is_taken[triangle] {
             strips.push_path(graph, triangle, None, |_| None);
@@ -96,9 +97,9 @@ pub fn strips(
                     .filter(|&t| !planner.is_taken[t]),
             );
         };
-        planner.entered[planner.entered.len() - SIZE..]
-            .iter()
-            .for_each(|&vertex| gather(vertex, &mut starts));
+        for &vertex in planner.fifo.latest() {
+            gather(vertex, &mut starts);
+        }
         // With nothing free near the cache, go back to the latest place that has something.
         while let Some(vertex) = recent.pop_if(|_| starts.is_empty()) {
             gather(vertex, &mut starts);
@@ -137,11 +138,13 @@ pub fn strips(
         strips.push_path(graph, best.exit.triangle(), exits.next(), |_| exits.next());
         // A strip may open with two vertices exchanged, which at the edge of the cache decides
         // every later hit.
-        planner.unsubmit();
-        for &vertex in strips.last() {
-            planner.submit(vertex);
+        planner.fifo.undo();
+        planner.batches.undo();
+        for (nth, corners) in strips.last_as_drawn().array_windows().enumerate() {
+            planner.submit(*corners, if nth == 0 { 3 } else { 1 });
         }
-        recent.extend(planner.displaced.drain(..).map(|(vertex, _)| vertex));
+        recent.extend(planner.fifo.keep());
+        planner.batches.keep();
         planner.path.clear();
         done += best.length;
         progress.advance(done as f32 / graph.len() as f32)?;
@@ -157,22 +160,14 @@ impl Planner<'_> {
         Side::of(triangle).into_iter().filter(|&side| self.free_twin(side).is_some()).count()
     }
 
-    fn is_cached(&self, vertex: u32) -> bool {
-        self.entered_at[vertex as usize] as usize + SIZE > self.entered.len()
-    }
-
-    /// Sends a vertex through the cache, and returns what that costs.
-    fn submit(&mut self, vertex: u32) -> f32 {
-        if self.is_cached(vertex) {
-            return 0.0;
-        }
-        let evicted = self.entered[self.entered.len() - SIZE];
-        self.entered.push(vertex);
-        self.displaced.push((
-            vertex,
-            std::mem::replace(&mut self.entered_at[vertex as usize], self.entered.len() as u32),
-        ));
-        MISS + if self.live[evicted as usize] > 0 { EVICTION } else { 0.0 }
+    /// Sends a triangle through both caches, and returns what that costs.
+    fn submit(&mut self, corners: [u32; 3], fresh: usize) -> f32 {
+        let missed = self.fifo.submit(corners, fresh);
+        let evicted = self.fifo.evicted_by(missed).iter();
+        let needed = evicted.filter(|&&vertex| self.live[vertex as usize] > 0).count();
+        FIFO_MISS * missed as f32
+            + EVICTION * needed as f32
+            + BATCH_MISS * self.batches.submit(corners, fresh) as f32
     }
 
     /// Takes a triangle, and returns what that does to the free surface.
@@ -197,28 +192,20 @@ impl Planner<'_> {
                 self.live[self.graph.start(side) as usize] += 1;
             }
         }
-        self.unsubmit();
-    }
-
-    fn unsubmit(&mut self) {
-        for (vertex, entered_at) in self.displaced.drain(..).rev() {
-            self.entered.pop();
-            self.entered_at[vertex as usize] = entered_at;
-        }
+        self.fifo.undo();
+        self.batches.undo();
     }
 
     /// Draws up to `most` triangles, and returns the cost for each triangle and the length of the
     /// best prefix.
     fn walk(&mut self, mut exit: Side, course: Course, most: usize) -> (f32, usize) {
         let mut cost = STRIP + 1.0 + self.take(exit.triangle());
-        for vertex in [self.graph.apex(exit), self.graph.start(exit), self.graph.start(exit.next())]
-        {
-            cost += self.submit(vertex);
-        }
+        cost += self.submit(self.graph.corners_facing(exit), 3);
         self.path.push(exit);
         let (mut best, mut went_next) = ((cost, 1), false);
         while let Some(entry) = self.free_twin(exit).filter(|_| self.path.len() < most) {
-            cost += 1.0 + self.take(entry.triangle()) + self.submit(self.graph.apex(entry));
+            let [apex, from, to] = self.graph.corners_facing(entry);
+            cost += 1.0 + self.take(entry.triangle()) + self.submit([from, to, apex], 1);
             let each = cost / (self.path.len() + 1) as f32;
             best = if each < best.0 { (each, self.path.len() + 1) } else { best };
 
@@ -235,7 +222,9 @@ impl Planner<'_> {
                 }
             };
             exit = if rank(swapped) < rank(straight) { swapped } else { straight };
-            cost += f32::from(u8::from(exit == swapped));
+            if exit == swapped {
+                cost += SWAP + self.submit([from, to, from], 1);
+            }
             went_next = exit == entry.next();
             self.path.push(exit);
         }

@@ -69,6 +69,12 @@ impl<'a> Graph<'a> {
         self.corners[side.0 as usize - side.triangle()]
     }
 
+    /// The corner opposite an edge, then the edge's two ends.
+    #[inline]
+    pub fn corners_facing(&self, side: Side) -> [u32; 3] {
+        [self.apex(side), self.start(side), self.start(side.next())]
+    }
+
     /// The corner opposite an edge.
     #[inline]
     pub fn apex(&self, side: Side) -> u32 {

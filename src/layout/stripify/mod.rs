@@ -11,6 +11,7 @@ mod greedy;
 mod in_order;
 mod links;
 mod strips;
+mod trial_cache;
 
 use graph::Graph;
 pub use strips::Strips;

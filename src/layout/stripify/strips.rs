@@ -97,7 +97,7 @@ impl Strips {
     ) -> usize {
         let start = self.indices.len();
         let side = exit.unwrap_or(Side::new(first, 1));
-        self.indices.extend([graph.apex(side), graph.start(side), graph.start(side.next())]);
+        self.indices.extend(graph.corners_facing(side));
         let (mut exit, mut last, mut flipped) = (exit, first, false);
         while let Some(entry) = exit.and_then(|exit| graph.twin(exit)) {
             (exit, last) = (leave(entry), entry.triangle());
@@ -118,9 +118,10 @@ impl Strips {
         last
     }
 
-    /// The indices of the strip that was added last.
-    pub fn last(&self) -> &[u32] {
-        self.get(self.ends.len() - 1).indices
+    /// The strip that was added last, with the pad that it needs after a restart.
+    pub fn last_as_drawn(&self) -> Vec<u32> {
+        let Strip { indices, flipped, .. } = self.get(self.ends.len() - 1);
+        [&indices[..usize::from(flipped)], indices].concat()
     }
 
     fn get(&self, i: usize) -> Strip<'_> {
