@@ -143,6 +143,14 @@ codes! {
     Warning Collapsed = "collapsed", "Collapsed vertices";
     /// The code joins rows or columns of vertices that stand on each other.
     Note FlatCells = "flat-cells", "Cells without area";
+    /// An attribute holds NaN or infinity.
+    Warning NonFiniteAttribute = "non-finite-attribute", "Non-finite attribute";
+    /// A vertex names a joint that its skin lacks.
+    Warning JointOutOfRange = "joint-out-of-range", "Joint out of range";
+    /// A vertex's weights do not sum to one.
+    Warning WeightsNotOne = "weights-not-one", "Weights do not sum to one";
+    /// A material names an image that cannot be read.
+    Warning MissingTexture = "missing-texture", "Missing texture";
 }
 
 impl Code {

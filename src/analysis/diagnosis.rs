@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::faults::{self, Case};
 use super::loops::{Loop, Program};
 use super::surface::Surface;
-use super::{Census, Code, Finding, for_api, remarks, weld};
+use super::{Census, Code, Finding, Kind, for_api, remarks, weld};
 use crate::assembly::Api;
-use crate::mesh::{Edit, Mesh, TriangleId};
+use crate::mesh::{Attribute, Edit, Mesh, TriangleId};
 use crate::progress::{Cancelled, Progress};
 
 #[derive(Debug, Default)]
@@ -67,7 +67,13 @@ pub fn diagnose_under(
             if let Some(repair) = last.filter(|_| wreck.is_some()) {
                 repair.remains.get_or_insert_with(|| "a surface that still looks wrecked".into());
             }
-            let remarks = wreck.into_iter().chain(remarks);
+            // The mended mesh still holds the position that the error was about.
+            let is_told = |remark: &Finding| {
+                remark.code == Code::NonFiniteAttribute
+                    && census.count(Kind::NonFinite) > 0
+                    && mesh.vertices.attributes()[1..].iter().all(Attribute::is_finite)
+            };
+            let remarks = wreck.into_iter().chain(remarks).filter(|remark| !is_told(remark));
             found.extend(remarks.filter(|finding| !off.contains(&finding.code)));
         }
         if mended.is_some() {

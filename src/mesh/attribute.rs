@@ -157,7 +157,20 @@ impl Attribute {
     }
 
     pub fn is_finite(&self) -> bool {
-        !self.format.scalar.is_float() || self.values().all(|value| value.as_f64().is_finite())
+        if self.format.is_float32() && self.stride == self.format.size() {
+            // With no early exit, this is vectorised.
+            let words = self.stream[..self.count * self.stride].as_chunks().0.iter();
+            return words.fold(true, |all, word| all & f32::from_le_bytes(*word).is_finite());
+        }
+        !self.format.scalar.is_float() || (0..self.count).all(|vertex| self.is_finite_at(vertex))
+    }
+
+    pub fn is_finite_at(&self, vertex: usize) -> bool {
+        if self.format.is_float32() {
+            let mut words = self.element(vertex).as_chunks().0.iter();
+            return words.all(|word| f32::from_le_bytes(*word).is_finite());
+        }
+        self.row(vertex).all(|value| value.as_f64().is_finite())
     }
 
     /// Whether the file gives this vertex none.

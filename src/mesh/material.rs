@@ -18,6 +18,8 @@ pub struct Material {
     pub double_sided: bool,
     /// Where the whole of it is written down.
     pub home: MaterialHome,
+    /// The files that it names and that cannot be read, each with the cause.
+    pub missing: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,6 +76,7 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             home: MaterialHome::None,
+            missing: Vec::new(),
         }
     }
 }

@@ -10,6 +10,7 @@ mod edit;
 mod format;
 mod ids;
 mod material;
+mod nodes;
 mod number;
 mod semantic;
 mod splice;
@@ -32,6 +33,7 @@ pub use ids::{
     BufferId, DrawId, MaterialId, MeshId, NameId, PartId, PrimitiveId, Slot, TriangleId, VertexId,
 };
 pub use material::{Alpha, Mapping, Material, MaterialHome, Sampler, Wrap};
+pub use nodes::Nodes;
 pub use number::{ByteOrder, Number, Scalar};
 pub use semantic::Semantic;
 pub use splice::{Splice, splice_edits};
@@ -97,6 +99,7 @@ pub struct Mesh {
     /// What the draws' origins refer to. The meshes of one file may share these lists.
     pub materials: Arc<[Arc<Material>]>,
     pub draw_names: Arc<[String]>,
+    pub nodes: Arc<Nodes>,
 }
 
 impl Mesh {
@@ -114,6 +117,19 @@ impl Mesh {
             transforms: Vec::new(),
             materials: self.materials.clone(),
             draw_names: self.draw_names.clone(),
+            nodes: self.nodes.clone(),
+        }
+    }
+
+    /// What its author would know it by: the name of its first node, or else its own. It may be
+    /// empty.
+    pub fn label(&self) -> String {
+        let name = self.nodes.names.first().unwrap_or(&self.name);
+        match self.draws.first().and_then(|draw| self.material_label(draw)) {
+            Some(material) if self.nodes.has_siblings && !name.is_empty() => {
+                format!("{name} ({material})")
+            }
+            _ => name.clone(),
         }
     }
 

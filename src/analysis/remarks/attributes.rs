@@ -7,8 +7,8 @@ use crate::analysis::adjacency::{halves_of, triangle_of};
 use crate::analysis::faults::inside_out::{faces_outward, opposing_draws};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
-use crate::mesh::{Edit, Semantic};
-use crate::words::{agreeing, counted};
+use crate::mesh::{Attribute, Edit, Semantic};
+use crate::words::{agreeing, counted, listed, quoted};
 
 pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     let normals = surface.mesh.vertices.normals()?;
@@ -16,7 +16,10 @@ pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     let is_unit = |vertex: usize| (0.96..=1.04).contains(&normals[vertex].length_squared());
     let stored = surface.mesh.attribute(&Semantic::Normal)?;
     let is_wrong = |&vertex: &usize| {
-        !is_unit(vertex) && surface.census.uses[vertex] > 0 && !stored.is_absent(vertex)
+        !is_unit(vertex)
+            && normals[vertex].is_finite()
+            && surface.census.uses[vertex] > 0
+            && !stored.is_absent(vertex)
     };
     let wrong = (0..normals.len()).filter(is_wrong);
     let (first, count) = (wrong.clone().next()?, wrong.clone().count());
@@ -34,6 +37,28 @@ pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     } else {
         finding
     })
+}
+
+/// A position that a triangle uses is an error of its own.
+pub fn non_finite(surface: &Surface) -> Option<Finding> {
+    let is_an_error = |attribute: &Attribute| {
+        attribute.semantic == Semantic::Position && surface.census.count(Kind::NonFinite) > 0
+    };
+    let attributes = surface.mesh.vertices.attributes().iter();
+    let faulty = Vec::from_iter(attributes.filter(|own| !own.is_finite() && !is_an_error(own)));
+    let first_of = |own: &Attribute| (0..own.len()).find(|&vertex| !own.is_finite_at(vertex));
+    let (attribute, first) = (faulty.first()?, first_of(faulty.first()?)?);
+    let is_wrong = |&vertex: &usize| faulty.iter().any(|own| !own.is_finite_at(vertex));
+    let wrong = Vec::from_iter((0..attribute.len()).filter(is_wrong));
+    let values = Vec::from_iter(attribute.row(first).take(4).map(|value| value.to_string()));
+    let message = format!(
+        "{} {} NaN or infinity in {}: vertex {first} has ({}).",
+        counted(wrong.len(), "vertex"),
+        agreeing(wrong.len(), "holds", "hold"),
+        listed(&Vec::from_iter(faulty.iter().map(|own| quoted(own.name())))),
+        values.join(", ")
+    );
+    Some(Finding::new(Code::NonFiniteAttribute, wrong.len(), message).showing_vertices(wrong))
 }
 
 pub fn normals_reversed(surface: &Surface) -> Option<Finding> {

@@ -3,6 +3,8 @@
 mod attributes;
 mod buffers;
 mod edges;
+mod materials;
+mod skin;
 #[cfg(test)]
 mod tests;
 mod winding;
@@ -26,6 +28,10 @@ const CHECKS: &[fn(&Surface) -> Option<Finding>] = &[
     buffers::list_degenerates,
     attributes::normals_not_unit,
     attributes::normals_reversed,
+    attributes::non_finite,
+    skin::joints_out_of_range,
+    skin::weights_not_one,
+    materials::missing_textures,
     buffers::zero_area,
     attributes::duplicate_vertices,
     buffers::unused_vertices,

@@ -9,11 +9,14 @@ use serde_json::{Value, json};
 
 use super::data::Data;
 use super::document::Document;
+use super::extensions::for_each_member;
 use super::schema::{as_index, items};
 use super::uri;
+use crate::formats::Problem;
 use crate::formats::export::Losses;
-use crate::formats::file::Inputs;
+use crate::formats::file::{self, Inputs};
 use crate::mesh::{Alpha, Mapping, Material, MaterialHome, Sampler, Texture, Wrap};
+use crate::words::quoted;
 
 const TRANSFORM: &str = "KHR_texture_transform";
 const WRAPS: [(u64, Wrap); 3] =
@@ -51,14 +54,7 @@ impl MaterialReader<'_> {
             };
             let texture =
                 as_index(&info["index"]).map_or(&Value::Null, |texture| &json["textures"][texture]);
-            // WebP, KTX and the like name their image in an extension. Trying it gives the user a
-            // reason.
-            let in_extension = || {
-                texture["extensions"].as_object()?.values().find_map(|own| as_index(&own["source"]))
-            };
-            let image = as_index(&texture["source"])
-                .or_else(in_extension)
-                .filter(|_| used.contains(&index));
+            let image = image_of(texture).filter(|_| used.contains(&index));
             let sampler = as_index(&texture["sampler"])
                 .map_or(&Value::Null, |sampler| &json["samplers"][sampler]);
             Arc::new(Material {
@@ -78,9 +74,36 @@ impl MaterialReader<'_> {
                 },
                 double_sided: entry["doubleSided"] == true,
                 home: MaterialHome::Gltf,
+                missing: if used.contains(&index) { self.missing(entry) } else { Vec::new() },
             })
         };
         items(&json["materials"]).iter().enumerate().map(read).collect()
+    }
+
+    /// Looks for the image of each of a material's textures, without reading it.
+    fn missing(&self, material: &Value) -> Vec<String> {
+        let mut missing = Vec::new();
+        for_each_member(material, &mut |key, info| {
+            if let Some(texture) = as_index(&info["index"]).filter(|_| key.ends_with("Texture")) {
+                missing.extend(self.lack_of(texture));
+            }
+        });
+        missing
+    }
+
+    fn lack_of(&self, texture: usize) -> Option<String> {
+        let Some(index) = image_of(&self.json["textures"][texture]) else {
+            return Some(format!("texture {texture} (it names no image)"));
+        };
+        let image = &self.json["images"][index];
+        match (image["uri"].as_str(), as_index(&image["bufferView"])) {
+            (Some(uri), _) => {
+                let cause = file::open(&uri::local_path(self.path, uri)?).err()?;
+                Some(format!("{} ({})", quoted(&*uri::decoded(uri)), Problem::from(cause)))
+            }
+            (None, Some(view)) => Some(format!("image {index} ({})", self.data.view(view).err()?)),
+            (None, None) => Some(format!("image {index} (it has no data)")),
+        }
     }
 
     /// One that cannot be had is a note.
@@ -97,13 +120,20 @@ impl MaterialReader<'_> {
     }
 }
 
+/// WebP, KTX and the like name their image in an extension.
+pub fn image_of(texture: &Value) -> Option<usize> {
+    let in_extension =
+        || texture["extensions"].as_object()?.values().find_map(|own| as_index(&own["source"]));
+    as_index(&texture["source"]).or_else(in_extension)
+}
+
 /// The uv set that a reference to a texture reads.
 pub fn uv_set(info: &Value) -> u32 {
     let set = info["extensions"][TRANSFORM]["texCoord"].as_u64().or(info["texCoord"].as_u64());
     set.and_then(|set| u32::try_from(set).ok()).unwrap_or(0)
 }
 
-fn mapping(info: &Value, sampler: &Value) -> Mapping {
+pub fn mapping(info: &Value, sampler: &Value) -> Mapping {
     let transform = &info["extensions"][TRANSFORM];
     let scale = floats(&transform["scale"]).map_or(Vec2::ONE, Vec2::from);
     let offset = floats(&transform["offset"]).map_or(Vec2::ZERO, Vec2::from);

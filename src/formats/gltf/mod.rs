@@ -33,7 +33,7 @@ pub use write::node_can_have;
 use super::file::Inputs;
 use super::scan::decoded;
 use super::{Place, Problem, Remainder, Scene};
-use crate::mesh::{ByteOrder, Scalar};
+use crate::mesh::{ByteOrder, Nodes, Scalar};
 use crate::words::{counted, full_path, quoted};
 
 /// A file as it was read.
@@ -67,13 +67,15 @@ pub fn read(bytes: Bytes, path: &Path, inputs: &mut Inputs) -> Result<Scene, Pro
     let materials =
         MaterialReader { json: &json, data: &data, path, inputs, notes: &mut scene.notes }.read();
     let mut records = Vec::new();
-    for (index, transforms) in
-        nodes::placements(&data, &json, &mut scene.notes)?.into_iter().enumerate()
-    {
+    let placements = nodes::placements(&data, &json, &mut scene.notes)?;
+    let placed = placements.into_iter().zip(nodes::of_meshes(&data.root, &json));
+    for (index, (transforms, nodes)) in placed.enumerate() {
         let transforms = if transforms == [glam::Mat4::IDENTITY] { Vec::new() } else { transforms };
         let own = meshes::read(&data, index, &mut scene)
             .map_err(|cause| cause.within(format_args!("mesh {index}")))?;
+        let nodes = Arc::new(Nodes { has_siblings: own.len() > 1, ..nodes });
         for mut record in own {
+            record.mesh.nodes = nodes.clone();
             data.spend(size_of_val(&transforms[..]))?;
             record.mesh.materials = materials.clone();
             scene

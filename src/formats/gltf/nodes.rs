@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::data::Data;
 use super::schema::{Instancing, Node, Root, as_index, entry, items};
 use crate::formats::Problem;
+use crate::mesh::Nodes;
 
 /// How far two joints' transforms may differ, as a share of their size, and still be the same pose.
 const POSE_TOLERANCE: f64 = 1e-4;
@@ -63,8 +64,7 @@ pub fn placements(
             let node = &root.nodes[index];
             let Some(mesh) = node.mesh.filter(|&mesh| is_wanted(mesh)) else { continue };
             entry(&root.meshes, mesh, "mesh")?;
-            let skin =
-                as_index(&json["nodes"][index]["skin"]).and_then(|skin| json["skins"].get(skin));
+            let skin = skin_of(json, index);
             let world_from_node =
                 skin.map_or(world_from_node, |skin| bind_transform(data, skin, &worlds));
             let instances = match &node.extensions.instancing {
@@ -92,21 +92,78 @@ pub fn placements(
     Ok(placements)
 }
 
-/// A skinned mesh ignores its node. At rest every joint moves it alike, so it stands where most of
-/// them say.
-fn bind_transform(data: &Data, skin: &Value, worlds: &[DMat4]) -> DMat4 {
+pub fn parents(nodes: &Value) -> Vec<Option<usize>> {
+    let mut parents = vec![None; items(nodes).len()];
+    for (parent, node) in items(nodes).iter().enumerate() {
+        for child in items(&node["children"]).iter().filter_map(as_index) {
+            if let Some(own) = parents.get_mut(child) {
+                *own = Some(parent);
+            }
+        }
+    }
+    parents
+}
+
+/// Each node's name or else its parent's, since a quantiser moves a mesh to an unnamed child.
+pub fn inherited_names(json: &Value) -> Vec<Option<&str>> {
+    let name_of = |node: usize| json["nodes"][node]["name"].as_str().filter(|own| !own.is_empty());
+    let parents = parents(&json["nodes"]).into_iter().enumerate();
+    parents.map(|(node, parent)| name_of(node).or_else(|| name_of(parent?))).collect()
+}
+
+/// For each glTF mesh, the names and skins of its nodes.
+pub fn of_meshes(root: &Root, json: &Value) -> Vec<Nodes> {
+    let (mut all, mut seen) = (vec![Nodes::default(); root.meshes.len()], HashSet::new());
+    for (index, (node, name)) in root.nodes.iter().zip(inherited_names(json)).enumerate() {
+        let Some(mesh) = node.mesh.filter(|&mesh| mesh < all.len()) else { continue };
+        if let Some(name) = name.filter(|&name| seen.insert((mesh, name))) {
+            all[mesh].names.push(name.into());
+        }
+        if let Some(skin) = skin_of(json, index) {
+            let joints = items(&skin["joints"]).len();
+            all[mesh].joints = Some(all[mesh].joints.map_or(joints, |fewest| fewest.min(joints)));
+        }
+    }
+    all
+}
+
+fn skin_of(json: &Value, node: usize) -> Option<&Value> {
+    json["skins"].get(as_index(&json["nodes"][node]["skin"])?)
+}
+
+/// Each node's `world_from_node`.
+pub fn worlds(root: &Root) -> Vec<DMat4> {
+    let mut worlds = vec![DMat4::IDENTITY; root.nodes.len()];
+    for (node, world_from_node) in walk(root, &parentless(root)).unwrap_or_default() {
+        worlds[node] = world_from_node;
+    }
+    worlds
+}
+
+/// For each joint at rest, its `world_from_mesh`; NaN for one that is no node.
+fn joint_transforms(data: &Data, skin: &Value, worlds: &[DMat4]) -> impl Iterator<Item = DMat4> {
     let inverses = as_index(&skin["inverseBindMatrices"])
         .and_then(|accessor| data.attribute(accessor, &[]).ok());
-    let of_joint = |(nth, joint): (usize, &Value)| {
+    items(&skin["joints"]).iter().enumerate().map(move |(nth, joint)| {
         let inverse = inverses.as_ref().filter(|inverses| nth < inverses.len());
         let joint_from_mesh =
             inverse.map_or(Mat4::IDENTITY, |inverses| Mat4::from_cols_array(&inverses.floats(nth)));
-        Some(*worlds.get(as_index(joint)?)? * joint_from_mesh.as_dmat4())
-            .filter(|own| own.determinant().is_normal())
-    };
-    let votes = Vec::from_iter(
-        items(&skin["joints"]).iter().enumerate().take(MOST_JOINTS).filter_map(of_joint),
-    );
+        let world_from_joint = as_index(joint).and_then(|joint| worlds.get(joint));
+        *world_from_joint.unwrap_or(&DMat4::NAN) * joint_from_mesh.as_dmat4()
+    })
+}
+
+/// How each joint at rest moves the mesh from where it is shown. Quantising leaves these alone.
+pub fn poses(data: &Data, skin: &Value, worlds: &[DMat4]) -> Vec<DMat4> {
+    let mesh_from_world = bind_transform(data, skin, worlds).inverse();
+    joint_transforms(data, skin, worlds).map(|own| own * mesh_from_world).collect()
+}
+
+/// A skinned mesh ignores its node. At rest every joint moves it alike, so it stands where most of
+/// them say.
+fn bind_transform(data: &Data, skin: &Value, worlds: &[DMat4]) -> DMat4 {
+    let each = joint_transforms(data, skin, worlds).take(MOST_JOINTS);
+    let votes = Vec::from_iter(each.filter(|own| own.determinant().is_normal()));
     let agree = |a: DMat4, b: DMat4| {
         let size = a
             .to_cols_array()

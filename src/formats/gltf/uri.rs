@@ -1,5 +1,6 @@
 //! The files that a glTF names. Nothing on a network is ever read.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -13,12 +14,16 @@ use crate::words::quoted;
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
+pub fn decoded(uri: &str) -> Cow<'_, str> {
+    percent_decode_str(uri).decode_utf8_lossy()
+}
+
 /// The local file that a URI in the glTF at `owner` names, if it names one.
 pub fn local_path(owner: &Path, uri: &str) -> Option<PathBuf> {
     if uri.starts_with("data:") {
         return None;
     }
-    let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    let name = decoded(uri).replace('\\', "/");
     (!name.contains("://") && !name.starts_with("//"))
         .then(|| file::named_by(owner, Path::new(&name)))
 }
@@ -39,7 +44,5 @@ pub fn fetch(owner: &Path, uri: &str, inputs: &mut Inputs) -> Result<Bytes, Prob
     }
     let path = local_path(owner, uri)
         .ok_or_else(|| Problem::unsupported(format!("{} is not a local file", quoted(uri))))?;
-    inputs.read(&path).map_err(|error| {
-        Problem::from(error).within(quoted(&*percent_decode_str(uri).decode_utf8_lossy()))
-    })
+    inputs.read(&path).map_err(|error| Problem::from(error).within(quoted(&*decoded(uri))))
 }

@@ -24,6 +24,8 @@ pub struct Libraries<'a> {
     inputs: &'a mut Inputs,
     notes: &'a mut Vec<String>,
     paths: Vec<PathBuf>,
+    /// The libraries that cannot be read, each with the cause.
+    unread: Vec<String>,
     definitions: HashMap<String, Definition>,
     textures: HashMap<PathBuf, Option<Arc<Texture>>>,
 }
@@ -35,12 +37,39 @@ fn resolved(owner: &Path, name: &str) -> PathBuf {
     file::named_by(owner, Path::new(name.strip_prefix("//").unwrap_or(&name)))
 }
 
+fn image_path(library: &Path, name: &str) -> PathBuf {
+    let path = resolved(library, name);
+    // A path of the author's machine, for an image that has since moved beside the library.
+    let moved = file::named_by(library, Path::new(path.file_name().unwrap_or_default()));
+    if !path.exists() && moved.exists() { moved } else { path }
+}
+
+impl Definition {
+    /// Looks for the image of each of its maps, without reading it.
+    fn missing(&self) -> Vec<String> {
+        let is_map = |keyword: &str| {
+            keyword.starts_with("map_") && keyword != "map_aat"
+                || ["bump", "norm", "disp", "decal"].contains(&keyword)
+        };
+        let maps = self.statements.iter().filter(|(keyword, _)| is_map(keyword));
+        let names = maps.map(|(_, map)| read_map_options(map, &mut Material::default()));
+        let lack = |name: &str| {
+            let cause = file::open(&image_path(&self.library, name)).err()?;
+            Some(format!("{} ({cause})", quoted(name)))
+        };
+        let mut missing = Vec::from_iter(names.filter(|name| !name.is_empty()).filter_map(lack));
+        missing.sort();
+        missing
+    }
+}
+
 impl<'a> Libraries<'a> {
     pub fn new(inputs: &'a mut Inputs, notes: &'a mut Vec<String>) -> Self {
         Self {
             inputs,
             notes,
             paths: Vec::new(),
+            unread: Vec::new(),
             definitions: HashMap::new(),
             textures: HashMap::new(),
         }
@@ -57,9 +86,11 @@ impl<'a> Libraries<'a> {
             }
             match self.inputs.read(&path) {
                 Ok(bytes) => self.define(&path, &String::from_utf8_lossy(&decoded(&bytes))),
-                Err(cause) => self
-                    .notes
-                    .push(format!("The materials of {} cannot be read: {cause}.", quoted(name))),
+                Err(cause) => {
+                    let name = quoted(name);
+                    self.notes.push(format!("The materials of {name} cannot be read: {cause}."));
+                    self.unread.push(format!("the library {name} ({cause})"));
+                }
             }
             self.paths.push(path);
         }
@@ -82,7 +113,7 @@ impl<'a> Libraries<'a> {
     }
 
     /// One for each name. A material that no library defines is its name alone.
-    pub fn materials(mut self, names: &[String]) -> Arc<[Arc<Material>]> {
+    pub fn materials(mut self, names: &[String], has_uvs: bool) -> Arc<[Arc<Material>]> {
         let home = MaterialHome::Libraries(self.paths.clone().into());
         let undefined = Vec::from_iter(
             names.iter().filter(|name| !self.definitions.contains_key(*name)).map(quoted),
@@ -96,17 +127,19 @@ impl<'a> Libraries<'a> {
         let material = |name: &String| {
             let defined =
                 self.definitions.remove(name).map(|definition| self.material(name, &definition));
+            // Without uvs, an unread library cannot have held a texture for it.
+            let missing = if has_uvs { self.unread.clone() } else { Vec::new() };
             Arc::new(Material {
                 name: name.clone(),
                 home: home.clone(),
-                ..defined.unwrap_or_default()
+                ..defined.unwrap_or(Material { missing, ..Material::default() })
             })
         };
         names.iter().map(material).collect()
     }
 
     fn material(&mut self, name: &str, definition: &Definition) -> Material {
-        let mut material = Material::default();
+        let mut material = Material { missing: definition.missing(), ..Material::default() };
         if let Some(map) = definition.statements.get("map_kd") {
             let file = read_map_options(map, &mut material);
             material.texture = self.texture(&definition.library, file);
@@ -145,12 +178,7 @@ impl<'a> Libraries<'a> {
     }
 
     fn texture(&mut self, library: &Path, name: &str) -> Option<Arc<Texture>> {
-        let mut path = resolved(library, name);
-        // A path of the author's machine, for an image that has since moved beside the library.
-        let moved = file::named_by(library, Path::new(path.file_name().unwrap_or_default()));
-        if !path.exists() && moved.exists() {
-            path = moved;
-        }
+        let path = image_path(library, name);
         let read = |path: &PathBuf| match self.inputs.read(path) {
             Ok(bytes) => Some(Arc::new(Texture::new(quoted(name), bytes))),
             Err(cause) => {

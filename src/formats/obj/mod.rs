@@ -178,7 +178,8 @@ impl Builder {
         for line in &self.groups.libraries.texts {
             libraries.read(path, line);
         }
-        mesh.materials = libraries.materials(&self.groups.materials.texts);
+        mesh.materials =
+            libraries.materials(&self.groups.materials.texts, mesh.vertices.uvs().is_some());
         mesh.draw_names = self.groups.names.texts.into();
         if self.groups.hides_objects {
             self.left_out.insert("the names of objects that have groups");
