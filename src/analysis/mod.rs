@@ -8,6 +8,7 @@ pub mod adjacency;
 pub mod cache;
 mod census;
 mod code;
+pub mod costs;
 mod diagnosis;
 mod explain;
 mod faults;
@@ -24,6 +25,7 @@ mod remarks;
 mod score;
 pub mod source;
 pub mod spatial;
+pub mod splits;
 mod surface;
 #[cfg(test)]
 mod tests;

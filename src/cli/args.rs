@@ -11,6 +11,7 @@ use crate::assembly::Api;
 use crate::error::Error;
 use crate::formats::export::{Handedness, UpAxis};
 use crate::inspection::tables::TableKind;
+use crate::layout::verdict::Hardware;
 use crate::layout::{Effort, Layout, LayoutOptions};
 use crate::listing::dump::{FILE_NAME, Snippet};
 use crate::mesh::IndexType;
@@ -156,6 +157,9 @@ pub struct Compare {
         value_parser = clap::value_parser!(u32).range(3..=1024)
     )]
     pub cache_size: u32,
+    /// Give the verdict only for what you draw on
+    #[arg(long, ignore_case = true, value_parser = named::<Hardware>())]
+    pub target: Option<Hardware>,
     /// Skip the slow efforts, `smallest` and `cache`
     #[arg(long)]
     pub quick: bool,

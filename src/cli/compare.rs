@@ -1,21 +1,26 @@
 //! `compare`: every layout side by side, as a table, JSON or CSV.
 
 use std::io::{self, Write};
+use std::iter::once;
 
 use serde_json::{Value, json};
 
 use super::args::Compare;
 use super::open;
 use super::terminal::{print, say, watched};
+use crate::analysis::splits::Cause;
 use crate::error::Error;
 use crate::formats::{json, table};
+use crate::inspection::Inspection;
 use crate::layout::LayoutOptions;
-use crate::layout::compare::{Entry, Measures, Metric, Row, csv_rows, verdict};
+use crate::layout::compare::{Entry, Measures, Metric, Row, csv_rows};
+use crate::layout::verdict::{Contest, Hardware};
 use crate::named::Named;
+use crate::words::{agreeing, counted};
 
 pub fn run(args: &Compare) -> Result<(), Error> {
     let shared = LayoutOptions { weld: args.weld, ..LayoutOptions::default() };
-    let rows = watched(|progress| {
+    let (rows, is_gltf) = watched(|progress| {
         let model = open(&args.source, None, progress)?;
         let measure = |entry: Entry| {
             let mut measures = Measures::default();
@@ -31,31 +36,39 @@ pub fn run(args: &Compare) -> Result<(), Error> {
             }
             Some(Row { entry, measures })
         };
-        if !args.weld && model.totals().indices == 0 {
-            say(format_args!(
-                "note: the source is unindexed, so its triangles share no vertices; --weld merges \
-                 them first"
-            ));
+        if !args.weld {
+            suggest_welding(&model.inspection);
         }
-        Ok(Vec::from_iter(
-            Entry::ALL
-                .into_iter()
-                .filter(|entry| !(args.quick && entry.is_slow()))
-                .filter_map(measure),
-        ))
+        let entries = Entry::ALL.into_iter().filter(|entry| !(args.quick && entry.is_slow()));
+        let is_gltf = model.inspection.parts.iter().any(|part| part.remainder.gltf.is_some());
+        Ok((Vec::from_iter(entries.filter_map(measure)), is_gltf))
     })?;
+    let contest = Contest { rows: &rows, cache_size: args.cache_size, name: Entry::name, is_gltf };
+    let targets = args.target.as_ref().map_or(Hardware::ALL, std::slice::from_ref);
     print(|out| match (args.json, args.csv) {
         (true, _) => {
-            let layouts = Vec::from_iter(rows.iter().map(row_json));
-            json::write(
-                out,
-                &json!({"version": 1, "cache_size": args.cache_size, "layouts": layouts,
-                    "verdict": verdict(&rows, Entry::name)}),
-            )
+            let best = |&target: &Hardware| {
+                (target.name(), json!(contest.verdict(target).map(|own| own.best.name())))
+            };
+            let report = json!({"version": 1, "cache_size": args.cache_size,
+                "layouts": Value::from_iter(rows.iter().map(row_json)),
+                "verdict": verdicts(&contest, targets, " "),
+                "best": Value::from_iter(targets.iter().map(best))});
+            json::write(out, &report)
         }
         (_, true) => table::write(out, csv_rows(&rows)),
-        _ => write_table(out, &rows, args.cache_size),
+        _ => write_text(out, &contest, targets),
     })
+}
+
+fn suggest_welding(inspection: &Inspection) {
+    let duplicates = inspection.meshes().map(|view| view.splits().copies_for(Cause::Duplicate));
+    let duplicates: usize = duplicates.sum();
+    if duplicates > 0 {
+        let (count, verb) =
+            (counted(duplicates, "vertex"), agreeing(duplicates, "equals", "equal"));
+        say(format_args!("note: {count} {verb} an earlier one; --weld merges them first"));
+    }
 }
 
 fn row_json(row: &Row) -> Value {
@@ -68,38 +81,38 @@ fn row_json(row: &Row) -> Value {
             json!({"name": row.entry.name(), "layout": null, "effort": null, "unindexed": false})
         }
     };
-    for &metric in Metric::ALL {
-        let value = row.measures.get(metric);
-        object[metric.name()] = if metric.is_ratio() { json!(value) } else { json!(value as u64) };
+    for &metric in Metric::ALL.iter().filter(|metric| !Metric::BY_GPU.contains(metric)) {
+        object[metric.name()] = row.measures.to_json(metric);
     }
+    object["acmr_by_gpu"] = json!(row.measures.costs.acmr_by_gpu());
     object["acmr_by_cache_size"] =
         row.measures.acmr_curve().map(|[size, acmr]| (size.to_string(), json!(acmr))).collect();
     object
 }
 
-fn write_table(out: &mut dyn Write, rows: &[Row], cache_size: u32) -> io::Result<()> {
-    let width = |metric: Metric| {
-        rows.iter()
-            .map(|row| metric.format(row.measures.get(metric)).len())
-            .fold(metric.label().len(), usize::max)
-    };
-    let line = |out: &mut dyn Write, name: &str, cell: &dyn Fn(Metric) -> String| {
-        let cells =
-            Metric::ALL.iter().map(|&metric| format!("  {:>1$}", cell(metric), width(metric)));
-        writeln!(out, "{name:24}{}", String::from_iter(cells))
-    };
-    line(out, "Layout", &|metric| metric.label().into())?;
-    rows.iter().try_for_each(|row| {
-        line(out, &row.entry.name(), &|metric| metric.format(row.measures.get(metric)))
-    })?;
-    writeln!(
-        out,
-        "\n{}\n",
-        verdict(rows, Entry::name).unwrap_or_else(|| "There are no triangles to lay out.".into())
-    )?;
-    Metric::ALL
-        .iter()
-        .filter(|metric| metric.is_ratio())
-        .try_for_each(|m| writeln!(out, "{}: {}", m.label(), m.help()))?;
-    writeln!(out, "The cache is a model with {cache_size} entries, not a GPU timing.")
+/// Sizes and speeds stand in two tables, as one would not fit a terminal.
+fn write_text(out: &mut dyn Write, contest: &Contest, targets: &[Hardware]) -> io::Result<()> {
+    let (sizes, speeds) = Metric::ALL.split_at(Metric::Acmr as usize);
+    for metrics in [sizes, speeds] {
+        let headings = metrics.iter().map(|metric| metric.label().to_owned());
+        let mut lines = vec![Vec::from_iter(once("Layout".into()).chain(headings))];
+        for Row { entry, measures } in contest.rows {
+            let figures = metrics.iter().map(|&metric| measures.text(metric));
+            lines.push(once(entry.name()).chain(figures).collect());
+        }
+        table::write_aligned(out, &lines, 1)?;
+        writeln!(out)?;
+    }
+    let none = || "There are no triangles to lay out.".into();
+    writeln!(out, "{}\n", verdicts(contest, targets, "\n").unwrap_or_else(none))?;
+    for metric in Metric::ALL.iter().filter(|metric| metric.is_ratio()) {
+        writeln!(out, "{}: {}", metric.label(), metric.help())?;
+    }
+    let size = contest.cache_size;
+    writeln!(out, "The FIFO has {size} entries. These are models, not GPU timings.")
+}
+
+fn verdicts(contest: &Contest, targets: &[Hardware], separator: &str) -> Option<String> {
+    let texts = targets.iter().filter_map(|&target| Some(contest.verdict(target)?.text));
+    Some(Vec::from_iter(texts).join(separator)).filter(|text| !text.is_empty())
 }

@@ -1,4 +1,4 @@
-//! Tables as CSV.
+//! Tables as CSV, and in columns for a terminal.
 
 use std::io::{self, Write};
 
@@ -22,6 +22,19 @@ pub fn write(out: &mut dyn Write, rows: impl IntoIterator<Item = Vec<String>>) -
         .try_for_each(|row| writer.write_record(row.into_iter().map(inert)))
         .map_err(unwrap)?;
     writer.flush()
+}
+
+/// The first `names` columns stand to the left, and the figures after them to the right.
+pub fn write_aligned(out: &mut dyn Write, rows: &[Vec<String>], names: usize) -> io::Result<()> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).filter_map(width));
+    for row in rows {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column < names { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+        });
+        writeln!(out, "{}", Vec::from_iter(cells).join("  ").trim_end())?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

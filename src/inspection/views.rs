@@ -2,16 +2,20 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
+use rayon::prelude::*;
+
 use super::load::{Loaded, Refused};
+use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
+use crate::analysis::splits::Splits;
 use crate::analysis::{Census, Code, Diagnosis, Finding, Repair, Severity, Totals, diagnose_under};
 use crate::assembly::{Api, Outcome};
 use crate::document::{Change, Shared};
 use crate::error::Error;
 use crate::formats::Remainder;
 use crate::formats::file::Inputs;
-use crate::layout::compare::{Entry, Measures, Row};
+use crate::layout::compare::{Depth, Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
 use crate::listing::Line;
 use crate::mesh::{Draw, Mesh, Rebuild};
@@ -32,6 +36,16 @@ pub struct MeshView {
     advice: OnceLock<Advice>,
     diagnosis: OnceLock<Diagnosis>,
     spatial: OnceLock<Spatial>,
+    splits: OnceLock<Splits>,
+    costs: OnceLock<Costs>,
+}
+
+/// Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
+fn made_once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
 }
 
 impl MeshView {
@@ -50,6 +64,8 @@ impl MeshView {
             advice: OnceLock::new(),
             diagnosis: OnceLock::new(),
             spatial: OnceLock::new(),
+            splits: OnceLock::new(),
+            costs: OnceLock::new(),
         }
     }
 
@@ -124,13 +140,25 @@ impl MeshView {
 
     /// Builds what [`Self::spatial`] returns.
     pub fn index(&self) {
-        if self.spatial.get().is_none() {
-            _ = self.spatial.set(Spatial::new(&self.mesh, &self.census));
-        }
+        made_once(&self.spatial, || Spatial::new(&self.mesh, &self.census));
     }
 
     pub fn spatial(&self) -> Option<&Spatial> {
         self.spatial.get()
+    }
+
+    pub fn splits(&self) -> &Splits {
+        made_once(&self.splits, || Splits::new(&self.mesh, &self.census))
+    }
+
+    /// Works out what [`Self::measured`] returns, which takes longer than a diagnosis.
+    pub fn measure(&self) {
+        made_once(&self.costs, || Costs::new(&self.mesh, &self.census));
+        self.splits();
+    }
+
+    pub fn measured(&self) -> Option<(&Splits, &Costs)> {
+        self.splits.get().zip(self.costs.get())
     }
 
     fn api_findings(&self, api: Api) -> impl Iterator<Item = Finding> {
@@ -208,12 +236,13 @@ impl PartView {
         cache_size: u32,
         progress: &Progress,
     ) -> Result<Row, LayoutError> {
-        let mut measures = Measures::default();
-        for mesh in &self.base {
+        let of_mesh = |mesh: &Mesh| {
+            progress.check()?;
             let built = Subject { mesh, census: &Census::new(mesh), hints: &self.hints }
                 .build(entry, shared, progress)?;
-            measures.add(&Measures::of(&built, cache_size, true));
-        }
-        Ok(Row { entry, measures })
+            Ok(Measures::of(&built, &Census::new(&built), cache_size, Depth::Full))
+        };
+        let each: Result<Vec<_>, LayoutError> = self.base.par_iter().map(of_mesh).collect();
+        Ok(Row { entry, measures: each?.iter().sum() })
     }
 }

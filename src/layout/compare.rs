@@ -1,9 +1,11 @@
 //! Every layout side by side. Each figure is measured on a buffer that was really built.
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{Effort, Join, Layout, LayoutError, LayoutOptions, Subject};
-use crate::analysis::{Census, cache};
+use crate::analysis::Census;
+use crate::analysis::cache::{self, Gpu};
+use crate::analysis::costs::Costs;
 use crate::mesh::{Mesh, pieces};
 use crate::named::{Named, named_enum};
 use crate::progress::Progress;
@@ -25,12 +27,13 @@ impl Entry {
     }
 
     /// Quick rows first.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::plain(Layout::Native),
         Self::plain(Layout::List),
         Self::plain(Layout::Strip),
         Self::plain(Layout::StripRestart),
         Self::plain(Layout::ListCached),
+        Self::plain(Layout::ListOptimised),
         Self::plain(Layout::Strips),
         Self::Ours { layout: Layout::List, effort: Effort::Fast, unindexed: true },
         Self::Ours { layout: Layout::Strip, effort: Effort::Fast, unindexed: true },
@@ -40,6 +43,14 @@ impl Entry {
         Self::Ours { layout: Layout::StripRestart, effort: Effort::Smallest, unindexed: false },
         Self::Ours { layout: Layout::StripRestart, effort: Effort::Cache, unindexed: false },
     ];
+
+    /// None for a row that is only for comparison.
+    pub fn layout(self) -> Option<Layout> {
+        match self {
+            Self::Ours { layout, .. } => Some(layout),
+            Self::Meshoptimizer(_) => None,
+        }
+    }
 
     pub fn is_slow(self) -> bool {
         matches!(self, Self::Ours { effort, .. } if effort != Effort::Fast)
@@ -107,16 +118,36 @@ named_enum! {
         Acmr = "acmr", "ACMR";
         /// How often each used vertex is transformed, with a FIFO cache: 1 is perfect.
         Atvr = "atvr", "ATVR";
+        /// ACMR in batches of 32 vertices or 32 triangles, which share nothing.
+        Nvidia = "acmr_nvidia", "NVIDIA";
+        /// ACMR with a FIFO of 14 that is emptied after 64 vertices or 128 triangles.
+        Amd = "acmr_amd", "AMD";
+        /// ACMR with a FIFO of 128.
+        Intel = "acmr_intel", "Intel";
+        /// Pixels shaded for each one covered, seen from six sides: 1 is perfect.
+        Overdraw = "overdraw", "Overdraw";
+        /// Bytes fetched for each byte of the used vertices: 1 is perfect.
+        Fetch = "fetch", "Fetch";
     }
 }
 
 impl Metric {
+    /// In the order of [`Gpu`].
+    pub const BY_GPU: [Self; 3] = [Self::Nvidia, Self::Amd, Self::Intel];
+
     pub fn is_ratio(self) -> bool {
         match self {
             Self::TotalBytes | Self::IndexBytes | Self::UnindexedBytes => false,
             Self::Indices | Self::Vertices | Self::Draws | Self::Degenerates => false,
             Self::IndicesPerTriangle | Self::Acmr | Self::Atvr => true,
+            Self::Nvidia | Self::Amd | Self::Intel | Self::Overdraw | Self::Fetch => true,
         }
+    }
+
+    /// For where it does not stand under a common heading.
+    pub fn long_label(self) -> String {
+        let label = self.label();
+        if Self::BY_GPU.contains(&self) { format!("ACMR, {label}") } else { label.into() }
     }
 
     pub fn format(self, value: f64) -> String {
@@ -124,7 +155,7 @@ impl Metric {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measures {
     vertices: usize,
     indices: usize,
@@ -137,13 +168,27 @@ pub struct Measures {
     used_vertices: usize,
     misses: usize,
     misses_by_size: [usize; CACHE_SIZES.len()],
+    pub costs: Costs,
+}
+
+/// How much is measured.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Sizes and cache misses.
+    Quick,
+    /// Also overdraw, fetch and the FIFO at every size of its curve.
+    Full,
 }
 
 impl Measures {
-    /// `sizes` says whether to run the cache at every size of the curve too.
-    pub fn of(mesh: &Mesh, cache_size: u32, sizes: bool) -> Self {
-        let census = Census::new(mesh);
-
+    pub fn of(mesh: &Mesh, census: &Census, cache_size: u32, depth: Depth) -> Self {
+        let (costs, misses_by_size) = match depth {
+            Depth::Quick => (Costs::of_transforms(mesh, census), Default::default()),
+            Depth::Full => rayon::join(
+                || Costs::new(mesh, census),
+                || CACHE_SIZES.map(|size| cache::misses(mesh, size)),
+            ),
+        };
         let slots = |draw| pieces(&mesh.stream(draw)).map(|slots| slots.len()).sum::<usize>();
         Self {
             vertices: mesh.vertices.len(),
@@ -156,8 +201,8 @@ impl Measures {
             real: census.totals.real,
             used_vertices: census.uses.iter().filter(|&&uses| uses > 0).count(),
             misses: cache::misses(mesh, cache_size),
-            misses_by_size: CACHE_SIZES
-                .map(|size| if sizes { cache::misses(mesh, size) } else { 0 }),
+            misses_by_size,
+            costs,
         }
     }
 
@@ -172,13 +217,31 @@ impl Measures {
         self.real += other.real;
         self.used_vertices += other.used_vertices;
         self.misses += other.misses;
+        self.costs.add(&other.costs);
         self.misses_by_size
             .iter_mut()
             .zip(other.misses_by_size)
             .for_each(|(sum, misses)| *sum += misses);
     }
 
+    /// Zero where there is nothing to measure.
     pub fn get(&self, metric: Metric) -> f64 {
+        self.measured(metric).unwrap_or(0.0)
+    }
+
+    pub fn text(&self, metric: Metric) -> String {
+        self.measured(metric).map_or("–".into(), |value| metric.format(value))
+    }
+
+    pub fn to_json(&self, metric: Metric) -> Value {
+        match metric {
+            Metric::Overdraw | Metric::Fetch => json!(self.measured(metric)),
+            ratio if ratio.is_ratio() => json!(self.get(metric)),
+            _ => json!(self.get(metric) as u64),
+        }
+    }
+
+    pub fn measured(&self, metric: Metric) -> Option<f64> {
         let (count, per) = match metric {
             Metric::Vertices => (self.vertices, 1),
             Metric::Indices => (self.indices, 1),
@@ -190,14 +253,27 @@ impl Measures {
             Metric::IndicesPerTriangle => (self.indices, self.real),
             Metric::Acmr => (self.misses, self.real),
             Metric::Atvr => (self.misses, self.used_vertices),
+            Metric::Nvidia => return self.costs.acmr_on(Gpu::Nvidia),
+            Metric::Amd => return self.costs.acmr_on(Gpu::Amd),
+            Metric::Intel => return self.costs.acmr_on(Gpu::Intel),
+            Metric::Overdraw => return self.costs.overdraw.get(),
+            Metric::Fetch => return self.costs.fetch.get(),
         };
-        if per == 0 { 0.0 } else { count as f64 / per as f64 }
+        (per > 0).then(|| count as f64 / per as f64)
     }
 
     /// Cache size and ACMR.
     pub fn acmr_curve(&self) -> impl Iterator<Item = [f64; 2]> {
         let sizes = CACHE_SIZES.into_iter().zip(self.misses_by_size);
         sizes.map(|(size, misses)| [size.into(), misses as f64 / self.real.max(1) as f64])
+    }
+}
+
+impl<'a> std::iter::Sum<&'a Self> for Measures {
+    fn sum<I: Iterator<Item = &'a Self>>(all: I) -> Self {
+        let mut sum = Self::default();
+        all.for_each(|own| sum.add(own));
+        sum
     }
 }
 
@@ -224,59 +300,14 @@ impl Subject<'_> {
     }
 }
 
-fn least<'a>(rows: impl IntoIterator<Item = &'a Row>, metrics: [Metric; 3]) -> Option<&'a Row> {
-    // On a tie, the row to name is one that can be chosen.
-    let key = |row: &Row| {
-        let [first, second, third] = metrics.map(|metric| row.measures.get(metric));
-        (first, matches!(row.entry, Entry::Meshoptimizer(_)), second, third)
-    };
-    // Separate strips save their restart values only by spending a draw call on each.
-    let practical = rows.into_iter().filter(|row| row.entry != Entry::plain(Layout::Strips));
-    practical.reduce(|best, row| if key(row) < key(best) { row } else { best })
-}
-
-pub fn smallest<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
-    least(rows, [Metric::TotalBytes, Metric::Draws, Metric::Acmr])
-}
-
-/// The row that transforms the fewest vertices.
-pub fn leanest<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
-    least(rows, [Metric::Acmr, Metric::Draws, Metric::TotalBytes])
-}
-
-/// Which layout is smallest and which transforms the fewest vertices, in plain words.
-pub fn verdict(rows: &[Row], name: fn(Entry) -> String) -> Option<String> {
-    let list =
-        rows.iter().find(|row| row.entry == Entry::plain(Layout::List) && row.measures.real > 0)?;
-    let (smallest, leanest) = (smallest(rows)?, leanest(rows)?);
-    let saving = 100.0
-        * (1.0 - smallest.measures.total_bytes as f64 / list.measures.total_bytes.max(1) as f64);
-    let size = format!(
-        "Smallest: {}, at {} bytes, {saving:.0}% less than a list.",
-        name(smallest.entry),
-        grouped(smallest.measures.total_bytes)
-    );
-    let [own, best] = [smallest, leanest].map(|row| row.measures.get(Metric::Acmr));
-    Some(if own <= best {
-        format!("{size} It also transforms the fewest vertices, {own:.2} a triangle.")
-    } else {
-        let advice =
-            if own > 1.1 * best { ", so on a modern GPU it will usually draw faster" } else { "" };
-        format!(
-            "{size} Fewest vertices transformed: {}, at {best:.2} a triangle against \
-             {own:.2}{advice}.",
-            name(leanest.entry)
-        )
-    })
-}
-
 /// The comparison as plain cells, headings first.
 pub fn csv_rows(rows: &[Row]) -> impl Iterator<Item = Vec<String>> {
     let line = |name: String, cell: &dyn Fn(Metric) -> String| {
         Vec::from_iter([name].into_iter().chain(Metric::ALL.iter().map(|&m| cell(m))))
     };
     let cells = move |row: &Row| {
-        line(row.entry.name(), &|metric| metric.format(row.measures.get(metric)).replace(',', ""))
+        let plain = |metric: Metric| Some(metric.format(row.measures.measured(metric)?));
+        line(row.entry.name(), &|metric| plain(metric).unwrap_or_default().replace(',', ""))
     };
     std::iter::once(line("layout".into(), &|metric| metric.name().into()))
         .chain(rows.iter().map(cells))

@@ -74,7 +74,11 @@ impl LocalNumbers {
     /// Back to the numbers of the whole mesh.
     pub fn restore(&self, values: &mut [u32]) {
         for value in values.iter_mut().filter(|value| **value != CUT) {
-            *value = self.whole_of.get(*value as usize).copied().unwrap_or(*value);
+            *value = self.whole(*value);
         }
+    }
+
+    pub fn whole(&self, local: u32) -> u32 {
+        self.whole_of.get(local as usize).copied().unwrap_or(local)
     }
 }

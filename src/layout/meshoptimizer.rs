@@ -1,7 +1,10 @@
 //! The calls into meshoptimizer. It reads out of bounds on a bad index, so none gets this far.
 
+use glam::Vec3;
+
 use super::Join;
 use super::batch::CUT;
+use crate::analysis::costs::in_unit_cube;
 
 type Optimiser = fn(&[u32], usize) -> Vec<u32>;
 
@@ -33,6 +36,18 @@ fn reordered(triangles: &[[u32; 3]], vertex_count: usize, optimise: Optimiser) -
 
 pub fn cache_order(triangles: Vec<[u32; 3]>, vertex_count: usize) -> Vec<[u32; 3]> {
     reordered(&triangles, vertex_count, meshopt::optimize_vertex_cache)
+}
+
+/// Reorders the patches of a cache order so that those which face outward come first.
+pub fn overdraw_order(cached: Vec<[u32; 3]>, positions: &[Vec3]) -> Vec<[u32; 3]> {
+    /// The ACMR that it may give up for smaller patches, as meshoptimizer recommends.
+    const ACMR_GROWTH: f32 = 1.05;
+    let (mut placed, rest): (Vec<[u32; 3]>, Vec<[u32; 3]>) =
+        cached.into_iter().partition(|corners| is_in_range(corners, positions.len()));
+    let positions = in_unit_cube(positions, &placed);
+    meshopt::optimize_overdraw_in_place_decoder(placed.as_flattened_mut(), &positions, ACMR_GROWTH);
+    placed.extend(rest);
+    placed
 }
 
 fn optimize_for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {

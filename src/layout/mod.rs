@@ -12,10 +12,11 @@ mod stripify;
 pub mod sweep;
 #[cfg(test)]
 mod tests;
+pub mod verdict;
 
 use batch::{Batch, CUT};
 use groups::{Group, LocalNumbers, groups};
-use numbering::Numbering;
+use numbering::{Numbering, first_use_order};
 use serde::{Deserialize, Serialize};
 use stripify::Strips;
 
@@ -47,6 +48,9 @@ named_enum! {
         StripRestart = "strip-restart", "Restart strip";
         /// A draw for each strip, as fixed-function consoles take them.
         Strips = "strips", "Separate strips";
+        /// A list ordered for the vertex cache and against overdraw, with its vertices in the order
+        /// of their first use.
+        ListOptimised = "list-optimised", "Optimised list";
     }
 }
 
@@ -196,13 +200,7 @@ impl Subject<'_> {
         let groups = if layout == Layout::Native { Vec::new() } else { groups(self.mesh) };
         let batches = if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed
         {
-            let groups = groups
-                .iter()
-                .map(|group| (group.origin, self.triangles(group, options, &vertices)))
-                .collect();
-            vertices.split(groups, kept, layout, |part, count| {
-                arrange(part, count, options, Vec::new(), progress)
-            })?
+            self.split(&groups, kept, options, &mut vertices, progress)?
         } else {
             let mut batches = Vec::new();
             for group in &groups {
@@ -210,6 +208,9 @@ impl Subject<'_> {
                 batches.extend(self.arrange_group(group, local, options, &vertices, progress)?);
             }
             batches.extend(kept);
+            if layout == Layout::ListOptimised {
+                vertices.follow_first_use(&mut batches);
+            }
             batches
         };
         let mut rebuild = batch::finish(batches, vertices.order, vertices.count, options)?;
@@ -233,6 +234,11 @@ impl Subject<'_> {
             return Ok(None);
         }
         local.renumber(&mut triangles);
+        if options.layout == Layout::ListOptimised {
+            let sources = (0..local.count() as u32).map(|own| vertices.old(local.whole(own)));
+            let cached = meshoptimizer::cache_order(triangles, local.count());
+            triangles = self.against_overdraw(cached, &Vec::from_iter(sources));
+        }
         let known =
             if options.weld { Vec::new() } else { self.known_strips(group, options, &mut local) };
         let mut made = arrange(triangles, local.count(), options, known, progress)?;
@@ -241,6 +247,49 @@ impl Subject<'_> {
             origin: group.origin,
             ..self.shorter_as_it_is(group, options, &made).unwrap_or(made)
         }))
+    }
+
+    /// Parts that each fit 16-bit indices, and after them the `kept` draws.
+    fn split(
+        &self,
+        groups: &[Group],
+        kept: Vec<Batch>,
+        options: &LayoutOptions,
+        vertices: &mut Numbering,
+        progress: &Progress,
+    ) -> Result<Vec<Batch>, LayoutError> {
+        let layout = options.effective_layout();
+        let ordered = |group: &Group| {
+            let mut triangles = self.triangles(group, options, vertices);
+            // Neighbours must land in one part, or most vertices would be copied many times.
+            if layout != Layout::List {
+                let mut local = LocalNumbers::new(vertices.count, groups.len() == 1);
+                local.renumber(&mut triangles);
+                triangles = meshoptimizer::cache_order(triangles, local.count());
+                local.restore(triangles.as_flattened_mut());
+            }
+            (group.origin, triangles)
+        };
+        let groups = groups.iter().map(ordered).collect();
+        vertices.split(groups, kept, |mut part, sources| {
+            if layout == Layout::ListOptimised {
+                part = self.against_overdraw(part, sources);
+                let order = first_use_order(part.as_flattened_mut().iter_mut(), sources.len());
+                let reordered = Vec::from_iter(order.iter().map(|&own| sources[own as usize]));
+                sources.copy_from_slice(&reordered);
+            }
+            arrange(part, sources.len(), options, Vec::new(), progress)
+        })
+    }
+
+    /// `sources` has the mesh's own vertex behind each number that the triangles use.
+    fn against_overdraw(&self, cached: Vec<[u32; 3]>, sources: &[u32]) -> Vec<[u32; 3]> {
+        let all = self.mesh.vertices.positions();
+        let positions = sources.iter().map(|&vertex| all.get(vertex as usize).copied());
+        match positions.collect::<Option<Vec<_>>>() {
+            Some(positions) => meshoptimizer::overdraw_order(cached, &positions),
+            None => cached,
+        }
     }
 
     fn drops_zero_area(&self, options: &LayoutOptions) -> bool {
@@ -369,7 +418,8 @@ fn arrange(
     progress: &Progress,
 ) -> Result<Batch, LayoutError> {
     let join = match options.effective_layout() {
-        Layout::Native | Layout::List => {
+        // An optimised list was ordered while its positions were at hand.
+        Layout::Native | Layout::List | Layout::ListOptimised => {
             return Ok(Batch::whole(Topology::List, triangles.into_flattened()));
         }
         Layout::ListCached => {

@@ -1,8 +1,7 @@
-//! New vertex numbers, for welding and for splitting into 16-bit draws.
+//! New vertex numbers, for welding, for the vertex fetch and for splitting into 16-bit draws.
 
+use super::LayoutError;
 use super::batch::{self, Batch};
-use super::groups::LocalNumbers;
-use super::{Layout, LayoutError, meshoptimizer};
 use crate::analysis::weld;
 use crate::mesh::{DrawOrigin, Mesh};
 
@@ -37,38 +36,39 @@ impl Numbering {
         self.new_of_old.get(vertex as usize).copied().unwrap_or(vertex)
     }
 
-    /// Lays out parts of at most 65,535 vertices, each over its own copy of them.
+    /// The mesh's own vertex behind a new one.
+    pub fn old(&self, vertex: u32) -> u32 {
+        self.order.as_ref().map_or(vertex, |order| order[vertex as usize])
+    }
+
+    pub fn follow_first_use(&mut self, batches: &mut [Batch]) {
+        let values = batches.iter_mut().flat_map(|batch| &mut batch.values);
+        let order = first_use_order(values, self.count);
+        self.order = Some(order.into_iter().map(|vertex| self.old(vertex)).collect());
+    }
+
+    /// Lays out parts of at most 65,535 vertices, each over its own copy of them. `arrange` gets
+    /// the mesh's own vertex behind each of a part's, and may reorder those.
     pub fn split(
         &mut self,
         groups: Vec<(DrawOrigin, Vec<[u32; 3]>)>,
         others: Vec<Batch>,
-        layout: Layout,
-        arrange: impl Fn(Vec<[u32; 3]>, usize) -> Result<Batch, LayoutError>,
+        arrange: impl Fn(Vec<[u32; 3]>, &mut [u32]) -> Result<Batch, LayoutError>,
     ) -> Result<Vec<Batch>, LayoutError> {
         let mut order: Vec<u32> = Vec::new();
         let mut latest = vec![usize::MAX; self.count];
         let mut batches = Vec::new();
-        let is_only_group = groups.len() == 1;
-        for (origin, mut triangles) in groups {
+        for (origin, triangles) in groups {
             if triangles.as_flattened().iter().any(|&vertex| vertex as usize >= self.count) {
                 return Err(LayoutError::OutOfRange);
-            }
-            // Neighbours must land in one part, or most vertices would be copied many times.
-            if layout != Layout::List {
-                let mut local = LocalNumbers::new(self.count, is_only_group);
-                local.renumber(&mut triangles);
-                triangles = meshoptimizer::cache_order(triangles, local.count());
-                local.restore(triangles.as_flattened_mut());
             }
             let mut rest = &triangles[..];
             while !rest.is_empty() {
                 let base = order.len();
                 let part = take_part(&mut rest, &mut order, &mut latest);
-                batches.push(Batch {
-                    base_vertex: base as i32,
-                    origin,
-                    ..arrange(part, order.len() - base)?
-                });
+                let sources = &mut order[base..];
+                sources.iter_mut().for_each(|vertex| *vertex = self.old(*vertex));
+                batches.push(Batch { base_vertex: base as i32, origin, ..arrange(part, sources)? });
             }
         }
         // Lines and points keep whole numbers, over a copy of all vertices.
@@ -76,17 +76,29 @@ impl Numbering {
             batches.extend(
                 others.into_iter().map(|batch| Batch { base_vertex: order.len() as i32, ..batch }),
             );
-            order.extend(0..self.count as u32);
+            order.extend((0..self.count as u32).map(|vertex| self.old(vertex)));
         }
         self.count = order.len();
-        self.order = Some(
-            order
-                .into_iter()
-                .map(|v| self.order.as_ref().map_or(v, |old| old[v as usize]))
-                .collect(),
-        );
+        self.order = Some(order);
         Ok(batches)
     }
+}
+
+/// Numbers the vertices as `values` first use them, and returns the old number of each. Unused ones
+/// go last, so that none is lost.
+pub fn first_use_order<'a>(values: impl Iterator<Item = &'a mut u32>, count: usize) -> Vec<u32> {
+    let (mut order, mut renumbered) = (Vec::new(), vec![None; count]);
+    for value in values {
+        // A cut or an index out of range stays what it is.
+        if let Some(new) = renumbered.get_mut(*value as usize) {
+            *value = *new.get_or_insert_with(|| {
+                order.push(*value);
+                order.len() as u32 - 1
+            });
+        }
+    }
+    order.extend((0..count as u32).filter(|&own| renumbered[own as usize].is_none()));
+    order
 }
 
 /// Takes triangles until their vertices fill 16 bits, and numbers them from the present end of

@@ -3,7 +3,7 @@
 use crate::analysis::Census;
 use crate::analysis::cache::CACHE_SIZE;
 use crate::analysis::source::Ran;
-use crate::layout::compare::{Entry, Measures};
+use crate::layout::compare::{Depth, Entry, Measures};
 use crate::layout::{Effort, Hints, Layout, LayoutOptions, Subject};
 use crate::mesh::Mesh;
 use crate::progress::Progress;
@@ -58,7 +58,9 @@ impl Curves {
             let subject = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &hints };
             for (curve, entry) in curves.points.iter_mut().zip(ENTRIES) {
                 let built = subject.build(entry, shared, progress).ok();
-                curve.extend(built.map(|built| (value, Measures::of(&built, CACHE_SIZE, false))));
+                let measure =
+                    |built| Measures::of(&built, &Census::new(&built), CACHE_SIZE, Depth::Quick);
+                curve.extend(built.map(|built| (value, measure(built))));
             }
         }
         Some(curves)

@@ -1,4 +1,4 @@
-use super::compare::{Entry, Measures, Metric};
+use super::compare::{Depth, Entry, Measures, Metric};
 use super::*;
 use crate::analysis::{Severity, cache, diagnose};
 use crate::mesh::Vertices;
@@ -8,6 +8,10 @@ use crate::testing::{drawn, drawn_by_position, list_mesh, oriented, random_shape
 
 fn lay_out(mesh: &Mesh, hints: &Hints, options: LayoutOptions) -> Result<Mesh, LayoutError> {
     Subject { mesh, census: &Census::new(mesh), hints }.laid_out(&options, &Progress::default())
+}
+
+fn measured(mesh: &Mesh, cache_size: u32) -> Measures {
+    Measures::of(mesh, &Census::new(mesh), cache_size, Depth::Full)
 }
 
 fn every_option() -> impl Iterator<Item = LayoutOptions> {
@@ -135,10 +139,7 @@ fn cache_figures_agree_with_meshoptimizer_on_lists() {
             by_triangle.iter().map(|&misses| u32::from(misses)).sum::<u32>(),
             theirs.vertices_transformed
         );
-        assert!(
-            (Measures::of(&mesh, size, false).get(Metric::Atvr) - f64::from(theirs.atvr)).abs()
-                < 1e-5
-        );
+        assert!((measured(&mesh, size).get(Metric::Atvr) - f64::from(theirs.atvr)).abs() < 1e-5);
     }
 }
 
@@ -147,11 +148,7 @@ fn unindexed_bytes_are_those_of_the_unindexed_layout() {
     let (mesh, hints) = (shape("torus"), Hints::default());
     let subject = Subject { mesh: &mesh, census: &Census::new(&mesh), hints: &hints };
     let measure = |entry| {
-        Measures::of(
-            &subject.build(entry, &Default::default(), &Progress::default()).unwrap(),
-            16,
-            false,
-        )
+        measured(&subject.build(entry, &Default::default(), &Progress::default()).unwrap(), 16)
     };
     for layout in [Layout::List, Layout::Strip, Layout::Strips] {
         let unindexed = measure(Entry::Ours { layout, effort: Effort::Fast, unindexed: true });
@@ -226,7 +223,7 @@ fn cache_strips_reuse_vertices_on_a_band_of_any_width() {
         };
         let mesh = lay_out(&shape(&format!("sphere:layers={layers}")), &Hints::default(), options)
             .unwrap();
-        let acmr = Measures::of(&mesh, 16, false).get(Metric::Acmr);
+        let acmr = measured(&mesh, 16).get(Metric::Acmr);
         assert!(acmr < 0.9, "{layers} layers: {acmr}");
     }
 }

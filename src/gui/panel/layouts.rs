@@ -7,7 +7,8 @@ use crate::gui::command::Command;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::Colours;
 use crate::gui::widgets::{at_right, offer, remark, tool};
-use crate::layout::compare::{Entry, Metric, Row, leanest, smallest, verdict};
+use crate::layout::compare::{Entry, Metric};
+use crate::layout::verdict::{Contest, Hardware};
 use crate::named::Named;
 
 /// The action that switches to a row, or says why it cannot.
@@ -28,25 +29,14 @@ pub fn offer_the_rest(ui: &mut Ui, state: &State, actions: &mut Actions) {
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let rows = &state.comparison.rows;
     ScrollArea::vertical().id_salt("layouts").auto_shrink(false).show(ui, |ui| {
-        if let Some(verdict) = verdict(rows, Entry::label) {
-            ui.add(Label::new(verdict).wrap());
-        }
-        ui.horizontal(|ui| {
-            let ours = || rows.iter().filter(|row| matches!(row.entry, Entry::Ours { .. }));
-            for (label, best) in [
-                ("Use the smallest", smallest(ours())),
-                ("Use the fewest transforms", leanest(ours())),
-            ] {
-                let Some(Row { entry, .. }) = best else { continue };
-                let button = ui
-                    .add_enabled(!entry.is_chosen_by(&state.part().layout), Button::new(label))
-                    .on_hover_text(entry.label());
-                if button.on_disabled_hover_text("It is in use").clicked() {
-                    actions.push(choosing(state, *entry));
-                }
+        let contest = Contest { rows, cache_size: CACHE_SIZE, name: Entry::label, is_gltf: false };
+        for verdict in Hardware::ALL.iter().filter_map(|&own| contest.verdict(own)) {
+            ui.add(Label::new(verdict.text).wrap());
+            if ui.button("Use it").clicked() {
+                actions.push(choosing(state, verdict.best));
             }
-            at_right(ui, |ui| tool(ui, state, actions, Command::ExportComparison, "CSV…"));
-        });
+        }
+        at_right(ui, |ui| tool(ui, state, actions, Command::ExportComparison, "CSV…"));
         offer_the_rest(ui, state, actions);
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -112,19 +102,9 @@ fn figures(ui: &mut Ui, state: &State) {
         ui.end_row();
         for entry in Entry::ALL {
             for (&metric, &width) in metrics.iter().zip(&widths) {
-                let best = match metric {
-                    Metric::TotalBytes => smallest(&state.comparison.rows),
-                    Metric::Acmr => leanest(&state.comparison.rows),
-                    _ => None,
-                };
-                let is_best = best.is_some_and(|best| best.entry == entry);
                 let cell = text(entry, metric)
                     .unwrap_or_else(|| if state.comparison.is_busy() { "…" } else { "–" }.into());
-                ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(if is_best {
-                    colours.accent()
-                } else {
-                    colours.text
-                }));
+                ui.label(RichText::new(format!("{cell:>width$}")).monospace().color(colours.text));
             }
             ui.end_row();
         }
