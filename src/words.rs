@@ -16,6 +16,13 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
+/// To two significant digits: `0.00026`, `13`, `1200`, `3.1e-8`.
+pub fn significant(number: f64) -> String {
+    let short = format!("{number:.1e}");
+    let is_plain = number == 0.0 || (1e-5..1e7).contains(&number.abs());
+    short.parse::<f64>().ok().filter(|_| is_plain).map_or(short, |rounded| rounded.to_string())
+}
+
 /// `1 vertex`, `2 vertices`.
 pub fn counted(count: usize, noun: &str) -> String {
     if count == 1 {
@@ -87,8 +94,9 @@ pub fn quoted(token: impl AsRef<[u8]>) -> String {
 
 /// The choice that `typed` was probably meant to be.
 pub fn closest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
-    let scored =
-        choices.iter().map(|choice| (strsim::jaro(&typed.to_lowercase(), choice), *choice));
+    let scored = choices
+        .iter()
+        .map(|choice| (strsim::jaro(&typed.to_lowercase(), &choice.to_lowercase()), *choice));
     scored
         .filter(|(score, _)| *score > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))

@@ -10,6 +10,7 @@ use crate::analysis::cache::CACHE_SIZE;
 use crate::assembly::Api;
 use crate::error::Error;
 use crate::formats::export::{Handedness, UpAxis};
+use crate::inspection::mesh_table::Column;
 use crate::inspection::tables::TableKind;
 use crate::layout::verdict::Hardware;
 use crate::layout::{Effort, Layout, LayoutOptions};
@@ -27,7 +28,7 @@ SOURCE is one of these; an existing path wins:
   a raw dump   raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip
   -            buffers JSON or OBJ from standard input
 
-Exit status: 0 done; 1 `check` found an error; 2 bad arguments or unreadable input.";
+Exit status: 0 done; 1 `check` found an error, or `diff` a difference; 2 bad arguments or unreadable input.";
 
 /// A parser for one of our named enums, with each choice's help.
 pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
@@ -115,8 +116,23 @@ pub struct Inspect {
     #[arg(value_hint = ValueHint::FilePath)]
     pub source: PathBuf,
     /// Print the report as JSON
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["csv", "sort", "find", "mesh"])]
     pub json: bool,
+    /// Also measure each mesh's split vertices, cache cost, overdraw and vertex fetch
+    #[arg(long)]
+    pub costs: bool,
+    /// Print only the table of meshes, with their costs, as CSV
+    #[arg(long)]
+    pub csv: bool,
+    /// Measure the costs, and list the meshes by a column, the largest first
+    #[arg(long, value_name = "COLUMN", ignore_case = true, value_parser = named::<Column>())]
+    pub sort: Option<Column>,
+    /// List only the meshes that have this text in their own, a node's or a material's name
+    #[arg(long, value_name = "TEXT")]
+    pub find: Option<String>,
+    /// Describe only the mesh of this number or name
+    #[arg(long, value_name = "MESH")]
+    pub mesh: Option<String>,
     #[command(flatten)]
     pub diagnosing: Diagnosing,
     #[command(flatten)]
@@ -125,7 +141,7 @@ pub struct Inspect {
 
 #[derive(Args)]
 pub struct Check {
-    /// The meshes to check
+    /// The meshes to check, folders of them, or patterns such as 'assets/**/*.glb'
     #[arg(required = true, value_name = "SOURCE", value_hint = ValueHint::FilePath)]
     pub sources: Vec<PathBuf>,
     /// Fail on warnings too
@@ -213,9 +229,9 @@ pub struct Convert {
     /// Write one of the window's tables to the .csv, in place of RenderDoc's rows
     #[arg(long, ignore_case = true, value_parser = named::<TableKind>())]
     pub table: Option<TableKind>,
-    /// With --table, the mesh to tabulate
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "table")]
-    pub mesh: usize,
+    /// Write only the mesh of this number or name; with --table, the default is 0
+    #[arg(long, value_name = "MESH")]
+    pub mesh: Option<String>,
     /// With --table indices, the draw whose buffer to tabulate
     #[arg(long, value_name = "N", default_value_t = 0, requires = "table")]
     pub draw: u32,

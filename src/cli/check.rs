@@ -1,92 +1,159 @@
 //! `check`: findings only, for CI.
 
-use serde_json::json;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::channel;
+
+use serde_json::{Value, json};
 
 use super::args::Check;
-use super::terminal::{print, say, watched};
+use super::sources::Sources;
+use super::terminal::{clear_progress, print, say, watched};
 use super::{Status, open};
 use crate::analysis::Severity;
+use crate::crash::contained;
 use crate::error::Error;
 use crate::formats::json;
 use crate::inspection::report::Report;
-use crate::words::{counted, printable};
+use crate::progress::Progress;
+use crate::words::{counted, full_path, printable};
+
+struct Checked {
+    report: Report,
+    status: Status,
+}
+
+fn check(source: &Path, args: &Check, progress: &Progress) -> Result<Checked, Error> {
+    let model = open(source, args.diagnosing.api, progress)?;
+    progress.begin("Diagnosing")?;
+    let report = Report::new(&model.inspection, &args.diagnosing.ignore);
+    let parts = &model.inspection.parts;
+    let status = if parts.iter().any(|part| part.failure.is_some() || part.unapplied.is_some()) {
+        Status::Failed
+    } else if report.count(Severity::Error) > 0
+        || args.strict && report.count(Severity::Warning) > 0
+    {
+        Status::Found
+    } else {
+        Status::Done
+    };
+    Ok(Checked { report, status })
+}
+
+/// Works on one item on each core, and hands over the results in order. These are threads of its
+/// own, since a pool thread that waits would begin more files than there are cores.
+fn in_order<T: Send>(
+    count: usize,
+    work: impl Fn(usize) -> T + Sync,
+    mut take: impl FnMut(usize, T) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (next, work) = (&AtomicUsize::new(0), &work);
+    std::thread::scope(|scope| {
+        let (sender, results) = channel();
+        for _ in 0..rayon::current_num_threads().min(count) {
+            let sender = sender.clone();
+            let items = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let mut items = items.take_while(move |&nth| nth < count);
+            scope.spawn(move || items.try_for_each(|nth| sender.send((nth, work(nth))).ok()));
+        }
+        drop(sender);
+        let (mut waiting, mut taken) = (BTreeMap::new(), 0);
+        for (nth, result) in results {
+            waiting.insert(nth, result);
+            while let Some(result) = waiting.remove(&taken) {
+                take(taken, result)?;
+                taken += 1;
+            }
+        }
+        Ok(())
+    })
+}
+
+#[derive(Default)]
+struct Tally {
+    statuses: Vec<Status>,
+    errors: usize,
+    warnings: usize,
+    entries: Vec<Value>,
+}
+
+impl Tally {
+    fn add(&mut self, source: &Path, outcome: &Result<Checked, Error>) {
+        let name = source.to_string_lossy();
+        self.statuses.push(outcome.as_ref().map_or(Status::Failed, |checked| checked.status));
+        self.entries.push(match outcome {
+            Ok(Checked { report, status }) => {
+                self.errors += report.count(Severity::Error);
+                self.warnings += report.count(Severity::Warning);
+                json!({"source": name, "passed": *status == Status::Done, "totals": report.totals,
+                    "findings": report.findings, "notes": report.notes})
+            }
+            Err(error) => {
+                json!({"source": name, "passed": false, "error": error.to_string(), "findings": []})
+            }
+        });
+    }
+
+    fn write(self, out: &mut dyn Write, passed_over: usize, as_json: bool) -> io::Result<()> {
+        let Self { statuses, errors, warnings, entries } = self;
+        let failed = statuses.iter().filter(|&&status| status != Status::Done).count();
+        if as_json {
+            let report = json!({"version": 1, "passed": failed == 0, "errors": errors,
+                "warnings": warnings, "passed_over": passed_over, "sources": entries});
+            return json::write(out, &report);
+        }
+        let [errors, warnings] = [counted(errors, "error"), counted(warnings, "warning")];
+        write!(
+            out,
+            "{errors}, {warnings}; {failed} of {} failed",
+            counted(entries.len(), "source")
+        )?;
+        if passed_over > 0 {
+            write!(out, "; {} passed over", counted(passed_over, "other file"))?;
+        }
+        writeln!(out)
+    }
+}
+
+fn write_findings(out: &mut dyn Write, source: &Path, checked: &Checked) -> io::Result<()> {
+    let (prefix, report) = (format!("{}: ", full_path(source)), &checked.report);
+    // A pass would otherwise read as a verdict on a surface.
+    if checked.status != Status::Failed && report.totals.triangles == 0 {
+        let line = format!("{prefix}It has no triangles. {}", printable(&report.notes.join(" ")));
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    report.write_findings(out, &prefix, Severity::Warning)
+}
 
 pub fn run(args: &Check) -> Result<Status, Error> {
-    let mut worst = Status::Done;
-    let mut results = Vec::new();
-    let mut counts = [0; 2];
-    for source in &args.sources {
-        let name = source.to_string_lossy();
-        let checked = watched(|progress| {
-            let model = open(source, args.diagnosing.api, progress)?;
-            progress.begin("Diagnosing")?;
-            let is_whole = model
-                .inspection
-                .parts
-                .iter()
-                .all(|part| part.failure.is_none() && part.unapplied.is_none());
-            Ok((Report::new(&model.inspection, &args.diagnosing.ignore), is_whole))
-        });
-        let (report, is_whole) = match checked {
-            Ok(checked) => checked,
-            Err(error) => {
-                say(format_args!("error: {error}"));
-                results.push(json!({"source": name, "passed": false, "error": error.to_string(),
-                    "findings": []}));
-                worst = Status::Failed;
-                continue;
-            }
+    let Sources { list, passed_over, .. } = Sources::of(&args.sources);
+    let mut tally = Tally::default();
+    watched(|progress| {
+        progress.begin("Checking")?;
+        let work = |nth: usize| {
+            let ((source, failure), unwatched) = (&list[nth], Progress::default());
+            failure.clone().map_or(Ok(()), Err)?;
+            contained(|| check(source, args, if list.len() == 1 { progress } else { &unwatched }))
+                .map_err(|crash| crash.within("internal error").in_file(source))?
         };
-        let [errors, warnings] =
-            [Severity::Error, Severity::Warning].map(|severity| report.count(severity));
-        counts = [counts[0] + errors, counts[1] + warnings];
-        let has_found = errors > 0 || args.strict && warnings > 0;
-        let status = if !is_whole {
-            Status::Failed
-        } else if has_found {
-            Status::Found
-        } else {
-            Status::Done
-        };
-        worst = worst.max(status);
-        let (totals, findings, notes) = (report.totals, &report.findings, &report.notes);
-        let passed = status == Status::Done;
-        results.push(json!({"source": name, "passed": passed, "totals": totals,
-            "findings": findings, "notes": notes}));
-        if !args.json {
-            let prefix = format!("{}: ", printable(&name));
-            // A pass would otherwise read as a verdict on a surface.
-            if is_whole && totals.triangles == 0 {
-                print(|out| {
-                    writeln!(
-                        out,
-                        "{}",
-                        format!("{prefix}It has no triangles. {}", printable(&notes.join(" ")))
-                            .trim_end()
-                    )
-                })?;
+        in_order(list.len(), work, |nth, outcome| {
+            let source = &list[nth].0;
+            tally.add(source, &outcome);
+            match outcome {
+                Err(error) => say(format_args!("error: {error}")),
+                Ok(_) if args.json => {}
+                Ok(checked) => {
+                    clear_progress();
+                    print(|out| write_findings(out, source, &checked))?;
+                }
             }
-            print(|out| report.write_findings(out, &prefix, Severity::Warning))?;
-        }
-    }
-    let failed = results.iter().filter(|result| result["passed"] == false).count();
-    let [errors, warnings] = counts;
-    print(|out| {
-        if args.json {
-            json::write(
-                out,
-                &json!({"version": 1, "passed": failed == 0, "errors": errors,
-                    "warnings": warnings, "sources": results}),
-            )
-        } else {
-            let sources = counted(results.len(), "source");
-            writeln!(
-                out,
-                "{}, {}; {failed} of {sources} failed",
-                counted(errors, "error"),
-                counted(warnings, "warning")
-            )
-        }
+            Ok(progress.advance((nth + 1) as f32 / list.len() as f32)?)
+        })
     })?;
+    let worst = tally.statuses.iter().copied().max().unwrap_or(Status::Done);
+    print(|out| tally.write(out, passed_over, args.json))?;
     Ok(worst)
 }

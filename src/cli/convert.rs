@@ -1,8 +1,8 @@
 //! `convert`: mend, lay out, write.
 
 use super::args::Convert;
-use super::open;
 use super::terminal::{print, say, watched};
+use super::{chosen_mesh, open};
 use crate::assembly::Api;
 use crate::error::Error;
 use crate::formats::export::{ExportOptions, Handedness, UpAxis};
@@ -48,8 +48,10 @@ pub fn run(args: &Convert) -> Result<(), Error> {
             }
             Output::Table(kind) => write_table(&model, part, kind, args)?,
             Output::Export(format) => {
+                let alone = args.mesh.as_deref().map(|name| chosen_mesh(&model, part, name));
+                let (owner, mesh) = alone.transpose()?.unzip();
                 let export = model
-                    .plan_export(part, format, options)
+                    .plan_export(owner.or(part), mesh, format, options)
                     .map_err(|error| error.in_file(path))?;
                 note(&export.losses);
                 export.write(path)?;
@@ -85,6 +87,9 @@ fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
         (Some(format), None) => Output::Export(format),
         (None, None) => Output::Document,
     };
+    if matches!(output, Output::Document) && args.mesh.is_some() {
+        return Err(Error::invalid("a document names whole files, so it cannot go with --mesh"));
+    }
     let reshapers = [
         ("--without", !args.without.is_empty()),
         ("--up", args.up != UpAxis::Y),
@@ -157,22 +162,12 @@ fn write_table(
     kind: TableKind,
     args: &Convert,
 ) -> Result<(), Error> {
-    let mut meshes = Vec::new();
-    for (id, _, part) in
-        model.inspection.numbered_parts().filter(|&(id, ..)| only.is_none_or(|only| only == id))
-    {
-        // A missing part would shift the numbers of the meshes after it.
-        model
-            .inspection
-            .check_whole(Some(id), false)
-            .map_err(|error| error.within("nothing is written"))?;
-        meshes.extend(&part.meshes);
-    }
-    let view = meshes
-        .get(args.mesh)
-        .ok_or_else(|| Error::invalid(format!("there is no mesh {}", args.mesh)))?;
+    let name = args.mesh.as_deref().unwrap_or("0");
+    let (part, mesh) =
+        chosen_mesh(model, only, name).map_err(|own| own.within("nothing is written"))?;
+    let view = &model.inspection.parts[part.index()].meshes[mesh.index()];
     if args.draw > 0 && args.draw as usize >= view.mesh.draws.len() {
-        return Err(Error::invalid(format!("mesh {} has no draw {}", args.mesh, args.draw)));
+        return Err(Error::invalid(format!("mesh {} has no draw {}", printable(name), args.draw)));
     }
     let table = Table { kind, view, draw: DrawId(args.draw) };
     output::replace(&args.output, |out| table.write_csv(out))

@@ -4,9 +4,11 @@ mod args;
 mod check;
 mod compare;
 mod convert;
+mod inspect;
 mod list;
 #[cfg(feature = "gui")]
 mod picture;
+mod sources;
 mod terminal;
 
 use std::path::{Path, PathBuf};
@@ -20,13 +22,13 @@ use crate::assembly::Api;
 use crate::document::Part;
 use crate::error::{Error, ErrorKind};
 use crate::examples::FIRST_SOURCE;
-use crate::formats::json;
 use crate::inspection::PartView;
-use crate::inspection::report::Report;
+use crate::inspection::report::{Detail, Report};
 use crate::listing::dump::Snippet;
+use crate::mesh::{MeshId, PartId};
 use crate::model::{Model, understand};
 use crate::progress::Progress;
-use crate::words::{listed, printable};
+use crate::words::{closest, counted, listed, printable, quoted};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 pub enum Status {
@@ -69,24 +71,7 @@ pub fn conclude(outcome: Result<Status, Error>) -> ExitCode {
 pub fn execute(command: Command) -> Result<Status, Error> {
     match command {
         Command::Check(args) => return check::run(&args),
-        Command::Inspect(args) => {
-            let report = watched(|progress| {
-                let model =
-                    open_laid_out(&args.source, args.diagnosing.api, &args.layout, progress)?;
-                progress.begin("Diagnosing")?;
-                let report = Report::new(&model.inspection, &args.diagnosing.ignore);
-                // The process ends next, which frees a large mesh faster than dropping it.
-                std::mem::forget(model);
-                Ok(report)
-            })?;
-            print(|out| {
-                if args.json {
-                    json::write(out, &report)
-                } else {
-                    report.write_text(out, &args.source.to_string_lossy())
-                }
-            })?;
-        }
+        Command::Inspect(args) => inspect::run(&args)?,
         Command::Compare(args) => compare::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,
         #[cfg(feature = "gui")]
@@ -151,6 +136,40 @@ fn open_laid_out(
     Ok(model)
 }
 
+/// A mesh by its number, counted within `part` if there is one, or by its name or its node's.
+fn chosen_mesh(model: &Model, part: Option<PartId>, name: &str) -> Result<(PartId, MeshId), Error> {
+    let inspection = &model.inspection;
+    let is_within = |own: PartId| part.is_none_or(|part| part == own);
+    // A missing part would shift the numbers of the meshes after it.
+    for (id, ..) in inspection.numbered_parts().filter(|&(id, ..)| is_within(id)) {
+        inspection.check_whole(Some(id), false)?;
+    }
+    let meshes = Vec::from_iter(inspection.numbered_meshes().filter(|own| is_within(own.0)));
+    if let Ok(number) = name.parse::<usize>() {
+        let all = counted(meshes.len(), "mesh");
+        let missing = || Error::invalid(format!("there is no mesh {number} among {all}"));
+        return meshes.get(number).map(|&(part, mesh, _)| (part, mesh)).ok_or_else(missing);
+    }
+    let labels = Vec::from_iter(meshes.iter().map(|&(part, mesh, _)| inspection.label(part, mesh)));
+    let is_named = |&nth: &usize| {
+        let mesh = &meshes[nth].2.mesh;
+        let mut names = mesh.nodes.names.iter().chain([&mesh.name, &labels[nth]]);
+        names.any(|own| own.to_lowercase() == name.to_lowercase())
+    };
+    let cause = match Vec::from_iter((0..meshes.len()).filter(is_named))[..] {
+        [only] => return Ok((meshes[only].0, meshes[only].1)),
+        [] => {
+            let guess = closest(name, &Vec::from_iter(labels.iter().map(String::as_str)));
+            let guess = guess.map(|own| format!(" Did you mean {}?", quoted(own)));
+            format!("no mesh is called {}.{}", quoted(name), guess.unwrap_or_default())
+        }
+        [first, second, ..] => {
+            format!("meshes {first} and {second} are both called {}; give a number.", quoted(name))
+        }
+    };
+    Err(Error::invalid(format!("{cause} `stripscope inspect` lists them")))
+}
+
 /// Says why there is no window, and prints the report.
 pub fn report_instead(source: Option<&Path>, cause: &str) -> Result<Status, Error> {
     say(format_args!(
@@ -159,6 +178,6 @@ pub fn report_instead(source: Option<&Path>, cause: &str) -> Result<Status, Erro
     let source = source.unwrap_or(Path::new(FIRST_SOURCE));
     let report =
         watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
-    print(|out| report.write_text(out, &source.to_string_lossy()))?;
+    print(|out| report.write_text(out, &source.to_string_lossy(), Detail::Draws))?;
     Ok(Status::Done)
 }

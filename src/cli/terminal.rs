@@ -20,8 +20,15 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
 
 /// A line on stderr, over any progress text. If stderr is closed there is nobody left to tell.
 pub fn say(message: std::fmt::Arguments) {
-    let erase = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
-    let _ = writeln!(io::stderr(), "{erase}{message}");
+    let _held = io::stderr().lock();
+    clear_progress();
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn clear_progress() {
+    if io::stderr().is_terminal() {
+        let _ = write!(io::stderr(), "\r\x1b[K");
+    }
 }
 
 /// Runs `work`, showing its progress on a terminal once it has taken half a second.
@@ -38,7 +45,7 @@ pub fn watched<T>(work: impl FnOnce(&Progress) -> Result<T, Error>) -> Result<T,
                 let _ = write!(io::stderr(), "\r\x1b[K{} (Ctrl+C cancels)", progress.describe());
                 wait = Duration::from_millis(100);
             }
-            let _ = write!(io::stderr(), "\r\x1b[K");
+            clear_progress();
         });
         work(progress)
     })

@@ -3,6 +3,7 @@
 mod builder;
 mod editing;
 mod load;
+pub mod mesh_table;
 pub mod report;
 pub mod tables;
 mod views;
@@ -49,6 +50,32 @@ pub struct Inspection {
 impl Inspection {
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<MeshView>> {
         self.parts.iter().flat_map(|part| &part.meshes)
+    }
+
+    pub fn numbered_meshes(&self) -> impl Iterator<Item = (PartId, MeshId, &MeshView)> {
+        self.parts.iter().enumerate().flat_map(|(part, built)| {
+            let meshes = built.meshes.iter().enumerate();
+            meshes.map(move |(mesh, view)| (PartId::new(part), MeshId::new(mesh), &**view))
+        })
+    }
+
+    /// What a mesh is called in tables. It is never empty.
+    pub fn label(&self, part: PartId, mesh: MeshId) -> String {
+        let meshes = &self.parts[part.index()].meshes;
+        let own = if self.parts.len() > 1 && meshes.len() == 1 {
+            self.document.part(part).name.clone()
+        } else {
+            meshes[mesh.index()].mesh.label()
+        };
+        if own.is_empty() { format!("Mesh {mesh}") } else { own }
+    }
+
+    /// Works out the slower costs of every mesh.
+    pub fn measure(&self, progress: &Progress) -> Result<(), Cancelled> {
+        progress.begin("Measuring costs")?;
+        Vec::from_iter(self.meshes())
+            .par_iter()
+            .try_for_each(|view| progress.check().map(|()| view.measure()))
     }
 
     pub fn totals(&self) -> Totals {
@@ -178,11 +205,13 @@ impl Inspection {
         Ok(())
     }
 
-    /// One part, or all visible ones, placed and textured for export.
-    pub fn export_parts(&self, only: Option<PartId>) -> Vec<ExportPart> {
+    /// One part or one mesh of it, or all visible parts, placed and textured for export.
+    pub fn export_parts(&self, only: Option<PartId>, alone: Option<MeshId>) -> Vec<ExportPart> {
         let export_part = |(id, part, view): (PartId, &Part, &Arc<PartView>)| {
             let mut meshes = Vec::new();
-            for shown in &view.meshes {
+            let alone = alone.filter(|_| view.meshes.len() > 1);
+            let chosen = alone.map_or(0..view.meshes.len(), |own| own.index()..own.index() + 1);
+            for shown in &view.meshes[chosen] {
                 let mesh =
                     meshes.push_mut(Mesh { draws: shown.stated.clone(), ..shown.mesh.clone() });
                 if let Some(material) = self.chosen_material(id) {
@@ -199,7 +228,8 @@ impl Inspection {
             if part.placement.moves() {
                 remainder.add("the motion of parts");
             }
-            ExportPart { meshes, world_from_part: part.placement.world_from_part(0.0), remainder }
+            let world_from_part = part.placement.world_from_part(0.0);
+            ExportPart { meshes, world_from_part, remainder, alone }
         };
         self.chosen_parts(only).map(export_part).collect()
     }

@@ -7,7 +7,7 @@ use crate::document::{self, Document, Source, stored};
 use crate::error::{Error, ErrorKind};
 use crate::formats::export::{Export, ExportOptions};
 use crate::formats::{Format, extension};
-use crate::mesh::PartId;
+use crate::mesh::{MeshId, PartId};
 use crate::named::Named;
 
 /// None for a document.
@@ -34,7 +34,7 @@ impl Model {
         self.guard_sources(path)?;
         let Some(format) = output_format(path)? else { return self.save(path, None) };
         let export = self
-            .plan_export(None, format, ExportOptions::default())
+            .plan_export(None, None, format, ExportOptions::default())
             .map_err(|error| error.in_file(path))?;
         export.write(path)?;
         Ok(export.losses)
@@ -43,7 +43,9 @@ impl Model {
     /// What [`Self::export`] to this path would not hold. Nothing is written.
     pub fn losses(&self, path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
         match output_format(path.as_ref())? {
-            Some(format) => Ok(self.plan_export(None, format, ExportOptions::default())?.losses),
+            Some(format) => {
+                Ok(self.plan_export(None, None, format, ExportOptions::default())?.losses)
+            }
             None => Ok(self.losses_in_document()),
         }
     }
@@ -104,6 +106,7 @@ impl Model {
     pub(crate) fn plan_export(
         &self,
         part: Option<PartId>,
+        mesh: Option<MeshId>,
         format: Format,
         options: ExportOptions,
     ) -> Result<Export, Error> {
@@ -112,7 +115,7 @@ impl Model {
         let wants_strips =
             self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
         Ok(Export::plan(
-            &self.inspection.export_parts(part),
+            &self.inspection.export_parts(part, mesh),
             format,
             &ExportOptions { wants_strips, ..options },
         )?)

@@ -8,6 +8,7 @@ mod losses;
 pub mod names;
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use capacity::{Capacity, Materials};
@@ -21,7 +22,7 @@ use super::{
 };
 use crate::assembly::Api;
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{Mesh, Semantic, TooLarge, check_limits, pieces};
+use crate::mesh::{Mesh, MeshId, Semantic, TooLarge, check_limits, pieces};
 use crate::named::{Named, named_enum};
 
 named_enum! {
@@ -100,6 +101,8 @@ pub struct ExportPart {
     pub meshes: Vec<Mesh>,
     pub world_from_part: DMat4,
     pub remainder: Remainder,
+    /// If `meshes` is only one of the source's, which.
+    pub alone: Option<MeshId>,
 }
 
 impl ExportPart {
@@ -145,7 +148,11 @@ impl Export {
         let is_gltf = matches!(format, Format::Glb | Format::Gltf);
         // Two files cannot be merged without knowing every number in them, so only the first is
         // carried over.
-        let carried = parts.iter().position(|part| is_gltf && part.remainder.gltf.is_some());
+        let can_carry = |part: &ExportPart| {
+            let source = part.remainder.gltf.as_ref().filter(|_| is_gltf);
+            source.is_some_and(|source| part.alone.is_none() || source.can_be_cut_down())
+        };
+        let carried = parts.iter().position(can_carry);
         let others = || {
             parts.iter().enumerate().filter(|&(nth, _)| Some(nth) != carried).map(|(_, part)| part)
         };
@@ -195,23 +202,49 @@ impl Export {
 
     /// Replaces the file whole or not at all. Raw buffers get their description beside them.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
+        match self.format {
+            Format::Raw => raw::described::write(path, &self.meshes),
+            _ => output::replace(path, |out| self.write_to(out, path)),
+        }
+    }
+
+    /// The bytes of the file at `path`, found by writing it to nowhere.
+    pub fn size(&self, path: &Path) -> Result<u64, Error> {
+        let mut counter = Counter(0);
+        self.write_to(&mut counter, path).map_err(|cause| Error::io(path, cause))?;
+        Ok(counter.0)
+    }
+
+    /// Other files are named relative to `path`.
+    fn write_to(&self, out: &mut dyn Write, path: &Path) -> io::Result<()> {
         let Self { format, meshes, document, options, .. } = self;
         match format {
-            Format::Glb => output::replace(path, |out| document.write_glb(out, path)),
-            Format::Gltf => output::replace(path, |out| document.write_gltf(out, path)),
-            Format::Obj => output::replace(path, |out| obj::write(out, meshes, path)),
-            Format::Ply => {
-                output::replace(path, |out| ply::write(out, &meshes[0], options.wants_strips))
-            }
-            Format::Stl => output::replace(path, |out| stl::write(out, &meshes[0])),
-            Format::Vtk => output::replace(path, |out| vtk::write(out, &meshes[0])),
-            Format::Buffers => output::replace(path, |out| buffers::write(out, meshes)),
-            Format::Raw => raw::described::write(path, meshes),
-            Format::Csv => output::replace(path, |out| renderdoc::write(out, &meshes[0])),
+            Format::Glb => document.write_glb(out, path),
+            Format::Gltf => document.write_gltf(out, path),
+            Format::Obj => obj::write(out, meshes, path),
+            Format::Ply => ply::write(out, &meshes[0], options.wants_strips),
+            Format::Stl => stl::write(out, &meshes[0]),
+            Format::Vtk => vtk::write(out, &meshes[0]),
+            Format::Buffers => buffers::write(out, meshes),
+            Format::Raw => raw::described::write_data(meshes, |bytes| out.write_all(bytes)),
+            Format::Csv => renderdoc::write(out, &meshes[0]),
             Format::C | Format::Rust | Format::JavaScript => {
-                output::replace(path, |out| code::write(out, meshes, *format, options.api))
+                code::write(out, meshes, *format, options.api)
             }
         }
+    }
+}
+
+struct Counter(u64);
+
+impl Write for Counter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

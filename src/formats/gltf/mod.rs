@@ -1,5 +1,6 @@
 //! glTF 2.0 and GLB. A file that was read keeps its [`Source`], and an export to glTF patches that.
 
+mod alone;
 mod attributes;
 mod compressed;
 mod data;

@@ -15,11 +15,12 @@ use super::meshes::{Binding, Record};
 use super::primitives::Primitives;
 use super::prune::Usage;
 use super::schema::{as_index, items};
-use super::{Source, materials, nodes};
+use super::{Source, alone, materials, nodes};
 use crate::formats::Problem;
 use crate::formats::export::{ExportOptions, ExportPart, Losses};
 use crate::mesh::{
-    Attribute, Draw, IndexType, MaterialHome, Mesh, PrimitiveId, Semantic, Topology, Vertices,
+    Attribute, Draw, IndexType, MaterialHome, Mesh, MeshId, PrimitiveId, Semantic, Topology,
+    Vertices,
 };
 use crate::words::quoted;
 
@@ -33,11 +34,13 @@ pub fn patched(
     let home = Some(source.path.clone());
     let views = vec![Default::default(); source.data.root.buffer_views.len()];
     let document = Document { json: source.json.clone(), views, home, ..Document::default() };
-    let mut patcher =
-        Patcher { source, document, losses, rewritten: HashMap::new(), removed: BTreeSet::new() };
+    let (rewritten, removed) = Default::default();
+    let is_alone = part.alone.is_some();
+    let mut patcher = Patcher { source, document, losses, is_alone, rewritten, removed };
     let before = Usage::of(&source.json);
 
-    let pairs = Vec::from_iter(source.records.iter().zip(&part.meshes));
+    let records = &source.records[part.alone.map_or(0, MeshId::index)..];
+    let pairs = Vec::from_iter(records.iter().zip(&part.meshes));
     for of_one_mesh in pairs.chunk_by(|a, b| a.0.gltf_mesh == b.0.gltf_mesh) {
         let edited = of_one_mesh
             .iter()
@@ -48,6 +51,9 @@ pub fn patched(
     patcher.drop_what_needs_removed_attributes();
     patcher.place(options.axes().as_dmat4() * part.world_from_part);
     let Patcher { mut document, .. } = patcher;
+    if is_alone {
+        alone::keep_only(&mut document.json, records[0].gltf_mesh, losses);
+    }
     document.decompress_and_prune(source, &before)?;
     tidy_extensions(&mut document, source, losses);
     Ok(document)
@@ -176,6 +182,8 @@ struct Patcher<'a> {
     source: &'a Source,
     document: Document,
     losses: &'a mut Losses,
+    /// The primitives of other meshes of ours are left out.
+    is_alone: bool,
     /// For an accessor of the source, what it has become and the accessor that holds that, so that
     /// sharing stays.
     rewritten: HashMap<usize, Vec<(Attribute, usize)>>,
@@ -186,7 +194,7 @@ struct Patcher<'a> {
 impl Patcher<'_> {
     /// `parts` are all our meshes of one glTF mesh.
     fn patch_mesh(&mut self, parts: &[Edited]) {
-        if parts.iter().all(Edited::is_untouched) {
+        if !self.is_alone && parts.iter().all(Edited::is_untouched) {
             return;
         }
         let index = parts[0].record.gltf_mesh;
@@ -217,7 +225,7 @@ impl Patcher<'_> {
             let Some(&(part, draw)) = owners.get(&nth) else {
                 // The first primitive of a restart group speaks for the rest.
                 let leader = groups.get(&nth).and_then(|group| as_index(&group["primitives"][0]));
-                if !leader.is_some_and(|leader| owners.contains_key(&leader)) {
+                if !self.is_alone && !leader.is_some_and(|own| owners.contains_key(&own)) {
                     primitives.push(primitive.clone());
                 }
                 continue;

@@ -114,7 +114,8 @@ impl Primitives {
             ));
         } else if pieces.len() > 1 {
             losses.say(format!(
-                "Restarts use {RESTART_GROUPS}; readers without it see a primitive for each strip."
+                "Restarts use {RESTART_GROUPS}, with a primitive for each strip for readers that \
+                 lack it. Those can outweigh what strips save; a stitched strip needs none."
             ));
             self.group_from(first_primitive, json!({"indices": accessor(0, all.values.len())}));
         }

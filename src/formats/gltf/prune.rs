@@ -36,7 +36,7 @@ const VIEW_PLACES: [&str; 4] = [
     "meshes/*/primitives/*/extensions/KHR_draco_mesh_compression/bufferView",
 ];
 
-fn visit(value: &mut Value, place: &str, change: &mut dyn FnMut(&mut Value)) {
+pub fn visit(value: &mut Value, place: &str, change: &mut dyn FnMut(&mut Value)) {
     if place.is_empty() {
         return change(value);
     }
@@ -140,6 +140,12 @@ fn prune(
         json[list] = Vec::from_iter(order.iter().map(|&old| json[list][old].take())).into();
     }
     order
+}
+
+/// Takes out of a list every entry that none of these places names.
+pub fn keep_named(json: &mut Value, list: &str, places: &[&str]) {
+    let all = (0..items(&json[list]).len()).collect();
+    prune(json, list, places, &all, &BTreeSet::new());
 }
 
 impl Document {

@@ -85,7 +85,10 @@ pub fn write(path: &Path, meshes: &[Mesh]) -> Result<(), Error> {
     output::commit([output::stage(&sidecar_of(path), describe)?, data])
 }
 
-fn write_data(meshes: &[Mesh], mut write: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+pub fn write_data(
+    meshes: &[Mesh],
+    mut write: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
     let mut row = Vec::new();
     for mesh in meshes {
         for vertex in 0..mesh.vertices.len() {

@@ -50,7 +50,7 @@ impl Choices {
         if let Some(layout) = self.layout {
             model.lay_out_watched(layout, progress)?;
         }
-        Ok(Arc::new(model.plan_export(self.part, self.format, self.options)?))
+        Ok(Arc::new(model.plan_export(self.part, None, self.format, self.options)?))
     }
 }
 

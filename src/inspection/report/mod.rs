@@ -1,13 +1,20 @@
 //! An inspection as the report that `inspect` and `check` print. Its JSON keys are a promise.
 
+mod text;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Inspection, MeshView};
+pub use text::Detail;
+
+use super::Inspection;
+use super::mesh_table::{MeshRow, MeshTable};
+use crate::analysis::cache::Gpu;
+use crate::analysis::costs::Costs;
 use crate::analysis::loops::{Contrast, Loop};
 use crate::analysis::source::Ran;
+use crate::analysis::splits::{Cause, Splits};
 use crate::analysis::{Code, Kind, Severity, Totals};
 use crate::assembly::{Api, Verdict, draw_call};
 use crate::error::Error;
@@ -15,11 +22,10 @@ use crate::listing::{Language, Parameter};
 use crate::mesh::{Attribute, IndexType, Semantic, Topology, VertexFormat, Vertices};
 use crate::named::Named;
 use crate::progress::Progress;
-use crate::words::{counted, grouped, listed, printable};
+use crate::words::counted;
 
-/// Examples listed for one finding, and meshes and draws listed in text.
+/// Examples listed for one finding.
 const MOST_EXAMPLES: usize = 64;
-const MOST_LINES: usize = 12;
 
 /// One cause in one mesh. The message describes its first place.
 #[derive(Clone, Debug, Serialize)]
@@ -96,21 +102,6 @@ impl CodeReport {
             parameters: outcome.parameters.clone(),
         }
     }
-
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let choices = [
-            ("function", &self.function),
-            ("positions", &self.positions),
-            ("indices", &self.indices),
-            ("columns", &self.columns),
-        ];
-        let choices = choices
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!("{key}={}", value.as_ref()?)));
-        let values = self.parameters.iter().map(|own| format!("{}={}", own.name, own.value));
-        let settings = Vec::from_iter(values.chain(choices)).join(",");
-        writeln!(out, "  run as {} with {}", self.language.label(), printable(&settings))
-    }
 }
 
 #[derive(Serialize)]
@@ -133,6 +124,9 @@ struct DrawReport {
 #[derive(Serialize)]
 struct MeshReport {
     name: String,
+    /// What tables call it.
+    label: String,
+    nodes: Vec<String>,
     part: String,
     attributes: Vec<String>,
     /// One for each attribute.
@@ -149,6 +143,31 @@ struct MeshReport {
     loops: Vec<Loop>,
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<CodeReport>,
+    #[serde(flatten)]
+    costs: Option<CostReport>,
+}
+
+#[derive(Serialize)]
+struct CostReport {
+    positions: usize,
+    copies: usize,
+    copies_by_cause: BTreeMap<Cause, usize>,
+    acmr_by_gpu: BTreeMap<Gpu, Option<f64>>,
+    overdraw: Option<f64>,
+    fetch: Option<f64>,
+}
+
+impl CostReport {
+    fn of((splits, costs): (&Splits, &Costs)) -> Self {
+        Self {
+            positions: splits.positions,
+            copies: splits.copies(),
+            copies_by_cause: Cause::ALL.iter().map(|&own| (own, splits.copies_for(own))).collect(),
+            acmr_by_gpu: costs.acmr_by_gpu(),
+            overdraw: costs.overdraw.get(),
+            fetch: costs.fetch.get(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -161,9 +180,14 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What the files have besides their meshes.
     not_shown: Vec<String>,
+    /// The text is of the meshes that this keeps.
+    #[serde(skip)]
+    pub table: MeshTable,
 }
 
-fn mesh_report(view: &MeshView, part: &str, ran: Option<&Ran>, api: Option<Api>) -> MeshReport {
+fn mesh_report(inspection: &Inspection, row: &MeshRow) -> MeshReport {
+    let (built, api) = (&inspection.parts[row.part.index()], inspection.api);
+    let view = &built.meshes[row.mesh.index()];
     let (mesh, census) = (&view.mesh, &view.census);
     let draws = mesh.numbered_draws().zip(&view.stated).map(|((id, draw), stated)| DrawReport {
         name: mesh.name_of(draw).map(String::from),
@@ -180,7 +204,9 @@ fn mesh_report(view: &MeshView, part: &str, ran: Option<&Ran>, api: Option<Api>)
     });
     MeshReport {
         name: mesh.name.clone(),
-        part: part.into(),
+        label: row.label.clone(),
+        nodes: mesh.nodes.names.clone(),
+        part: inspection.document.part(row.part).name.clone(),
         attributes: mesh.vertices.attributes().iter().map(Attribute::name).collect(),
         formats: mesh.vertices.attributes().iter().map(|attribute| attribute.format).collect(),
         stored_bytes: mesh.stored_bytes(),
@@ -195,7 +221,8 @@ fn mesh_report(view: &MeshView, part: &str, ran: Option<&Ran>, api: Option<Api>)
             .collect(),
         draws: draws.collect(),
         loops: view.diagnosis().loops.clone(),
-        code: ran.map(CodeReport::of),
+        code: built.ran.as_deref().map(CodeReport::of),
+        costs: view.measured().map(CostReport::of),
     }
 }
 
@@ -262,162 +289,17 @@ impl Report {
             ));
         }
         findings.sort_by_key(|finding| finding.severity);
-        let parts = inspection.parts.iter().zip(&inspection.document.parts);
-        let meshes = parts.flat_map(|(view, part)| {
-            view.meshes
-                .iter()
-                .map(|mesh| mesh_report(mesh, &part.name, view.ran.as_deref(), inspection.api))
-        });
+        let table = MeshTable::new(inspection, off);
+        let meshes = table.rows.iter().map(|row| mesh_report(inspection, row)).collect();
         let notes = inspection.parts.iter().flat_map(|part| part.notes.iter().cloned());
         let notes = notes.chain(inspection.problems().map(Error::to_string)).collect();
         let not_shown =
             inspection.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect();
         let (api, totals) = (inspection.api, inspection.totals());
-        Self { version: 1, api, totals, findings, meshes: meshes.collect(), notes, not_shown }
+        Self { version: 1, api, totals, findings, meshes, notes, not_shown, table }
     }
 
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
-    }
-
-    pub fn write_text(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
-        let t = &self.totals;
-        let sizes = [
-            counted(self.meshes.len(), "mesh"),
-            counted(t.draws, "draw"),
-            counted(t.vertices, "vertex"),
-            counted(t.indices, "index"),
-        ];
-        writeln!(out, "{}: {}", printable(title), sizes.join(", "))?;
-        let [real, repeated, flat, lost] =
-            [t.real, t.repeated_index, t.zero_area, t.out_of_range].map(grouped);
-        let triangles = counted(t.triangles, "triangle");
-        writeln!(
-            out,
-            "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, \
-             {lost} out of range"
-        )?;
-        self.notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))?;
-        if !self.not_shown.is_empty() {
-            writeln!(out, "Also in the file: {}.", printable(&listed(&self.not_shown)))?;
-        }
-        for (i, mesh) in self.meshes.iter().enumerate().take(MOST_LINES) {
-            let (vertices, bytes) =
-                (counted(mesh.totals.vertices, "vertex"), counted(mesh.stored_bytes, "byte"));
-            let (name, declaration) = (printable(&mesh.name), printable(&mesh.declaration));
-            writeln!(out, "\nmesh {i}, {name}: {vertices} with {declaration}; {bytes} in all")?;
-            mesh.code.iter().try_for_each(|code| code.write_text(out))?;
-            mesh.draws
-                .iter()
-                .enumerate()
-                .take(MOST_LINES)
-                .try_for_each(|(i, draw)| draw.write_text(out, i))?;
-            write_rest(out, mesh.draws.len(), "more draw")?;
-            for Loop { draws, text, .. } in &mesh.loops {
-                let draw = draws.start();
-                let of =
-                    if mesh.draws.len() > 1 { format!(" from draw {draw}") } else { "".into() };
-                writeln!(out, "  loop{of}: {text}")?;
-            }
-            let kinds = mesh
-                .kinds
-                .iter()
-                .map(|(kind, count)| format!("{} {}", grouped(count), kind.label()));
-            if mesh.totals.real < mesh.totals.triangles {
-                writeln!(out, "  triangles by kind: {}", Vec::from_iter(kinds).join(", "))?;
-            }
-        }
-        write_rest(out, self.meshes.len(), "more mesh")?;
-        writeln!(out, "{}", if self.findings.is_empty() { "\nNo findings." } else { "" })?;
-        self.write_findings(out, "", Severity::Note)
-    }
-
-    /// The findings of at least this severity, each on a line that starts with `prefix`.
-    pub fn write_findings(
-        &self,
-        out: &mut dyn Write,
-        prefix: &str,
-        least: Severity,
-    ) -> io::Result<()> {
-        for finding in self.findings.iter().filter(|finding| finding.severity <= least) {
-            let mut place =
-                Vec::from_iter((self.meshes.len() > 1).then(|| format!("mesh {}", finding.mesh)));
-            place.extend(
-                finding
-                    .draw
-                    .filter(|_| self.meshes[finding.mesh].draws.len() > 1)
-                    .map(|draw| format!("draw {draw}")),
-            );
-            if finding.deferred {
-                place.push("once mended".to_owned());
-            }
-            let place =
-                if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
-            writeln!(
-                out,
-                "{prefix}{} {}{place}: {}",
-                finding.severity, finding.code, finding.message
-            )?;
-            if let Some((written, meant)) =
-                finding.loop_written.as_ref().zip(finding.loop_meant.as_ref())
-            {
-                writeln!(out, "  written:    {written}\n  called for: {meant}")?;
-            }
-            if !finding.lines.is_empty() {
-                let lines = Vec::from_iter(finding.lines.iter().map(u32::to_string));
-                writeln!(out, "  lines: {}", lines.join(", "))?;
-            }
-            finding.strikes.iter().try_for_each(|when| writeln!(out, "  {when}"))?;
-            if let Some(CodeFix { line, before, after }) = &finding.code_fix {
-                let [before, after] = [before, after].map(|own| printable(&own.replace('\n', " ")));
-                writeln!(out, "  change line {line}: {before}\n  to: {after}")?;
-            }
-            finding.fix.iter().try_for_each(|fix| writeln!(out, "  fix: {fix}"))?;
-            finding.remains.iter().try_for_each(|rest| writeln!(out, "  it leaves: {rest}"))?;
-        }
-        Ok(())
-    }
-}
-
-fn write_rest(out: &mut dyn Write, total: usize, noun: &str) -> io::Result<()> {
-    if total > MOST_LINES {
-        writeln!(out, "  and {}; --json lists all", counted(total - MOST_LINES, noun))
-    } else {
-        Ok(())
-    }
-}
-
-impl DrawReport {
-    fn write_text(&self, out: &mut dyn Write, number: usize) -> io::Result<()> {
-        let mut parts = vec![
-            self.topology.to_string(),
-            self.index_type.map_or("unindexed".into(), |t| t.to_string()),
-        ];
-        parts.extend(self.restart.map(|restart| format!("restart {restart:#X}")));
-        if self.first > 0 {
-            parts.push(format!("first {}", self.first));
-        }
-        parts.push(format!("count {}", self.count));
-        if self.base_vertex != 0 {
-            parts.push(format!("base vertex {}", self.base_vertex));
-        }
-        parts.extend(
-            self.material.iter().map(|material| format!("material {}", printable(material))),
-        );
-        let name =
-            self.name.as_ref().map(|name| format!(", {}", printable(name))).unwrap_or_default();
-        writeln!(
-            out,
-            "  draw {number}{name}: {}: {}",
-            parts.join(", "),
-            counted(self.triangles, "triangle")
-        )?;
-        self.verdict.iter().try_for_each(|verdict| {
-            writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why)
-        })?;
-        self.call
-            .iter()
-            .flat_map(|call| call.lines())
-            .try_for_each(|line| writeln!(out, "    {line}"))
     }
 }
