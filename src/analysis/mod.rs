@@ -10,6 +10,7 @@ mod census;
 mod code;
 pub mod costs;
 mod diagnosis;
+pub mod diff;
 mod explain;
 mod faults;
 mod finding;

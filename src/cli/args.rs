@@ -69,6 +69,9 @@ pub enum Command {
     /// Measure every layout side by side
     #[command(after_help = SOURCES)]
     Compare(Compare),
+    /// Say whether two sources draw the same triangles, and what else has changed
+    #[command(after_help = SOURCES)]
+    Diff(DiffArgs),
     /// Write another format or layout, mended if asked
     #[command(after_help = SOURCES)]
     Convert(Convert),
@@ -182,6 +185,33 @@ pub struct Compare {
     /// First merge vertices that are equal in every attribute
     #[arg(long)]
     pub weld: bool,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    /// The older version
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub first: PathBuf,
+    /// The newer version
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub second: PathBuf,
+    /// Also fail on a lost or changed attribute, skin, animation or material
+    #[arg(long)]
+    pub strict: bool,
+    /// How far a corner may have moved [default: by the scene's size and its quantisation]
+    #[arg(long, value_name = "DISTANCE", value_parser = distance)]
+    pub tolerance: Option<f64>,
+    /// Measure overdraw and vertex fetch even on a large scene
+    #[arg(long)]
+    pub costs: bool,
+    /// Print the differences as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn distance(text: &str) -> Result<f64, Error> {
+    let distance = text.parse().ok().filter(|own: &f64| (0.0..=f32::MAX.into()).contains(own));
+    distance.ok_or_else(|| Error::invalid("it must be a number, zero or more"))
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod compare;
 mod convert;
+mod diff;
 mod inspect;
 mod list;
 #[cfg(feature = "gui")]
@@ -71,6 +72,7 @@ pub fn conclude(outcome: Result<Status, Error>) -> ExitCode {
 pub fn execute(command: Command) -> Result<Status, Error> {
     match command {
         Command::Check(args) => return check::run(&args),
+        Command::Diff(args) => return diff::run(&args),
         Command::Inspect(args) => inspect::run(&args)?,
         Command::Compare(args) => compare::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,

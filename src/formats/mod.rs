@@ -9,6 +9,7 @@ pub use faces::ears;
 pub mod file;
 mod gltf;
 pub mod heightmap;
+pub mod inventory;
 pub mod json;
 mod obj;
 pub mod output;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::file::Inputs;
 use super::gltf;
+use super::inventory::Inventory;
 use crate::mesh::{Mesh, TooLarge, check_limits};
 use crate::words::counted;
 
@@ -37,6 +38,10 @@ impl Remainder {
         if !self.items.contains(&item) {
             self.items.push(item);
         }
+    }
+
+    pub fn inventory(&self) -> Inventory {
+        self.gltf.as_ref().map(|source| source.inventory()).unwrap_or_default()
     }
 
     /// Adds "3 skins", or nothing for none.

@@ -1,6 +1,7 @@
 //! A document, built: immutable, and shared by the window, reports and exports.
 
 mod builder;
+pub mod diff;
 mod editing;
 mod load;
 pub mod mesh_table;

@@ -6,6 +6,7 @@ mod compressed;
 mod data;
 mod document;
 mod extensions;
+mod inventory;
 mod materials;
 mod meshes;
 mod nodes;

@@ -1,0 +1,99 @@
+//! How far apart two corners may stand and still be the same.
+
+use super::{Member, Version};
+use crate::mesh::{Bounds, Encoding, Scalar, Semantic};
+use crate::named::named_enum;
+
+/// Of the scene's diagonal. It covers text with few digits, and 14 bits where the format no longer
+/// shows them.
+const USUAL_SHARE: f64 = 1e-4;
+/// A baked transform is off by a few roundings of its largest coordinate.
+const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
+/// Rounding to a grid moves a point by up to half a cell's diagonal. This is a little more.
+const REACH_OF_A_STEP: f64 = 0.9;
+/// Whole numbers on a coarser grid than one of 8 bits were meant so, as voxels are.
+const FEWEST_STEPS: f64 = 254.0;
+/// Draco's default of 11 bits, for a mesh with too few vertices to show its grid.
+const DRACO_STEPS: f64 = 2047.0;
+/// Enough for two of them to lie one step apart.
+const SAMPLED_VERTICES: usize = 10_000;
+
+named_enum! {
+    pub enum Basis {
+        Size = "size", "a ten-thousandth of the scene's diagonal";
+        Precision = "precision", "the precision of 32-bit floats this far from the origin";
+        Quantisation = "quantisation", "the reach of the quantisation";
+        Given = "given", "as given";
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    pub distance: f64,
+    pub basis: Basis,
+    /// What arithmetic alone explains. Such matches are made first.
+    pub(super) tight: f64,
+}
+
+impl Tolerance {
+    pub(super) fn between(versions: [&Version; 2], bounds: Bounds, given: Option<f64>) -> Self {
+        let diagonal = bounds.diagonal();
+        let farthest = if bounds.is_empty() {
+            0.0
+        } else {
+            bounds.min.abs().max(bounds.max.abs()).max_element()
+        };
+        let coarsest = |version: &Version| {
+            let steps = version.members.iter().map(step_of).filter(|step| step.is_finite());
+            steps.fold(0.0, f64::max).min(diagonal / FEWEST_STEPS)
+        };
+        let rounding = ROUNDING * f64::from(farthest);
+        let quantised = REACH_OF_A_STEP * (coarsest(versions[0]) + coarsest(versions[1]));
+        let each = [
+            (quantised, Basis::Quantisation),
+            (rounding, Basis::Precision),
+            (USUAL_SHARE * diagonal, Basis::Size),
+        ];
+        let widest = each.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+        let (distance, basis) =
+            given.map(|given| (given, Basis::Given)).or(widest).expect("there are three");
+        Self { distance, basis, tight: (ROUNDING * diagonal).min(distance) }
+    }
+}
+
+/// The step in the world of the grid that a mesh's positions were rounded to, or zero.
+fn step_of(member: &Member) -> f64 {
+    let Some(positions) = member.mesh.attribute(&Semantic::Position) else { return 0.0 };
+    let (bounds, format) = (member.census.bounds, positions.format);
+    let side = f64::from((bounds.max - bounds.min).max_element());
+    let declared = match format.encoding {
+        Encoding::Normalised => format.scalar.unit().map_or(0.0, |unit| f64::from(unit.recip())),
+        Encoding::Fixed(step) => step.abs(),
+        Encoding::Packed => 1.0 / 1023.0,
+        Encoding::Plain if format.scalar == Scalar::F16 => f64::from(
+            bounds.min.abs().max(bounds.max.abs()).max_element() * half::f16::EPSILON.to_f32(),
+        ),
+        Encoding::Plain if !format.scalar.is_float() => 1.0,
+        Encoding::Plain if member.inventory.is_draco => side / DRACO_STEPS,
+        Encoding::Plain => return 0.0,
+    };
+    // Quantisers often use fewer bits than the format has.
+    let step = match smallest_gap(member).filter(|&gap| gap <= side / FEWEST_STEPS) {
+        Some(gap) if format.is_float32() => gap,
+        gap => declared.max(gap.unwrap_or(0.0)),
+    };
+    let axes = member.placements.iter().flat_map(|own| [own.x_axis, own.y_axis, own.z_axis]);
+    step * axes.map(|axis| axis.length()).fold(0.0, f64::max)
+}
+
+/// Between two different coordinates on one axis.
+fn smallest_gap(member: &Member) -> Option<f64> {
+    let positions = member.mesh.vertices.positions();
+    let on = |axis: usize| {
+        let mut values =
+            Vec::from_iter(positions.iter().take(SAMPLED_VERTICES).map(|own| own[axis]));
+        values.sort_by(f32::total_cmp);
+        values.array_windows().map(|[a, b]| b - a).filter(|&gap| gap > 0.0).reduce(f32::min)
+    };
+    (0..3).filter_map(on).reduce(f32::min).map(f64::from)
+}

@@ -1,0 +1,272 @@
+//! Two inspections compared: their triangles, what else they hold, and what they cost.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::Inspection;
+use crate::analysis::cache::CACHE_SIZE;
+use crate::analysis::diff::{Change, Counts, Difference, Mark, Member, Version};
+use crate::error::Error;
+use crate::formats::inventory::Inventory;
+use crate::formats::table;
+use crate::layout::compare::{Depth, Measures, Metric};
+use crate::named::Named;
+use crate::progress::Progress;
+use crate::words::{counted, grouped, listed, printable, significant};
+
+/// Up to these, overdraw and fetch take under a second, and are measured unasked.
+const MOST_TRIANGLES_IN_FULL: usize = 500_000;
+const MOST_MESHES_IN_FULL: usize = 500;
+/// Meshes that the text names as differing.
+const MOST_NAMED: usize = 12;
+
+const METRICS: [Metric; 10] = [
+    Metric::TotalBytes,
+    Metric::Vertices,
+    Metric::Indices,
+    Metric::Draws,
+    Metric::Degenerates,
+    Metric::Nvidia,
+    Metric::Amd,
+    Metric::Intel,
+    Metric::Overdraw,
+    Metric::Fetch,
+];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct DiffOptions {
+    pub tolerance: Option<f64>,
+    /// Overdraw and fetch are measured however long that takes.
+    pub all_costs: bool,
+}
+
+pub struct Diff {
+    pub difference: Difference,
+    pub costs: [Measures; 2],
+    pub depth: Depth,
+    /// Triangles that have a corner out of range or not finite, and so no place to be compared by.
+    unplaced: [usize; 2],
+    /// What each holds besides its meshes, in words.
+    besides: [Vec<String>; 2],
+}
+
+impl Inspection {
+    fn version<'a>(&'a self, inventories: &'a [Inventory]) -> Version<'a> {
+        let members = self.visible().map(|(part, mesh, view)| Member {
+            label: self.label(part, mesh),
+            mesh: &view.mesh,
+            census: &view.census,
+            placements: self.placements(part, &view.mesh, 0.0).collect(),
+            inventory: &inventories[part.index()],
+        });
+        Version { members: members.collect(), inventories }
+    }
+
+    fn measures(&self, depth: Depth, progress: &Progress) -> Measures {
+        let views = Vec::from_iter(self.visible().map(|(.., view)| view));
+        let wanted = views.par_iter().filter(|_| progress.check().is_ok());
+        let each: Vec<_> =
+            wanted.map(|view| Measures::of(&view.mesh, &view.census, CACHE_SIZE, depth)).collect();
+        each.iter().sum()
+    }
+}
+
+impl Diff {
+    pub fn new(
+        both: [&Inspection; 2],
+        options: DiffOptions,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        both.iter().try_for_each(|inspection| inspection.check_whole(None, false))?;
+        let inventories =
+            both.map(|own| Vec::from_iter(own.parts.iter().map(|part| part.remainder.inventory())));
+        let versions = [0, 1].map(|side| both[side].version(&inventories[side]));
+        let is_small = |own: &&Inspection| {
+            own.totals().triangles <= MOST_TRIANGLES_IN_FULL
+                && own.meshes().count() <= MOST_MESHES_IN_FULL
+        };
+        let depth =
+            if options.all_costs || both.iter().all(is_small) { Depth::Full } else { Depth::Quick };
+        let (difference, costs) = rayon::join(
+            || Difference::new(versions.each_ref(), options.tolerance, progress),
+            || both.map(|inspection| inspection.measures(depth, progress)),
+        );
+        progress.check()?;
+        let unplaced = |own: &Inspection| {
+            own.visible()
+                .map(|(.., view)| view.census.triangles_where(|kind| !kind.is_placed()).len())
+                .sum()
+        };
+        let besides = |own: &Inspection| {
+            own.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect()
+        };
+        Ok(Self {
+            difference: difference?,
+            costs,
+            depth,
+            unplaced: both.map(unplaced),
+            besides: both.map(besides),
+        })
+    }
+
+    pub fn headline(&self) -> String {
+        let Difference { triangles, is_reordered, .. } = self.difference;
+        let same = triangles.of(Mark::Same);
+        if triangles.differing() > 0 {
+            return format!(
+                "Triangles differ: {}; {} the same.",
+                in_words(triangles),
+                grouped(same)
+            );
+        }
+        let order = if is_reordered { "reordered" } else { "in the same order" };
+        match same {
+            0 => "Neither has any triangles.".into(),
+            _ => format!("The same triangles, {order}: all {}.", grouped(same)),
+        }
+    }
+
+    /// What qualifies the headline, a sentence each.
+    pub fn remarks(&self) -> Vec<String> {
+        let Difference { triangles, strokes, tolerance, largest_move, .. } = self.difference;
+        let mut remarks = Vec::new();
+        if strokes.differing() > 0 {
+            remarks.push(format!("Points and lines differ: {}.", in_words(strokes)));
+        } else if strokes.of(Mark::Same) > 0 {
+            remarks.push(format!(
+                "The same points and lines: all {}.",
+                grouped(strokes.of(Mark::Same))
+            ));
+        }
+        let moved = match largest_move {
+            0.0 => "None that matched has moved.".into(),
+            most => format!("The farthest has moved {}.", significant(most)),
+        };
+        let (distance, basis) = (significant(tolerance.distance), tolerance.basis.label());
+        remarks.push(format!("Corners match within {distance}, {basis}. {moved}"));
+        if triangles.of(Mark::Collapsed) > 0 {
+            let thin = counted(triangles.of(Mark::Collapsed), "triangle");
+            remarks.push(format!(
+                "Not counted: {thin} in one only, so thin that such a move can take their area."
+            ));
+        }
+        if self.unplaced != [0, 0] {
+            let [first, second] = self.unplaced.map(grouped);
+            remarks.push(format!(
+                "Not compared: triangles with a corner out of range or not finite, {first} in the \
+                 first and {second} in the second."
+            ));
+        }
+        if self.besides[0] != self.besides[1] {
+            let [first, second] = self.besides.each_ref().map(|items| {
+                if items.is_empty() { "nothing".into() } else { printable(&listed(items)) }
+            });
+            remarks
+                .push(format!("Besides meshes, the first has {first}; the second has {second}."));
+        }
+        remarks
+    }
+
+    /// The costs that both have a figure for.
+    pub fn metrics(&self) -> impl Iterator<Item = Metric> {
+        METRICS
+            .into_iter()
+            .filter(|&own| self.costs.iter().all(|side| side.measured(own).is_some()))
+    }
+
+    /// `+4%`, `−12%`, or nothing.
+    pub fn change_in(&self, metric: Metric) -> String {
+        let [first, second] = self.costs.each_ref().map(|side| side.get(metric));
+        let (percent, sign) =
+            (100.0 * (second / first - 1.0).abs(), if second > first { '+' } else { '-' });
+        if metric.format(first) == metric.format(second) || first == 0.0 {
+            String::new()
+        } else if percent < 1.0 {
+            format!("{sign}{}%", significant(percent))
+        } else {
+            format!("{sign}{percent:.0}%")
+        }
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Difference { by_mesh, changes, .. } = &self.difference;
+        writeln!(out, "{}", self.headline())?;
+        for (label, counts) in by_mesh.iter().take(MOST_NAMED) {
+            writeln!(out, "  {}: {}", printable(label), in_words(*counts))?;
+        }
+        if by_mesh.len() > MOST_NAMED {
+            writeln!(
+                out,
+                "  and {}; --json lists all",
+                counted(by_mesh.len() - MOST_NAMED, "more mesh")
+            )?;
+        }
+        if !self.difference.loses_or_changes() {
+            writeln!(out, "{}", self.nothing_lost())?;
+        }
+        Change::sentences(changes).try_for_each(|(_, sentence)| writeln!(out, "{sentence}"))?;
+        self.remarks().iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
+        let mut rows = vec![["", "First", "Second", "Change"].map(String::from).to_vec()];
+        for metric in self.metrics() {
+            let [first, second] = self.costs.each_ref().map(|side| side.text(metric));
+            rows.push(vec![metric.long_label(), first, second, self.change_in(metric)]);
+        }
+        writeln!(out)?;
+        table::write_aligned(out, &rows, 1)?;
+        if self.depth == Depth::Quick {
+            writeln!(out, "--costs adds overdraw and vertex fetch.")?;
+        }
+        Ok(())
+    }
+
+    pub fn nothing_lost(&self) -> &'static str {
+        if self.difference.triangles.of(Mark::Same) + self.difference.triangles.of(Mark::Reversed)
+            == 0
+        {
+            "Attributes and materials are compared on matching triangles, and there are none."
+        } else {
+            "No attribute, skin, animation or material is lost or changed."
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let own = &self.difference;
+        let counts = |counts: Counts, marks: &[Mark]| {
+            Value::from_iter(marks.iter().map(|&mark| (mark.name(), counts.of(mark))))
+        };
+        let mesh = |(label, own): &(String, Counts)| {
+            let mut entry = counts(*own, &DIFFERING);
+            entry["label"] = json!(label);
+            entry
+        };
+        let costs = |side: &Measures| {
+            Value::from_iter(METRICS.map(|metric| (metric.name(), side.to_json(metric))))
+        };
+        let mut report = json!({"version": 1, "summary": self.headline()});
+        for &mark in Mark::ALL {
+            report[mark.name()] = json!(own.triangles.of(mark));
+        }
+        let rest = json!({"reordered": own.is_reordered, "tolerance": own.tolerance.distance,
+            "tolerance_basis": own.tolerance.basis, "largest_move": own.largest_move,
+            "not_compared": self.unplaced,
+            "points_and_lines": counts(own.strokes, &[Mark::Same, Mark::Removed, Mark::Added]),
+            "meshes": Value::from_iter(own.by_mesh.iter().map(mesh)), "changes": own.changes,
+            "costs": {"first": costs(&self.costs[0]), "second": costs(&self.costs[1])}});
+        for (key, value) in rest.as_object().into_iter().flatten() {
+            report[key] = value.clone();
+        }
+        report
+    }
+}
+
+pub const DIFFERING: [Mark; 3] = [Mark::Removed, Mark::Added, Mark::Reversed];
+
+/// `3 removed and 5 reversed`.
+pub fn in_words(counts: Counts) -> String {
+    let present = DIFFERING.into_iter().filter(|&mark| counts.of(mark) > 0);
+    let words =
+        |mark: Mark| format!("{} {}", grouped(counts.of(mark)), mark.label().to_lowercase());
+    listed(&Vec::from_iter(present.map(words)))
+}
