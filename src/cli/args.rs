@@ -10,6 +10,7 @@ use crate::analysis::cache::CACHE_SIZE;
 use crate::assembly::Api;
 use crate::error::Error;
 use crate::formats::export::{Handedness, UpAxis};
+use crate::inspection::diff::DiffOptions;
 use crate::inspection::mesh_table::Column;
 use crate::inspection::tables::TableKind;
 use crate::layout::verdict::Hardware;
@@ -199,7 +200,7 @@ pub struct DiffArgs {
     #[arg(long)]
     pub strict: bool,
     /// How far a corner may have moved [default: by the scene's size and its quantisation]
-    #[arg(long, value_name = "DISTANCE", value_parser = distance)]
+    #[arg(long, value_name = "DISTANCE", value_parser = DiffOptions::distance)]
     pub tolerance: Option<f64>,
     /// Measure overdraw and vertex fetch even on a large scene
     #[arg(long)]
@@ -207,11 +208,6 @@ pub struct DiffArgs {
     /// Print the differences as JSON
     #[arg(long)]
     pub json: bool,
-}
-
-fn distance(text: &str) -> Result<f64, Error> {
-    let distance = text.parse().ok().filter(|own: &f64| (0.0..=f32::MAX.into()).contains(own));
-    distance.ok_or_else(|| Error::invalid("it must be a number, zero or more"))
 }
 
 #[derive(Args)]

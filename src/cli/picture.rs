@@ -53,6 +53,9 @@ pub struct Render {
     /// Draw the normals
     #[arg(long)]
     normals: bool,
+    /// Draw the edges along which vertices are split, coloured by cause
+    #[arg(long)]
+    seams: bool,
     /// Leave out the grid and the marks on degenerates
     #[arg(long)]
     bare: bool,
@@ -115,6 +118,7 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         colouring: args.colour,
         cull: args.cull,
         normals: args.normals,
+        seams: args.seams,
         dark: !args.light,
         ..Style::default()
     };
@@ -130,6 +134,7 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         style,
         seconds: 0.0,
         step: None,
+        marked: None,
         size: args.size,
         scale,
         draft: false,

@@ -10,15 +10,16 @@ use super::code::CodeTab;
 use super::command::{self, Command};
 use super::comparison::Comparison;
 use super::dialogs::{Chooser, Dialog, Purpose};
-use super::dock::Dock;
+use super::dock::{Dock, Tab};
 use super::files::Files;
 use super::history::Gesture;
 use super::panel::SidePanel;
 use super::preview::Preview;
+use super::versions::{Baseline, Versions};
 
 use super::session::{Session, warm};
 use super::settings::{Settings, Theme};
-use super::state::{Action, Actions, Look, State, Stepping, Successor};
+use super::state::{Action, Actions, Look, Pane, State, Stepping, Successor};
 use super::theme::{self, Colours};
 use super::viewport::Viewport;
 use super::worker::Waker;
@@ -76,6 +77,11 @@ impl App {
             stepping: Stepping::Off,
             preview: Preview::new(&waker),
             comparison: Comparison::new(&waker),
+            versions: Versions::new(&waker),
+            visibility: Default::default(),
+            shown: Default::default(),
+            tab: Tab::Ribbon,
+            enlarged: None,
             settings: Settings::load(creation.storage),
             banners: Vec::new(),
             message: String::new(),
@@ -114,13 +120,13 @@ impl App {
             self.apply(action);
         }
         let state = &mut self.state;
-        let before = std::sync::Arc::as_ptr(&state.session.inspection);
+        let before = state.session.inspection.clone();
         let (was_empty, was_refused) = (state.session.bounds.is_empty(), state.refusal().is_some());
         if let Some(cause) = state.session.poll() {
             state.message.clear();
             state.fail(format!("{cause}. The last good mesh stays on screen."));
         }
-        if before != std::sync::Arc::as_ptr(&state.session.inspection) {
+        if !std::sync::Arc::ptr_eq(&before, &state.session.inspection) {
             (state.selection.group, self.finding) = Default::default();
         }
         self.needs_framing |= was_empty && !state.session.bounds.is_empty();
@@ -128,7 +134,8 @@ impl App {
         // While the user types, the text must not jump.
         if let Some(refusal) = state.refusal().filter(|_| !was_refused && !ctx.text_edit_focused())
         {
-            self.dock.reveal(refusal.line.unwrap_or_default());
+            self.dock.code.scroll_to(refusal.line.unwrap_or_default());
+            state.tab = Tab::Code;
         }
         for cause in self.failures.try_iter() {
             state.fail(format!("Internal error: {cause}"));
@@ -138,7 +145,15 @@ impl App {
         let inspection = state.session.inspection.clone();
         if let Some((_, part, built)) = inspection.numbered_parts().nth(state.focus().part.index())
         {
-            state.comparison.follow(part, built);
+            state.comparison.follow(part, built, state.settings.cache_size);
+        }
+        let wants_costs = matches!(state.shown_tab(), Some(Tab::Meshes | Tab::Layouts));
+        state.session.provide(wants_costs, state.look.style.seams);
+        if state.versions.follow(&before, &state.session)
+            && let Some(Baseline::Previous(_)) = state.versions.baseline
+            && let Some(compared) = state.versions.compared()
+        {
+            state.message = format!("The file has changed. {}", compared.diff.summary());
         }
     }
 
@@ -192,6 +207,7 @@ impl App {
         self.files
             .status()
             .or_else(|| self.state.session.status())
+            .or_else(|| self.state.versions.status())
             .or_else(|| self.state.comparison.status())
     }
 
@@ -207,21 +223,34 @@ impl App {
         Panel::bottom("status")
             .frame(colours.frame(colours.bar, 2))
             .show(ui, |ui| status::show(ui, state, progress.as_deref(), queue));
-        let side =
-            Panel::left("side").frame(egui::Frame::new().fill(colours.panel)).default_size(440.0);
-        side.size_range(400.0..=(ui.available_width() - 380.0).max(400.0))
-            .show(ui, |ui| self.panel.show(ui, state, queue));
-        self.dock.show(ui, state, queue);
-        CentralPanel::no_frame().show(ui, |ui| {
+        if state.enlarged.is_some() {
             banner::show(ui, state, queue);
-            self.viewport.show(
-                ui,
-                frame,
-                state,
-                progress.as_deref().filter(|_| self.files.is_opening()),
-                queue,
-            );
-        });
+        }
+        match state.enlarged {
+            Some(Pane::Dock) => self.dock.show(ui, state, queue),
+            Some(Pane::Tables) => {
+                let pane = CentralPanel::default().frame(colours.frame(colours.panel, 5));
+                pane.show(ui, |ui| self.panel.show_tables(ui, state, queue));
+            }
+            None => {
+                let side = Panel::left("side")
+                    .frame(egui::Frame::new().fill(colours.panel))
+                    .default_size(440.0);
+                side.size_range(400.0..=(ui.available_width() - 380.0).max(400.0))
+                    .show(ui, |ui| self.panel.show(ui, state, queue));
+                self.dock.show(ui, state, queue);
+                CentralPanel::no_frame().show(ui, |ui| {
+                    banner::show(ui, state, queue);
+                    self.viewport.show(
+                        ui,
+                        frame,
+                        state,
+                        progress.as_deref().filter(|_| self.files.is_opening()),
+                        queue,
+                    );
+                });
+            }
+        }
         if self.dialog.as_mut().is_some_and(|dialog| dialog.show(ui, frame, state, queue)) {
             self.dialog = None;
             ui.ctx().request_repaint();

@@ -68,6 +68,7 @@ pub fn shot(
         style,
         seconds: 0.0,
         step: None,
+        marked: None,
         size,
         scale,
         draft: false,

@@ -3,8 +3,9 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::banner::Topic;
+use super::dock::Tab;
 use super::settings::Theme;
-use super::state::{State, Stepping};
+use super::state::{Pane, State, Stepping};
 use crate::document::Mode;
 
 macro_rules! commands {
@@ -38,10 +39,14 @@ commands! {
     EditPaste "Reopen the paste…";
     OpenRaw "Open a raw dump…";
     Reload "Reload" [NONE, F5];
+    DiffFile "Diff against a file…" [COMMAND | SHIFT, D];
+    DiffSource "Diff against the unedited source";
     Save "Save" [COMMAND, S];
     SaveAs "Save as…" [COMMAND | SHIFT, S];
     Export "Export mesh…" [COMMAND, E];
+    ExportAlone "Export the chosen mesh alone…";
     ExportTable "Export table as CSV…";
+    ExportMeshes "Export the table of meshes as CSV…";
     ExportComparison "Export comparison as CSV…";
     ExportPicture "Export viewport as PNG…";
     Quit "Quit" [COMMAND, Q];
@@ -84,6 +89,7 @@ commands! {
     Numbers "Vertex numbers" [NONE, V];
     Normals "Normals" [SHIFT, N];
     Degenerates "Mark degenerates";
+    Seams "Seams of split vertices" [NONE, S];
     Grid "Ground grid" [NONE, G];
     Flat "Flat shading" [SHIFT, L];
     FixLight "Fix the light in the scene" [NONE, L];
@@ -93,10 +99,16 @@ commands! {
     UvView "Uv view" [NONE, U];
     Animate "Move the parts" [NONE, A];
     Ribbon "Ribbon" [NONE, R];
-    DockBeside "Code beside the viewport";
+    DockBeside "Dock beside the viewport";
+    EnlargeDock "Fill the window with the dock" [NONE, E];
+    EnlargeTables "Fill the window with the table" [SHIFT, E];
+    Isolate "Isolate the chosen mesh" [NONE, I];
+    Hide "Hide the chosen mesh" [NONE, H];
+    ShowAll "Show all meshes again" [SHIFT, H];
 
     Fit "Fit" [NONE, F];
     FrameSelection "Frame the selection" [SHIFT, F];
+    FrameMesh "Frame the chosen mesh";
     Orthographic "Orthographic" [NONE, O];
     Angled "Look at an angle" [NONE, Num0];
     Front "Look from the front" [NONE, Z];
@@ -123,6 +135,8 @@ commands! {
     ShowLayouts "Show layouts" [COMMAND, Num5];
     ShowApis "Show APIs" [COMMAND, Num6];
     ShowCode "Show the code" [COMMAND, Num7];
+    ShowMeshes "Show the table of meshes" [COMMAND, Num8];
+    ShowDiff "Show the diff" [COMMAND, Num9];
     SystemTheme "The system's theme";
     DarkTheme "Dark theme";
     LightTheme "Light theme";
@@ -132,6 +146,10 @@ commands! {
     Cancel "Cancel the running work" [COMMAND, Period];
     Analyse "Look for findings";
     MeasureAll "Measure every layout";
+    MeasureCosts "Measure what each mesh costs";
+    DiffAgain "Compare the two versions";
+    HideSame "Show only the triangles that differ";
+    EndDiff "Close the diff";
 }
 
 impl Command {
@@ -161,6 +179,12 @@ impl Command {
             Self::Numbers => look.numbers,
             Self::Normals => style.normals,
             Self::Degenerates => style.degenerates,
+            Self::Seams => style.seams,
+            Self::EnlargeDock => state.enlarged == Some(Pane::Dock),
+            Self::EnlargeTables => state.enlarged == Some(Pane::Tables),
+            Self::Isolate => state.visibility.is_isolating,
+            Self::Hide => state.visibility.is_hidden(state.focus().part, state.focus().mesh),
+            Self::HideSame => state.versions.hides_same,
             Self::Grid => style.grid,
             Self::Flat => style.flat,
             Self::FixLight => style.sun.is_some(),
@@ -169,7 +193,7 @@ impl Command {
             Self::LeftHanded => style.left_handed,
             Self::UvView => look.uv_view,
             Self::Animate => look.animated,
-            Self::Ribbon => state.settings.ribbon,
+            Self::Ribbon => state.shown_tab() == Some(Tab::Ribbon),
             Self::DockBeside => state.settings.dock_beside,
             Self::Orthographic => look.camera.orthographic,
             Self::Play => state.stepping == Stepping::Playing,
@@ -219,7 +243,7 @@ impl Command {
                     && draw.is_some_and(|draw| draw.buffer.is_some()),
                 "This part has no pasted indices",
             ),
-            Self::CopyCode | Self::ShowCode | Self::DockBeside => {
+            Self::CopyCode | Self::ShowCode => {
                 (state.code().is_some(), "This part is not made by code")
             }
             Self::WriteCode
@@ -231,7 +255,18 @@ impl Command {
                 state.code().is_some_and(|code| code.is_edited()),
                 "No file's code has been edited here",
             ),
-            Self::ExportTable => (view.is_some(), "This part has no mesh"),
+            Self::Isolate | Self::Hide | Self::ExportAlone => (
+                view.is_some() && state.has_meshes() || self.is_on(state) == Some(true),
+                "There is no other mesh",
+            ),
+            Self::ShowAll => (state.visibility.hides_any(), "No mesh is hidden"),
+            Self::EnlargeDock => {
+                (state.shown_tab().is_some() || state.enlarged.is_some(), "No tab is open")
+            }
+            Self::ShowDiff | Self::DiffAgain | Self::HideSame | Self::EndDiff => {
+                (state.versions.baseline.is_some(), "No diff is open; the File menu begins one")
+            }
+            Self::ExportTable | Self::FrameMesh => (view.is_some(), "This part has no mesh"),
             Self::ExportComparison => {
                 (!state.comparison.rows.is_empty(), "No layout has been measured yet")
             }
@@ -245,7 +280,8 @@ impl Command {
             | Self::Play
             | Self::UpToHere => (totals.triangles > 0, "This mesh has no triangles"),
             Self::NextDegenerate | Self::PreviousDegenerate => {
-                (totals.real < totals.triangles, "This mesh has no degenerates")
+                let all = session.inspection.totals();
+                (all.real < all.triangles, "There are no degenerates")
             }
             Self::NextFinding => (!findings().is_empty(), "This mesh has no findings"),
             Self::Normals => (

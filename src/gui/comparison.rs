@@ -1,9 +1,11 @@
 //! The chosen part's layouts, measured in the background and filled in as they come.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use super::worker::{Waker, Worker};
-use crate::analysis::cache::CACHE_SIZE;
+use super::command::Command;
+use super::state::{Action, Actions, State};
+use super::widgets::offer;
+use super::worker::{Waker, Worker, in_background};
 use crate::document::Part;
 use crate::error::Error;
 use crate::inspection::PartView;
@@ -16,10 +18,6 @@ use crate::progress::Progress;
 const MOST_FOR_SLOW_ROWS: usize = 200_000;
 const MOST_FOR_QUICK_ROWS: usize = 2_500_000;
 
-/// Threads of its own, so that a rebuild never queues behind a slow row.
-static POOL: LazyLock<Option<rayon::ThreadPool>> =
-    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
-
 enum Measured {
     Rows(Vec<(Entry, Result<Row, Error>)>),
     Curves(Option<Box<Curves>>),
@@ -28,12 +26,14 @@ enum Measured {
 pub struct Comparison {
     pub rows: Vec<Row>,
     /// Why the other rows cannot be built.
-    pub refused: Vec<(Entry, String)>,
+    refused: Vec<(Entry, String)>,
     pub curves: Option<Box<Curves>>,
-    /// The meshes before the layout, and the settings that all rows share.
-    subject: Option<(Arc<PartView>, LayoutOptions)>,
+    /// The meshes before the layout, the settings that all rows share, and the FIFO's size.
+    subject: Option<(Arc<PartView>, LayoutOptions, u32)>,
     /// The rows are the last subject's, kept so that the plot does not blink under a slider.
     is_stale: bool,
+    /// The rows that the worker was last given.
+    asked: Vec<Entry>,
     worker: Worker<Measured>,
 }
 
@@ -45,6 +45,7 @@ impl Comparison {
             curves: None,
             subject: None,
             is_stale: false,
+            asked: Vec::new(),
             worker: Worker::new(waker),
         }
     }
@@ -53,28 +54,30 @@ impl Comparison {
         self.rows.iter().find(|row| row.entry == entry).map(|row| &row.measures)
     }
 
+    pub fn refusal_of(&self, entry: Entry) -> Option<&str> {
+        self.refused.iter().find(|refused| refused.0 == entry).map(|refused| refused.1.as_str())
+    }
+
     /// The rows that are neither measured nor refused.
     pub fn missing(&self) -> impl Iterator<Item = Entry> {
-        let is_known = |entry: Entry| {
-            self.get(entry).is_some() || self.refused.iter().any(|refused| refused.0 == entry)
-        };
+        let is_known = |entry: Entry| self.get(entry).is_some() || self.refusal_of(entry).is_some();
         Entry::ALL.into_iter().filter(move |&entry| self.is_stale || !is_known(entry))
     }
 
-    pub fn follow(&mut self, part: &Part, built: &Arc<PartView>) {
+    pub fn follow(&mut self, part: &Part, built: &Arc<PartView>, cache_size: u32) {
         let shared = LayoutOptions {
             layout: Layout::Native,
             effort: Effort::Fast,
             unindexed: false,
             ..part.layout
         };
-        if !self
-            .subject
-            .as_ref()
-            .is_some_and(|(own, options)| *options == shared && own.has_base_of(built))
-        {
-            let real = built.totals().real;
-            self.subject = Some((built.clone(), shared));
+        if !self.subject.as_ref().is_some_and(|(own, options, size)| {
+            (*options, *size) == (shared, cache_size) && own.has_base_of(built)
+        }) {
+            // Measuring overdraw costs as much for a tiny mesh as for this many triangles.
+            const LEAST_WEIGHT: usize = 500;
+            let real = built.totals().real.max(LEAST_WEIGHT * built.meshes.len());
+            self.subject = Some((built.clone(), shared, cache_size));
             self.is_stale = true;
             if real > MOST_FOR_SLOW_ROWS {
                 (self.rows, self.refused, self.curves) = Default::default();
@@ -103,15 +106,16 @@ impl Comparison {
 
     /// Measures those of the missing rows that are `wanted`.
     pub fn measure(&mut self, wanted: impl Fn(Entry) -> bool) {
-        let Some((built, shared)) = self.subject.clone() else { return };
+        let Some((built, shared, cache_size)) = self.subject.clone() else { return };
         let (slow, quick): (Vec<Entry>, Vec<Entry>) =
             self.missing().filter(|&entry| wanted(entry)).partition(|entry| entry.is_slow());
+        self.asked = [&quick[..], &slow].concat();
         self.worker.stream(move |progress, emit| {
             let measure = |entries: &[Entry]| {
                 let row = |&entry: &Entry| {
                     (
                         entry,
-                        built.measure(entry, &shared, CACHE_SIZE, progress).map_err(Error::from),
+                        built.measure(entry, &shared, cache_size, progress).map_err(Error::from),
                     )
                 };
                 let all = || {
@@ -132,6 +136,10 @@ impl Comparison {
         });
     }
 
+    pub fn is_coming(&self, entry: Entry) -> bool {
+        self.is_busy() && self.asked.contains(&entry) && self.refusal_of(entry).is_none()
+    }
+
     pub fn is_busy(&self) -> bool {
         self.worker.is_busy()
     }
@@ -142,6 +150,9 @@ impl Comparison {
 
     pub fn cancel(&mut self) {
         self.worker.cancel();
+        if self.is_stale {
+            (self.rows, self.refused, self.curves) = Default::default();
+        }
     }
 }
 
@@ -149,9 +160,17 @@ fn curves(built: &PartView, shared: &LayoutOptions, progress: &Progress) -> Opti
     in_background(|| sweep(&built.hints, shared, progress).map(Box::new))
 }
 
-fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    match &*POOL {
-        Some(pool) => pool.install(work),
-        None => work(),
+/// The action that switches to a row, or says why it cannot.
+pub fn choosing(state: &State, entry: Entry) -> Action {
+    entry.options(&state.part().layout).map_or_else(
+        || Action::Say("meshoptimizer's strips are here only for comparison.".into()),
+        |options| state.laying_out(options),
+    )
+}
+
+/// Offers to measure the rows that were too slow to start unasked.
+pub fn offer_the_rest(ui: &mut egui::Ui, state: &State, actions: &mut Actions) {
+    if !state.comparison.is_busy() && state.comparison.missing().next().is_some() {
+        offer(ui, actions, Command::MeasureAll);
     }
 }

@@ -77,7 +77,7 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 state,
                 actions,
                 &[
-                    &[C::Reload],
+                    C::Reload.through(C::DiffSource),
                     C::Save.through(C::SaveAs),
                     C::Export.through(C::ExportPicture),
                     &[C::Quit],
@@ -117,13 +117,18 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 ui,
                 state,
                 actions,
-                &[C::Solid.through(C::Both), C::UvView.through(C::DockBeside), &[]],
+                &[
+                    C::Solid.through(C::Both),
+                    C::UvView.through(C::EnlargeTables),
+                    C::Isolate.through(C::ShowAll),
+                    &[],
+                ],
             );
             ui.menu_button("Overlays", |ui| overlays(ui, state, actions));
             ui.menu_button("Light", |ui| items(ui, state, actions, C::Flat.through(C::FixLight)));
             ui.menu_button("Camera", |ui| camera(ui, state, actions));
             ui.menu_button("Tabs", |ui| {
-                items(ui, state, actions, C::ShowVertices.through(C::ShowCode))
+                items(ui, state, actions, C::ShowVertices.through(C::ShowDiff))
             });
             ui.menu_button("Theme", |ui| {
                 items(ui, state, actions, C::SystemTheme.through(C::LightTheme))

@@ -25,7 +25,9 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod versions;
 mod viewport;
+mod visibility;
 mod widgets;
 mod worker;
 

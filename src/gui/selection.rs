@@ -168,4 +168,6 @@ pub struct Selection {
     pub revision: u64,
     /// The revision that brought the group.
     pub group_revision: u64,
+    /// A whole mesh was chosen, and not something in it.
+    pub is_of_mesh: bool,
 }

@@ -7,10 +7,11 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::history::{Gesture, History};
-use super::worker::{Waker, Worker};
+use super::worker::{Waker, Worker, in_background};
 use crate::assembly::Api;
 use crate::document::{Document, Opened, View};
 use crate::error::Error;
+use crate::inspection::mesh_table::MeshTable;
 use crate::inspection::{Builder, Inspection};
 use crate::mesh::Bounds;
 use crate::model::Model;
@@ -27,6 +28,8 @@ pub struct Session {
     pub api: Option<Api>,
     pub inspection: Arc<Inspection>,
     pub bounds: Bounds,
+    /// With what has been worked out so far.
+    pub table: Arc<MeshTable>,
     history: History,
     /// The document as it can be had again. None for one that exists only here.
     saved: Option<Document>,
@@ -36,6 +39,11 @@ pub struct Session {
     rereading: Vec<PathBuf>,
     building: Worker<Result<(Builder, Inspection), Cancelled>>,
     analysing: Worker<()>,
+    /// The costs and the seams, which wait until they are to be shown.
+    measuring: Worker<()>,
+    finding_seams: Worker<()>,
+    has_begun_costs: bool,
+    has_begun_seams: bool,
 }
 
 /// Does on a worker what the first picture would otherwise do on the window's thread.
@@ -80,6 +88,11 @@ impl Session {
             rereading: Vec::new(),
             building: Worker::new(waker).with_patience(Duration::from_millis(300)),
             analysing: Worker::new(waker),
+            table: Arc::default(),
+            measuring: Worker::new(waker),
+            finding_seams: Worker::new(waker),
+            has_begun_costs: false,
+            has_begun_seams: false,
         };
         session.show(inspection);
         session
@@ -175,7 +188,11 @@ impl Session {
             self.history.retract(self.inspection.document.clone());
             self.api = self.inspection.api;
         }
-        self.analysing.poll();
+        self.finding_seams.poll();
+        let quick = Duration::from_millis(12);
+        if self.analysing.poll().len() + self.measuring.poll_within(quick).len() > 0 {
+            self.table = MeshTable::new(&self.inspection, &[]).into();
+        }
         refusal
     }
 
@@ -190,8 +207,44 @@ impl Session {
 
     fn show(&mut self, inspection: Inspection) {
         self.bounds = inspection.bounds();
+        self.table = MeshTable::new(&inspection, &[]).into();
         self.inspection = Arc::new(inspection);
+        (self.has_begun_costs, self.has_begun_seams) = (false, false);
+        self.measuring.cancel();
+        self.finding_seams.cancel();
         self.analyse();
+    }
+
+    pub fn measure(&mut self) {
+        let inspection = self.inspection.clone();
+        self.has_begun_costs = true;
+        self.measuring.run(move |progress| _ = in_background(|| inspection.measure(progress)));
+    }
+
+    /// Begins what is wanted, once for each inspection, so that cancelling it lasts.
+    pub fn provide(&mut self, wants_costs: bool, wants_seams: bool) {
+        if wants_costs && !self.has_begun_costs {
+            self.measure();
+        }
+        self.has_begun_seams &= wants_seams;
+        if wants_seams && !std::mem::replace(&mut self.has_begun_seams, true) {
+            let inspection = self.inspection.clone();
+            self.finding_seams.run(move |progress| {
+                let mut views = inspection.meshes();
+                _ = views.try_for_each(|view| {
+                    progress.begin("Finding seams").map(|()| _ = view.seams())
+                });
+            });
+            self.finding_seams.poll_within(Duration::from_millis(12));
+        }
+    }
+
+    pub fn has_seams(&self) -> bool {
+        self.inspection.meshes().all(|view| view.has_found_seams())
+    }
+
+    pub fn is_measuring(&self) -> bool {
+        self.measuring.is_busy() || !self.has_begun_costs
     }
 
     /// Builds the picking structures and findings that are still missing.
@@ -218,10 +271,16 @@ impl Session {
     }
 
     pub fn status(&self) -> Option<String> {
-        self.building.status().or_else(|| self.analysing.status())
+        let derived = [&self.analysing, &self.measuring, &self.finding_seams];
+        self.building.status().or_else(|| derived.into_iter().find_map(Worker::status))
     }
 
     pub fn cancel(&mut self) {
-        if self.building.is_busy() { self.building.cancel() } else { self.analysing.cancel() }
+        if self.building.is_busy() {
+            return self.building.cancel();
+        }
+        for worker in [&mut self.analysing, &mut self.measuring, &mut self.finding_seams] {
+            worker.cancel();
+        }
     }
 }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::cache::CACHE_SIZE;
+use crate::layout::verdict::Hardware;
 use crate::named::named_enum;
 
 const KEY: &str = "settings";
@@ -25,11 +27,21 @@ pub struct Settings {
     pub recent: Vec<PathBuf>,
     pub ribbon: bool,
     pub dock_beside: bool,
+    /// What the user draws on, and the size of its FIFO if it has one.
+    pub hardware: Hardware,
+    pub cache_size: u32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: Theme::System, recent: Vec::new(), ribbon: true, dock_beside: false }
+        Self {
+            theme: Theme::System,
+            recent: Vec::new(),
+            ribbon: true,
+            dock_beside: false,
+            hardware: Hardware::Gpu,
+            cache_size: CACHE_SIZE,
+        }
     }
 }
 

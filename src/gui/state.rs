@@ -6,18 +6,25 @@ use std::sync::Arc;
 use super::banner::Banner;
 use super::command::Command;
 use super::comparison::Comparison;
+use super::dock::Tab;
 use super::preview::Preview;
 use super::selection::{Focus, Group, Selection, Target};
 use super::session::Session;
 use super::settings::Settings;
+use super::versions::Versions;
+use super::visibility::{Shown, Visibility};
+use crate::analysis::diff::Mark;
 use crate::assembly::Api;
 use crate::document::{Camera, Mode, Opened, Part, Source, View};
-use crate::inspection::{MeshView, PartView};
+use crate::inspection::diff::DiffOptions;
+use crate::inspection::{Inspection, MeshView, PartView};
 use crate::layout::LayoutOptions;
+use crate::layout::verdict::Hardware;
 use crate::listing::Line;
-use crate::mesh::{Edit, PartId, Slot, TriangleId};
+use crate::mesh::{Edit, MeshId, PartId, Slot, TriangleId};
 use crate::render::{Colouring, Step, Style};
 use crate::shapes::{Shape, ShapeKind};
+use crate::words::{counted, printable};
 
 /// How the viewport shows the mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +60,13 @@ pub enum Stepping {
     Playing,
 }
 
+/// What can take the whole window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pane {
+    Tables,
+    Dock,
+}
+
 pub struct State {
     pub session: Session,
     pub selection: Selection,
@@ -63,6 +77,12 @@ pub struct State {
     pub stepping: Stepping,
     pub preview: Preview,
     pub comparison: Comparison,
+    pub versions: Versions,
+    pub visibility: Visibility,
+    pub shown: Shown,
+    /// The dock's tab, whenever it has something to show.
+    pub tab: Tab,
+    pub enlarged: Option<Pane>,
     pub settings: Settings,
     pub banners: Vec<Banner>,
     /// The last thing that was done, for the status bar.
@@ -93,6 +113,41 @@ impl State {
 
     pub fn view_of(&self, focus: Focus) -> Option<&Arc<MeshView>> {
         self.session.inspection.mesh(focus.part, focus.mesh)
+    }
+
+    /// Whether there are several to tell apart.
+    pub fn has_meshes(&self) -> bool {
+        self.session.table.meshes > 1
+    }
+
+    /// Of the chosen mesh.
+    pub fn mesh_label(&self) -> String {
+        self.label_of(self.focus())
+    }
+
+    pub fn label_of(&self, focus: Focus) -> String {
+        let label =
+            self.view_of(focus).map(|_| self.session.inspection.label(focus.part, focus.mesh));
+        printable(&label.unwrap_or_default())
+    }
+
+    /// A heading over figures of the chosen part, which says so where there could be doubt.
+    pub fn scoped(&self, heading: &str) -> String {
+        match self.built().map_or(0, |built| built.meshes.len()) {
+            meshes @ 2.. => format!("{heading}, all {}", counted(meshes, "mesh")),
+            _ if self.has_meshes() => format!("{heading}, {}", printable(&self.part().name)),
+            _ => heading.into(),
+        }
+    }
+
+    /// The diff's triangles in their colours, while those take the place of the meshes.
+    pub fn diff_picture(&self) -> Option<&Arc<Inspection>> {
+        self.versions.picture().filter(|_| self.shown_tab() == Some(Tab::Diff))
+    }
+
+    /// What the viewport draws.
+    pub fn pictured(&self) -> &Arc<Inspection> {
+        self.diff_picture().unwrap_or(&self.shown.inspection)
     }
 
     pub fn triangle(&self) -> Option<TriangleId> {
@@ -222,6 +277,17 @@ pub enum Action {
     },
     SetApi(Option<Api>),
     SetLook(Look),
+    SetHardware {
+        hardware: Hardware,
+        cache_size: u32,
+    },
+    SetDiff(DiffOptions),
+    /// Frames a diff's triangles of one mark.
+    FrameMarked(Mark),
+    ShowTab(Tab),
+    /// Hides a mesh or shows it again.
+    ToggleMesh(PartId, MeshId),
+    ChooseMesh(PartId, MeshId),
     Select(Target),
     /// Selects, and draws the mesh only up to there.
     StepTo(TriangleId),

@@ -16,7 +16,14 @@ pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Ac
             ui.set_max_width(ui.available_width() * 0.45);
             ui.add(Label::new(&state.message).truncate());
         });
-        let hover = state.hover.and_then(|hover| hover.describe(state.view_of(hover.focus)?));
+        let hover = state.hover.and_then(|hover| {
+            let text = hover.describe(state.view_of(hover.focus)?)?;
+            Some(if state.has_meshes() {
+                format!("{}: {text}", state.label_of(hover.focus))
+            } else {
+                text
+            })
+        });
         let palette = Command::Palette.keys(ui.ctx());
         let hint = || {
             RichText::new(format!(

@@ -43,7 +43,7 @@ const DARK: Colours = Colours {
     text: grey(208, 12),
     weak: grey(146, 18),
     keyword: Color32::from_rgb(178, 164, 240),
-    literal: Color32::from_rgb(214, 190, 140),
+    literal: Color32::from_rgb(176, 208, 160),
 };
 
 const LIGHT: Colours = Colours {
@@ -57,7 +57,7 @@ const LIGHT: Colours = Colours {
     text: grey(32, 10),
     weak: grey(92, 16),
     keyword: Color32::from_rgb(98, 60, 186),
-    literal: Color32::from_rgb(132, 84, 16),
+    literal: Color32::from_rgb(44, 108, 52),
 };
 
 pub fn rgb([r, g, b]: Rgb) -> Color32 {
@@ -84,7 +84,7 @@ impl Colours {
     pub fn severity(&self, severity: Severity) -> Color32 {
         match severity {
             Severity::Error => rgb(self.palette.out_of_range),
-            Severity::Warning => rgb(self.palette.repeated_index),
+            Severity::Warning => rgb(self.palette.warning),
             Severity::Note => self.weak,
         }
     }

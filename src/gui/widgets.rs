@@ -156,6 +156,12 @@ pub fn tool(ui: &mut Ui, state: &State, actions: &mut Actions, command: Command,
     }
 }
 
+/// The button that gives a pane the whole window, or gives that back.
+pub fn enlarger(ui: &mut Ui, state: &State, actions: &mut Actions, command: Command) {
+    let text = if state.enlarged.is_some() { "Back to the viewport" } else { "⛶" };
+    tool(ui, state, actions, command, text);
+}
+
 /// A plain button for a command that a panel offers.
 pub fn offer(ui: &mut Ui, actions: &mut Actions, command: Command) {
     if ui.button(command.label()).clicked() {

@@ -1,14 +1,25 @@
 //! Work off the window's thread: one job in flight, and the newest request waiting.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use crate::crash::contained;
 use crate::error::Error;
 use crate::progress::Progress;
+
+/// Threads of its own, so that a rebuild never queues behind slow work.
+static POOL: LazyLock<Option<rayon::ThreadPool>> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
+
+pub fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
 
 /// How a worker reaches the window.
 #[derive(Clone)]

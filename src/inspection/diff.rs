@@ -35,11 +35,19 @@ const METRICS: [Metric; 10] = [
     Metric::Fetch,
 ];
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DiffOptions {
     pub tolerance: Option<f64>,
     /// Overdraw and fetch are measured however long that takes.
     pub all_costs: bool,
+}
+
+impl DiffOptions {
+    /// A tolerance as the user typed it.
+    pub fn distance(text: &str) -> Result<f64, Error> {
+        let distance = text.parse().ok().filter(|own: &f64| (0.0..=f32::MAX.into()).contains(own));
+        distance.ok_or_else(|| Error::invalid("it must be a number, zero or more"))
+    }
 }
 
 pub struct Diff {
@@ -126,6 +134,16 @@ impl Diff {
             0 => "Neither has any triangles.".into(),
             _ => format!("The same triangles, {order}: all {}.", grouped(same)),
         }
+    }
+
+    /// The headline, and whether there is more to read.
+    pub fn summary(&self) -> String {
+        let more = if self.difference.loses_or_changes() {
+            " Something else is lost or changed."
+        } else {
+            ""
+        };
+        self.headline() + more
     }
 
     /// What qualifies the headline, a sentence each.

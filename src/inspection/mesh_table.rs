@@ -163,7 +163,7 @@ impl Figures {
     }
 
     /// Larger is later, and an error outweighs any warnings.
-    fn order(&self, other: &Self, column: Column) -> Ordering {
+    pub fn order(&self, other: &Self, column: Column) -> Ordering {
         match column {
             Column::Findings => self.findings.cmp(&other.findings),
             _ => self.get(column).partial_cmp(&other.get(column)).unwrap_or(Ordering::Equal),

@@ -71,6 +71,33 @@ impl Inspection {
         if own.is_empty() { format!("Mesh {mesh}") } else { own }
     }
 
+    /// A copy in which the other meshes are empty, so that each keeps its number.
+    pub fn showing(&self, is_shown: impl Fn(PartId, MeshId) -> bool) -> Self {
+        let empty = Arc::new(MeshView::new(Mesh::default(), None, false));
+        let part = |(part, _, built): (PartId, _, &Arc<PartView>)| {
+            let numbered = built.meshes.iter().enumerate();
+            let shown =
+                |(mesh, view)| if is_shown(part, MeshId::new(mesh)) { view } else { &empty };
+            let meshes = numbered.map(shown).cloned().collect();
+            Arc::new(PartView { meshes, ..PartView::default() })
+        };
+        Self { parts: self.numbered_parts().map(part).collect(), ..self.clone() }
+    }
+
+    /// A copy whose meshes are as they were before their layouts.
+    pub fn without_layouts(&self) -> Self {
+        let part = |built: &Arc<PartView>| {
+            if built.rebuilds.is_empty() {
+                return built.clone();
+            }
+            let view = |mesh: &Mesh| Arc::new(MeshView::new(mesh.clone(), self.api, false));
+            let (meshes, remainder) =
+                (built.base.iter().map(view).collect(), built.remainder.clone());
+            Arc::new(PartView { meshes, remainder, ..PartView::default() })
+        };
+        Self { parts: self.parts.iter().map(part).collect(), ..self.clone() }
+    }
+
     /// Works out the slower costs of every mesh.
     pub fn measure(&self, progress: &Progress) -> Result<(), Cancelled> {
         progress.begin("Measuring costs")?;

@@ -8,7 +8,7 @@ use super::load::{Loaded, Refused};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
-use crate::analysis::splits::Splits;
+use crate::analysis::splits::{Seam, Splits, seams};
 use crate::analysis::{Census, Code, Diagnosis, Finding, Repair, Severity, Totals, diagnose_under};
 use crate::assembly::{Api, Outcome};
 use crate::document::{Change, Shared};
@@ -38,6 +38,7 @@ pub struct MeshView {
     spatial: OnceLock<Spatial>,
     splits: OnceLock<Splits>,
     costs: OnceLock<Costs>,
+    seams: OnceLock<Vec<Seam>>,
 }
 
 /// Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks again.
@@ -66,6 +67,7 @@ impl MeshView {
             spatial: OnceLock::new(),
             splits: OnceLock::new(),
             costs: OnceLock::new(),
+            seams: OnceLock::new(),
         }
     }
 
@@ -149,6 +151,14 @@ impl MeshView {
 
     pub fn splits(&self) -> &Splits {
         made_once(&self.splits, || Splits::new(&self.mesh, &self.census))
+    }
+
+    pub fn seams(&self) -> &[Seam] {
+        made_once::<Vec<Seam>>(&self.seams, || seams(&self.mesh, &self.census))
+    }
+
+    pub fn has_found_seams(&self) -> bool {
+        self.seams.get().is_some()
     }
 
     /// Works out what [`Self::measured`] returns, which takes longer than a diagnosis.

@@ -28,6 +28,8 @@ pub enum Faces {
     /// Unseen, so that a wireframe can tell its hidden edges.
     DepthOnly,
     Outlined(Rgb, f32),
+    /// A veil over faces that are drawn already.
+    Washed(Rgb, f32, DepthTest),
 }
 
 #[derive(Default)]
@@ -181,7 +183,7 @@ impl FacePass {
             view_from_mesh * DMat4::from_translation(geometry.origin.as_dvec3()),
         );
         let front = match faces {
-            Faces::Outlined(rgb, opacity) => colour(rgb, opacity),
+            Faces::Outlined(rgb, opacity) | Faces::Washed(rgb, opacity, _) => colour(rgb, opacity),
             Faces::Lit | Faces::DepthOnly => {
                 base_colour(frame, material, textured.is_some() || colours.is_some())
             }
@@ -208,6 +210,7 @@ impl FacePass {
                 RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() }
             }
             Faces::Outlined(..) => overlaid(DepthTest::LessOrEqual),
+            Faces::Washed(.., depth_test) => overlaid(depth_test),
         };
         // Backs go second and a little deeper, so that they never show through a silhouette or a
         // two-sided sheet.
@@ -220,7 +223,7 @@ impl FacePass {
         };
         let draw = |cull: Cull, range: &Range<usize>| {
             let depth = match (faces, cull) {
-                (Faces::Outlined(..), _) => -1.0,
+                (Faces::Outlined(..) | Faces::Washed(..), _) => -1.0,
                 (_, Cull::Front) => 1.0,
                 _ => 0.0,
             };

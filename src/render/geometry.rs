@@ -11,9 +11,10 @@ use rustc_hash::FxHashSet;
 use three_d::{Context, ElementBuffer, Interpolation, Texture2D, VertexBuffer, Wrapping};
 
 use super::lines::{Line, Lines};
-use super::palette::{MISSES, Rgb, SERIES, ramp};
+use super::palette::{MISSES, Rgb, SERIES, SeamKind, ramp};
 use super::{Colouring, Frame, Item};
 use crate::analysis::cache::{CACHE_SIZE, misses_by_triangle};
+use crate::analysis::splits::Seam;
 use crate::analysis::{Class, Kind};
 use crate::assembly::lines;
 use crate::document::Mode;
@@ -45,7 +46,10 @@ pub struct Geometry {
     pub normals: Option<Lines>,
     pub strokes: Option<Lines>,
     pub points: Option<Lines>,
+    pub seams: Option<Lines>,
     pub marks: Vec<(Class, Lines)>,
+    /// Of all the marks together.
+    length_of_marks: f64,
     typical_edge: f64,
 }
 
@@ -138,16 +142,21 @@ impl Geometry {
             normals: None,
             strokes: None,
             points: None,
+            seams: None,
             marks: Vec::new(),
+            length_of_marks: 0.0,
             typical_edge: if sizes.is_empty() {
                 census.bounds.diagonal() / 10.0
             } else {
                 sizes.iter().sum::<f64>() / sizes.len() as f64
             },
         };
-        geometry.marks = [Class::ZeroArea, Class::RepeatedIndex, Class::OutOfRange]
-            .map(|class| (class, geometry.marks_of(context, class)))
-            .into();
+        for class in [Class::ZeroArea, Class::RepeatedIndex, Class::OutOfRange] {
+            let marks = geometry.marks_of(class);
+            let length = |line: &Line| line.ends[0].as_dvec3().distance(line.ends[1].as_dvec3());
+            geometry.length_of_marks += marks.iter().map(length).sum::<f64>();
+            geometry.marks.push((class, Lines::new(context, marks)));
+        }
         [geometry.strokes, geometry.points] = [false, true].map(|points| {
             let draws = mesh.draws.iter().filter(|draw| {
                 !draw.topology.has_triangles() && (draw.topology == Topology::Points) == points
@@ -182,7 +191,7 @@ impl Geometry {
 
     /// A triangle with no area is marked by the line or dot that it collapses to, and a lost one by
     /// what is left of it.
-    fn marks_of(&self, context: &Context, class: Class) -> Lines {
+    fn marks_of(&self, class: Class) -> Vec<Line> {
         let census = &self.view.census;
         let mark = |triangle: usize| {
             let placed = Vec::from_iter(
@@ -195,12 +204,20 @@ impl Geometry {
             let ends = pairs.max_by(|a, b| length(a).total_cmp(&length(b)))?;
             Some(Line::white(triangle, ends))
         };
-        Lines::new(
-            context,
-            thinned(census.triangles_where(|kind| kind.class() == class), MOST_LINES)
-                .filter_map(mark)
-                .collect(),
-        )
+        let triangles = census.triangles_where(|kind| kind.class() == class);
+        let mut marks = Vec::from_iter(thinned(triangles, MOST_LINES).filter_map(mark));
+        // The triangles of one join share their lines.
+        marks.dedup_by(|next, last| {
+            next.ends.iter().all(|end| last.ends.contains(end)) && next.ends[0] != next.ends[1]
+        });
+        marks
+    }
+
+    /// About what share of the surface its marks would cover if they were a pixel wide.
+    pub fn coverage_of_marks(&self, frame: &Frame, item: &Item) -> f64 {
+        let area = self.view.census.totals.real as f64 * self.typical_edge.powi(2) / 2.0;
+        let pixel = self.typical_edge / self.edge_pixels(frame, item);
+        if area > 0.0 { self.length_of_marks * pixel / area } else { 0.0 }
     }
 
     /// About how many pixels a triangle is across, where the camera looks.
@@ -268,6 +285,15 @@ impl Geometry {
                 context,
                 distinct.filter_map(|(t, ends)| self.line(t, ends)).collect(),
             ));
+        }
+        if style.seams && self.seams.is_none() {
+            let line = |seam: &Seam| {
+                let [r, g, b] = SeamKind::of(seam.causes).colour();
+                Some(Line { colour: [r, g, b, 255], ..self.line(0, seam.ends)? })
+            };
+            let step = view.seams().len().div_ceil(5 * MOST_LINES).max(1);
+            let lines = view.seams().iter().step_by(step).filter_map(line);
+            self.seams = Some(Lines::new(context, lines.collect()));
         }
         if let (None, Some(normals), true) = (&self.normals, vertices.normals(), style.normals) {
             let length = (0.4 * self.typical_edge).min(0.08 * view.census.bounds.diagonal()) as f32;

@@ -28,7 +28,7 @@ use pace::Pace;
 use palette::{AXES, Palette};
 use target::Target;
 use three_d::context::{self as gl, HasContext};
-use three_d::{Context, Viewport};
+use three_d::{Context, DepthTest, Viewport};
 
 use crate::analysis::spatial::HUGE;
 use crate::document::{Camera, Mode};
@@ -56,6 +56,8 @@ pub struct Shot {
     pub style: Style,
     pub seconds: f64,
     pub step: Option<Step>,
+    /// A mesh that is highlighted, also through what is in front of it.
+    pub marked: Option<(PartId, MeshId)>,
     pub size: [u32; 2],
     /// Pixels a point, for line widths.
     pub scale: f32,
@@ -68,7 +70,9 @@ impl PartialEq for Shot {
         let settings = |shot: &Self| {
             (shot.camera, shot.style, shot.seconds, shot.step, shot.size, shot.scale, shot.draft)
         };
-        Arc::ptr_eq(&self.inspection, &other.inspection) && settings(self) == settings(other)
+        Arc::ptr_eq(&self.inspection, &other.inspection)
+            && self.marked == other.marked
+            && settings(self) == settings(other)
     }
 }
 
@@ -183,7 +187,9 @@ impl Renderer {
         let are_large = triangles < HUGE || 20.0 * shot.camera.distance < bounds.diagonal();
         self.target.begin(&context, shot.size, are_large && !shot.draft)?;
         frame.pace.step(|| self.target.clear(&context, frame.palette.backdrop));
-        let drawn = self.draw_items(&frame, &items, bounds, triangles);
+        let drawn = self
+            .draw_items(&frame, &items, bounds, triangles)
+            .and_then(|()| self.highlight(&frame));
         self.target.end(&context);
         drawn.and_then(|()| check_memory(&context)).inspect_err(|_| self.geometries.clear())?;
         self.unfinished = frame.pace.unfinished().map(|done| (shot.clone(), done));
@@ -274,21 +280,51 @@ impl Renderer {
                 geometry.normals.as_ref().filter(|_| style.normals),
                 Stroke::tested(1.2, palette.restart, 1.0),
             );
+            let width = (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5);
+            let seam = Stroke::tested(width.clamp(1.6, 2.4), [255; 3], 1.0);
+            draw(geometry.seams.as_ref().filter(|_| style.seams), seam);
             for (class, marks) in geometry.marks.iter().filter(|_| style.degenerates) {
-                let colour = palette.class(*class);
-                let width = (geometry.edge_pixels(frame, item) as f32 / 6.0).clamp(1.2, 3.5);
-                draw(
-                    Some(marks),
-                    Stroke { until: item.triangles, ..Stroke::behind(width * 0.6, colour, 0.22) },
-                );
-                draw(
-                    Some(marks),
-                    Stroke { until: item.triangles, ..Stroke::tested(width, colour, 1.0) },
-                );
+                let coverage = geometry.coverage_of_marks(frame, item) as f32;
+                for stroke in mark_strokes(width, coverage, palette.class(*class)) {
+                    draw(Some(marks), Stroke { until: item.triangles, ..stroke });
+                }
             }
         }
         Ok(())
     }
+
+    fn highlight(&mut self, frame: &Frame) -> Result<(), Error> {
+        let shot = frame.shot;
+        let Some((part, mesh)) = shot.marked.filter(|_| shot.step.is_none()) else { return Ok(()) };
+        let alone = Shot {
+            step: Some(Step { part, mesh, last: TriangleId(u32::MAX - 1) }),
+            ..shot.clone()
+        };
+        for item in items(&alone) {
+            let geometry = self.geometries.entry(Arc::as_ptr(item.view));
+            let geometry = geometry.or_insert_with(|| Geometry::new(&self.context, item.view));
+            for (opacity, depth_test) in
+                [(0.12, DepthTest::Greater), (0.45, DepthTest::LessOrEqual)]
+            {
+                let wash = Faces::Washed(frame.palette.accent, opacity, depth_test);
+                self.faces.draw(&self.context, frame, &item, geometry, wash)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Marks that would bury the surface first stop showing through it, then get thin, then fade.
+/// Zooming in brings them back.
+fn mark_strokes(width: f32, coverage: f32, colour: palette::Rgb) -> impl Iterator<Item = Stroke> {
+    /// The share of the surface that marks may take.
+    const MOST_COVERED: f32 = 0.03;
+    const FAINTEST: f32 = 0.12;
+    let affordable = MOST_COVERED / coverage.max(f32::MIN_POSITIVE);
+    let hidden = (affordable >= width).then(|| Stroke::behind(width * 0.6, colour, 0.22));
+    let seen =
+        Stroke::tested(affordable.clamp(1.0, width), colour, affordable.clamp(FAINTEST, 1.0));
+    hidden.into_iter().chain([seen])
 }
 
 fn check_memory(context: &Context) -> Result<(), Error> {
@@ -311,6 +347,8 @@ fn items(shot: &Shot) -> Vec<Item<'_>> {
                 .get(step.mesh.index())
                 .filter(|_| step.part == part)
                 .map_or(&[][..], std::slice::from_ref),
+            // A batch would have seams between its meshes.
+            None if shot.style.seams => &built.meshes,
             None => batches(built),
         };
         for view in views

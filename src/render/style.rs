@@ -25,7 +25,7 @@ named_enum! {
         Run = "run", "Run";
         /// From dark blue, drawn first, to yellow, drawn last.
         Order = "order", "Draw order";
-        /// Vertices transformed for each triangle: blue none, pale one, yellow two, orange three.
+        /// Vertices transformed for each triangle: white none, pale blue one, blue two, violet three.
         CacheMiss = "cache-miss", "Cache misses";
     }
 }
@@ -53,6 +53,8 @@ pub struct Style {
     pub left_handed: bool,
     pub normals: bool,
     pub degenerates: bool,
+    /// The edges along which vertices are split.
+    pub seams: bool,
     pub grid: bool,
     pub sun: Option<DVec3>,
     pub dark: bool,
@@ -69,6 +71,7 @@ impl Default for Style {
             left_handed: false,
             normals: false,
             degenerates: true,
+            seams: false,
             grid: true,
             sun: None,
             dark: true,

@@ -120,6 +120,7 @@ fn shot(source: &str, style: Style) -> Shot {
         style,
         seconds: 0.0,
         step: None,
+        marked: None,
         size: [160, 160],
         scale: 1.0,
         draft: false,

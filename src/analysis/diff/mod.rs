@@ -18,7 +18,7 @@ pub use change::{Change, Fate};
 use glam::{DMat4, DVec3};
 use matching::{Matcher, Matching};
 use soup::Soup;
-pub use tolerance::{Basis, Tolerance};
+pub use tolerance::Tolerance;
 
 use super::Census;
 use crate::error::{Error, ErrorKind};

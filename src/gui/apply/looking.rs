@@ -2,9 +2,13 @@
 
 use glam::DVec2;
 
+use crate::analysis::diff::Mark;
 use crate::document::Mode;
 use crate::gui::command::Command;
+use crate::gui::selection::Focus;
 use crate::gui::state::State;
+use crate::gui::versions::PICTURED;
+use crate::inspection::Inspection;
 use crate::mesh::Bounds;
 use crate::render::camera::Viewpoint;
 
@@ -17,6 +21,14 @@ impl State {
         if command == C::FrameSelection {
             return self.frame_selection();
         }
+        if command == C::FrameMesh {
+            let Focus { part, mesh, .. } = self.focus();
+            let alone = self.session.inspection.showing(|own, other| (own, other) == (part, mesh));
+            return self.frame(&alone);
+        }
+        if command == C::Fit {
+            return self.frame(&self.pictured().clone());
+        }
         let (bounds, look) = (self.session.bounds, &mut self.look);
         let (camera, style) = (&mut look.camera, &mut look.style);
         match command {
@@ -26,6 +38,7 @@ impl State {
             C::Numbers => look.numbers ^= true,
             C::Normals => style.normals ^= true,
             C::Degenerates => style.degenerates ^= true,
+            C::Seams => style.seams ^= true,
             C::Grid => style.grid ^= true,
             C::Flat => style.flat ^= true,
             C::FixLight => style.sun = style.sun.is_none().then(|| style.light(camera)),
@@ -35,7 +48,6 @@ impl State {
             C::UvView => look.uv_view ^= true,
             C::Animate => look.animated ^= true,
             C::Orthographic => camera.orthographic ^= true,
-            C::Fit => *camera = camera.fitted(&self.session.inspection, look.aspect),
             C::Angled => camera.look_from(Viewpoint::Angled),
             C::Front => camera.look_from(Viewpoint::Front),
             C::Back => camera.look_from(Viewpoint::Back),
@@ -54,6 +66,21 @@ impl State {
             C::ZoomIn => camera.zoom(1.25, DVec2::ZERO, style.left_handed, bounds.diagonal()),
             C::ZoomOut => camera.zoom(0.8, DVec2::ZERO, style.left_handed, bounds.diagonal()),
             _ => {}
+        }
+    }
+
+    fn frame(&mut self, inspection: &Inspection) {
+        if !inspection.bounds().is_empty() || self.session.bounds.is_empty() {
+            self.look.camera = self.look.camera.fitted(inspection, self.look.aspect);
+        }
+    }
+
+    pub fn frame_marked(&mut self, mark: Mark) {
+        /// Room for the triangles around them.
+        const STEP_BACK: f64 = 1.5;
+        if let Some(picture) = self.versions.picture() {
+            self.frame(&picture.showing(|_, mesh| PICTURED[mesh.index()] == mark));
+            self.look.camera.distance *= STEP_BACK;
         }
     }
 

@@ -1,5 +1,6 @@
 //! Carries out actions and commands.
 
+mod arranging;
 mod copying;
 mod editing;
 mod looking;
@@ -9,12 +10,13 @@ use super::app::App;
 use super::banner::Topic;
 use super::command::Command;
 use super::dialogs::{Dialog, Purpose};
-use super::dock;
+use super::dock::Tab as DockTab;
 use super::files::Recovery;
 use super::history::History;
 use super::panel::Tab;
 use super::settings::Theme;
-use super::state::{Action, Stepping, Successor};
+use super::state::{Action, Pane, Stepping, Successor};
+use super::versions::Baseline;
 use crate::analysis::guess::pasted::Pasted;
 use crate::document::{Part, Source};
 use crate::formats::Format;
@@ -51,11 +53,25 @@ impl App {
                 state.session.rebuild(&[]);
             }
             Action::SetLook(look) => state.look = look,
+            Action::SetHardware { hardware, cache_size } => {
+                (state.settings.hardware, state.settings.cache_size) = (hardware, cache_size)
+            }
+            Action::SetDiff(options) => {
+                state.versions.options = options;
+                state.versions.run(&state.session);
+            }
+            Action::FrameMarked(mark) => state.frame_marked(mark),
+            Action::ShowTab(tab) => state.show_tab(tab),
+            Action::ToggleMesh(part, mesh) => state.visibility.toggle(part, mesh),
+            Action::ChooseMesh(part, mesh) => state.choose_mesh(part, mesh),
             Action::Select(target) => state.select(target),
             Action::StepTo(triangle) => state.step_to(triangle),
             Action::SelectGroup(group) => state.select_group(group),
             Action::SelectWritten(group, target) => state.select_within(group, target),
-            Action::ShowLine(line) => self.dock.reveal(line),
+            Action::ShowLine(line) => {
+                state.show_tab(DockTab::Code);
+                self.dock.code.scroll_to(line);
+            }
             Action::Hover(target) => state.hover = Some(target),
             Action::ShowFinding(nth) => self.show_finding(nth),
             Action::Preview(Some(nth)) => {
@@ -105,7 +121,17 @@ impl App {
             }
             C::Save => self.save(self.state.session.path.clone(), None),
             C::SaveAs => self.save(None, None),
-            C::Export => self.dialog = Some(Dialog::export(state, waker)),
+            C::Export => self.dialog = Some(Dialog::export(state, None, waker)),
+            C::ExportAlone => self.dialog = Some(Dialog::export(state, Some(state.focus()), waker)),
+            C::ExportMeshes => self.chooser.ask(Purpose::Meshes, state),
+            C::DiffFile => self.chooser.ask(Purpose::Diff, state),
+            C::DiffSource => state.diff_against(Baseline::Source),
+            C::DiffAgain => state.versions.run(&state.session),
+            C::HideSame => state.versions.hides_same ^= true,
+            C::EndDiff => {
+                state.versions.set_baseline(None, &state.session);
+                state.tab = DockTab::Ribbon.welcoming(state);
+            }
             C::ExportTable => self.chooser.ask(Purpose::Table(self.panel.table()), state),
             C::ExportComparison => self.chooser.ask(Purpose::Comparison, state),
             C::ExportPicture => self.chooser.ask(Purpose::Picture, state),
@@ -114,9 +140,13 @@ impl App {
             C::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
             C::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             C::Cancel if self.files.is_opening() => self.files.cancel(),
-            C::Cancel if state.session.is_busy() => state.session.cancel(),
+            C::Cancel if state.session.is_busy() || state.session.status().is_some() => {
+                state.session.cancel()
+            }
+            C::Cancel if state.versions.is_busy() => state.versions.cancel(),
             C::Cancel => state.comparison.cancel(),
             C::Analyse => state.session.analyse(),
+            C::MeasureCosts => state.session.measure(),
             C::MeasureAll => state.comparison.measure(|_| true),
 
             C::Undo | C::Redo => {
@@ -158,21 +188,29 @@ impl App {
             C::RemovePart => self.remove_part(),
 
             C::NextFinding => self.next_finding(),
-            C::ShowVertices => self.panel.reveal(&waker.ctx, Tab::Vertices),
-            C::ShowIndices => self.panel.reveal(&waker.ctx, Tab::Indices),
-            C::ShowTriangles => self.panel.reveal(&waker.ctx, Tab::Triangles),
-            C::ShowFindings => self.panel.reveal(&waker.ctx, Tab::Findings),
-            C::ShowLayouts => self.panel.reveal(&waker.ctx, Tab::Layouts),
-            C::ShowApis => self.panel.reveal(&waker.ctx, Tab::Apis),
+            C::ShowVertices => self.show_table(Tab::Vertices),
+            C::ShowIndices => self.show_table(Tab::Indices),
+            C::ShowTriangles => self.show_table(Tab::Triangles),
+            C::ShowFindings => self.show_table(Tab::Findings),
+            C::ShowLayouts => state.show_tab(DockTab::Layouts),
+            C::ShowApis => state.show_tab(DockTab::Apis),
+            C::ShowMeshes => state.show_tab(DockTab::Meshes),
+            C::ShowDiff => state.show_tab(DockTab::Diff),
             C::SystemTheme => state.settings.theme = Theme::System,
             C::DarkTheme => state.settings.theme = Theme::Dark,
             C::LightTheme => state.settings.theme = Theme::Light,
-            C::Ribbon => state.settings.ribbon ^= true,
+            C::Ribbon => {
+                state.settings.ribbon = state.shown_tab() != Some(DockTab::Ribbon);
+                state.show_tab(DockTab::Ribbon);
+            }
             C::DockBeside => {
                 state.settings.dock_beside ^= true;
                 self.needs_fitting = true;
             }
-            C::ShowCode => self.dock.tab = dock::Tab::Code,
+            C::ShowCode => state.show_tab(DockTab::Code),
+            C::EnlargeDock => state.toggle_enlarged(Pane::Dock),
+            C::EnlargeTables => state.toggle_enlarged(Pane::Tables),
+            C::Isolate | C::Hide | C::ShowAll => state.adjust_visibility(command),
             C::NextPart
             | C::NextMesh
             | C::First
@@ -190,6 +228,8 @@ impl App {
             | C::Numbers
             | C::Normals
             | C::Degenerates
+            | C::Seams
+            | C::FrameMesh
             | C::Grid
             | C::Flat
             | C::FixLight

@@ -22,15 +22,58 @@ impl State {
             .view()
             .map_or(Target { pick: None, ..self.target() }, |view| self.target().fitted(view));
         self.hover = self.hover.and_then(|hover| Some(hover.fitted(self.view_of(hover.focus)?)));
+        self.shown.follow(
+            &self.session.inspection,
+            &mut self.visibility,
+            self.selection.target.focus,
+        );
     }
 
     pub fn select(&mut self, target: Target) {
-        if !target.focus.is_in_mesh_of(self.focus()) || target.pick.is_none() {
+        let is_in_another_mesh = !target.focus.is_in_mesh_of(self.focus());
+        if is_in_another_mesh || target.pick.is_none() {
             (self.selection.group, self.stepping) = Default::default();
         }
         self.selection.target = target;
         self.selection.revision += 1;
+        self.selection.is_of_mesh = is_in_another_mesh && target.pick.is_none();
         self.settle();
+        if is_in_another_mesh && self.visibility.is_isolating {
+            self.adjust_look(Command::Fit);
+        }
+    }
+
+    pub fn choose_mesh(&mut self, part: PartId, mesh: MeshId) {
+        self.select(Target { focus: Focus { part, mesh, ..Focus::default() }, pick: None });
+        self.selection.is_of_mesh = true;
+    }
+
+    /// Through the rest of this mesh, on through the others, and round to the start of this one.
+    fn visit_degenerate(&mut self, is_forward: bool, filter: Filter) {
+        let (inspection, focus) = (self.session.inspection.clone(), self.focus());
+        let meshes = Vec::from_iter(inspection.numbered_meshes());
+        let here = meshes.iter().position(|own| (own.0, own.1) == (focus.part, focus.mesh));
+        let (here, present) = (here.unwrap_or(0), self.triangle().map(TriangleId::index));
+        let is_wanted = |kind: Kind| {
+            kind != Kind::Real && (filter.admits(kind) || filter == Filter::Only(Kind::Real))
+        };
+        for step in (0..=meshes.len()).filter(|_| !meshes.is_empty()) {
+            let nth = if is_forward { here + step } else { here + meshes.len() - step };
+            let (part, mesh, view) = meshes[nth % meshes.len()];
+            let kinds = &view.census.kinds;
+            let ahead = match present.filter(|_| step == 0) {
+                Some(present) if is_forward => present + 1..kinds.len(),
+                Some(present) => 0..present,
+                None => 0..kinds.len(),
+            };
+            let mut wanted = ahead.filter(|&triangle| is_wanted(kinds[triangle]));
+            if let Some(triangle) = if is_forward { wanted.next() } else { wanted.next_back() } {
+                let other = Focus { part, mesh, ..Focus::default() };
+                let focus = if other.is_in_mesh_of(focus) { focus } else { other };
+                let pick = Some(Pick::Triangle(TriangleId::new(triangle)));
+                return self.select(Target { focus, pick });
+            }
+        }
     }
 
     pub fn step_to(&mut self, triangle: TriangleId) {
@@ -62,13 +105,15 @@ impl State {
             let part = PartId::new((focus.part.index() + 1) % self.session.document().parts.len());
             return self.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
         }
+        if matches!(command, Command::NextDegenerate | Command::PreviousDegenerate) {
+            return self.visit_degenerate(command == Command::NextDegenerate, filter);
+        }
+        if command == Command::Deselect && self.enlarged.take().is_some() {
+            return;
+        }
         let (Some(view), Some(built)) = (self.view().cloned(), self.built()) else { return };
         let kinds = &view.census.kinds;
         let last = kinds.len().saturating_sub(1);
-        let is_wanted = |&triangle: &usize| {
-            kinds[triangle] != Kind::Real
-                && (filter.admits(kinds[triangle]) || filter == Filter::Only(Kind::Real))
-        };
         let go = |triangle: usize, state: &mut Self| {
             state.stepping = Stepping::Paused;
             state.step_to(TriangleId::new(triangle.min(last)));
@@ -100,18 +145,6 @@ impl State {
             }
             Command::UpToHere if self.stepping != Stepping::Off => self.stepping = Stepping::Off,
             Command::UpToHere => go(present.unwrap_or(0), self),
-            Command::NextDegenerate | Command::PreviousDegenerate => {
-                let around = |from: usize| (from..kinds.len()).chain(0..from);
-                let found = match command {
-                    Command::NextDegenerate => {
-                        around(present.map_or(0, |triangle| triangle + 1)).find(is_wanted)
-                    }
-                    _ => around(present.unwrap_or(0)).rfind(is_wanted),
-                };
-                if let Some(triangle) = found {
-                    self.select(self.target().with(Pick::Triangle(TriangleId::new(triangle))));
-                }
-            }
             Command::Deselect if self.preview.finding().is_some() => self.preview.end(),
             Command::Deselect if self.stepping != Stepping::Off => self.stepping = Stepping::Off,
             Command::Deselect => self.select(Target { focus, pick: None }),
@@ -154,7 +187,7 @@ impl App {
             .view()
             .and_then(|view| view.diagnosed())
             .map_or(1, |diagnosis| diagnosis.findings.len());
-        self.panel.reveal(&self.waker.ctx, Tab::Findings);
+        self.show_table(Tab::Findings);
         self.show_finding(self.finding.map_or(0, |nth| (nth + 1) % count));
     }
 }

@@ -26,12 +26,14 @@ pub enum Field {
 pub enum Purpose {
     Open,
     AddPart,
+    Diff,
     Texture,
     Heightmap,
     /// And then go on to this.
     Save(Option<Successor>),
     Table(TableKind),
     Comparison,
+    Meshes,
     Picture,
     Field(Field),
 }
@@ -41,6 +43,8 @@ impl Purpose {
         match self {
             Self::Open => "Open",
             Self::AddPart => "Add a part",
+            Self::Diff => "Choose the older version",
+            Self::Meshes => "Export the table of meshes",
             Self::Texture => "Choose a texture",
             Self::Heightmap => "Choose a heightmap",
             Self::Save(_) => "Save the document",
@@ -55,7 +59,7 @@ impl Purpose {
     pub fn writes(&self) -> Option<&'static str> {
         match self {
             Self::Save(_) => Some(crate::document::EXTENSION),
-            Self::Table(_) | Self::Comparison => Some("csv"),
+            Self::Table(_) | Self::Comparison | Self::Meshes => Some("csv"),
             Self::Picture => Some("png"),
             Self::Field(Field::Export(extension)) => Some(extension),
             _ => None,
@@ -66,7 +70,7 @@ impl Purpose {
     pub fn extensions(&self) -> Vec<&'static str> {
         let opens = OPENS.into_iter().chain(crate::listing::EXTENSIONS);
         match self {
-            Self::Open => opens.collect(),
+            Self::Open | Self::Diff => opens.collect(),
             Self::AddPart => opens.filter(|&own| own != crate::document::EXTENSION).collect(),
             Self::Texture => vec!["png", "jpg", "jpeg"],
             Self::Heightmap => vec!["png", "r16"],
@@ -104,6 +108,7 @@ impl Purpose {
         let suffix = match self {
             Self::Table(kind) => format!("-{kind}"),
             Self::Comparison => "-layouts".into(),
+            Self::Meshes => "-meshes".into(),
             _ => String::new(),
         };
         folder.join(

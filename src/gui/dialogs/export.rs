@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use egui::{Key, Label, ScrollArea, TextEdit, Ui};
 
+use super::export_plan::{Choices, Planned};
 use super::typed_path::expanded;
 use super::{Field, Purpose, buttons};
 use crate::error::Error;
 use crate::formats::Format;
 use crate::formats::export::{Export, ExportOptions};
 use crate::gui::panel::layout_fields;
+use crate::gui::selection::Focus;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::MONO;
 use crate::gui::widgets::{choice, complaint, field, pick, remark};
 use crate::gui::worker::{Waker, Worker};
 use crate::layout::LayoutOptions;
-use crate::mesh::{PartId, Semantic};
-use crate::model::Model;
+use crate::layout::verdict::against;
+use crate::mesh::{MeshId, PartId, Semantic};
 use crate::named::Named;
-use crate::progress::Progress;
-use crate::words::printable;
+use crate::words::{counted, grouped, printable};
 
 const LOSSES_HEIGHT: f32 = 170.0;
 
@@ -36,24 +37,6 @@ impl std::fmt::Debug for ReadyExport {
     }
 }
 
-#[derive(Clone, PartialEq)]
-struct Choices {
-    format: Format,
-    part: Option<PartId>,
-    /// None leaves each part as it shows.
-    layout: Option<LayoutOptions>,
-    options: ExportOptions,
-}
-
-impl Choices {
-    fn plan(self, mut model: Model, progress: &Progress) -> Result<Arc<Export>, Error> {
-        if let Some(layout) = self.layout {
-            model.lay_out_watched(layout, progress)?;
-        }
-        Ok(Arc::new(model.plan_export(self.part, None, self.format, self.options)?))
-    }
-}
-
 pub struct ExportDialog {
     choices: Choices,
     path: String,
@@ -64,18 +47,29 @@ pub struct ExportDialog {
     is_entered: bool,
     asked: Option<Choices>,
     plan: Option<Result<Arc<Export>, Error>>,
-    worker: Worker<Result<Arc<Export>, Error>>,
+    /// The file's size, and what it would be in other layouts.
+    bytes: Option<u64>,
+    alternatives: Vec<(LayoutOptions, u64)>,
+    /// The plan is that of the last choices.
+    is_stale: bool,
+    worker: Worker<Planned>,
 }
 
 impl ExportDialog {
-    pub fn new(state: &State, waker: &Waker) -> Self {
+    pub fn new(state: &State, alone: Option<Focus>, waker: &Waker) -> Self {
         let choices = Choices {
             format: Format::Glb,
-            part: None,
+            part: alone.map(|focus| focus.part),
+            mesh: alone.map(|focus| focus.mesh),
+            folder: PathBuf::new(),
             layout: None,
             options: ExportOptions { api: state.api(), ..ExportOptions::default() },
         };
         let mut path = Purpose::Field(Field::Export(choices.format.name())).suggestion(state);
+        if alone.is_some() {
+            let words = state.mesh_label().replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+            path.set_file_name(format!("{}.{}", words.trim_matches('-'), choices.format));
+        }
         if state.session.inspection.reads(&path) {
             path.set_file_name(format!(
                 "{}-export.{}",
@@ -91,6 +85,9 @@ impl ExportDialog {
             is_entered: false,
             asked: None,
             plan: None,
+            bytes: None,
+            alternatives: Vec::new(),
+            is_stale: true,
             worker: Worker::new(waker),
         }
     }
@@ -123,16 +120,13 @@ impl ExportDialog {
                     .push(Action::Ask(Purpose::Field(Field::Export(self.choices.format.name()))));
             }
         });
-        if state.session.is_current()
-            && self.asked.replace(self.choices.clone()).as_ref() != Some(&self.choices)
-        {
-            let choices = self.choices.clone();
-            let model = state.session.model(state.stored_view());
-            self.worker.run(move |progress| choices.plan(model, progress));
-        }
-        self.plan = self.worker.poll().pop().or(self.plan.take());
+        self.follow_plan(state);
+        self.size(ui);
         ui.separator();
         self.losses(ui);
+        if state.visibility.hides_any() && self.choices.mesh.is_none() {
+            remark(ui, "Meshes that the viewport hides are written too.");
+        }
 
         let typed = expanded(&self.path);
         let path = if Format::of(&typed) == Some(self.choices.format) {
@@ -154,7 +148,7 @@ impl ExportDialog {
             .iter()
             .flatten()
             .next()
-            .filter(|_| !self.worker.is_busy() && self.asked.as_ref() == Some(&self.choices));
+            .filter(|_| !self.is_stale && self.asked.as_ref() == Some(&self.choices));
         let obstacles = [
             (export.is_none(), "These settings cannot be written yet"),
             (typed.file_name().is_none() || typed.is_dir(), "Name a file"),
@@ -165,7 +159,7 @@ impl ExportDialog {
         ];
         let obstacle = obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1);
         // Replacing a file takes the button.
-        let is_entered = !self.worker.is_busy()
+        let is_entered = !self.is_stale
             && std::mem::take(&mut self.is_entered)
             && obstacle.is_none()
             && !path.exists();
@@ -180,7 +174,7 @@ impl ExportDialog {
     }
 
     fn fields(&mut self, ui: &mut Ui, state: &State) {
-        let Choices { format, part, layout, options } = &mut self.choices;
+        let Choices { format, part, mesh, layout, options, .. } = &mut self.choices;
         let inspection = &state.session.inspection;
         field(ui, "Format", "", |ui| {
             if pick(
@@ -194,19 +188,10 @@ impl ExportDialog {
                     Path::new(&self.path).with_extension(format.name()).display().to_string();
             }
         });
-        if inspection.parts.len() > 1 {
-            let parts = inspection
-                .numbered_parts()
-                .map(|(id, own, _)| (Some(id), printable(&own.name), ""));
-            field(ui, "Part", "", |ui| {
-                pick(
-                    ui,
-                    "Part picker",
-                    216.0,
-                    part,
-                    [(None, "All visible parts".to_owned(), "")].into_iter().chain(parts),
-                )
-            });
+        if state.has_meshes() {
+            let mut scope = (*part, *mesh);
+            field(ui, "Write", "", |ui| pick(ui, "Part picker", 216.0, &mut scope, scopes(state)));
+            (*part, *mesh) = scope;
         }
         let mut wanted = layout.unwrap_or(state.part().layout);
         layout_fields(ui, &mut wanted);
@@ -239,10 +224,50 @@ impl ExportDialog {
         }
     }
 
+    fn follow_plan(&mut self, state: &State) {
+        self.choices.folder = expanded(&self.path).parent().map(PathBuf::from).unwrap_or_default();
+        if state.session.is_current() && self.asked.as_ref() != Some(&self.choices) {
+            let choices = self.asked.insert(self.choices.clone()).clone();
+            let model = state.session.model(state.stored_view());
+            let present = choices.layout.unwrap_or(state.part().layout);
+            (self.is_stale, self.bytes, self.alternatives) = (true, None, Vec::new());
+            self.worker.stream(move |progress, emit| choices.plan(&model, present, progress, emit));
+        }
+        for planned in self.worker.poll() {
+            match planned {
+                Planned::Export(plan) => (self.plan, self.is_stale) = (Some(plan), false),
+                Planned::Bytes(bytes) => self.bytes = Some(bytes),
+                Planned::Alternative(layout, bytes) => self.alternatives.push((layout, bytes)),
+            }
+        }
+    }
+
+    fn size(&mut self, ui: &mut Ui) {
+        field(ui, "Size", "Of the file as it will be written", |ui| match self.bytes {
+            Some(bytes) => ui.strong(counted(bytes as usize, "byte")),
+            None => ui.weak(if self.worker.is_busy() { "Measuring" } else { "–" }),
+        });
+        let smallest = self.alternatives.iter().min_by_key(|(_, bytes)| *bytes);
+        let Some((bytes, &(layout, least))) =
+            self.bytes.zip(smallest).filter(|(own, other)| other.1 < *own)
+        else {
+            return;
+        };
+        let name = if layout.layout.is_strip() { "stitched strip" } else { "list" };
+        ui.horizontal_wrapped(|ui| {
+            let gain = against(least as f64, bytes as f64, ["more", "less"]);
+            let text = format!("As a {name} it takes {} bytes, {gain}.", grouped(least));
+            ui.colored_label(ui.visuals().warn_fg_color, text);
+            if ui.button(format!("Use a {name}")).clicked() {
+                self.choices.layout = Some(layout);
+            }
+        });
+    }
+
     fn losses(&self, ui: &mut Ui) {
         ui.scope(|ui| {
             ui.set_min_height(52.0);
-            match (self.worker.status(), &self.plan) {
+            match (self.worker.status().filter(|_| self.is_stale), &self.plan) {
                 (Some(progress), _) => _ = remark(ui, format!("{progress}…")),
                 (_, Some(Err(refusal))) => complaint(ui, refusal),
                 (_, Some(Ok(export))) if export.losses.is_empty() => {
@@ -266,4 +291,25 @@ impl ExportDialog {
             }
         });
     }
+}
+
+type Scope = (Option<PartId>, Option<MeshId>);
+
+/// Everything, each part, and the chosen mesh.
+fn scopes(state: &State) -> Vec<(Scope, String, &'static str)> {
+    let (inspection, focus) = (&state.session.inspection, state.focus());
+    let has_parts = inspection.parts.len() > 1;
+    let whole =
+        if has_parts { "All visible parts".into() } else { state.session.table.whole_label() };
+    let mut scopes = vec![((None, None), whole, "")];
+    let parts = inspection.numbered_parts().filter(|_| has_parts);
+    scopes.extend(parts.map(|(id, part, _)| ((Some(id), None), printable(&part.name), "")));
+    if state.view().is_some() {
+        scopes.push((
+            (Some(focus.part), Some(focus.mesh)),
+            format!("Only {}", state.mesh_label()),
+            "",
+        ));
+    }
+    scopes
 }

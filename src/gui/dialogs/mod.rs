@@ -3,6 +3,7 @@
 mod chooser;
 mod dump;
 mod export;
+mod export_plan;
 mod palette;
 mod paste;
 mod raw;
@@ -15,6 +16,7 @@ pub use chooser::{Chooser, Field, Purpose};
 use egui::{Id, Modal, Ui};
 pub use export::ReadyExport;
 
+use super::selection::Focus;
 use super::state::{Action, Actions, State, Successor};
 use super::theme::{Colours, GAP};
 use super::widgets::{at_right, primary};
@@ -52,8 +54,9 @@ impl Dialog {
         Self::Raw(Box::new(raw::RawDialog::new(dump, waker)))
     }
 
-    pub fn export(state: &State, waker: &Waker) -> Self {
-        Self::Export(Box::new(export::ExportDialog::new(state, waker)))
+    /// Of everything, or of the mesh `alone`.
+    pub fn export(state: &State, alone: Option<Focus>, waker: &Waker) -> Self {
+        Self::Export(Box::new(export::ExportDialog::new(state, alone, waker)))
     }
 
     /// Takes the path that the user chose for one of its fields.

@@ -16,9 +16,12 @@ use crate::formats::{output, table};
 use crate::gui::app::App;
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Successor};
+use crate::gui::versions::Baseline;
 use crate::gui::worker::{Waker, Worker};
+use crate::inspection::mesh_table::MeshTable;
 use crate::layout::compare::csv_rows;
 use crate::model::Model;
+use crate::progress::Progress;
 
 pub use self::recovery::Recovery;
 
@@ -97,6 +100,15 @@ impl App {
                 let (Some(view), target) = (state.view().cloned(), state.target()) else { return };
                 self.write(path, move |path| {
                     output::replace(path, |out| target.table(kind, &view).write_csv(out))
+                });
+            }
+            Purpose::Diff => state.diff_against(Baseline::file(path)),
+            Purpose::Meshes => {
+                let inspection = state.session.inspection.clone();
+                self.write(path, move |path| {
+                    inspection.diagnose();
+                    inspection.measure(&Progress::default())?;
+                    output::replace(path, |out| MeshTable::new(&inspection, &[]).write_csv(out))
                 });
             }
             Purpose::Comparison => {

@@ -13,6 +13,7 @@ use crate::gui::dialogs::Dialog;
 use crate::gui::selection::Selection;
 use crate::gui::session::{Session, warm};
 use crate::gui::state::{Action, Stepping, Successor};
+use crate::gui::versions::Versions;
 use crate::model::{Model, understand};
 use crate::progress::Progress;
 use crate::words::{file_name, full_path, printable};
@@ -80,6 +81,11 @@ impl App {
         state.selection =
             Selection { revision: state.selection.revision + 1, ..Selection::default() };
         state.hover = None;
+        state.visibility = Default::default();
+        state.versions = Versions::new(&self.waker);
+        state.enlarged = None;
+        state.tab = state.tab.welcoming(state);
+        state.settle();
         state.stepping = Stepping::Off;
         state.seconds = 0.0;
         state.look.animated = true;
@@ -92,7 +98,7 @@ impl App {
         self.panel.welcome(&self.waker.ctx, state);
         self.dock.welcome(&self.waker.ctx);
         if let Some(line) = state.refusal().and_then(|refusal| refusal.line) {
-            self.dock.reveal(line);
+            self.dock.code.scroll_to(line);
         }
     }
 

@@ -6,6 +6,7 @@ use crate::document::{Document, stored};
 use crate::error::{Error, ErrorKind};
 use crate::gui::app::App;
 use crate::gui::dialogs::{Purpose, ReadyExport};
+use crate::gui::dock::Tab;
 use crate::gui::state::{Action, Successor};
 use crate::words::{file_name, full_path};
 
@@ -48,6 +49,11 @@ impl App {
     }
 
     pub fn export(&mut self, ReadyExport { export, path }: ReadyExport) {
+        // The file will be read again, and then has a previous version to answer for.
+        if self.state.session.inspection.reads(&path) {
+            self.state.tab = Tab::Diff;
+            self.state.versions.set_baseline(None, &self.state.session);
+        }
         self.files
             .queue
             .push_back(Box::new(move || export.write(&path).map(|()| Written::Other(path))));

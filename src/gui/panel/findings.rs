@@ -13,7 +13,7 @@ use crate::gui::widgets::{at_right, offer, primary, remark, tool};
 use crate::inspection::MeshView;
 use crate::mesh::{Edit, MeshId};
 use crate::named::Named;
-use crate::words::{counted, printable};
+use crate::words::counted;
 
 /// Slots shown in a preview, and how many of them come before the change.
 const WINDOW: usize = 12;
@@ -26,7 +26,7 @@ fn count(view: &MeshView, severity: Severity) -> usize {
 }
 
 /// The chosen part's errors or, if it has none, its warnings.
-pub fn worst(state: &State) -> Option<(Severity, usize)> {
+fn worst(state: &State) -> Option<(Severity, usize)> {
     let total = |severity| {
         state
             .built()
@@ -39,6 +39,15 @@ pub fn worst(state: &State) -> Option<(Severity, usize)> {
         .into_iter()
         .map(|severity| (severity, total(severity)))
         .find(|worst| worst.1 > 0)
+}
+
+/// What the tab says of the worst findings: how many the chosen mesh has, or else the others.
+pub fn tally(state: &State) -> Option<(Severity, String)> {
+    let (severity, total) = worst(state)?;
+    match state.view().map_or(0, |view| count(view, severity)) {
+        0 => Some((severity, format!("({total} elsewhere)"))),
+        here => Some((severity, here.to_string())),
+    }
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -126,12 +135,9 @@ fn elsewhere(ui: &mut Ui, state: &State, actions: &mut Actions) {
         .filter(|&mesh| count(&built.meshes[mesh], severity) > 0);
     for mesh in others.take(3) {
         let view = &built.meshes[mesh];
-        let text = format!(
-            "Mesh {mesh} {} has {}",
-            printable(&view.mesh.name),
-            counted(count(view, severity), severity.name())
-        );
         let focus = Focus { part: focus.part, mesh: MeshId::new(mesh), ..Focus::default() };
+        let found = counted(count(view, severity), severity.name());
+        let text = format!("{} has {found}", state.label_of(focus));
         if ui.link(text).clicked() {
             actions.push(Action::Select(Target { focus, pick: None }));
         }

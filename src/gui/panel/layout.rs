@@ -23,7 +23,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
     field(ui, "Layout", "The same triangles, in other buffers", |ui| {
-        let indexed = Layout::ALL
+        let mut layouts = Layout::ALL.to_vec();
+        layouts.sort_by_key(|layout| layout.is_strip());
+        let indexed = layouts
             .iter()
             .map(|&layout| ((layout, false), layout.label().to_owned(), layout.help()));
         let expanded = Layout::ALL.iter().filter(|&&layout| {

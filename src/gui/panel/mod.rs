@@ -1,12 +1,11 @@
 //! The side panel: outline, settings, tables and plot, each of which folds.
 
 mod advice;
-mod apis;
 mod code;
+mod counts;
 mod draw;
 mod findings;
 mod layout;
-mod layouts;
 mod outline;
 mod placement;
 mod plots;
@@ -17,14 +16,13 @@ use egui::{Id, Panel, RichText, ScrollArea, Ui};
 pub use layout::layout_fields;
 pub use tables::Filter;
 
+use super::command::Command;
 use super::state::{Actions, State};
 use super::theme::Colours;
-use super::widgets::{self, heading, section, set_open};
-use crate::analysis::{Class, Severity, Totals};
+use super::widgets::{self, at_right, heading, section, set_open};
 use crate::document::Source;
 use crate::inspection::tables::TableKind;
 use crate::named::{Named, named_enum};
-use crate::words::{counted, grouped};
 
 const SETTINGS: &str = "Settings";
 const TABLES: &str = "Tables";
@@ -41,10 +39,6 @@ named_enum! {
         Triangles = "triangles", "Triangles";
         /// What is wrong, root cause first, and how to mend it.
         Findings = "findings", "Findings";
-        /// Every layout of this mesh, measured.
-        Layouts = "layouts", "Layouts";
-        /// What each graphics API does with this draw.
-        Apis = "apis", "APIs";
     }
 }
 
@@ -63,20 +57,18 @@ pub struct SidePanel {
     awaits_findings: bool,
     source: source::SourceForm,
     tables: tables::Tables,
-    apis: apis::Apis,
     plots: plots::Plots,
 }
 
 impl Default for SidePanel {
     fn default() -> Self {
-        let (source, tables, apis, plots) = Default::default();
+        let (source, tables, plots) = Default::default();
         Self {
             page: Page::Source,
             tab: Tab::Indices,
             awaits_findings: false,
             source,
             tables,
-            apis,
             plots,
         }
     }
@@ -98,8 +90,10 @@ impl SidePanel {
 
     /// Arranges itself for a document that has just opened or grown.
     pub fn welcome(&mut self, ctx: &egui::Context, state: &State) {
-        let (session, totals) = (&state.session, state.session.inspection.totals());
-        set_open(ctx, outline::NAME, session.document().parts.len() > 1 || totals.draws > 1);
+        let session = &state.session;
+        // Several meshes have their table in the dock.
+        let has_draws = session.inspection.totals().draws > 1 && !state.has_meshes();
+        set_open(ctx, outline::NAME, session.document().parts.len() > 1 || has_draws);
         self.awaits_findings = true;
         self.source = Default::default();
         self.tables.filter = Filter::All;
@@ -128,7 +122,6 @@ impl SidePanel {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         let (colours, height) = (Colours::of(ui), ui.available_height());
         let frame = colours.frame(colours.panel, 5);
-        let problems = findings::worst(state);
         if self.awaits_findings && findings::any_looks_broken(state) {
             self.reveal(ui.ctx(), Tab::Findings);
         }
@@ -157,7 +150,7 @@ impl SidePanel {
             };
             panel.frame(frame).show(ui, |ui| self.plots.show(ui, state, actions));
         }
-        frame.show(ui, |ui| self.tabs(ui, state, problems, actions));
+        frame.show(ui, |ui| self.show_tables(ui, state, actions));
         if !has_tables {
             frame.show(ui, |ui| self.plots.show(ui, state, actions));
         }
@@ -194,29 +187,26 @@ impl SidePanel {
                 layout::show(ui, state, actions);
             }
         }
-        if let Some(built) = state.built() {
-            totals(ui, built.totals());
-        }
+        counts::of_part(ui, state);
     }
 
-    fn tabs(
-        &mut self,
-        ui: &mut Ui,
-        state: &State,
-        problems: Option<(Severity, usize)>,
-        actions: &mut Actions,
-    ) {
+    pub fn show_tables(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        counts::of_mesh(ui, state, actions);
+        let problems = findings::tally(state);
         let is_paired = |tab: Tab, ui: &Ui| {
-            ui.max_rect().width() >= WIDE && matches!(tab, Tab::Vertices | Tab::Indices)
+            // A table that was given the whole window needs it for itself.
+            state.enlarged.is_none()
+                && ui.max_rect().width() >= WIDE
+                && matches!(tab, Tab::Vertices | Tab::Indices)
         };
         let paired = is_paired(self.tab, ui);
         let open = section(ui, TABLES, true, |ui| {
             ui.spacing_mut().button_padding.x = 5.0;
             for &tab in Tab::ALL {
                 let is_chosen = self.tab == tab || paired && tab <= Tab::Indices;
-                let text = match problems.filter(|_| tab == Tab::Findings) {
+                let text = match problems.as_ref().filter(|_| tab == Tab::Findings) {
                     Some((severity, count)) => RichText::new(format!("{} {count}", tab.label()))
-                        .color(Colours::of(ui).severity(severity)),
+                        .color(Colours::of(ui).severity(*severity)),
                     None => heading(tab.label(), is_chosen),
                 };
                 if widgets::tab(ui, is_chosen, text)
@@ -227,14 +217,13 @@ impl SidePanel {
                     self.reveal(ui.ctx(), tab);
                 }
             }
+            at_right(ui, |ui| widgets::enlarger(ui, state, actions, Command::EnlargeTables));
         });
-        if !open {
+        if !open && state.enlarged.is_none() {
             return;
         }
         match self.tab {
             Tab::Findings => findings::show(ui, state, actions),
-            Tab::Layouts => layouts::show(ui, state, actions),
-            Tab::Apis => self.apis.show(ui, state, actions),
             Tab::Vertices | Tab::Indices | Tab::Triangles if paired => {
                 self.tables.show(ui, state, &[TableKind::Vertices, TableKind::Indices], actions)
             }
@@ -243,63 +232,4 @@ impl SidePanel {
             }
         }
     }
-}
-
-/// The counts, which are also the key to the colours of the classes.
-fn totals(ui: &mut Ui, totals: Totals) {
-    let colours = Colours::of(ui);
-    let line = |ui: &mut Ui, items: &[(String, egui::Color32, &str)]| {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(12.0, 0.0);
-            for (text, colour, help) in items.iter() {
-                ui.add(egui::Label::new(RichText::new(text).color(*colour)).extend())
-                    .on_hover_text(*help);
-            }
-        });
-    };
-    let mut items = vec![
-        (counted(totals.vertices, "vertex"), colours.strong, "In the vertex buffer, used or not"),
-        (
-            counted(totals.indices, "index"),
-            colours.strong,
-            "Slots in the index buffers, restart values included",
-        ),
-        (
-            counted(totals.triangles, "triangle"),
-            colours.strong,
-            "All that the GPU assembles, degenerates included",
-        ),
-    ];
-    if totals.draws != 1 {
-        items.push((counted(totals.draws, "draw"), colours.strong, "Draw calls"));
-    }
-    ui.add_space(2.0);
-    ui.scope(|ui| {
-        ui.spacing_mut().interact_size.y = 16.0;
-        ui.spacing_mut().item_spacing.y = 1.0;
-        line(ui, &items);
-        let classes = [
-            (Class::Real, totals.real, "real", "Triangles that draw something"),
-            (
-                Class::RepeatedIndex,
-                totals.repeated_index,
-                "with a repeated index",
-                "Stitches, parity pads, swaps and strays",
-            ),
-            (
-                Class::ZeroArea,
-                totals.zero_area,
-                "with no area",
-                "Three different indices, but coincident or collinear corners",
-            ),
-            (Class::OutOfRange, totals.out_of_range, "out of range", "A corner is not a vertex"),
-        ];
-        let present = classes.into_iter().filter(|class| class.1 > 0 || class.0 == Class::Real);
-        line(
-            ui,
-            &Vec::from_iter(present.map(|(class, count, words, help)| {
-                (format!("{} {words}", grouped(count)), colours.class(class), help)
-            })),
-        );
-    });
 }

@@ -171,11 +171,8 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
         (Row::Mesh(mesh), Some(built), _) => {
             ui.add_space(36.0);
             let view = &built.meshes[mesh.index()];
-            (
-                format!("Mesh {mesh}  {}", printable(&view.mesh.name)),
-                summary(ui, std::iter::once(view)),
-                Focus { part: focus.part, mesh, ..Focus::default() },
-            )
+            let focus = Focus { part: focus.part, mesh, ..Focus::default() };
+            (state.label_of(focus), summary(ui, std::iter::once(view)), focus)
         }
         (Row::Draw(draw), _, Some(view)) => {
             ui.add_space(50.0);
@@ -204,7 +201,12 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
         .right_text(detail)
         .truncate()
         .min_size(vec2(ui.available_width() - 6.0, ROW));
-    if ui.add(button).accessible_name(name).clicked() {
+    if !ui.add(button).accessible_name(name).clicked() {
+        return;
+    }
+    if let Row::Mesh(mesh) = row {
+        actions.push(Action::ChooseMesh(focus.part, mesh));
+    } else {
         let first = state
             .view()
             .filter(|_| matches!(row, Row::Draw(_)))

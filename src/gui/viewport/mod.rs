@@ -1,11 +1,14 @@
 //! The 3D view: a rendered picture, with the selection and labels painted over it.
 
 mod labels;
+mod marks;
 mod overlay;
 mod picking;
 mod screen;
 mod toolbar;
 mod uv;
+
+use std::collections::BTreeSet;
 
 use egui::{Align2, PointerButton, Rect, Response, Sense, Ui, vec2};
 use glam::{DQuat, DVec2};
@@ -13,11 +16,15 @@ use screen::Screen;
 
 use super::canvas::{self, Canvas, notice};
 use super::command::Command;
-use super::selection::Target;
+use super::selection::{Focus, Target};
 use super::state::{Action, Actions, Look, State, Stepping};
 use super::theme::Colours;
-use crate::render::Shot;
-use crate::words::grouped;
+use super::versions::PICTURED;
+use crate::document::Mode;
+use crate::named::Named;
+use crate::render::palette::{self, MISSES, Rgb, SeamKind, ramp};
+use crate::render::{Colouring, Shot, Style};
+use crate::words::{counted, grouped};
 
 const DEGREES_A_POINT: f64 = 0.4;
 
@@ -82,18 +89,21 @@ impl Viewport {
         };
         let mut camera = look.camera;
         camera.distance *= needed(rect.aspect_ratio().into()) / needed(look.aspect);
-        let shot = Shot {
-            seconds: state.seconds,
-            step: state.step(),
-            ..canvas::shot(ui, rect, &state.session.inspection, camera, look.style)
-        };
+        let shot = shot(ui, rect, state, Look { camera, ..look });
         self.canvas.is_playing = state.stepping == Stepping::Playing;
         self.canvas.show(ui, frame, rect, &shot);
         let screen = Screen::new(rect, &shot, state.session.bounds);
         let painter = ui.painter_at(rect);
-        self.point(&response, &screen, state, actions);
-        let taken = overlay::selection(&painter, colours, &screen, state);
-        self.labels.show(&painter, colours, &screen, state, response.dragged(), &taken);
+        if state.diff_picture().is_some() {
+            marks::differences(&painter, &screen);
+        } else {
+            self.point(&response, &screen, state, actions);
+            let taken = overlay::selection(&painter, colours, &screen, state);
+            self.labels.show(&painter, colours, &screen, state, response.dragged(), &taken);
+        }
+        if shot.marked.is_some() {
+            marks::name(&painter, colours, &screen, state);
+        }
         overlay::axes(&painter, &screen);
         hints(ui, rect, state);
 
@@ -102,7 +112,7 @@ impl Viewport {
                 ui,
                 frame,
                 side,
-                &Shot { inspection: after.clone(), ..shot.clone() },
+                &Shot { inspection: after.clone(), marked: None, ..shot.clone() },
             ),
             None if state.preview.finding().is_some() => {
                 notice(ui, side, "Repairing a copy…", colours.backdrop())
@@ -139,12 +149,43 @@ impl Viewport {
         };
         let target = picking::at(screen, state, pointer);
         actions.extend(target.map(Action::Hover));
+        if let Some(words) = target.and_then(|target| marks::about_back_face(screen, target)) {
+            response.clone().on_hover_text_at_pointer(words);
+        }
         if response.double_clicked() {
             actions
                 .push(if target.is_some() { Command::FrameSelection } else { Command::Fit }.into());
         } else if response.clicked() {
             actions.push(Action::Select(target.unwrap_or(Target { pick: None, ..state.target() })));
         }
+    }
+}
+
+fn shot(ui: &Ui, rect: Rect, state: &State, Look { camera, mut style, .. }: Look) -> Shot {
+    if let Some(picture) = state.diff_picture() {
+        let mode = if style.mode == Mode::Wireframe { Mode::Both } else { style.mode };
+        let style = Style {
+            mode,
+            colouring: Colouring::Surface,
+            seams: false,
+            degenerates: false,
+            ..style
+        };
+        return canvas::shot(ui, rect, picture, camera, style);
+    }
+    style.seams = style.seams && state.session.has_seams();
+    // A texture would compete with the colours of the seams.
+    if style.seams && style.colouring == Colouring::Surface {
+        style.colouring = Colouring::Plain;
+    }
+    let Focus { part, mesh, .. } = state.focus();
+    let is_marked =
+        state.selection.is_of_mesh && state.has_meshes() && !state.visibility.is_isolating;
+    Shot {
+        seconds: state.seconds,
+        step: state.step(),
+        marked: is_marked.then_some((part, mesh)),
+        ..canvas::shot(ui, rect, &state.shown.inspection, camera, style)
     }
 }
 
@@ -223,6 +264,14 @@ fn hints(ui: &Ui, rect: Rect, state: &State) {
             colours.text,
         );
     }
+    if state.diff_picture().is_some() {
+        let steps = PICTURED.map(|mark| (palette::of_mark(mark), mark.label()));
+        return overlay::key(ui.painter(), colours, rect, "Triangles", &steps);
+    }
+    let corner = rect.left_top() + vec2(10.0, 10.0);
+    if let Some(text) = absent_meshes(state).filter(|_| state.preview.finding().is_none()) {
+        overlay::tag(ui.painter(), colours, corner, Align2::LEFT_TOP, &text, colours.text);
+    }
     if state.look.style.is_mismatched() {
         let text = "The front face and the view's handedness disagree, so fronts count as backs.";
         overlay::tag(
@@ -234,6 +283,40 @@ fn hints(ui: &Ui, rect: Rect, state: &State) {
             ui.visuals().warn_fg_color,
         );
     } else {
-        overlay::key(ui.painter(), colours, rect, state.look.style.colouring);
+        let (title, steps) = key_of(state);
+        overlay::key(ui.painter(), colours, rect, title, &steps);
+    }
+}
+
+fn absent_meshes(state: &State) -> Option<String> {
+    let hidden = state.visibility.hidden_count();
+    if state.visibility.is_isolating {
+        Some(format!("Only {}. I shows the others again.", state.mesh_label()))
+    } else {
+        (hidden > 0).then(|| format!("Hidden: {}. Shift+H shows all.", counted(hidden, "mesh")))
+    }
+}
+
+/// What the picture's colours stand for, where they are a scale.
+fn key_of(state: &State) -> (&'static str, Vec<(Rgb, &'static str)>) {
+    /// In each mesh, enough to meet every kind that is not rare.
+    const SAMPLED_SEAMS: usize = 4000;
+    if state.look.style.seams && state.session.has_seams() {
+        let shown = state.shown.inspection.visible().filter(|(.., view)| view.has_found_seams());
+        let seams = shown.flat_map(|(.., view)| {
+            view.seams().iter().step_by(view.seams().len().div_ceil(SAMPLED_SEAMS).max(1))
+        });
+        let kinds = BTreeSet::from_iter(seams.map(|seam| SeamKind::of(seam.causes)));
+        let title = if kinds.is_empty() { "No edge is a seam" } else { "Split by" };
+        return (title, kinds.into_iter().map(|kind| (kind.colour(), kind.label())).collect());
+    }
+    match state.look.style.colouring {
+        Colouring::CacheMiss => {
+            ("Vertices transformed", MISSES.into_iter().zip(["0", "1", "2", "3"]).collect())
+        }
+        Colouring::Order => {
+            ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")])
+        }
+        _ => ("", Vec::new()),
     }
 }

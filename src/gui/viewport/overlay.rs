@@ -10,8 +10,7 @@ use crate::gui::selection::Target;
 use crate::gui::state::{State, Stepping};
 use crate::gui::theme::{Colours, MONO, SMALL, rgb};
 use crate::mesh::{Slot, TriangleId, VertexId};
-use crate::render::Colouring;
-use crate::render::palette::{AXES, MISSES, ramp};
+use crate::render::palette::{AXES, Rgb};
 
 /// Triangles of the strip's path behind the selected one.
 const PATH_LENGTH: usize = 200;
@@ -270,17 +269,11 @@ pub fn axes(painter: &Painter, screen: &Screen) {
     }
 }
 
-/// The key to a colouring whose colours are a scale.
-pub fn key(painter: &Painter, colours: &Colours, rect: Rect, colouring: Colouring) {
-    let (title, steps) = match colouring {
-        Colouring::CacheMiss => {
-            ("Vertices transformed", Vec::from_iter(MISSES.into_iter().zip(["0", "1", "2", "3"])))
-        }
-        Colouring::Order => {
-            ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")])
-        }
-        _ => return,
-    };
+/// The key to the picture's colours. With no title there is none.
+pub fn key(painter: &Painter, colours: &Colours, rect: Rect, title: &str, steps: &[(Rgb, &str)]) {
+    if title.is_empty() {
+        return;
+    }
     let mut place = tag(
         painter,
         colours,
@@ -290,7 +283,7 @@ pub fn key(painter: &Painter, colours: &Colours, rect: Rect, colouring: Colourin
         colours.text,
     )
     .right_center();
-    for (colour, name) in steps {
+    for &(colour, name) in steps {
         painter.rect_filled(
             Rect::from_center_size(place + vec2(14.0, 0.0), vec2(11.0, 11.0)),
             2,

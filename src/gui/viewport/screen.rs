@@ -107,6 +107,14 @@ impl Placed<'_> {
         self.view.spatial()?.hit(&self.view.mesh, &self.view.census, self.ray(pointer), is_drawn)
     }
 
+    /// Whether the camera sees a triangle's front. None if it has no area.
+    pub fn shows_front(&self, triangle: TriangleId) -> Option<bool> {
+        let corners = self.view.census.assembly.corners[triangle.index()];
+        let facing = self.view.mesh.vertices.facing(corners).as_dvec3().try_normalize()?;
+        let (_, direction) = self.ray(self.vertex(corners[0])?);
+        Some((facing.dot(direction) < 0.0) != self.screen.shot.style.is_mismatched())
+    }
+
     /// Whether none of the mesh's own faces hides a point.
     pub fn shows(&self, point: DVec3) -> bool {
         let Some(place) =

@@ -4,9 +4,10 @@ use egui::{Align2, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, PlotPoint, Text};
 
 use super::{marks, named_axis, still};
-use crate::gui::panel::layouts::choosing;
+use crate::gui::comparison::choosing;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL};
+use crate::gui::widgets::remark;
 use crate::layout::compare::{Entry, Metric};
 use crate::named::Named;
 
@@ -14,15 +15,32 @@ const BAR_PITCH: f32 = 16.0;
 /// The axis with its marks and label.
 const AXIS_HEIGHT: f32 = 34.0;
 
+/// A layout with no indices has no bar for them: a bare 0 would read as the winner.
+fn is_plotted(state: &State, entry: Entry, metric: Metric) -> bool {
+    let is_of_indices =
+        matches!(metric, Metric::Indices | Metric::IndexBytes | Metric::IndicesPerTriangle);
+    match state.comparison.get(entry) {
+        Some(measures) => measures.measured(metric).is_some_and(|own| own > 0.0 || !is_of_indices),
+        None if is_of_indices && matches!(entry, Entry::Ours { unindexed: true, .. }) => false,
+        None => state.comparison.is_coming(entry),
+    }
+}
+
 pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     let colours = Colours::of(ui);
     let is_chosen = |entry: &Entry| entry.is_chosen_by(&state.part().layout);
+    let mut entries =
+        Vec::from_iter(Entry::ALL.into_iter().filter(|&own| is_plotted(state, own, metric)));
+    if entries.is_empty() {
+        remark(ui, "No layout has this figure.");
+        return;
+    }
     let room =
-        (((ui.available_height() - AXIS_HEIGHT) / BAR_PITCH) as usize).clamp(4, Entry::ALL.len());
-    let mut entries = Entry::ALL[..room].to_vec();
-    if let Some(&chosen) = Entry::ALL[room..].iter().find(|entry| is_chosen(entry)) {
+        (((ui.available_height() - AXIS_HEIGHT) / BAR_PITCH) as usize).max(4).min(entries.len());
+    if let Some(&chosen) = entries[room..].iter().find(|entry| is_chosen(entry)) {
         entries[room - 1] = chosen;
     }
+    entries.truncate(room);
     // The first is at the top.
     entries.reverse();
     let values = Vec::from_iter(
@@ -32,11 +50,12 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     );
     let longest = values.iter().flatten().copied().fold(0.0, f64::max);
 
+    let has_long_names = entries.iter().any(|entry| entry.label().len() > 15);
     let names = named_axis(
-        AxisHints::new_y().min_thickness(if room > 8 { 136.0 } else { 90.0 }),
+        AxisHints::new_y().min_thickness(if has_long_names { 136.0 } else { 90.0 }),
         entries.iter().map(|entry| entry.label()).collect(),
     );
-    let plot = still(ui, "bars", metric.label(), "")
+    let plot = still(ui, "bars", &state.scoped(&metric.long_label()), "")
         .custom_y_axes(names)
         .y_grid_spacer(|input| marks(input.bounds, 1.0))
         .show_grid([true, false]);
@@ -60,17 +79,7 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
                     .fill(fill)
                     .stroke(egui::Stroke::NONE),
             );
-            let figure = match *value {
-                None => "…".into(),
-                // A bare 0 would read as the winner.
-                Some(_)
-                    if metric == Metric::Indices
-                        && matches!(entry, Entry::Ours { unindexed: true, .. }) =>
-                {
-                    "none: it repeats vertices instead".into()
-                }
-                Some(value) => metric.format(value),
-            };
+            let figure = value.map_or("measuring".into(), |value| metric.format(value));
             let text = RichText::new(format!("  {figure}")).font(SMALL).color(colours.text);
             plot.text(
                 Text::new("", PlotPoint::new(value.unwrap_or(0.0), nth as f64), text)
@@ -93,18 +102,11 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
                 .into_iter()
                 .flat_map(|measures| Metric::ALL.iter().map(move |&metric| (measures, metric)))
             {
-                ui.weak(metric.label());
-                ui.monospace(format!("{:>11}", metric.format(measures.get(metric))));
+                ui.weak(metric.long_label());
+                ui.monospace(format!("{:>11}", measures.text(metric)));
                 ui.end_row();
             }
         });
-        ui.weak(
-            state
-                .comparison
-                .refused
-                .iter()
-                .find(|refused| refused.0 == entry)
-                .map_or("Click to switch to it", |refused| &refused.1),
-        );
+        ui.weak("Click to switch to it");
     });
 }

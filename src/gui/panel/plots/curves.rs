@@ -4,8 +4,7 @@ use egui::{Color32, RichText, Ui};
 use egui_plot::{HoverPosition, Line, LineStyle, Plot, Points, VLine};
 
 use super::still;
-use crate::analysis::cache::CACHE_SIZE;
-use crate::gui::panel::layouts::choosing;
+use crate::gui::comparison::choosing;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL, rgb};
 use crate::gui::widgets::remark;
@@ -146,6 +145,10 @@ pub fn resolution(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Acti
         );
         return;
     };
+    if matches!(metric, Metric::Overdraw | Metric::Fetch) {
+        remark(ui, "Overdraw and fetch are measured only at the present resolution.");
+        return;
+    }
     let of = |(entry, curve): (Entry, &Vec<_>)| Series {
         entry,
         points: curve
@@ -153,7 +156,8 @@ pub fn resolution(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Acti
             .map(|(x, measures): &(u32, Measures)| [f64::from(*x), measures.get(metric)])
             .collect(),
     };
-    let series = Vec::from_iter(ENTRIES.into_iter().zip(&curves.points).map(of));
+    let mut series = Vec::from_iter(ENTRIES.into_iter().zip(&curves.points).map(of));
+    series.retain(|own| metric == Metric::Degenerates || own.points.iter().any(|&[_, y]| y > 0.0));
     key(ui, state, &series, actions);
     let plot = still(ui, "resolution", &curves.label, metric.label()).include_y(0.0);
     let numbers =
@@ -176,13 +180,13 @@ pub fn cache_size(ui: &mut Ui, state: &State, actions: &mut Actions) {
     };
     let series = Vec::from_iter(entries.clone().chain(chosen).filter_map(of));
     key(ui, state, &series, actions);
-    let plot = still(ui, "cache size", "Vertices in the FIFO cache", "ACMR");
+    let plot = still(ui, "cache size", &state.scoped("Vertices in the FIFO cache"), "ACMR");
     lines(
         ui,
         state,
         plot,
         &series,
-        Some(CACHE_SIZE.into()),
+        Some(state.settings.cache_size.into()),
         |[x, y]| format!("FIFO of {x}\nACMR {y:.3}"),
         actions,
     );
@@ -200,7 +204,8 @@ pub fn trade_off(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }));
     // The first are named first, where points crowd.
     series.sort_by_key(|own| !own.entry.is_chosen_by(&state.part().layout));
-    let plot = still(ui, "trade-off", "Bytes", "ACMR").set_margin_fraction(egui::vec2(0.12, 0.15));
+    let plot = still(ui, "trade-off", &state.scoped("Bytes"), "ACMR")
+        .set_margin_fraction(egui::vec2(0.12, 0.15));
     lines(
         ui,
         state,

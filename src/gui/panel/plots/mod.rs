@@ -7,7 +7,7 @@ mod runs;
 use egui::Ui;
 use egui_plot::Plot;
 
-use super::layouts::offer_the_rest;
+use crate::gui::comparison::offer_the_rest;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL};
 use crate::gui::widgets::{at_right, choice, remark, section, title};

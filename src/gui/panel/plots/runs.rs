@@ -68,7 +68,9 @@ impl Histogram {
             }),
             (0..bins).map(name).collect(),
         );
-        let plot = still(ui, "runs", "", "Runs")
+        let of_mesh =
+            if state.has_meshes() { format!("In {}", state.mesh_label()) } else { "".into() };
+        let plot = still(ui, "runs", &of_mesh, "Runs")
             .custom_x_axes(axis)
             .x_grid_spacer(|input| marks(input.bounds, 1.0))
             .show_grid([false, true]);

@@ -1,0 +1,140 @@
+//! The Layouts tab: every layout with every metric, and the verdict for what the user draws on.
+
+use egui::{DragValue, Label, ScrollArea, Ui};
+
+use super::figures::{Column, Figures};
+use crate::gui::command::Command;
+use crate::gui::comparison::{choosing, offer_the_rest};
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, ROW};
+use crate::gui::widgets::{at_right, choice, primary, remark, tool};
+use crate::inspection::mesh_table;
+use crate::layout::LayoutOptions;
+use crate::layout::compare::{Entry, Metric};
+use crate::layout::verdict::{Contest, Hardware, Verdict};
+use crate::named::Named;
+use crate::words::{agreeing, counted};
+
+const NAMES_WIDTH: f32 = 156.0;
+/// The rest follow in their own order.
+const LEADING: [Metric; 10] = [
+    Metric::TotalBytes,
+    Metric::Indices,
+    Metric::Nvidia,
+    Metric::Amd,
+    Metric::Intel,
+    Metric::Acmr,
+    Metric::Overdraw,
+    Metric::Fetch,
+    Metric::Draws,
+    Metric::Degenerates,
+];
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let contest = Contest {
+        rows: &state.comparison.rows,
+        cache_size: state.settings.cache_size,
+        name: Entry::label,
+        is_gltf: state.built().is_some_and(|built| built.remainder.gltf.is_some()),
+    };
+    let verdict = contest.verdict(state.settings.hardware);
+    ui.horizontal(|ui| controls(ui, state, verdict.as_ref(), actions));
+    match &verdict {
+        Some(verdict) => _ = ui.add(Label::new(&verdict.text).wrap()),
+        None if state.comparison.is_busy() => _ = remark(ui, "Measuring the layouts…"),
+        None if state.comparison.missing().next().is_none() => {
+            _ = remark(ui, "There are no triangles to lay out.")
+        }
+        None => {}
+    }
+    offer_the_rest(ui, state, actions);
+    offer_welding(ui, state, actions);
+    table(ui, state, verdict.map(|verdict| verdict.best), actions);
+}
+
+fn controls(ui: &mut Ui, state: &State, verdict: Option<&Verdict>, actions: &mut Actions) {
+    let (mut hardware, mut cache_size) = (state.settings.hardware, state.settings.cache_size);
+    ui.weak("Draw on");
+    choice(ui, "Hardware", 130.0, &mut hardware);
+    if hardware == Hardware::Fifo {
+        let size = DragValue::new(&mut cache_size).range(3..=1024).prefix("of ").speed(0.1);
+        ui.add(size).accessible_name("FIFO size").on_hover_text("The vertices that the FIFO holds");
+    }
+    if (hardware, cache_size) != (state.settings.hardware, state.settings.cache_size) {
+        actions.push(Action::SetHardware { hardware, cache_size });
+    }
+    if let Some(Verdict { best, .. }) = verdict {
+        let button =
+            ui.add_enabled(!best.is_chosen_by(&state.part().layout), primary(ui, "Use the best"));
+        if button.on_hover_text(best.label()).on_disabled_hover_text("It is in use").clicked() {
+            actions.push(choosing(state, *best));
+        }
+    }
+    at_right(ui, |ui| tool(ui, state, actions, Command::ExportComparison, "CSV…"));
+}
+
+fn offer_welding(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let options = state.part().layout;
+    if options.weld || options.unindexed || options.split {
+        return;
+    }
+    let rows = state.session.table.rows.iter().filter(|row| row.part == state.focus().part);
+    let duplicates: f64 =
+        rows.filter_map(|row| row.figures.get(mesh_table::Column::Duplicate)).sum();
+    let duplicates = duplicates as usize;
+    if duplicates == 0 {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        let (count, verb) =
+            (counted(duplicates, "vertex"), agreeing(duplicates, "equals", "equal"));
+        ui.weak(format!("{count} {verb} an earlier one in every attribute."));
+        if ui.button("Weld them").clicked() {
+            actions.push(state.laying_out(LayoutOptions { weld: true, ..options }));
+        }
+    });
+}
+
+fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions) {
+    let (colours, comparison) = (Colours::of(ui), &state.comparison);
+    let rest = Metric::ALL.iter().copied().filter(|metric| !LEADING.contains(metric));
+    let metrics = Vec::from_iter(LEADING.into_iter().chain(rest));
+    let heading = |&metric: &Metric| Column {
+        label: match metric {
+            Metric::Acmr => format!("FIFO {}", state.settings.cache_size),
+            _ => metric.label().into(),
+        },
+        help: metric.help(),
+        length: comparison
+            .rows
+            .iter()
+            .map(|row| row.measures.text(metric).len())
+            .max()
+            .unwrap_or(0),
+    };
+    let headings = Vec::from_iter(metrics.iter().map(heading));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let figures = Figures::new(ui, NAMES_WIDTH, &headings);
+    figures.headings(ui, &state.scoped("Layout"), None);
+    let height = (ui.available_height() / ROW).floor().max(1.0) * ROW;
+    ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false).show(ui, |ui| {
+        for entry in Entry::ALL {
+            let measures = comparison.get(entry);
+            let colour = match measures {
+                None => colours.weak,
+                Some(_) if best == Some(entry) && !entry.is_chosen_by(&state.part().layout) => colours.accent(),
+                Some(_) => colours.text,
+            };
+            let cell = |nth: usize| (measures.map_or("–".into(), |own| own.text(metrics[nth])), colour);
+            let is_chosen = entry.is_chosen_by(&state.part().layout);
+            let row = figures.row(ui, (&entry.label(), colour), 0.0, is_chosen, cell);
+            match comparison.refusal_of(entry) {
+                Some(refusal) => _ = row.on_hover_text_at_pointer(refusal),
+                None if row.clicked() => actions.push(choosing(state, entry)),
+                None => {}
+            }
+        }
+        ui.add_space(4.0);
+        remark(ui, "The cache columns are vertices transformed for each triangle. They, overdraw and fetch come from models, and are not GPU timings.");
+    });
+}

@@ -1,0 +1,227 @@
+//! The Meshes tab: what each mesh costs, and why the chosen one has so many vertices.
+
+use std::sync::{Arc, Weak};
+
+use egui::{Checkbox, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2};
+
+use super::figures::{self, Figures, Sorting, text_width};
+use crate::gui::command::Command;
+use crate::gui::state::{Action, Actions, State};
+use crate::gui::theme::{Colours, ROW};
+use crate::gui::widgets::{at_right, offer, remark, tool};
+use crate::inspection::mesh_table::{self, Column, MeshRow, MeshTable};
+use crate::named::Named;
+use crate::words::{counted, printable};
+
+/// Room for the box that hides a mesh.
+const TICK: f32 = 20.0;
+
+#[derive(Default)]
+pub struct MeshesTab {
+    search: String,
+    /// None keeps the file's order. A column of None is the names.
+    sorting: Option<(Option<Column>, bool)>,
+    /// Places in the table's rows, as they are listed, and what that was made for.
+    listed: Vec<usize>,
+    listed_for: (Weak<MeshTable>, String, Option<(Option<Column>, bool)>),
+    names_width: f32,
+    /// The selection that was last scrolled to.
+    revision: u64,
+}
+
+/// Whether a column says anything about these meshes.
+fn is_telling(column: Column, table: &MeshTable) -> bool {
+    let whole = table.whole.get(column);
+    match column {
+        Column::Placements | Column::Draws => whole != Some(table.meshes as f64),
+        _ if Column::Normal.through(Column::Duplicate).contains(&column) => whole > Some(0.0),
+        _ => true,
+    }
+}
+
+impl MeshesTab {
+    fn list(&mut self, ui: &Ui, table: &Arc<MeshTable>) {
+        let (known, search, sorting) = &self.listed_for;
+        if (known.as_ptr(), search, *sorting) == (Arc::as_ptr(table), &self.search, self.sorting) {
+            return;
+        }
+        self.listed_for = (Arc::downgrade(table), self.search.clone(), self.sorting);
+        let rows = &table.rows;
+        self.listed = (0..rows.len()).filter(|&row| rows[row].matches(&self.search)).collect();
+        if let Some((column, is_falling)) = self.sorting {
+            self.listed.sort_by(|&a, &b| {
+                let [a, b] = if is_falling { [&rows[b], &rows[a]] } else { [&rows[a], &rows[b]] };
+                let by_name = || a.label.to_lowercase().cmp(&b.label.to_lowercase());
+                column.map_or_else(by_name, |column| a.figures.order(&b.figures, column))
+            });
+        }
+        let longest = rows.iter().map(|row| &row.label).max_by_key(|label| label.len());
+        let font = TextStyle::Body.resolve(ui.style());
+        let width = longest.map_or(0.0, |label| text_width(ui, &printable(label), font));
+        self.names_width = (1.1 * width + TICK + 8.0).max(130.0);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        let table = &state.session.table;
+        if table.meshes == 0 {
+            remark(ui, "There is no mesh.");
+            return;
+        }
+        ui.horizontal(|ui| self.tools(ui, state, actions));
+        self.list(ui, table);
+        let footer = Panel::bottom("splits")
+            .frame(egui::Frame::new().inner_margin(egui::Margin { top: 5, ..Default::default() }));
+        footer.show(ui, |ui| splits(ui, state, actions));
+
+        let columns =
+            Vec::from_iter(Column::ALL.iter().copied().filter(|&own| is_telling(own, table)));
+        let heading = |&column: &Column| figures::Column {
+            label: column.label().into(),
+            help: column.help(),
+            length: table.whole.text(column).len().max(4),
+        };
+        let headings = Vec::from_iter(columns.iter().map(heading));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let figures = Figures::new(ui, self.names_width, &headings);
+        let place = |column: Column| columns.iter().position(|&own| own == column);
+        let sorting = self
+            .sorting
+            .map(|(column, is_falling)| Sorting { column: column.and_then(place), is_falling });
+        if let Some(clicked) = figures.headings(ui, "Mesh", sorting) {
+            // The largest figure or the first name leads, then the other way, then the file's order.
+            let (column, at_first) = (clicked.map(|own| columns[own]), clicked.is_some());
+            self.sorting = match self.sorting.filter(|own| own.0 == column) {
+                None => Some((column, at_first)),
+                Some((_, is_falling)) => (is_falling == at_first).then_some((column, !at_first)),
+            };
+        }
+        let colours = Colours::of(ui);
+        if table.meshes > 1 {
+            let cell = |nth: usize| cell(colours, &table.whole, columns[nth], colours.strong);
+            figures.row(ui, (&table.whole_label(), colours.strong), TICK, false, cell);
+            ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, colours.line));
+        }
+        if self.listed.is_empty() {
+            remark(ui, "No mesh, node or material has that in its name.");
+        }
+        self.rows(ui, state, &figures, &columns, actions);
+    }
+
+    fn tools(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        if state.has_meshes() {
+            let search = TextEdit::singleline(&mut self.search).hint_text("Find a mesh");
+            let width = (ui.available_width() - 380.0).clamp(70.0, 170.0);
+            ui.add(search.desired_width(width)).accessible_name("Find a mesh");
+            tool(ui, state, actions, Command::Isolate, "Isolate");
+            tool(ui, state, actions, Command::Hide, "Hide");
+            tool(ui, state, actions, Command::FrameMesh, "Frame");
+            tool(ui, state, actions, Command::ExportAlone, "Export…");
+        }
+        tool(ui, state, actions, Command::Seams, "Seams");
+        at_right(ui, |ui| tool(ui, state, actions, Command::ExportMeshes, "CSV…"));
+    }
+
+    fn rows(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        figures: &Figures,
+        columns: &[Column],
+        actions: &mut Actions,
+    ) {
+        let (table, focus) = (&state.session.table, state.focus());
+        let is_chosen = |row: &MeshRow| (row.part, row.mesh) == (focus.part, focus.mesh);
+        let has_moved = std::mem::replace(&mut self.revision, state.selection.revision)
+            != state.selection.revision;
+        // Whole rows only, so that the last is not cut through.
+        let height = (ui.available_height() / ROW).floor().max(1.0) * ROW;
+        let area = ScrollArea::vertical()
+            .id_salt(("meshes", self.sorting))
+            .max_height(height)
+            .auto_shrink(false);
+        area.show_rows(ui, ROW, self.listed.len(), |ui, shown| {
+            if has_moved
+                && let Some(nth) = self.listed.iter().position(|&row| is_chosen(&table.rows[row]))
+            {
+                let top = ui.cursor().min + vec2(0.0, (nth as f32 - shown.start as f32) * ROW);
+                let rect = egui::Rect::from_min_size(top, vec2(1.0, ROW));
+                ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+            }
+            for own in self.listed[shown].iter().map(|&row| &table.rows[row]) {
+                ui.push_id(own.number, |ui| {
+                    row(ui, state, figures, columns, own, is_chosen(own), actions)
+                });
+            }
+        });
+    }
+}
+
+fn cell(
+    colours: &Colours,
+    figures: &mesh_table::Figures,
+    column: Column,
+    plain: egui::Color32,
+) -> (String, egui::Color32) {
+    let colour = match (figures.get(column), figures.worst()) {
+        (_, Some(severity)) if column == Column::Findings => colours.severity(severity),
+        (None | Some(0.0), _) => colours.weak,
+        _ => plain,
+    };
+    (figures.text(column), colour)
+}
+
+fn row(
+    ui: &mut Ui,
+    state: &State,
+    figures: &Figures,
+    columns: &[Column],
+    row: &MeshRow,
+    is_chosen: bool,
+    actions: &mut Actions,
+) {
+    let (colours, label) = (Colours::of(ui), printable(&row.label));
+    let mut is_shown = !state.visibility.is_hidden(row.part, row.mesh);
+    let plain = if is_shown { colours.text } else { colours.weak };
+    let cell = |nth: usize| cell(colours, &row.figures, columns[nth], plain);
+    let response = figures.row(ui, (&label, plain), TICK, is_chosen, cell);
+    if state.has_meshes() {
+        let tick = ui.place(
+            response.rect.with_max_x(response.rect.left() + TICK),
+            Checkbox::without_text(&mut is_shown),
+        );
+        if tick.accessible_name(format!("Show {label}")).on_hover_text("Visible").changed() {
+            actions.push(Action::ToggleMesh(row.part, row.mesh));
+        }
+    }
+    if response.clicked() {
+        actions.push(Action::ChooseMesh(row.part, row.mesh));
+    }
+    if response.double_clicked() {
+        actions.push(Command::FrameMesh.into());
+    }
+    response.on_hover_ui_at_pointer(|ui| {
+        const MOST_NAMES: usize = 6;
+        ui.strong(format!("Mesh {}: {label}", row.number));
+        let others = Vec::from_iter(row.names.iter().filter(|name| **name != row.label));
+        for name in others.iter().take(MOST_NAMES) {
+            ui.weak(printable(name));
+        }
+        if others.len() > MOST_NAMES {
+            ui.weak(format!("and {}", counted(others.len() - MOST_NAMES, "more name")));
+        }
+    });
+}
+
+fn splits(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    match state.view().and_then(|view| view.measured()) {
+        Some((splits, _)) => {
+            _ = ui
+                .add(Label::new(RichText::new(format!("{}: {splits}", state.mesh_label()))).wrap())
+        }
+        None if state.session.is_measuring() => {
+            _ = remark(ui, "Measuring split vertices, cache, overdraw and fetch…")
+        }
+        None => offer(ui, actions, Command::MeasureCosts),
+    }
+}

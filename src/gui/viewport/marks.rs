@@ -1,0 +1,69 @@
+//! What points out a whole mesh, the differences of a diff, and the back of a face.
+
+use egui::{Align2, Painter, Rect, Stroke, vec2};
+
+use super::overlay::{outline, tag};
+use super::screen::{Placed, Screen};
+use crate::analysis::diff::Mark;
+use crate::document::Mode;
+use crate::gui::selection::{Focus, Pick, Target};
+use crate::gui::state::State;
+use crate::gui::theme::{Colours, rgb};
+use crate::gui::versions::PICTURED;
+use crate::mesh::{MeshId, TriangleId};
+use crate::render::{Colouring, palette};
+
+/// More differences than this are seen without help.
+const MOST_OUTLINED: usize = 300;
+
+/// The chosen mesh's name, above it.
+pub fn name(painter: &Painter, colours: &Colours, screen: &Screen, state: &State) {
+    let Some(placed) = screen.placed(state.focus()) else { return };
+    let corners = placed.view.census.bounds.corners().map(|corner| placed.project(corner.into()));
+    let Some(corners) = corners.into_iter().collect::<Option<Vec<_>>>() else { return };
+    let place =
+        screen.rect.shrink2(vec2(80.0, 30.0)).clamp(Rect::from_points(&corners).center_top());
+    tag(painter, colours, place, Align2::CENTER_BOTTOM, &state.mesh_label(), colours.accent());
+}
+
+/// Outlines them through whatever is in front, and rings those that are too small to see.
+pub fn differences(painter: &Painter, screen: &Screen) {
+    for (nth, mark) in PICTURED.into_iter().enumerate().filter(|(_, mark)| *mark != Mark::Same) {
+        let focus = Focus { mesh: MeshId::new(nth), ..Focus::default() };
+        let Some(placed) = screen.placed(focus) else { continue };
+        let (count, stroke) =
+            (placed.view.census.kinds.len(), Stroke::new(1.5, rgb(palette::of_mark(mark))));
+        for triangle in (0..count).filter(|_| count <= MOST_OUTLINED).map(TriangleId::new) {
+            let points = Vec::from_iter(placed.corners(triangle).map(|corner| corner.1));
+            outline(painter, &points, stroke);
+            let bounds = Rect::from_points(&points);
+            if !points.is_empty() && bounds.size().max_elem() < 8.0 {
+                painter.circle_stroke(bounds.center(), 9.0, stroke);
+            }
+        }
+    }
+}
+
+/// Why the face under the pointer is red, if it is.
+pub fn about_back_face(screen: &Screen, target: Target) -> Option<String> {
+    let (Pick::Triangle(triangle), style) = (target.pick?, screen.shot.style) else { return None };
+    let placed: Placed = screen.placed(target.focus)?;
+    let mesh = &placed.view.mesh;
+    let material =
+        screen.shot.inspection.material(target.focus.part, mesh, mesh.draw(target.focus.draw));
+    let has_two_sides =
+        style.colouring == Colouring::Surface && material.is_some_and(|own| own.double_sided);
+    if style.mode == Mode::Wireframe || has_two_sides || placed.shows_front(triangle)? {
+        return None;
+    }
+    let [seen, front] = if style.clockwise {
+        ["counter-clockwise", "clockwise"]
+    } else {
+        ["clockwise", "counter-clockwise"]
+    };
+    Some(format!(
+        "Red is the back of a triangle. From here its corners run {seen}, and a front's run {front}, \
+         so a GPU that culls would not draw it. You are looking through an opening, or it is wound \
+         the wrong way."
+    ))
+}
