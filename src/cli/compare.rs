@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::iter::once;
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::args::Compare;
@@ -41,7 +42,8 @@ pub fn run(args: &Compare) -> Result<(), Error> {
         }
         let entries = Entry::ALL.into_iter().filter(|entry| !(args.quick && entry.is_slow()));
         let is_gltf = model.inspection.parts.iter().any(|part| part.remainder.gltf.is_some());
-        Ok((Vec::from_iter(entries.filter_map(measure)), is_gltf))
+        let rows: Vec<Row> = Vec::from_iter(entries).into_par_iter().filter_map(measure).collect();
+        Ok((rows, is_gltf))
     })?;
     let contest = Contest { rows: &rows, cache_size: args.cache_size, name: Entry::name, is_gltf };
     let targets = args.target.as_ref().map_or(Hardware::ALL, std::slice::from_ref);

@@ -130,9 +130,14 @@ impl Diff {
             );
         }
         let order = if is_reordered { "reordered" } else { "in the same order" };
-        match same {
-            0 => "Neither has any triangles.".into(),
-            _ => format!("The same triangles, {order}: all {}.", grouped(same)),
+        match (same, triangles.of(Mark::Collapsed)) {
+            (0, 0) => "Neither has any triangles.".into(),
+            (_, 0) => format!("The same triangles, {order}: all {}.", grouped(same)),
+            (_, collapsed) => format!(
+                "The same triangles, {order}: {}, and {} that rounding may have collapsed.",
+                grouped(same),
+                grouped(collapsed)
+            ),
         }
     }
 
@@ -194,15 +199,15 @@ impl Diff {
             .filter(|&own| self.costs.iter().all(|side| side.measured(own).is_some()))
     }
 
-    /// `+4%`, `−12%`, or nothing.
+    /// `+4%`, `-12%`, or nothing.
     pub fn change_in(&self, metric: Metric) -> String {
         let [first, second] = self.costs.each_ref().map(|side| side.get(metric));
         let (percent, sign) =
             (100.0 * (second / first - 1.0).abs(), if second > first { '+' } else { '-' });
-        if metric.format(first) == metric.format(second) || first == 0.0 {
+        if first == 0.0 || percent < 0.05 {
             String::new()
         } else if percent < 1.0 {
-            format!("{sign}{}%", significant(percent))
+            format!("{sign}{percent:.1}%")
         } else {
             format!("{sign}{percent:.0}%")
         }

@@ -29,7 +29,7 @@ impl Grid {
     pub fn new(soup: &Soup, owners: &[u32], side: f64) -> Self {
         let free = owners.iter().filter(|&&owner| owner == END).count();
         let mut grid =
-            Self { side, heads: vec![END; free.next_power_of_two()], entries: Vec::new() };
+            Self { side, heads: vec![END; (2 * free).next_power_of_two()], entries: Vec::new() };
         let entry = |(triangle, &owner): (usize, &u32)| {
             if owner != END {
                 return Entry { centre: Vec3::ZERO, next: END };
@@ -49,8 +49,9 @@ impl Grid {
     }
 
     fn cell(&self, point: DVec3) -> I64Vec3 {
-        // Round coordinates are common, and would lie on the borders of cells.
-        (point / self.side + 0.37).floor().as_i64vec3()
+        // Round coordinates are common, and would lie on the borders of cells. Truncating is much
+        // quicker than a floor, and only widens the cell at zero.
+        (point * self.side.recip() + 0.37).as_i64vec3()
     }
 
     fn chain_of(&self, cell: I64Vec3) -> usize {
@@ -71,6 +72,20 @@ impl Grid {
                 }
             }
         }
+    }
+
+    /// Brings the starts of the chains around these points into the processor's cache. The loads of
+    /// one pass overlap, where a search would wait for each, and that waiting was most of a diff.
+    pub fn prefetch(&self, points: impl Iterator<Item = DVec3>, reach: f64) {
+        let mut chains = Vec::new();
+        points.for_each(|point| self.around(point, reach, |chain| chains.push(chain)));
+        let mut links = Vec::from_iter(chains.into_iter().map(|chain| self.heads[chain]));
+        for _ in 0..2 {
+            for link in &mut links {
+                *link = self.entries[(*link as usize).min(self.entries.len() - 1)].next;
+            }
+        }
+        std::hint::black_box(links);
     }
 
     /// Its triangles, each with its centre.

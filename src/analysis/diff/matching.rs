@@ -18,6 +18,10 @@ const CELL: f64 = 8.0;
 const MOST_TRIED: usize = 4096;
 /// Of several triangles that fit, those whose attributes are compared to choose one.
 const MOST_RIVALS: usize = 8;
+/// Searches whose memory is fetched together.
+const BATCH: usize = 128;
+/// Triangles that are tried to see whether a round is worth making.
+const SAMPLED: usize = 1000;
 /// Triangles between two looks at whether to stop.
 const STRETCH: usize = 1 << 16;
 
@@ -95,7 +99,12 @@ impl Matcher<'_> {
         let side = CELL * reach.max(self.tolerance.tight).max(f64::from(f32::MIN_POSITIVE));
         let grid = Grid::new(self.soups[1], owners, side);
         let Self { soups, is_alike, progress, .. } = *self;
-        Round { soups, grid, reach, is_alike }.run(of_first, owners, progress)
+        let round = Round { soups, grid, reach, is_alike };
+        // After quantising, next to nothing is this near. The last round finds the rest.
+        if reach < self.tolerance.distance && round.is_futile(of_first) {
+            return Ok(());
+        }
+        round.run(of_first, owners, progress)
     }
 }
 
@@ -108,6 +117,13 @@ struct Round<'a> {
 }
 
 impl Round<'_> {
+    fn is_futile(&self, of_first: &[Option<Match>]) -> bool {
+        let left = (0..of_first.len()).filter(|&own| of_first[own].is_none());
+        let step = left.clone().count() / SAMPLED;
+        let found = |own: &usize| self.best(*own, |_| true).is_some();
+        step > 10 && left.step_by(step).filter(found).count() < SAMPLED / 20
+    }
+
     /// Every triangle names its best match at once. Each match goes to the one that fits it best,
     /// and the others then look again in turn, reversed ones last.
     fn run(
@@ -116,11 +132,14 @@ impl Round<'_> {
         owners: &mut [u32],
         progress: &Progress,
     ) -> Result<(), Cancelled> {
-        let wish = |(triangle, found): (usize, &Option<Match>)| {
-            let is_wanted = found.is_none() && progress.check().is_ok();
-            if is_wanted { self.best(triangle, |_| true) } else { None }
-        };
-        let wishes: Vec<_> = of_first.par_iter().enumerate().with_min_len(1024).map(wish).collect();
+        let mut wishes = vec![None; of_first.len()];
+        wishes.par_chunks_mut(BATCH).enumerate().for_each(|(batch, wishes)| {
+            let all = batch * BATCH..batch * BATCH + wishes.len();
+            let wanted = all.filter(|&own| of_first[own].is_none() && progress.check().is_ok());
+            let centres = wanted.clone().map(|own| centre(self.soups[0].corners(own)));
+            self.grid.prefetch(centres, self.reach);
+            wanted.for_each(|own| wishes[own % BATCH] = self.best(own, |_| true));
+        });
         progress.check()?;
         let wished = || wishes.iter().enumerate().filter_map(|(own, wish)| Some((own, (*wish)?)));
         for (triangle, wish) in wished().filter(|(_, wish)| !wish.is_reversed) {

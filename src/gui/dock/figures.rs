@@ -18,6 +18,8 @@ pub struct Column {
     pub help: &'static str,
     /// The characters of its longest figure.
     pub length: usize,
+    /// It belongs with the column before it, and stays on that one's page.
+    pub is_tied: bool,
 }
 
 pub struct Figures<'a> {
@@ -55,6 +57,10 @@ impl<'a> Figures<'a> {
             taken += own + LEAST_GAP;
             widths.push(own);
         }
+        let breaks = (1..=widths.len()).rev();
+        let is_break = |&count: &usize| columns.get(first + count).is_none_or(|own| !own.is_tied);
+        widths.truncate(breaks.into_iter().find(is_break).unwrap_or(widths.len()));
+        let taken = widths.iter().map(|width| width + LEAST_GAP).sum::<f32>();
         let gap = (LEAST_GAP + (room - taken) / widths.len() as f32).min(MOST_GAP);
         let edges = widths.iter().scan(names_edge, |edge, width| {
             *edge += gap + width;

@@ -105,6 +105,7 @@ fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions)
             _ => metric.label().into(),
         },
         help: metric.help(),
+        is_tied: matches!(metric, Metric::Amd | Metric::Intel),
         length: comparison
             .rows
             .iter()
@@ -118,7 +119,10 @@ fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions)
     figures.headings(ui, &state.scoped("Layout"), None);
     let height = (ui.available_height() / ROW).floor().max(1.0) * ROW;
     ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false).show(ui, |ui| {
-        for entry in Entry::ALL {
+        let mut entries = Entry::ALL;
+        // What is there only for contrast goes last.
+        entries.sort_by_key(|own| !matches!(own, Entry::Ours { unindexed: false, .. }));
+        for entry in entries {
             let measures = comparison.get(entry);
             let colour = match measures {
                 None => colours.weak,

@@ -15,6 +15,8 @@ use crate::words::{counted, printable};
 
 /// Room for the box that hides a mesh.
 const TICK: f32 = 20.0;
+/// The widest name is among this many of the longest.
+const MEASURED_NAMES: usize = 20;
 
 #[derive(Default)]
 pub struct MeshesTab {
@@ -55,10 +57,14 @@ impl MeshesTab {
                 column.map_or_else(by_name, |column| a.figures.order(&b.figures, column))
             });
         }
-        let longest = rows.iter().map(|row| &row.label).max_by_key(|label| label.len());
+        let mut labels = Vec::from_iter(rows.iter().map(|row| &row.label));
+        labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
         let font = TextStyle::Body.resolve(ui.style());
-        let width = longest.map_or(0.0, |label| text_width(ui, &printable(label), font));
-        self.names_width = (1.1 * width + TICK + 8.0).max(130.0);
+        let widths = labels
+            .iter()
+            .take(MEASURED_NAMES)
+            .map(|own| text_width(ui, &printable(own), font.clone()));
+        self.names_width = widths.fold(100.0, f32::max) + TICK + 8.0;
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -79,6 +85,9 @@ impl MeshesTab {
             label: column.label().into(),
             help: column.help(),
             length: table.whole.text(column).len().max(4),
+            is_tied: [Column::Uv.through(Column::Duplicate), Column::Amd.through(Column::Intel)]
+                .concat()
+                .contains(&column),
         };
         let headings = Vec::from_iter(columns.iter().map(heading));
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -291,9 +291,10 @@ fn hints(ui: &Ui, rect: Rect, state: &State) {
 fn absent_meshes(state: &State) -> Option<String> {
     let hidden = state.visibility.hidden_count();
     if state.visibility.is_isolating {
-        Some(format!("Only {}. I shows the others again.", state.mesh_label()))
+        Some(format!("Only {}. Press I to show the others.", state.mesh_label()))
     } else {
-        (hidden > 0).then(|| format!("Hidden: {}. Shift+H shows all.", counted(hidden, "mesh")))
+        (hidden > 0)
+            .then(|| format!("Hidden: {}. Press Shift+H to show all.", counted(hidden, "mesh")))
     }
 }
 
