@@ -124,6 +124,14 @@ mod tests {
     }
 
     #[test]
+    fn a_distance_keeps_two_digits() {
+        assert_eq!(
+            [0.000_264, 1234.0, 0.0, 3.12e-8].map(significant),
+            ["0.00026", "1200", "0", "3.1e-8"]
+        );
+    }
+
+    #[test]
     fn escape_sequences_stay_text() {
         assert_eq!(printable("é\u{1b}[2J\n"), "é\\u{1b}[2J\\n");
     }

@@ -59,7 +59,7 @@ fn every_layout_comes_back_from_every_format() {
     let mut rng = Rng::with_seed(1);
     for &kind in ShapeKind::ALL.iter().cycle().take(2 * ShapeKind::ALL.len()) {
         let built = random_shape(&mut rng, kind).build(None).unwrap();
-        let layout = Layout::ALL[rng.usize(..6)];
+        let layout = Layout::ALL[rng.usize(..Layout::ALL.len())];
         let options = LayoutOptions {
             unindexed: layout != Layout::StripRestart && rng.u8(..4) == 0,
             ..LayoutOptions::new(layout)

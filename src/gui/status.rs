@@ -1,8 +1,9 @@
-//! The status bar: what is under the pointer, progress, and the last message.
+//! The status bar: what is under the pointer or selected, progress, and the last message.
 
 use egui::{Align, Label, Layout, RichText, Ui};
 
 use super::command::Command;
+use super::dock::Tab;
 use super::state::{Actions, State};
 use super::widgets::{at_right, tool};
 
@@ -16,7 +17,9 @@ pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Ac
             ui.set_max_width(ui.available_width() * 0.45);
             ui.add(Label::new(&state.message).truncate());
         });
-        let hover = state.hover.and_then(|hover| {
+        // The ribbon has its own sentence on the selection.
+        let selected = Some(state.target()).filter(|_| state.shown_tab() != Some(Tab::Ribbon));
+        let hover = state.hover.or(selected).and_then(|hover| {
             let text = hover.describe(state.view_of(hover.focus)?)?;
             Some(if state.has_meshes() {
                 format!("{}: {text}", state.label_of(hover.focus))

@@ -50,21 +50,6 @@ pub fn overdraw_order(cached: Vec<[u32; 3]>, positions: &[Vec3]) -> Vec<[u32; 3]
     placed
 }
 
-fn optimize_for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
-    let mut ordered = vec![0; indices.len()];
-    // SAFETY: both slices hold `indices.len()` values, a multiple of 3, and `reordered` passes only
-    // indices in range.
-    unsafe {
-        meshopt::ffi::meshopt_optimizeVertexCacheStrip(
-            ordered.as_mut_ptr(),
-            indices.as_ptr(),
-            indices.len(),
-            vertex_count,
-        )
-    };
-    ordered
-}
-
 /// The shortest of its strips in source order and after each optimiser; None if an index is out of
 /// range.
 pub fn best_strip(triangles: &[[u32; 3]], vertex_count: usize, join: Join) -> Option<Vec<u32>> {
@@ -73,7 +58,9 @@ pub fn best_strip(triangles: &[[u32; 3]], vertex_count: usize, join: Join) -> Op
     }
     let restart = if join == Join::Restart { CUT } else { 0 };
     let orders: [Optimiser; 3] =
-        [optimize_for_strips, meshopt::optimize_vertex_cache, |indices, _| indices.to_vec()];
+        [meshopt::optimize_vertex_cache_strip, meshopt::optimize_vertex_cache, |indices, _| {
+            indices.to_vec()
+        }];
     let strip = |optimise| {
         meshopt::stripify(
             reordered(triangles, vertex_count, optimise).as_flattened(),

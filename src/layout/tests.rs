@@ -1,4 +1,5 @@
-use super::compare::{Depth, Entry, Measures, Metric};
+use super::compare::{Depth, Entry, Measures, Metric, Row};
+use super::verdict::{Contest, Hardware};
 use super::*;
 use crate::analysis::{Severity, cache, diagnose};
 use crate::mesh::Vertices;
@@ -44,7 +45,10 @@ fn every_layout_is_lossless_on_random_and_broken_meshes() {
         for options in every_option() {
             let options = LayoutOptions { max_strip: rng.bool().then(|| rng.u32(3..9)), ..options };
             let result = lay_out(&mesh, &Hints::default(), options).unwrap();
-            assert_eq!(drawn(&result), drawn(&mesh), "{options:?} of {mesh:?}");
+            let sources = result.vertices.origins.as_ref().map_or(&[][..], |own| &own.numbers);
+            let source = |vertex: u32| sources.get(vertex as usize).copied().unwrap_or(vertex);
+            let triangles = drawn(&result).into_iter().map(|corners| corners.map(source));
+            assert_eq!(oriented(triangles), drawn(&mesh), "{options:?} of {mesh:?}");
             let longest =
                 result.draws.iter().map(|draw| result.stream(draw).slots.len() as u32).max();
             assert!(
@@ -226,4 +230,64 @@ fn cache_strips_reuse_vertices_on_a_band_of_any_width() {
         let acmr = measured(&mesh, 16).get(Metric::Acmr);
         assert!(acmr < 0.9, "{layers} layers: {acmr}");
     }
+}
+
+/// A torus whose triangles and vertices come in no order.
+fn scrambled(rings: u32, sides: u32) -> Mesh {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let (vertices, mut triangles) = torus(&mut rng, rings, sides);
+    rng.shuffle(&mut triangles);
+    let order = first_use_order(triangles.as_flattened_mut().iter_mut(), vertices.len());
+    list_mesh(vertices.gather(&order), &triangles)
+}
+
+#[test]
+fn cache_strips_stay_within_a_tenth_of_a_cached_list_on_each_gpu() {
+    let strip = LayoutOptions { effort: Effort::Cache, ..LayoutOptions::new(Layout::StripRestart) };
+    let meshes =
+        [scrambled(60, 40), shape("icosphere:divisions=12"), shape("sphere:slices=40,layers=40")];
+    let pairs = meshes.map(|mesh| {
+        [strip, LayoutOptions::new(Layout::ListCached)]
+            .map(|options| measured(&lay_out(&mesh, &Hints::default(), options).unwrap(), 16))
+    });
+    for gpu in Metric::BY_GPU {
+        let ratios = pairs.each_ref().map(|[strip, list]| strip.get(gpu) / list.get(gpu));
+        assert!(ratios.iter().product::<f64>().cbrt() <= 1.1, "{gpu}: {ratios:?}");
+    }
+}
+
+#[test]
+fn the_optimised_list_gains_in_overdraw_and_fetch_whole_or_split() {
+    let mesh = scrambled(300, 230);
+    let cached = lay_out(&mesh, &Hints::default(), LayoutOptions::new(Layout::ListCached)).unwrap();
+    let cached = measured(&cached, 16);
+    for split in [false, true] {
+        let options = LayoutOptions { split, ..LayoutOptions::new(Layout::ListOptimised) };
+        let result = lay_out(&mesh, &Hints::default(), options).unwrap();
+        assert_eq!(drawn_by_position(&result), drawn_by_position(&mesh));
+        assert_eq!(result.draws.len(), 1 + usize::from(split));
+        let share = |metric| measured(&result, 16).get(metric) / cached.get(metric);
+        let shares = [Metric::Acmr, Metric::Overdraw, Metric::Fetch].map(share);
+        assert!(shares[0] < 1.08 && shares[1] < 1.0 && shares[2] < 0.6, "{shares:?}");
+    }
+}
+
+#[test]
+fn the_verdict_follows_the_hardware() {
+    let best = |mesh: &Mesh, hardware| {
+        let subject = Subject { mesh, census: &Census::new(mesh), hints: &Hints::default() };
+        let row = |entry| {
+            let built = subject.build(entry, &Default::default(), &Progress::default()).unwrap();
+            Row { entry, measures: measured(&built, 16) }
+        };
+        let rows = &Entry::ALL.map(row);
+        let contest = Contest { rows, cache_size: 16, name: Entry::name, is_gltf: false };
+        contest.verdict(hardware).unwrap().best.name()
+    };
+    let mesh = scrambled(30, 20);
+    assert_eq!(best(&mesh, Hardware::Gpu), "list-optimised");
+    assert!(["list-cached", "strip-restart (cache)"].contains(&&*best(&mesh, Hardware::Fifo)));
+    assert!(best(&mesh, Hardware::Memory).ends_with("(smallest)"));
+    let optimised = lay_out(&mesh, &Hints::default(), LayoutOptions::new(Layout::ListOptimised));
+    assert_eq!(best(&optimised.unwrap(), Hardware::Gpu), "native");
 }

@@ -6,7 +6,7 @@ use crate::named::named_enum;
 use crate::words::grouped;
 
 /// Models cannot tell apart two layouts that differ by less.
-const AS_GOOD: f64 = 1.02;
+const AS_GOOD: f64 = 1.03;
 /// A strip has to transform this much less to make up for an order that ignores overdraw and fetch.
 const CLEARLY_LEANER: f64 = 0.9;
 
@@ -89,8 +89,14 @@ impl Contest<'_> {
     fn for_gpu<'a>(&'a self, built: &'a Row) -> Option<(&'a Row, String)> {
         let optimised = self.row(Layout::ListOptimised)?;
         let is_as_good = |row: &&Row| {
-            let mut metrics = Metric::BY_GPU.iter().chain(&[Metric::Overdraw, Metric::Fetch]);
-            metrics.all(|&own| row.measures.get(own) <= AS_GOOD * optimised.measures.get(own))
+            let costs = |row: &Row| {
+                [
+                    mean_acmr(row),
+                    row.measures.get(Metric::Overdraw),
+                    row.measures.get(Metric::Fetch),
+                ]
+            };
+            costs(row).into_iter().zip(costs(optimised)).all(|(own, best)| own <= AS_GOOD * best)
         };
         let plainer = [Some(built), self.row(Layout::ListCached)].into_iter().flatten();
         let list = plainer.into_iter().find(is_as_good).unwrap_or(optimised);
@@ -106,7 +112,7 @@ impl Contest<'_> {
         let mut reason =
             format!("It transforms {} vertices a triangle on NVIDIA, AMD and Intel", figures(best));
         reason += &if best.entry == built.entry {
-            ", and an optimised list would gain nothing.".into()
+            ", and an optimised list would gain next to nothing.".into()
         } else {
             format!(", against {} as built.", figures(built))
         };

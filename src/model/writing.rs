@@ -112,6 +112,9 @@ impl Model {
     ) -> Result<Export, Error> {
         let whole = self.inspection.check_whole(part, Export::holds_textures(format));
         whole.map_err(|error| error.within("nothing is written"))?;
+        if part.zip(mesh).is_some_and(|(part, mesh)| self.inspection.mesh(part, mesh).is_none()) {
+            return Err(Error::invalid("the source no longer has that mesh"));
+        }
         let wants_strips =
             self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
         Ok(Export::plan(

@@ -6,6 +6,7 @@ mod batches;
 pub mod camera;
 mod faces;
 mod geometry;
+mod ground;
 pub mod headless;
 mod images;
 mod lines;
@@ -22,10 +23,10 @@ use std::time::{Duration, Instant};
 
 use faces::{FacePass, Faces};
 use geometry::Geometry;
-use glam::{DMat4, DVec3};
-use lines::{Line, LinePass, Lines, Stroke};
+use glam::DMat4;
+use lines::{LinePass, Lines, Stroke};
 use pace::Pace;
-use palette::{AXES, Palette};
+use palette::Palette;
 use target::Target;
 use three_d::context::{self as gl, HasContext};
 use three_d::{Context, DepthTest, Viewport};
@@ -215,7 +216,7 @@ impl Renderer {
             check_memory(context)?;
         }
         if style.grid && !items.is_empty() {
-            let (grid, world_from_grid) = grid(context, bounds, palette);
+            let (grid, world_from_grid) = ground::grid(context, bounds, palette);
             self.lines.draw(frame, &grid, world_from_grid, Stroke::behind(1.0, [255; 3], 1.0));
         }
         let geometries =
@@ -375,39 +376,6 @@ fn items(shot: &Shot) -> Vec<Item<'_>> {
         }
     }
     items
-}
-
-/// Lines a round number apart under the scene, fading outward, with the x and z axes in their
-/// colours.
-fn grid(context: &Context, bounds: Bounds, palette: &Palette) -> (Lines, DMat4) {
-    const REACH: i32 = 12;
-    let wanted = Some(bounds.diagonal() / 9.0).filter(|&step| step > 0.0).unwrap_or(1.0);
-    let decade = 10f64.powf(wanted.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|times| times * decade)
-        .rfind(|&step| step <= wanted * 1.5)
-        .unwrap_or(decade);
-    let middle = (bounds.centre().as_dvec3() / step).round();
-    let mut lines = Vec::new();
-    for (across, along) in (-REACH..=REACH)
-        .flat_map(|across| (-REACH..REACH).map(move |along| (across as f32, along as f32)))
-    {
-        let fade = (1.0 - across.hypot(along + 0.5) / REACH as f32).max(0.0);
-        for (axis, turn) in [(0, [1, 2, 0]), (2, [0, 2, 1])] {
-            let is_axis = middle[2 - axis] + f64::from(across) == 0.0;
-            let ([r, g, b], strength) =
-                if is_axis { (AXES[axis], 230.0) } else { (palette.grid, 110.0) };
-            let ends = [along, along + 1.0]
-                .map(|along| glam::Vec3::from(turn.map(|i| [across, along, 0.0][i])));
-            lines.push(Line { triangle: 0, ends, colour: [r, g, b, (strength * fade) as u8] });
-        }
-    }
-    let floor = DVec3::new(middle.x * step, bounds.min.y.into(), middle.z * step);
-    (
-        Lines::new(context, lines),
-        DMat4::from_translation(floor) * DMat4::from_scale(DVec3::splat(step)),
-    )
 }
 
 fn matrix(matrix: DMat4) -> three_d::Mat4 {

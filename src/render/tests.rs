@@ -213,3 +213,28 @@ fn pictures_show_what_the_buffers_draw() {
     };
     headless::with_context(check).unwrap();
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn marks_leave_a_dense_model_in_sight_and_a_highlight_and_seams_show() {
+    let check = |gl| {
+        let renderer = &mut Renderer::new(gl).unwrap();
+        let solid = Style { mode: Mode::Solid, grid: false, ..Style::default() };
+        let is_orange = |[r, _, b]: [i32; 3]| r > b + 80;
+        assert!(share(&picture(renderer, "sphere:slices=4,layers=4", solid), is_orange) > 0.002);
+        let mut dense = Model::open("icosphere:divisions=30").unwrap();
+        let mut options = crate::LayoutOptions::new(crate::Layout::Strip);
+        options.effort = crate::Effort::Cache;
+        dense.lay_out(options).unwrap();
+        let inspection = Arc::new(dense.inspection);
+        renderer.draw(&Shot { inspection, ..shot("icosphere", solid) }).unwrap();
+        assert!(share(&renderer.pixels(), is_orange) < 0.02);
+
+        let is_blue = |[r, _, b]: [i32; 3]| b > r + 50;
+        assert_eq!(share(&picture(renderer, "cube", solid), is_blue), 0.0);
+        assert!(share(&picture(renderer, "cube", Style { seams: true, ..solid }), is_blue) > 0.005);
+        renderer.draw(&Shot { marked: Some(Default::default()), ..shot("cube", solid) }).unwrap();
+        assert!(share(&renderer.pixels(), is_blue) > 0.1);
+    };
+    headless::with_context(check).unwrap();
+}

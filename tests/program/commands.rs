@@ -109,7 +109,8 @@ fn compare_has_the_same_figures_as_a_built_layout() {
         .unwrap();
     let built = run(".", "inspect torus --layout strip-restart --effort cache --json").json();
     assert_eq!(row["indices"], built["totals"]["indices"]);
-    assert!(rows["verdict"].as_str().unwrap().starts_with("Smallest: "));
+    assert!(rows["verdict"].as_str().unwrap().starts_with("For a current GPU: "));
+    assert_eq!(rows["best"].as_object().unwrap().len(), 3);
     assert!(
         run(".", "compare torus --csv --quick").ok().out.starts_with("layout,total_bytes,indices,")
     );

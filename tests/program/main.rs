@@ -1,5 +1,6 @@
 //! The built program, from outside.
 
+mod assets;
 mod code;
 mod commands;
 mod compilers;
@@ -21,10 +22,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const LAYOUTS: [&str; 8] = [
+const LAYOUTS: [&str; 9] = [
     "native",
     "list",
     "list-cached",
+    "list-optimised",
     "strip",
     "strip-restart",
     "strips",

@@ -5,7 +5,6 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::gltf::worm;
 use crate::{LAYOUTS, Outcome, folder, meshes, run};
 
 fn outside(folder: impl AsRef<Path>, program: &str, arguments: &[&str]) -> Outcome {
@@ -20,7 +19,7 @@ fn script(name: &str) -> String {
 #[ignore = "needs Node.js with the Khronos gltf-validator package on NODE_PATH"]
 fn the_khronos_validator_finds_no_error() {
     let here = folder();
-    worm::write(&here);
+    crate::assets::write_plain(here.path());
     let shapes = [
         "cylinder:slices=5",
         "pyramid",
@@ -39,6 +38,9 @@ fn the_khronos_validator_finds_no_error() {
         "in/worm.gltf --up z --handedness left",
         "in/worm.gltf --without WEIGHTS_0,uvs,normals",
         "in/worm.gltf --layout strips --max-strip 4 --index-type u8",
+        "in/worm.gltf --mesh Body",
+        "in/changed.gltf --mesh Body --layout strip-restart",
+        "in/changed.gltf --mesh Stone --up z",
     ];
     let mut arguments = vec![script("validate.js"), "in/worm.gltf".into()];
     for (nth, source) in laid_out.chain(edges.map(String::from)).enumerate() {

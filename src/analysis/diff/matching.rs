@@ -13,8 +13,8 @@ use crate::progress::{Cancelled, Progress};
 
 /// A cell's side in tolerances. A search then meets two cells on average.
 const CELL: f64 = 8.0;
-/// In one cell. Only a tolerance far above the size of the triangles leads to more, and then some
-/// that are the same count as different.
+/// In one cell. Only a stack of copies, or a tolerance far above the size of the triangles, has
+/// more. Then some that are the same may count as different, but none the other way.
 const MOST_TRIED: usize = 4096;
 /// Of several triangles that fit, those whose attributes are compared to choose one.
 const MOST_RIVALS: usize = 8;

@@ -11,6 +11,7 @@ mod soup;
 #[cfg(test)]
 mod tests;
 mod tolerance;
+mod values;
 
 use std::sync::Arc;
 

@@ -177,12 +177,13 @@ fn mended(mesh: &Mesh) -> (Vec<Code>, Mesh) {
     (errors.iter().map(|error| error.code).collect(), applied(mesh, &edits))
 }
 
-/// Runs `make` on random surfaces, and requires 95% of the cases, and 90% of each kind, to be named
+/// Runs `make` on random surfaces, and requires `percent` of the cases, and 90% of each kind, to be named
 /// and repaired exactly. Not all can be: one or two backward triangles look the same as a fault in
 /// the model.
 fn mostly_exact(
     seed: u64,
     rounds: usize,
+    percent: usize,
     make: impl Fn(&Sound, &mut Rng, usize) -> (Vec<Code>, Mesh),
 ) {
     let mut rng = Rng::with_seed(seed);
@@ -209,7 +210,7 @@ fn mostly_exact(
     println!("{} of {tried} exact", tried - missed);
     tallies.retain(|_, (tried, misses)| 10 * misses.len() > *tried);
     assert!(
-        2 * tried > rounds && 100 * (tried - missed) >= 95 * tried && tallies.is_empty(),
+        2 * tried > rounds && 100 * (tried - missed) >= percent * tried && tallies.is_empty(),
         "{tallies:?}"
     );
 }
@@ -227,7 +228,7 @@ const OF_TRIANGLES: [Code; 6] = [
 #[test]
 fn one_fault_is_named_and_repaired() {
     let all = [&OF_BYTES[..], &OF_TRIANGLES].concat();
-    mostly_exact(1, 900, |sound, rng, round| {
+    mostly_exact(1, 900, 95, |sound, rng, round| {
         (vec![all[round % 9]], sound.built_with(rng, all[round % 9]))
     });
 }
@@ -241,7 +242,7 @@ fn two_faults_at_once_are_repaired_deepest_first() {
         Code::WindingFlip,
         Code::InsideOut,
     ];
-    mostly_exact(2, 1200, |sound, rng, round| {
+    mostly_exact(2, 1200, 95, |sound, rng, round| {
         let (outer, inner) = (OF_BYTES[round % 3], inner[round % 5]);
         let mesh = misread(sound.built_with(rng, inner), rng, outer);
         // A cut must be known as one before the indices between the cuts can be shifted.
@@ -258,7 +259,8 @@ fn two_faults_at_once_are_repaired_deepest_first() {
 
 #[test]
 fn a_missing_stitch_and_a_wrong_parity_in_one_strip_are_both_repaired() {
-    mostly_exact(3, 300, |sound, rng, _| {
+    // Each of the two mistakes has its own chance to be missed.
+    mostly_exact(3, 300, 90, |sound, rng, _| {
         let joins = (sound.strips.len() - 1).max(1);
         let (lost, odd) = (rng.usize(..joins), rng.usize(..joins));
         let repeats = |nth: usize, right: usize| {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, pos2, vec2};
 
 use crate::gui::theme::{Colours, GAP, MONO, ROW};
+use crate::gui::widgets::explained;
 
 const HEADING: egui::FontId = egui::FontId::proportional(12.0);
 const LEAST_GAP: f32 = 11.0;
@@ -31,9 +32,9 @@ pub struct Figures<'a> {
 }
 
 /// Which column the rows are sorted by; None is their names.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Sorting {
-    pub column: Option<usize>,
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct Sorting<C> {
+    pub column: Option<C>,
     pub is_falling: bool,
 }
 
@@ -79,7 +80,7 @@ impl<'a> Figures<'a> {
         &self,
         ui: &mut Ui,
         names: &str,
-        sorting: Option<Sorting>,
+        sorting: Option<Sorting<usize>>,
     ) -> Option<Option<usize>> {
         let colours = Colours::of(ui);
         let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
@@ -116,7 +117,7 @@ impl<'a> Figures<'a> {
                     egui::Stroke::NONE,
                 ));
             }
-            if crate::gui::widgets::explained(response, help).clicked() {
+            if explained(response, help).clicked() {
                 clicked = Some(column);
             }
         }

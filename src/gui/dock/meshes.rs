@@ -21,11 +21,11 @@ const MEASURED_NAMES: usize = 20;
 #[derive(Default)]
 pub struct MeshesTab {
     search: String,
-    /// None keeps the file's order. A column of None is the names.
-    sorting: Option<(Option<Column>, bool)>,
+    /// None keeps the file's order.
+    sorting: Option<Sorting<Column>>,
     /// Places in the table's rows, as they are listed, and what that was made for.
     listed: Vec<usize>,
-    listed_for: (Weak<MeshTable>, String, Option<(Option<Column>, bool)>),
+    listed_for: (Weak<MeshTable>, String, Option<Sorting<Column>>),
     names_width: f32,
     /// The selection that was last scrolled to.
     revision: u64,
@@ -50,7 +50,7 @@ impl MeshesTab {
         self.listed_for = (Arc::downgrade(table), self.search.clone(), self.sorting);
         let rows = &table.rows;
         self.listed = (0..rows.len()).filter(|&row| rows[row].matches(&self.search)).collect();
-        if let Some((column, is_falling)) = self.sorting {
+        if let Some(Sorting { column, is_falling }) = self.sorting {
             self.listed.sort_by(|&a, &b| {
                 let [a, b] = if is_falling { [&rows[b], &rows[a]] } else { [&rows[a], &rows[b]] };
                 let by_name = || a.label.to_lowercase().cmp(&b.label.to_lowercase());
@@ -93,15 +93,19 @@ impl MeshesTab {
         ui.spacing_mut().item_spacing.y = 0.0;
         let figures = Figures::new(ui, self.names_width, &headings);
         let place = |column: Column| columns.iter().position(|&own| own == column);
-        let sorting = self
-            .sorting
-            .map(|(column, is_falling)| Sorting { column: column.and_then(place), is_falling });
+        let sorting = self.sorting.map(|Sorting { column, is_falling }| Sorting {
+            column: column.and_then(place),
+            is_falling,
+        });
         if let Some(clicked) = figures.headings(ui, "Mesh", sorting) {
             // The largest figure or the first name leads, then the other way, then the file's order.
             let (column, at_first) = (clicked.map(|own| columns[own]), clicked.is_some());
-            self.sorting = match self.sorting.filter(|own| own.0 == column) {
-                None => Some((column, at_first)),
-                Some((_, is_falling)) => (is_falling == at_first).then_some((column, !at_first)),
+            let was_falling =
+                self.sorting.filter(|own| own.column == column).map(|own| own.is_falling);
+            self.sorting = match was_falling {
+                None => Some(Sorting { column, is_falling: at_first }),
+                Some(was) if was == at_first => Some(Sorting { column, is_falling: !at_first }),
+                Some(_) => None,
             };
         }
         let colours = Colours::of(ui);

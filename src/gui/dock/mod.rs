@@ -87,6 +87,7 @@ impl Dock {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         let frame = Colours::of(ui).frame(Colours::of(ui).panel, 5);
         let chosen = state.shown_tab();
+        self.ribbon.play(ui, state, actions);
         let is_enlarged = state.enlarged == Some(Pane::Dock);
         // The ribbon has a height of its own, which leaves the viewport the most.
         let is_low =

@@ -38,7 +38,6 @@ impl Ribbon {
     /// It fills `room`, if it is given a height.
     pub fn show(&mut self, ui: &mut Ui, room: Option<f32>, state: &State, actions: &mut Actions) {
         ui.horizontal(|ui| self.controls(ui, state, actions));
-        self.play(ui, state, actions);
         let own = if ui.ctx().content_rect().height() < 740.0 { HEIGHT - 16.0 } else { HEIGHT };
         let spare = |room: f32| room - ROW - SENTENCE_HEIGHT - 2.0 * GAP;
         let height = room.map_or(own, |room| spare(room).min(2.0 * HEIGHT));
@@ -114,7 +113,7 @@ impl Ribbon {
         });
     }
 
-    fn play(&mut self, ui: &Ui, state: &State, actions: &mut Actions) {
+    pub fn play(&mut self, ui: &Ui, state: &State, actions: &mut Actions) {
         let Some(triangle) = state.triangle().filter(|_| state.stepping == Stepping::Playing)
         else {
             self.stepped_at = None;

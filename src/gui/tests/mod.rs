@@ -1,6 +1,7 @@
 //! The window, driven by its labels and keys. There is no OpenGL here, so the picture is tested in
 //! `tests/program`.
 
+mod assets;
 mod code;
 
 use std::path::Path;
@@ -263,7 +264,7 @@ fn choosing_an_api_applies_its_restart_rule() {
 fn the_smallest_layout_is_chosen_and_exported() {
     let mut window = Window::open("terrain");
     let folder = tempfile::tempdir().unwrap();
-    for label in ["Layouts", "Use the smallest"] {
+    for label in ["Layouts", "Hardware", "A console short of memory", "Use the best"] {
         window.click(label);
     }
     assert!(window.totals().indices < 600);

@@ -1,5 +1,6 @@
 //! The 3D view: a rendered picture, with the selection and labels painted over it.
 
+mod hints;
 mod labels;
 mod marks;
 mod overlay;
@@ -7,8 +8,6 @@ mod picking;
 mod screen;
 mod toolbar;
 mod uv;
-
-use std::collections::BTreeSet;
 
 use egui::{Align2, PointerButton, Rect, Response, Sense, Ui, vec2};
 use glam::{DQuat, DVec2};
@@ -19,12 +18,8 @@ use super::command::Command;
 use super::selection::{Focus, Target};
 use super::state::{Action, Actions, Look, State, Stepping};
 use super::theme::Colours;
-use super::versions::PICTURED;
 use crate::document::Mode;
-use crate::named::Named;
-use crate::render::palette::{self, MISSES, Rgb, SeamKind, ramp};
 use crate::render::{Colouring, Shot, Style};
-use crate::words::{counted, grouped};
 
 const DEGREES_A_POINT: f64 = 0.4;
 
@@ -105,7 +100,7 @@ impl Viewport {
             marks::name(&painter, colours, &screen, state);
         }
         overlay::axes(&painter, &screen);
-        hints(ui, rect, state);
+        hints::show(ui, rect, state);
 
         match &state.preview.after {
             Some(after) => self.after.show(
@@ -228,96 +223,4 @@ fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
         }
     }
     look
-}
-
-/// Says why the picture is empty or partial.
-fn hints(ui: &Ui, rect: Rect, state: &State) {
-    let (colours, inspection) = (Colours::of(ui), &state.session.inspection);
-    let placed = || inspection.visible().filter(|(.., view)| view.mesh.vertices.has_positions());
-    if inspection.visible().next().is_none() {
-        notice(
-            ui,
-            rect,
-            if state.refusal().is_some() {
-                "The code gives no mesh yet. The Code tab says why."
-            } else {
-                "No mesh is visible. The outline lists the parts."
-            },
-            colours.backdrop(),
-        );
-    } else if placed().next().is_none() {
-        notice(
-            ui,
-            rect,
-            "These indices came without positions, so there is nothing to draw here. The tables, \
-             the ribbon and the findings work on the indices alone.",
-            colours.backdrop(),
-        );
-    } else if let Some(step) = state.step() {
-        let text = format!("Drawn up to triangle {}. Esc shows all.", grouped(step.last));
-        overlay::tag(
-            ui.painter(),
-            colours,
-            rect.right_top() + vec2(-10.0, 10.0),
-            Align2::RIGHT_TOP,
-            &text,
-            colours.text,
-        );
-    }
-    if state.diff_picture().is_some() {
-        let steps = PICTURED.map(|mark| (palette::of_mark(mark), mark.label()));
-        return overlay::key(ui.painter(), colours, rect, "Triangles", &steps);
-    }
-    let corner = rect.left_top() + vec2(10.0, 10.0);
-    if let Some(text) = absent_meshes(state).filter(|_| state.preview.finding().is_none()) {
-        overlay::tag(ui.painter(), colours, corner, Align2::LEFT_TOP, &text, colours.text);
-    }
-    if state.look.style.is_mismatched() {
-        let text = "The front face and the view's handedness disagree, so fronts count as backs.";
-        overlay::tag(
-            ui.painter(),
-            colours,
-            rect.left_bottom() + vec2(10.0, -10.0),
-            Align2::LEFT_BOTTOM,
-            text,
-            ui.visuals().warn_fg_color,
-        );
-    } else {
-        let (title, steps) = key_of(state);
-        overlay::key(ui.painter(), colours, rect, title, &steps);
-    }
-}
-
-fn absent_meshes(state: &State) -> Option<String> {
-    let hidden = state.visibility.hidden_count();
-    if state.visibility.is_isolating {
-        Some(format!("Only {}. Press I to show the others.", state.mesh_label()))
-    } else {
-        (hidden > 0)
-            .then(|| format!("Hidden: {}. Press Shift+H to show all.", counted(hidden, "mesh")))
-    }
-}
-
-/// What the picture's colours stand for, where they are a scale.
-fn key_of(state: &State) -> (&'static str, Vec<(Rgb, &'static str)>) {
-    /// In each mesh, enough to meet every kind that is not rare.
-    const SAMPLED_SEAMS: usize = 4000;
-    if state.look.style.seams && state.session.has_seams() {
-        let shown = state.shown.inspection.visible().filter(|(.., view)| view.has_found_seams());
-        let seams = shown.flat_map(|(.., view)| {
-            view.seams().iter().step_by(view.seams().len().div_ceil(SAMPLED_SEAMS).max(1))
-        });
-        let kinds = BTreeSet::from_iter(seams.map(|seam| SeamKind::of(seam.causes)));
-        let title = if kinds.is_empty() { "No edge is a seam" } else { "Split by" };
-        return (title, kinds.into_iter().map(|kind| (kind.colour(), kind.label())).collect());
-    }
-    match state.look.style.colouring {
-        Colouring::CacheMiss => {
-            ("Vertices transformed", MISSES.into_iter().zip(["0", "1", "2", "3"]).collect())
-        }
-        Colouring::Order => {
-            ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")])
-        }
-        _ => ("", Vec::new()),
-    }
 }

@@ -1,0 +1,106 @@
+//! Words over the picture: why it is empty or partial, and what its colours mean.
+
+use std::collections::BTreeSet;
+
+use egui::{Align2, Rect, Ui, vec2};
+
+use super::overlay;
+use crate::gui::canvas::notice;
+use crate::gui::state::State;
+use crate::gui::theme::Colours;
+use crate::gui::versions::PICTURED;
+use crate::named::Named;
+use crate::render::Colouring;
+use crate::render::palette::{self, MISSES, Rgb, SeamKind, ramp};
+use crate::words::{counted, grouped};
+
+pub fn show(ui: &Ui, rect: Rect, state: &State) {
+    let (colours, inspection) = (Colours::of(ui), &state.session.inspection);
+    let placed = || inspection.visible().filter(|(.., view)| view.mesh.vertices.has_positions());
+    if inspection.visible().next().is_none() {
+        notice(
+            ui,
+            rect,
+            if state.refusal().is_some() {
+                "The code gives no mesh yet. The Code tab says why."
+            } else {
+                "No mesh is visible. The outline lists the parts."
+            },
+            colours.backdrop(),
+        );
+    } else if placed().next().is_none() {
+        notice(
+            ui,
+            rect,
+            "These indices came without positions, so there is nothing to draw here. The tables, \
+             the ribbon and the findings work on the indices alone.",
+            colours.backdrop(),
+        );
+    } else if let Some(step) = state.step() {
+        let text = format!("Drawn up to triangle {}. Esc shows all.", grouped(step.last));
+        overlay::tag(
+            ui.painter(),
+            colours,
+            rect.right_top() + vec2(-10.0, 10.0),
+            Align2::RIGHT_TOP,
+            &text,
+            colours.text,
+        );
+    }
+    if state.diff_picture().is_some() {
+        let steps = PICTURED.map(|mark| (palette::of_mark(mark), mark.label()));
+        return overlay::key(ui.painter(), colours, rect, "Triangles", &steps);
+    }
+    let corner = rect.left_top() + vec2(10.0, 10.0);
+    if let Some(text) = absent_meshes(state).filter(|_| state.preview.finding().is_none()) {
+        overlay::tag(ui.painter(), colours, corner, Align2::LEFT_TOP, &text, colours.text);
+    }
+    if state.look.style.is_mismatched() {
+        let text = "The front face and the view's handedness disagree, so fronts count as backs.";
+        overlay::tag(
+            ui.painter(),
+            colours,
+            rect.left_bottom() + vec2(10.0, -10.0),
+            Align2::LEFT_BOTTOM,
+            text,
+            ui.visuals().warn_fg_color,
+        );
+    } else {
+        let (title, steps) = key_of(state);
+        overlay::key(ui.painter(), colours, rect, title, &steps);
+    }
+}
+
+fn absent_meshes(state: &State) -> Option<String> {
+    let hidden = state.visibility.hidden_count();
+    if state.visibility.is_isolating {
+        Some(format!("Only {}. Press I to show the others.", state.mesh_label()))
+    } else {
+        (hidden > 0)
+            .then(|| format!("Hidden: {}. Press Shift+H to show all.", counted(hidden, "mesh")))
+    }
+}
+
+/// What the picture's colours stand for, where they are a scale.
+fn key_of(state: &State) -> (&'static str, Vec<(Rgb, &'static str)>) {
+    /// In each mesh, enough to meet every kind that is not rare.
+    const SAMPLED_SEAMS: usize = 4000;
+    if state.look.style.seams && state.session.has_seams() {
+        let shown = state.shown.inspection.visible().filter(|(.., view)| view.has_found_seams());
+        let seams = shown.flat_map(|(.., view)| {
+            view.seams().iter().step_by(view.seams().len().div_ceil(SAMPLED_SEAMS).max(1))
+        });
+        let kinds = BTreeSet::from_iter(seams.map(|seam| SeamKind::of(seam.causes)));
+        let title = if kinds.is_empty() { "No edge is a seam" } else { "Split by" };
+        return (title, kinds.into_iter().map(|kind| (kind.colour(), kind.label())).collect());
+    }
+    match state.look.style.colouring {
+        Colouring::CacheMiss => {
+            ("Vertices transformed", MISSES.into_iter().zip(["0", "1", "2", "3"]).collect())
+        }
+        Colouring::Order => {
+            ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")])
+        }
+        _ => ("", Vec::new()),
+    }
+}
