@@ -137,6 +137,30 @@ impl Bench {
         ratio(what, costs.map(|cost| cost.seconds), Some(10.0));
     }
 
+    /// A terrain with normals and uvs against its optimised list, and against 14-bit positions.
+    fn diff(&self) {
+        let source = "terrain:rows=1000,cols=1000,heights=noise,max_height=200";
+        self.run(PROGRAM, &format!("convert {source} -o plain.glb --layout list"));
+        self.run(PROGRAM, "convert plain.glb -o optimised.glb --layout list-optimised");
+        self.run(PROGRAM, "convert optimised.glb -o exact.stl");
+        let mut bytes = std::fs::read(self.folder().join("exact.stl")).expect("it was written");
+        // After its header, an STL has 50 bytes a triangle: a normal, three corners and a flag.
+        let corners = bytes[84..].chunks_mut(50).flat_map(|own| own[12..48].as_chunks_mut().0);
+        for word in corners {
+            let step = 1000.0 / 16_383.0;
+            *word = ((f32::from_le_bytes(*word) / step).round() * step).to_le_bytes();
+        }
+        std::fs::write(self.folder().join("rounded.stl"), bytes).expect("room for a mesh");
+        for (what, command, target) in [
+            ("`diff` with its optimised list", "diff plain.glb optimised.glb", Some(10.0)),
+            ("`diff` with a rounded STL of that", "diff plain.glb rounded.stl", Some(10.0)),
+            ("`inspect --costs`", "inspect plain.glb --costs", None),
+        ] {
+            let costs = self.race([command, "inspect plain.glb"].map(|own| (PROGRAM, own.into())));
+            ratio(&format!("{what}, against `inspect`"), costs.map(|cost| cost.seconds), target);
+        }
+    }
+
     /// Generators of 100,000 triangles. `inspect` also diagnoses what they make.
     fn code(&self) {
         for (file, text) in [
@@ -236,6 +260,9 @@ fn main() {
     }
     if is_wanted("diagnosis") {
         bench.diagnosis();
+    }
+    if is_wanted("diff") {
+        bench.diff();
     }
     if is_wanted("code") {
         bench.code();

@@ -43,16 +43,34 @@ fn opened(source: &str) -> Subject {
     Subject { name: source.rsplit('/').next().unwrap_or(source).into(), vertex_count, triangles }
 }
 
-fn acmr(strip: &[u32], triangles: usize) -> f64 {
-    let (mut cache, mut misses) = (VecDeque::new(), 0);
-    for &index in strip.iter().filter(|&&index| index != u32::MAX) {
-        if !cache.contains(&index) {
-            cache.push_front(index);
-            cache.truncate(16);
-            misses += 1;
+/// A FIFO's size, and the vertices and triangles after which it is emptied.
+type Cache = [usize; 3];
+const FIFO: Cache = [16, usize::MAX, usize::MAX];
+/// NVIDIA, AMD and Intel.
+const GPUS: [Cache; 3] = [[32, 32, 32], [14, 64, 128], [128, usize::MAX, usize::MAX]];
+
+/// Of a strip with restarts or, with a `step` of 3, of a list.
+fn transforms(indices: &[u32], step: usize, [size, most_vertices, most_triangles]: Cache) -> f64 {
+    let (mut cache, mut misses, mut vertices, mut triangles) = (VecDeque::new(), 0, 0, 0);
+    for piece in indices.split(|&index| index == u32::MAX) {
+        for (nth, corners) in piece.windows(3).step_by(step).enumerate() {
+            let mut fetched = if step == 3 || nth == 0 { corners } else { &corners[2..] };
+            let lacking = fetched.iter().filter(|index| !cache.contains(*index)).count();
+            if triangles == most_triangles || vertices + lacking > most_vertices {
+                cache.clear();
+                (vertices, triangles, fetched) = (0, 0, corners);
+            }
+            for &index in fetched {
+                if !cache.contains(&index) {
+                    cache.push_front(index);
+                    cache.truncate(size);
+                    (misses, vertices) = (misses + 1, vertices + 1);
+                }
+            }
+            triangles += 1;
         }
     }
-    f64::from(misses) / triangles as f64
+    f64::from(misses)
 }
 
 /// The result and the least time of as many runs as fit a third of a second.
@@ -68,24 +86,9 @@ fn timed(work: impl Fn() -> Vec<u32>) -> (Vec<u32>, f64) {
     }
 }
 
-fn for_strips(indices: &[u32], vertex_count: usize) -> Vec<u32> {
-    let mut ordered = vec![0; indices.len()];
-    // SAFETY: both slices hold the same number of indices, and `measure` has checked that they are
-    // in range.
-    unsafe {
-        meshopt::ffi::meshopt_optimizeVertexCacheStrip(
-            ordered.as_mut_ptr(),
-            indices.as_ptr(),
-            indices.len(),
-            vertex_count,
-        )
-    };
-    ordered
-}
-
-/// For meshoptimizer and each effort: size with restart, size stitched, ACMR and time. All but ACMR
-/// are ratios.
-fn measure(subject: &Subject) -> [[f64; 4]; 4] {
+/// For meshoptimizer and each effort: size with restart, size stitched, ACMR, time, and transforms
+/// on each GPU against a cached list. All but ACMR are ratios.
+fn measure(subject: &Subject) -> [[f64; 7]; 4] {
     let Subject { vertex_count, triangles, .. } = subject;
     let indices = triangles.as_flattened();
     assert!(
@@ -96,21 +99,27 @@ fn measure(subject: &Subject) -> [[f64; 4]; 4] {
     let strip =
         |order: &[u32], restart| meshopt::stripify(order, *vertex_count, restart).expect("a strip");
     let orders = [
-        for_strips(indices, *vertex_count),
+        meshopt::optimize_vertex_cache_strip(indices, *vertex_count),
         meshopt::optimize_vertex_cache(indices, *vertex_count),
         indices.to_vec(),
     ];
     let best = [u32::MAX, 0].map(|restart| {
         orders.iter().map(|order| strip(order, restart).len()).min().unwrap_or(0) as f64
     });
-    let (theirs, their_time) = timed(|| strip(&for_strips(indices, *vertex_count), u32::MAX));
+    let (theirs, their_time) =
+        timed(|| strip(&meshopt::optimize_vertex_cache_strip(indices, *vertex_count), u32::MAX));
 
     let row = |restarted: &[u32], stitched: usize, time: f64| {
+        let [nvidia, amd, intel] =
+            GPUS.map(|gpu| transforms(restarted, 1, gpu) / transforms(&orders[1], 3, gpu));
         [
             restarted.len() as f64 / best[0],
             stitched as f64 / best[1],
-            acmr(restarted, triangles.len()),
+            transforms(restarted, 1, FIFO) / triangles.len() as f64,
             time / their_time,
+            nvidia,
+            amd,
+            intel,
         ]
     };
     let [fast, smallest, cache] = [Effort::Fast, Effort::Smallest, Effort::Cache].map(|effort| {
@@ -120,14 +129,14 @@ fn measure(subject: &Subject) -> [[f64; 4]; 4] {
     [row(&theirs, strip(&orders[0], 0).len(), their_time), fast, smallest, cache]
 }
 
-fn print(name: &str, rows: [[f64; 4]; 4]) {
+fn print(name: &str, rows: [[f64; 7]; 4]) {
     println!("{name}");
-    for (method, [restart, stitched, acmr, time]) in
+    for (method, [restart, stitched, acmr, time, nvidia, amd, intel]) in
         ["meshoptimizer", "fast", "smallest", "cache"].into_iter().zip(rows)
     {
         println!(
             "  {method:14} size {restart:.3}  stitched {stitched:.3}  ACMR {acmr:.3}  time \
-             {time:.2}"
+             {time:.2}  NVIDIA {nvidia:.3}  AMD {amd:.3}  Intel {intel:.3}"
         );
     }
 }
@@ -144,7 +153,7 @@ fn main() {
             opened("terrain:rows=100,cols=100"),
         ];
     }
-    let mut logs = [[0.0; 4]; 4];
+    let mut logs = [[0.0; 7]; 4];
     for subject in &subjects {
         let rows = measure(subject);
         print(&format!("{}, {} triangles", subject.name, subject.triangles.len()), rows);
