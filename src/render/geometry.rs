@@ -32,7 +32,8 @@ pub struct Geometry {
     /// Taken off the positions of a far-off mesh, so that the shaders keep their precision.
     pub origin: Vec3,
     pub positions: VertexBuffer<[f32; 3]>,
-    /// Every triangle, so that numbers match; those with a lost corner are collapsed.
+    /// Every triangle, so that numbers match; those that are not real are collapsed, as the
+    /// driver would outline them.
     pub triangles: ElementBuffer<u32>,
     pub coarse: Option<ElementBuffer<u32>>,
     pub vertex_normals: Option<VertexBuffer<[f32; 3]>>,
@@ -113,7 +114,7 @@ impl Geometry {
             positions.to_mut().iter_mut().for_each(|position| *position -= origin);
         }
         let mut corners = Cow::from(&census.assembly.corners);
-        for triangle in census.triangles_where(|kind| !kind.is_placed()) {
+        for triangle in census.triangles_where(|kind| kind != Kind::Real) {
             corners.to_mut()[triangle] = [0; 3];
         }
 

@@ -42,15 +42,22 @@ pub fn weights_not_one(surface: &Surface) -> Option<Finding> {
     let step = sets.first()?.format.scalar.unit().map_or(0.0, f32::recip);
     let tolerance = WEIGHT_TOLERANCE.max(2.0 * sets.len() as f32 * step);
     let sum = |vertex: usize| sets.iter().flat_map(|set| set.floats::<4>(vertex)).sum::<f32>();
-    let is_wrong =
-        |&vertex: &usize| sum(vertex).is_finite() && (sum(vertex) - 1.0).abs() > tolerance;
+    let least =
+        |vertex: usize| sets.iter().flat_map(|set| set.floats::<4>(vertex)).fold(0.0, f32::min);
+    let is_off = |vertex: usize| sum(vertex).is_finite() && (sum(vertex) - 1.0).abs() > tolerance;
+    let is_wrong = |&vertex: &usize| is_off(vertex) || least(vertex) < -tolerance;
     let wrong = Vec::from_iter(used_vertices(surface).filter(is_wrong));
     let (&first, count) = (wrong.first()?, wrong.len());
-    let message = format!(
-        "The weights of {} do not sum to one: those of vertex {first} make {:.3}, so skinning \
-         scales it about the origin.",
-        counted(count, "vertex"),
-        sum(first)
-    );
+    let vertices = counted(count, "vertex");
+    let message = if is_off(first) {
+        format!(
+            "The weights of {vertices} do not sum to one: those of vertex {first} make {:.3}, so \
+             skinning scales it about the origin.",
+            sum(first)
+        )
+    } else {
+        let least = least(first);
+        format!("The weights of {vertices} are no shares of one: vertex {first} has {least:.3}.")
+    };
     Some(Finding::new(Code::WeightsNotOne, count, message).showing_vertices(wrong))
 }
