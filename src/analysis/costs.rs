@@ -60,6 +60,11 @@ impl Costs {
         Self { overdraw, fetch, ..Self::of_transforms(mesh, census) }
     }
 
+    pub fn without_overdraw(mesh: &Mesh, census: &Census) -> Self {
+        let fetch = fetch(mesh, &Vec::from_iter(census.real_triangles())).unwrap_or_default();
+        Self { fetch, ..Self::of_transforms(mesh, census) }
+    }
+
     /// Without overdraw and fetch, which take several times as long.
     pub fn of_transforms(mesh: &Mesh, census: &Census) -> Self {
         let least = census.totals.real as f64;

@@ -74,9 +74,7 @@ impl Comparison {
         if !self.subject.as_ref().is_some_and(|(own, options, size)| {
             (*options, *size) == (shared, cache_size) && own.has_base_of(built)
         }) {
-            // Measuring overdraw costs as much for a tiny mesh as for this many triangles.
-            const LEAST_WEIGHT: usize = 500;
-            let real = built.totals().real.max(LEAST_WEIGHT * built.meshes.len());
+            let real = built.totals().real;
             self.subject = Some((built.clone(), shared, cache_size));
             self.is_stale = true;
             if real > MOST_FOR_SLOW_ROWS {

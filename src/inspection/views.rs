@@ -246,13 +246,15 @@ impl PartView {
         cache_size: u32,
         progress: &Progress,
     ) -> Result<Row, LayoutError> {
-        let of_mesh = |mesh: &Mesh| {
+        let depths = Depth::Full.among(self.base.iter().map(|mesh| mesh.vertices.len()));
+        let of_mesh = |(mesh, depth): (&Mesh, Depth)| {
             progress.check()?;
             let built = Subject { mesh, census: &Census::new(mesh), hints: &self.hints }
                 .build(entry, shared, progress)?;
-            Ok(Measures::of(&built, &Census::new(&built), cache_size, Depth::Full))
+            Ok(Measures::of(&built, &Census::new(&built), cache_size, depth))
         };
-        let each: Result<Vec<_>, LayoutError> = self.base.par_iter().map(of_mesh).collect();
+        let each: Result<Vec<_>, LayoutError> =
+            self.base.par_iter().zip(depths).map(of_mesh).collect();
         Ok(Row { entry, measures: each?.iter().sum() })
     }
 }

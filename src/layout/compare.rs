@@ -147,7 +147,11 @@ impl Metric {
     /// For where it does not stand under a common heading.
     pub fn long_label(self) -> String {
         let label = self.label();
-        if Self::BY_GPU.contains(&self) { format!("ACMR, {label}") } else { label.into() }
+        match self {
+            Self::Nvidia | Self::Amd | Self::Intel => format!("ACMR, {label}"),
+            Self::TotalBytes => "Buffer bytes".into(),
+            _ => label.into(),
+        }
     }
 
     pub fn format(self, value: f64) -> String {
@@ -178,16 +182,33 @@ pub enum Depth {
     Quick,
     /// Also overdraw, fetch and the FIFO at every size of its curve.
     Full,
+    /// As that, without overdraw.
+    Unshaded,
+}
+
+impl Depth {
+    /// The depth for each of several meshes, by its size. Overdraw takes as long for a quad as
+    /// for a thousand triangles, so of very many meshes only some of the largest get it. They carry
+    /// most of its weight.
+    pub fn among(self, sizes: impl Iterator<Item = usize>) -> Vec<Self> {
+        const MOST_SHADED: usize = 200;
+        let mut ranked = Vec::from_iter(sizes.enumerate());
+        ranked.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        let mut depths = vec![self; ranked.len()];
+        for &(mesh, _) in ranked.iter().skip(MOST_SHADED).filter(|_| self == Self::Full) {
+            depths[mesh] = Self::Unshaded;
+        }
+        depths
+    }
 }
 
 impl Measures {
     pub fn of(mesh: &Mesh, census: &Census, cache_size: u32, depth: Depth) -> Self {
+        let curve = || CACHE_SIZES.map(|size| cache::misses(mesh, size));
         let (costs, misses_by_size) = match depth {
             Depth::Quick => (Costs::of_transforms(mesh, census), Default::default()),
-            Depth::Full => rayon::join(
-                || Costs::new(mesh, census),
-                || CACHE_SIZES.map(|size| cache::misses(mesh, size)),
-            ),
+            Depth::Unshaded => (Costs::without_overdraw(mesh, census), curve()),
+            Depth::Full => rayon::join(|| Costs::new(mesh, census), curve),
         };
         let slots = |draw| pieces(&mesh.stream(draw)).map(|slots| slots.len()).sum::<usize>();
         Self {

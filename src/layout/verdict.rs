@@ -2,8 +2,8 @@
 
 use super::Layout;
 use super::compare::{Entry, Metric, Row};
-use crate::named::named_enum;
-use crate::words::grouped;
+use crate::named::{Named, named_enum};
+use crate::words::{counted, grouped, listed};
 
 /// Models cannot tell apart two layouts that differ by less.
 const AS_GOOD: f64 = 1.03;
@@ -116,23 +116,42 @@ impl Contest<'_> {
         } else {
             format!(", against {} as built.", figures(built))
         };
+        if let Some(cached) = self.row(Layout::ListCached).filter(|_| best.entry == optimised.entry)
+        {
+            let gain = |metric: Metric| {
+                let [own, other] = [best, cached].map(|row| row.measures.get(metric));
+                let name = metric.label().to_lowercase();
+                (other > AS_GOOD * own)
+                    .then(|| format!("{} {name}", against(own, other, ["more", "less"])))
+            };
+            let gains =
+                Vec::from_iter([Metric::Overdraw, Metric::Fetch].into_iter().filter_map(gain));
+            if !gains.is_empty() {
+                reason += &format!(" It has {} than a cached list.", listed(&gains));
+            }
+        }
         if best.entry != strip.entry {
-            let [nvidia, amd, intel] =
-                [0, 1, 2].map(|gpu| against(acmr(strip)[gpu], acmr(best)[gpu], ["more", "fewer"]));
-            reason += &format!(
-                " The leanest strip, {}, transforms {nvidia}, {amd} and {intel}.",
-                (self.name)(strip.entry)
-            );
+            let mut each = [0, 1, 2]
+                .map(|gpu| against(acmr(strip)[gpu], acmr(best)[gpu], ["more", "fewer"]))
+                .to_vec();
+            if each.iter().all(|own| *own == each[0]) {
+                each.truncate(1);
+            }
+            let name = (self.name)(strip.entry);
+            reason += &format!(" The leanest strip, {name}, transforms {}.", listed(&each));
         }
         Some((best, reason))
     }
 
-    fn for_fifo(&self, built: &Row) -> Option<(&Row, String)> {
+    fn for_fifo<'a>(&'a self, built: &'a Row) -> Option<(&'a Row, String)> {
         let acmr = |row: &Row| row.measures.get(Metric::Acmr);
-        let best = least(self.choices(), acmr)?;
+        let leanest = least(self.choices(), acmr)?;
+        let best = if acmr(built) <= AS_GOOD * acmr(leanest) { built } else { leanest };
         let mut reason = format!("It transforms {:.2} vertices a triangle", acmr(best));
         if best.entry != built.entry {
             reason += &format!(", against {:.2} as built", acmr(built));
+        } else {
+            reason += ", and no other layout does much better";
         }
         Some((best, reason + "."))
     }
@@ -144,6 +163,10 @@ impl Contest<'_> {
             grouped(bytes(best)),
             against(bytes(best), bytes(list), ["more than a list", "less than a list"])
         );
+        if let Some(separate) = self.row(Layout::Strips).filter(|own| bytes(own) < bytes(best)) {
+            let draws = counted(separate.measures.get(Metric::Draws) as usize, "draw");
+            reason += &format!(" Separate strips are smaller still, but take {draws}.");
+        }
         let restarts = |row: &Row| row.entry.layout() == Some(Layout::StripRestart);
         if self.is_gltf && restarts(best) {
             let plain = least(self.choices().filter(|row| !restarts(row)), bytes)?;
