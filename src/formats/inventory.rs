@@ -13,6 +13,10 @@ use crate::mesh::{Draw, Mapping, MaterialHome, Mesh};
 pub struct Inventory {
     pub skins: Vec<Skin>,
     pub animations: Vec<Animation>,
+    /// For each mesh, if the file has nodes to bind it.
+    pub bindings: Vec<Binding>,
+    /// Each node's parent.
+    pub parents: BTreeMap<String, String>,
     /// What each channel holds while no animation drives it.
     pub at_rest: BTreeMap<Channel, Vec<f32>>,
     /// By the numbers of the file's materials.
@@ -38,11 +42,22 @@ pub struct MaterialDetails {
     pub mappings: Vec<Mapping>,
 }
 
+/// What a mesh's nodes do to it.
+#[derive(Clone, Default)]
+pub struct Binding {
+    pub nodes: Vec<String>,
+    /// Its place among the skins.
+    pub skin: Option<usize>,
+    pub is_in_scene: bool,
+    pub morph_weights: Vec<f32>,
+}
+
 pub struct Skin {
     pub name: String,
+    /// In the order that vertices number them.
     pub joints: Vec<String>,
     /// How each joint, at rest, moves the mesh from where it is shown.
-    pub poses: Vec<DMat4>,
+    pub poses: BTreeMap<String, DMat4>,
 }
 
 pub struct Animation {
@@ -54,6 +69,15 @@ pub struct Animation {
 pub struct Channel {
     pub node: String,
     pub property: Property,
+}
+
+impl Channel {
+    pub fn moves_its_node(&self) -> bool {
+        match &self.property {
+            Property::Rotation => true,
+            Property::Other(path) => path == "translation" || path == "scale",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

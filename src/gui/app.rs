@@ -153,7 +153,7 @@ impl App {
             && let Some(Baseline::Previous(_)) = state.versions.baseline
             && let Some(compared) = state.versions.compared()
         {
-            state.message = format!("The file has changed. {}", compared.diff.summary());
+            state.message = format!("Reloaded. {}", compared.diff.summary().replace('`', ""));
         }
     }
 

@@ -149,6 +149,7 @@ commands! {
     MeasureCosts "Measure what each mesh costs";
     DiffAgain "Compare the two versions";
     HideSame "Show only the triangles that differ";
+    SwapDiff "Swap the two sides of the diff";
     EndDiff "Close the diff";
 }
 
@@ -263,7 +264,7 @@ impl Command {
             Self::EnlargeDock => {
                 (state.shown_tab().is_some() || state.enlarged.is_some(), "No tab is open")
             }
-            Self::ShowDiff | Self::DiffAgain | Self::HideSame | Self::EndDiff => {
+            Self::ShowDiff | Self::DiffAgain | Self::HideSame | Self::SwapDiff | Self::EndDiff => {
                 (state.versions.baseline.is_some(), "No diff is open; the File menu begins one")
             }
             Self::ExportTable | Self::FrameMesh => (view.is_some(), "This part has no mesh"),

@@ -49,6 +49,8 @@ pub struct Versions {
     pub outcome: Option<Result<Compared, Error>>,
     /// The picture leaves out the triangles that are the same.
     pub hides_same: bool,
+    /// The open document counts as the first.
+    pub is_swapped: bool,
     /// The document that was last seen.
     subject: Weak<Inspection>,
     worker: Worker<Result<Compared, Error>>,
@@ -63,8 +65,8 @@ impl Baseline {
     pub fn titles(&self, open: &str) -> [String; 2] {
         match self {
             Self::File(path, _) => [file_name(path), format!("{open} as it shows")],
-            Self::Previous(_) => [format!("The previous {open}"), "the file as it is now".into()],
-            Self::Source => [format!("{open} as read"), "what its edits and layout make".into()],
+            Self::Previous(_) => [format!("{open} as it was"), "as it is on disk".into()],
+            Self::Source => [format!("{open} as read"), "with its edits and layout".into()],
         }
     }
 
@@ -146,13 +148,14 @@ impl Versions {
             options: DiffOptions::default(),
             outcome: None,
             hides_same: false,
+            is_swapped: false,
             subject: Weak::new(),
             worker: Worker::new(waker),
         }
     }
 
     pub fn set_baseline(&mut self, baseline: Option<Baseline>, session: &Session) {
-        (self.baseline, self.outcome) = (baseline, None);
+        (self.baseline, self.outcome, self.is_swapped) = (baseline, None, false);
         self.run(session);
     }
 
@@ -161,8 +164,13 @@ impl Versions {
         let (open, builder, options) =
             (session.inspection.clone(), session.builder(), self.options);
         self.subject = Arc::downgrade(&open);
+        let is_swapped = self.is_swapped;
         self.worker.run(move |progress| {
-            in_background(|| compare(baseline.sides(open, builder, progress)?, options, progress))
+            in_background(|| {
+                let mut sides = baseline.sides(open, builder, progress)?;
+                sides.rotate_left(is_swapped.into());
+                compare(sides, options, progress)
+            })
         });
     }
 
@@ -175,7 +183,8 @@ impl Versions {
             let is_chosen = matches!(self.baseline, Some(Baseline::File(..)));
             let is_new_version = !is_chosen && has_changed_on_disk(before, now);
             if is_new_version {
-                self.baseline = Some(Baseline::Previous(before.clone()));
+                (self.baseline, self.is_swapped) =
+                    (Some(Baseline::Previous(before.clone())), false);
             }
             if is_new_version || !matches!(self.baseline, None | Some(Baseline::Previous(_))) {
                 self.outcome = None;

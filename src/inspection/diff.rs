@@ -16,9 +16,8 @@ use crate::named::Named;
 use crate::progress::Progress;
 use crate::words::{counted, grouped, listed, printable, significant};
 
-/// Up to these, overdraw and fetch take under a second, and are measured unasked.
+/// Up to this many, overdraw and fetch take under a second, and are measured unasked.
 const MOST_TRIANGLES_IN_FULL: usize = 500_000;
-const MOST_MESHES_IN_FULL: usize = 500;
 /// Meshes that the text names as differing.
 const MOST_NAMED: usize = 12;
 
@@ -56,6 +55,7 @@ pub struct Diff {
     pub depth: Depth,
     /// Triangles that have a corner out of range or not finite, and so no place to be compared by.
     unplaced: [usize; 2],
+    has_instances: bool,
     /// What each holds besides its meshes, in words.
     besides: [Vec<String>; 2],
 }
@@ -68,15 +68,18 @@ impl Inspection {
             census: &view.census,
             placements: self.placements(part, &view.mesh, 0.0).collect(),
             inventory: &inventories[part.index()],
+            binding: inventories[part.index()].bindings.get(mesh.index()),
         });
         Version { members: members.collect(), inventories }
     }
 
     fn measures(&self, depth: Depth, progress: &Progress) -> Measures {
         let views = Vec::from_iter(self.visible().map(|(.., view)| view));
-        let wanted = views.par_iter().filter(|_| progress.check().is_ok());
-        let each: Vec<_> =
-            wanted.map(|view| Measures::of(&view.mesh, &view.census, CACHE_SIZE, depth)).collect();
+        let depths = depth.among(views.iter().map(|view| view.census.totals.triangles));
+        let wanted = views.par_iter().zip(depths).filter(|_| progress.check().is_ok());
+        let each: Vec<_> = wanted
+            .map(|(view, depth)| Measures::of(&view.mesh, &view.census, CACHE_SIZE, depth))
+            .collect();
         each.iter().sum()
     }
 }
@@ -91,10 +94,7 @@ impl Diff {
         let inventories =
             both.map(|own| Vec::from_iter(own.parts.iter().map(|part| part.remainder.inventory())));
         let versions = [0, 1].map(|side| both[side].version(&inventories[side]));
-        let is_small = |own: &&Inspection| {
-            own.totals().triangles <= MOST_TRIANGLES_IN_FULL
-                && own.meshes().count() <= MOST_MESHES_IN_FULL
-        };
+        let is_small = |own: &&Inspection| own.totals().triangles <= MOST_TRIANGLES_IN_FULL;
         let depth =
             if options.all_costs || both.iter().all(is_small) { Depth::Full } else { Depth::Quick };
         let (difference, costs) = rayon::join(
@@ -116,6 +116,10 @@ impl Diff {
             depth,
             unplaced: both.map(unplaced),
             besides: both.map(besides),
+            has_instances: versions
+                .iter()
+                .flat_map(|own| &own.members)
+                .any(|own| own.placements.len() > 1),
         })
     }
 
@@ -141,14 +145,14 @@ impl Diff {
         }
     }
 
-    /// The headline, and whether there is more to read.
+    /// The first thing to know: what was lost or changed, if the triangles are the same.
     pub fn summary(&self) -> String {
-        let more = if self.difference.loses_or_changes() {
-            " Something else is lost or changed."
-        } else {
-            ""
-        };
-        self.headline() + more
+        let own = &self.difference;
+        let news = Change::sentences(&own.changes).next().filter(|_| own.loses_or_changes());
+        match news.filter(|_| own.triangles.differing() == 0) {
+            Some((_, sentence)) => sentence,
+            None => self.headline(),
+        }
     }
 
     /// What qualifies the headline, a sentence each.
@@ -163,9 +167,13 @@ impl Diff {
                 grouped(strokes.of(Mark::Same))
             ));
         }
+        if self.has_instances {
+            remarks
+                .push("Triangles are counted at each of their placements, and costs once.".into());
+        }
         let moved = match largest_move {
-            0.0 => "None that matched has moved.".into(),
-            most => format!("The farthest has moved {}.", significant(most)),
+            0.0 => "All that match do so exactly.".into(),
+            most => format!("The farthest match is {} off.", significant(most)),
         };
         let (distance, basis) = (significant(tolerance.distance), tolerance.basis.label());
         remarks.push(format!("Corners match within {distance}, {basis}. {moved}"));
@@ -186,8 +194,7 @@ impl Diff {
             let [first, second] = self.besides.each_ref().map(|items| {
                 if items.is_empty() { "nothing".into() } else { printable(&listed(items)) }
             });
-            remarks
-                .push(format!("Besides meshes, the first has {first}; the second has {second}."));
+            remarks.push(format!("Also in the first: {first}. In the second: {second}."));
         }
         remarks
     }
@@ -217,7 +224,7 @@ impl Diff {
         let Difference { by_mesh, changes, .. } = &self.difference;
         writeln!(out, "{}", self.headline())?;
         for (label, counts) in by_mesh.iter().take(MOST_NAMED) {
-            writeln!(out, "  {}: {}", printable(label), in_words(*counts))?;
+            writeln!(out, "  {}", about_mesh(label, *counts))?;
         }
         if by_mesh.len() > MOST_NAMED {
             writeln!(
@@ -287,9 +294,17 @@ impl Diff {
 pub const DIFFERING: [Mark; 3] = [Mark::Removed, Mark::Added, Mark::Reversed];
 
 /// `3 removed and 5 reversed`.
-pub fn in_words(counts: Counts) -> String {
+fn in_words(counts: Counts) -> String {
     let present = DIFFERING.into_iter().filter(|&mark| counts.of(mark) > 0);
     let words =
         |mark: Mark| format!("{} {}", grouped(counts.of(mark)), mark.label().to_lowercase());
     listed(&Vec::from_iter(present.map(words)))
+}
+
+/// As [`in_words`], for one mesh.
+pub fn about_mesh(label: &str, counts: Counts) -> String {
+    let has_moved =
+        counts.of(Mark::Removed) == counts.of(Mark::Added) && counts.of(Mark::Added) > 0;
+    let cause = if has_moved { ", as when they have moved" } else { "" };
+    format!("{}: {}{cause}", printable(label), in_words(counts))
 }

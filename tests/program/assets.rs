@@ -112,8 +112,32 @@ fn no_layout_changes_anything_that_diff_sees() {
 
 #[test]
 fn diff_names_a_changed_skin_animation_or_material() {
-    let changes: [(Change, &str); 6] = [
-        (|gltf| gltf.json["skins"][0]["joints"] = json!([3, 2]), "1 skin: `Spine` (other joints"),
+    let changes: [(Change, &str); 11] = [
+        (
+            |gltf| gltf.json["nodes"][1] = json!({"name": "Body", "mesh": 0}),
+            "1 mesh: `Body` (no longer skinned)",
+        ),
+        (
+            |gltf| gltf.json["scenes"][0]["nodes"] = json!([0, 4]),
+            "1 mesh: `Body` (no longer in the default scene)",
+        ),
+        (
+            |gltf| gltf.json["meshes"][0]["weights"] = json!([1]),
+            "1 mesh: `Body` (other morph weights at rest)",
+        ),
+        (
+            |gltf| {
+                gltf.json["nodes"][3]["children"] = json!([5]);
+                gltf.json["nodes"][5]["translation"] = json!([10, -3, 0]);
+                gltf.json["scenes"][1]["nodes"] = json!([0]);
+            },
+            "1 mesh: `Stone` (now in the default scene and followed no animated node, now `Head`)",
+        ),
+        (
+            |gltf| gltf.json["animations"][0]["samplers"][0]["interpolation"] = json!("STEP"),
+            "1 animation: `Wriggle` (the rotation of `Head`, by up to 14°)",
+        ),
+        (|gltf| gltf.json["skins"][0]["joints"] = json!([2, 4]), "1 skin: `Spine` (other joints"),
         (
             |gltf| gltf.json["nodes"][3]["translation"] = json!([0, 4, 0]),
             "1 skin: `Spine` (the pose of 1 joint)",
@@ -132,7 +156,7 @@ fn diff_names_a_changed_skin_animation_or_material() {
         ),
         (
             |gltf| fill(gltf, "JOINTS_0", U8, [1u8, 0, 0, 0]),
-            "1 attribute: `WEIGHTS_0` (at 84 vertices",
+            "1 attribute: `WEIGHTS_0` (or their joints, at 84 vertices",
         ),
     ];
     for (change, words) in changes {
@@ -147,7 +171,12 @@ fn diff_names_a_changed_skin_animation_or_material() {
     }
     let folder = folder();
     write_changed(folder.path(), |gltf| {
-        gltf.json["materials"][1]["emissiveFactor"] = json!([0, 0, 0])
+        gltf.json["materials"][1]["emissiveFactor"] = json!([0, 0, 0]);
+        let binds =
+            [-3.0, 0.0].map(|y| glam::Mat4::from_translation(glam::Vec3::Y * y).to_cols_array());
+        gltf.json["skins"][0]["inverseBindMatrices"] = json!(gltf.accessor(F32, "MAT4", &binds));
+        gltf.json["skins"][0]["joints"] = json!([3, 2]);
+        fill(gltf, "JOINTS_0", U8, [1u8, 0, 0, 0]);
     });
     run(&folder, "diff --strict in/worm.gltf in/changed.gltf").ok();
 }
@@ -165,7 +194,8 @@ fn diff_fails_on_other_triangles_and_refuses_what_it_cannot_compare() {
 
 #[test]
 fn check_warns_of_what_breaks_an_asset() {
-    let faults: [(Change, &str); 6] = [
+    let faults: [(Change, &str); 7] = [
+        (|gltf| fill(gltf, "WEIGHTS_0", F32, [1.5f32, -0.5, 0.0, 0.0]), "weights-not-one"),
         (|gltf| fill(gltf, "TANGENT", F32, [f32::NAN, 0.0, 0.0, 1.0]), "non-finite-attribute"),
         (|gltf| fill(gltf, "JOINTS_0", U8, [0u8, 2, 0, 0]), "joint-out-of-range"),
         (|gltf| fill(gltf, "WEIGHTS_0", F32, [0.5f32, 0.4, 0.0, 0.0]), "weights-not-one"),

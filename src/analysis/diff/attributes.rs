@@ -176,7 +176,8 @@ fn describe(semantic: &Semantic, tally: Tally, matched: usize) -> Vec<Change> {
     };
     if tally.changed_vertices > 0 {
         let vertices = counted(tally.changed_vertices, "vertex");
-        changes.push(change(Fate::Changed).because(format!("at {vertices}, {largest}")));
+        let with = if matches!(semantic, Semantic::Weights(_)) { "or their joints, " } else { "" };
+        changes.push(change(Fate::Changed).because(format!("{with}at {vertices}, {largest}")));
     } else if tally.is_rounded {
         changes.push(change(Fate::Rounded).because(largest));
     }

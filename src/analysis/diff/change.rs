@@ -24,6 +24,7 @@ named_enum! {
         Skin = "skin", "skin";
         Animation = "animation", "animation";
         Material = "material", "material";
+        Mesh = "mesh", "mesh";
     }
 }
 

@@ -98,8 +98,8 @@ impl Matcher<'_> {
         }
         let side = CELL * reach.max(self.tolerance.tight).max(f64::from(f32::MIN_POSITIVE));
         let grid = Grid::new(self.soups[1], owners, side);
-        let Self { soups, is_alike, progress, .. } = *self;
-        let round = Round { soups, grid, reach, is_alike };
+        let Self { soups, tolerance, is_alike, progress } = *self;
+        let round = Round { soups, grid, reach, tolerance, is_alike };
         // After quantising, next to nothing is this near. The last round finds the rest.
         if reach < self.tolerance.distance && round.is_futile(of_first) {
             return Ok(());
@@ -113,6 +113,7 @@ struct Round<'a> {
     soups: [&'a Soup; 2],
     grid: Grid,
     reach: f64,
+    tolerance: Tolerance,
     is_alike: &'a (dyn Fn(usize, Match) -> bool + Sync),
 }
 
@@ -195,7 +196,7 @@ impl Round<'_> {
             for (other, middle) in self.grid.chain(chain).take(MOST_TRIED) {
                 let is_near = (middle - centre.as_vec3()).abs().max_element() <= near;
                 let found = if is_near && is_free(other) { self.fit(corners, other) } else { None };
-                let Some(found) = found else { continue };
+                let Some(found) = found.filter(|&own| self.allows(triangle, own)) else { continue };
                 let Some(old) = best else {
                     best = Some(found);
                     continue;
@@ -212,6 +213,12 @@ impl Round<'_> {
             }
         });
         best
+    }
+
+    fn allows(&self, triangle: usize, found: Match) -> bool {
+        let size =
+            || self.soups[0].size_at(triangle).max(self.soups[1].size_at(found.other as usize));
+        found.distance == 0.0 || found.distance <= self.tolerance.in_mesh(size()) as f32
     }
 
     /// The best of the six ways to lay one triangle on another, if that is within reach.

@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::attributes::Sides;
 use super::change::{Change, Fate, Subject};
-use super::matching::Matching;
 use crate::mesh::Material;
 use crate::words::listed;
 
@@ -73,29 +72,24 @@ pub fn are_alike(sides: Sides, spans: [usize; 2]) -> bool {
     first == second
 }
 
-pub fn changes(sides: Sides, matching: &Matching) -> Vec<Change> {
-    let [(_, first), (_, second)] = sides;
+/// `spans` are those that share a triangle.
+pub fn changes(sides: Sides, spans: &[[usize; 2]]) -> Vec<Change> {
     let (mut seen, mut changes) = (FxHashSet::default(), Vec::new());
-    for (span, own) in first.spans.iter().enumerate() {
-        let matches = matching.of_first[own.triangles.clone()].iter().flatten();
-        let mut others = Vec::from_iter(matches.map(|found| second.span_of(found.other as usize)));
-        others.dedup();
-        for other in others {
-            let pair = [worn(sides, 0, span), worn(sides, 1, other)];
-            if !seen.insert(pair.each_ref().map(|own| Some(Arc::as_ptr(own.as_ref()?.material)))) {
-                continue;
-            }
-            let change = |fate, own: &Worn| Change::new(fate, Subject::Material, &own.label);
-            let change = match &pair {
-                [Some(a), Some(b)] => Some(differences(a, b))
-                    .filter(|differences| !differences.is_empty())
-                    .map(|differences| change(Fate::Changed, a).because(listed(&differences))),
-                [Some(a), None] => Some(change(Fate::Lost, a)),
-                [None, Some(b)] => Some(change(Fate::Added, b)),
-                [None, None] => None,
-            };
-            changes.extend(change.filter(|change| !changes.contains(change)));
+    for spans in spans {
+        let pair = [0, 1].map(|side| worn(sides, side, spans[side]));
+        if !seen.insert(pair.each_ref().map(|own| Some(Arc::as_ptr(own.as_ref()?.material)))) {
+            continue;
         }
+        let change = |fate, own: &Worn| Change::new(fate, Subject::Material, &own.label);
+        let change = match &pair {
+            [Some(a), Some(b)] => Some(differences(a, b))
+                .filter(|differences| !differences.is_empty())
+                .map(|differences| change(Fate::Changed, a).because(listed(&differences))),
+            [Some(a), None] => Some(change(Fate::Lost, a)),
+            [None, Some(b)] => Some(change(Fate::Added, b)),
+            [None, None] => None,
+        };
+        changes.extend(change.filter(|change| !changes.contains(change)));
     }
     changes
 }

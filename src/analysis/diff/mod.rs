@@ -2,7 +2,9 @@
 //! in the world, so numbering, layout and instancing do not count.
 
 mod attributes;
+mod bindings;
 mod change;
+mod collapse;
 mod grid;
 mod matching;
 mod materials;
@@ -13,9 +15,11 @@ mod tests;
 mod tolerance;
 mod values;
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub use change::{Change, Fate};
+use collapse::collapsible;
 use glam::{DMat4, DVec3};
 use matching::{Matcher, Matching};
 use soup::Soup;
@@ -23,7 +27,7 @@ pub use tolerance::Tolerance;
 
 use super::Census;
 use crate::error::{Error, ErrorKind};
-use crate::formats::inventory::Inventory;
+use crate::formats::inventory::{Binding, Inventory};
 use crate::mesh::{Bounds, IndexType, Mesh, Topology, Vertices, check_limits};
 use crate::named::{Named, named_enum};
 use crate::progress::Progress;
@@ -36,6 +40,7 @@ pub struct Member<'a> {
     pub placements: Vec<DMat4>,
     /// That of its file.
     pub inventory: &'a Inventory,
+    pub binding: Option<&'a Binding>,
 }
 
 pub struct Version<'a> {
@@ -136,7 +141,9 @@ impl Difference {
             matcher.reconsider(&mut matching, has_changed)?;
             (changes, _) = attributes::changes(sides, &matching, tolerance);
         }
-        changes.extend(materials::changes(sides, &matching));
+        let spans = matched_spans([&soups.0, &soups.1], &matching);
+        changes.extend(materials::changes(sides, &spans));
+        changes.extend(bindings::changes(sides, &spans));
         changes.extend(rigs::changes(versions.map(|version| version.inventories)));
         changes.sort_by_key(|change| (change.fate, change.subject));
 
@@ -189,24 +196,34 @@ fn origin_for(bounds: Bounds) -> DVec3 {
 }
 
 fn marks([first, second]: [&Soup; 2], matching: &Matching) -> [Vec<Option<Mark>>; 2] {
-    // Two corners that move toward each other close a gap of twice their move.
-    let closable = 2.0 * matching.largest_move();
-    let unmatched = |soup: &Soup, triangle: usize, mark: Mark| {
-        let may_collapse = soup.thickness(triangle) < closable;
-        Some(if may_collapse { Mark::Collapsed } else { mark })
-    };
-    let (mut of_first, mut of_second) = (Vec::new(), vec![None; second.triangles.len()]);
-    for (triangle, found) in matching.of_first.iter().enumerate() {
-        if let Some(found) = found {
-            let mark = if found.is_reversed { Mark::Reversed } else { Mark::Same };
-            of_second[found.other as usize] = Some(mark);
-        }
-        of_first.push(found.map_or_else(|| unmatched(first, triangle, Mark::Removed), |_| None));
+    let removed = |found: &Option<_>| found.is_none().then_some(Mark::Removed);
+    let mut of_first = Vec::from_iter(matching.of_first.iter().map(removed));
+    let mut of_second = vec![Some(Mark::Added); second.triangles.len()];
+    for found in matching.of_first.iter().flatten() {
+        let mark = if found.is_reversed { Mark::Reversed } else { Mark::Same };
+        of_second[found.other as usize] = Some(mark);
     }
-    for (triangle, mark) in of_second.iter_mut().enumerate() {
-        *mark = mark.or_else(|| unmatched(second, triangle, Mark::Added));
+    for (soups, marks) in [([first, second], &mut of_first), ([second, first], &mut of_second)] {
+        let is_lone = |&own: &usize| matches!(marks[own], Some(Mark::Removed | Mark::Added));
+        for triangle in
+            collapsible(soups, (0..marks.len()).filter(is_lone), matching.largest_move())
+        {
+            marks[triangle] = Some(Mark::Collapsed);
+        }
     }
     [of_first, of_second]
+}
+
+/// The pairs of spans, one of each soup, that have a triangle in common.
+fn matched_spans([first, second]: [&Soup; 2], matching: &Matching) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    for (span, own) in first.spans.iter().enumerate() {
+        let matches = matching.of_first[own.triangles.clone()].iter().flatten();
+        let mut others = Vec::from_iter(matches.map(|found| second.span_of(found.other as usize)));
+        others.dedup();
+        pairs.extend(BTreeSet::from_iter(others).into_iter().map(|other| [span, other]));
+    }
+    pairs
 }
 
 fn count<'a>(marks: impl Iterator<Item = &'a Option<Mark>>) -> Counts {
@@ -235,7 +252,7 @@ fn by_mesh(
     versions: [&Version; 2],
     marked: &[(Soup, Vec<Option<Mark>>); 2],
 ) -> Vec<(String, Counts)> {
-    let (mut meshes, mut places) = (Vec::new(), std::collections::HashMap::new());
+    let (mut meshes, mut places) = (Vec::new(), HashMap::new());
     for (version, (soup, marks)) in versions.iter().zip(marked) {
         for span in &soup.spans {
             let (own, label) =

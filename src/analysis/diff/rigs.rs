@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Quat, Vec4};
+use glam::{DMat4, Quat, Vec4};
 
+use super::bindings::{animated_in_both, carrier, carrier_in_words};
 use super::change::{Change, Fate, Subject};
 use crate::formats::inventory::{Animation, Channel, Inventory, Property, Skin, Track};
 use crate::words::{counted, significant};
@@ -18,8 +19,7 @@ const NUMBER: f32 = 0.01;
 const SECONDS: f32 = 0.017;
 
 pub fn changes(versions: [&[Inventory]; 2]) -> Vec<Change> {
-    let mut changes =
-        skins(versions.map(|all| Vec::from_iter(all.iter().flat_map(|own| &own.skins))));
+    let mut changes = skins(versions);
     let [first, mut second] = versions.map(|all| {
         Vec::from_iter(
             all.iter().flat_map(|file| file.animations.iter().map(move |own| (own, file))),
@@ -39,35 +39,48 @@ pub fn changes(versions: [&[Inventory]; 2]) -> Vec<Change> {
     changes.into_iter().chain(added).collect()
 }
 
-/// A quantiser may copy a skin for each mesh or merge equal ones, so any with the same joints will do.
-fn skins([first, second]: [Vec<&Skin>; 2]) -> Vec<Change> {
-    let is_new = |skin: &&&Skin| first.iter().all(|own| own.joints != skin.joints);
-    let mut new = second.iter().filter(is_new);
+/// A quantiser may copy a skin for each mesh or merge equal ones, so any with the same joints will
+/// do.
+fn skins(versions: [&[Inventory]; 2]) -> Vec<Change> {
+    let animated = animated_in_both(versions);
+    let [first, second] = versions.map(|all| {
+        Vec::from_iter(all.iter().flat_map(|file| file.skins.iter().map(move |own| (own, file))))
+    });
+    let has_joints_of = |a: &Skin, b: &Skin| a.poses.keys().eq(b.poses.keys());
+    let mut new =
+        second.iter().filter(|other| !first.iter().any(|own| has_joints_of(own.0, other.0)));
     let mut changes = Vec::new();
-    for skin in &first {
+    for &(skin, file) in &first {
         let change = |fate| Change::new(fate, Subject::Skin, &skin.name);
-        let twins = second.iter().filter(|other| other.joints == skin.joints);
-        let moved = |other: &&Skin| {
-            let pairs = skin.poses.iter().zip(&other.poses);
-            let differs = |(a, b): &(&glam::DMat4, &glam::DMat4)| {
-                let size = a.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
-                a.is_finite() != b.is_finite() || a.is_finite() && !a.abs_diff_eq(**b, POSE * size)
-            };
-            pairs.filter(differs).count()
-        };
-        changes.extend(match twins.map(moved).min() {
-            Some(0) => None,
-            Some(joints) => Some(
-                change(Fate::Changed).because(format!("the pose of {}", counted(joints, "joint"))),
-            ),
+        let twins = second.iter().filter(|other| has_joints_of(skin, other.0));
+        let each = twins.map(|&other| difference_in_skin([(skin, file), other], &animated));
+        changes.extend(match each.min() {
+            Some(cause) => cause.map(|cause| change(Fate::Changed).because(cause)),
             None => Some(new.next().map_or(change(Fate::Lost), |other| {
-                let [before, after] = [skin, other].map(|own| own.joints.len());
-                change(Fate::Changed).because(format!("other joints, {after} for {before}"))
+                let [was, now] = [skin, other.0].map(|own| own.joints.len());
+                change(Fate::Changed).because(format!("other joints: it had {was}, and has {now}"))
             })),
         });
     }
-    changes.extend(new.map(|skin| Change::new(Fate::Added, Subject::Skin, &skin.name)));
+    changes.extend(new.map(|skin| Change::new(Fate::Added, Subject::Skin, &skin.0.name)));
     changes
+}
+
+/// Between two that have the same joints.
+fn difference_in_skin(both: [(&Skin, &Inventory); 2], animated: &BTreeSet<&str>) -> Option<String> {
+    let differs = |(a, b): &(&DMat4, &DMat4)| {
+        let size = a.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
+        a.is_finite() != b.is_finite() || a.is_finite() && !a.abs_diff_eq(**b, POSE * size)
+    };
+    let moved = both[0].0.poses.values().zip(both[1].0.poses.values()).filter(differs).count();
+    if moved > 0 {
+        return Some(format!("the pose of {}", counted(moved, "joint")));
+    }
+    both[0].0.joints.iter().find_map(|joint| {
+        let [was, now] = both.map(|(_, file)| carrier(file.parents.get(joint)?, file, animated));
+        let words = [was, now].map(carrier_in_words);
+        (was != now).then(|| format!("`{joint}` followed {}, now {}", words[0], words[1]))
+    })
 }
 
 /// The largest difference that quantising does not explain, in words.
@@ -77,9 +90,9 @@ fn difference(animations: [(&Animation, &Inventory); 2]) -> Option<String> {
     });
     if (before - after).abs() > SECONDS {
         return Some(format!(
-            "{} s long for {} s",
-            significant(after.into()),
-            significant(before.into())
+            "it took {} s, and takes {} s",
+            significant(before.into()),
+            significant(after.into())
         ));
     }
     let channels = BTreeSet::from_iter(animations.iter().flat_map(|(own, _)| own.tracks.keys()));
@@ -121,7 +134,11 @@ fn gap(a: &Track, b: &Track, property: &Property) -> (f32, f32, &'static str) {
             .fold(0.0, f32::max)
     };
     let times = a.times.iter().chain(&b.times).filter(|_| a != b);
-    let size = times.map(|&time| at(time)).fold(0.0, f32::max);
+    // Steps and slopes meet at their keys, and part between them.
+    let middles = [a, b].into_iter().filter(|_| a.is_stepped != b.is_stepped);
+    let middles =
+        middles.flat_map(|own| own.times.array_windows().map(|[from, to]| from.midpoint(*to)));
+    let size = times.copied().chain(middles).map(at).fold(0.0, f32::max);
     if is_rotation {
         return (size, DEGREES, "°");
     }

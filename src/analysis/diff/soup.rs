@@ -27,6 +27,8 @@ pub struct Span {
     pub world_from_mesh: DMat4,
     /// Where the mesh's vertices start among the soup's.
     pub first_vertex: u32,
+    /// The diagonal of the whole mesh, in the world.
+    pub size: f64,
 }
 
 impl Soup {
@@ -58,6 +60,11 @@ impl Soup {
                             draw,
                             world_from_mesh,
                             first_vertex,
+                            size: own
+                                .census
+                                .bounds
+                                .transformed(world_from_mesh.as_mat4())
+                                .diagonal(),
                         }),
                     }
                 }
@@ -96,6 +103,11 @@ impl Soup {
         let [a, b, c] = self.corners(triangle).map(Vec3::as_dvec3);
         let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
         if longest > 0.0 { (b - a).cross(c - a).length() / longest } else { 0.0 }
+    }
+
+    /// The size of the mesh that a triangle is in. Points and lines have none to go by.
+    pub fn size_at(&self, triangle: usize) -> f64 {
+        self.spans.get(self.span_of(triangle)).map_or(f64::INFINITY, |span| span.size)
     }
 
     pub fn span_of(&self, triangle: usize) -> usize {

@@ -16,6 +16,7 @@ fn between(first: &[Mesh], second: &[Mesh], tolerance: Option<f64>) -> Differenc
             census,
             placements: mesh.placements().iter().map(Mat4::as_dmat4).collect(),
             inventory: &inventories[0],
+            binding: None,
         });
         Version { members: members.collect(), inventories: &inventories }
     });
@@ -174,4 +175,18 @@ fn lines_are_compared_too() {
     let path = lines(Topology::LineStrip, &[0, 1, 2]);
     assert!(between(&path, &lines(Topology::Lines, &[2, 1, 0, 1]), None).draws_the_same());
     assert_eq!(between(&path, &lines(Topology::LineLoop, &[0, 1, 2]), None).strokes.differing(), 1);
+}
+
+/// A triangle of this size in the floor.
+fn tile(size: f32, corner: Vec3) -> Mesh {
+    let corners = [Vec3::ZERO, Vec3::Z, Vec3::X].map(|own| corner + size * own);
+    list_mesh(Vertices::at(corners.to_vec()), &[[0, 1, 2]])
+}
+
+#[test]
+fn a_large_scene_excuses_no_small_mesh_that_has_moved_or_gone() {
+    let (ground, sign) = (tile(4000.0, Vec3::ZERO), tile(0.4, Vec3::ONE * 9.0));
+    let first = [ground.clone(), sign];
+    assert_eq!(counts(&between(&first, &[tile(4000.0, Vec3::Y * 0.3)], None)), [1, 0, 0]);
+    assert_eq!(counts(&between(&first, &[ground, tile(0.4, Vec3::ONE * 9.1)], None)), [1, 1, 0]);
 }

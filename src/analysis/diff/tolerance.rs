@@ -7,6 +7,8 @@ use crate::named::named_enum;
 /// Of the scene's diagonal. It covers text with few digits, and 14 bits where the format no longer
 /// shows them.
 const USUAL_SHARE: f64 = 1e-4;
+/// Of its own diagonal, so that a large scene does not excuse the move of a small mesh.
+const MOST_OF_A_MESH: f64 = 1e-3;
 /// A baked transform is off by a few roundings of its largest coordinate.
 const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 /// Rounding to a grid moves a point by up to half a cell's diagonal. This is a little more.
@@ -20,9 +22,9 @@ const SAMPLED_VERTICES: usize = 10_000;
 
 named_enum! {
     pub enum Basis {
-        Size = "size", "a ten-thousandth of the scene's diagonal";
+        Size = "size", "a ten-thousandth of the scene's diagonal, or less in a small mesh";
         Precision = "precision", "the precision of 32-bit floats this far from the origin";
-        Quantisation = "quantisation", "the reach of the quantisation";
+        Quantisation = "quantisation", "what the quantisation can explain";
         Given = "given", "as given";
     }
 }
@@ -31,6 +33,8 @@ named_enum! {
 pub struct Tolerance {
     pub distance: f64,
     pub basis: Basis,
+    /// For even the smallest mesh.
+    least: f64,
     /// What arithmetic alone explains. Such matches are made first.
     pub(super) tight: f64,
 }
@@ -49,15 +53,21 @@ impl Tolerance {
         };
         let rounding = ROUNDING * f64::from(farthest);
         let quantised = REACH_OF_A_STEP * (coarsest(versions[0]) + coarsest(versions[1]));
-        let each = [
-            (quantised, Basis::Quantisation),
-            (rounding, Basis::Precision),
-            (USUAL_SHARE * diagonal, Basis::Size),
-        ];
-        let widest = each.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        let (distance, basis) =
-            given.map(|given| (given, Basis::Given)).or(widest).expect("there are three");
-        Self { distance, basis, tight: (ROUNDING * diagonal).min(distance) }
+        let usual = USUAL_SHARE * diagonal;
+        let (distance, basis) = match given {
+            Some(given) => (given, Basis::Given),
+            // A quantiser rounds the transforms too.
+            None if quantised > 0.0 => (quantised + usual.max(rounding), Basis::Quantisation),
+            None if rounding > usual => (rounding, Basis::Precision),
+            None => (usual, Basis::Size),
+        };
+        let least = if basis == Basis::Size { rounding } else { distance };
+        Self { distance, basis, least, tight: (ROUNDING * diagonal).min(distance) }
+    }
+
+    /// For a mesh with this diagonal.
+    pub(super) fn in_mesh(self, diagonal: f64) -> f64 {
+        (MOST_OF_A_MESH * diagonal).max(self.least).min(self.distance)
     }
 }
 

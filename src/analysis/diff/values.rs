@@ -1,6 +1,9 @@
 //! How far one attribute of two vertices differs, by what it means and not by how it is stored.
 
+use std::hash::BuildHasher;
+
 use glam::{Affine2, Mat3, Vec2, Vec3, Vec4};
+use rustc_hash::FxBuildHasher;
 
 use super::soup::Span;
 use super::{Member, Version};
@@ -21,12 +24,14 @@ pub struct Reading<'a> {
     world_from_mesh: Mat3,
     world_from_normal: Mat3,
     texture_from_uv: Affine2,
+    /// The names of its skin's joints.
+    joints: Option<&'a [String]>,
 }
 
 impl<'a> Reading<'a> {
-    /// Joints go with their weights, and the sets of those with the first.
     pub fn all(version: &'a Version, span: &Span) -> impl Iterator<Item = Self> + use<'a> {
-        let Member { mesh, inventory, .. } = version.members[span.member];
+        let Member { mesh, inventory, binding, .. } = version.members[span.member];
+        let skin = binding.and_then(|binding| inventory.skins.get(binding.skin?));
         let draw = mesh.draw(span.draw);
         let details = inventory.details_of(mesh, draw).map_or(&[][..], |own| &own.mappings);
         let base = mesh.material_of(draw).map(|material| material.mapping);
@@ -42,6 +47,7 @@ impl<'a> Reading<'a> {
                 mesh,
                 attribute,
                 world_from_mesh,
+                joints: skin.map(|skin| &skin.joints[..]),
                 world_from_normal: unscaled.inverse().transpose(),
                 texture_from_uv: mapping.unwrap_or_default().texture_from_uv,
             }
@@ -79,15 +85,34 @@ impl<'a> Reading<'a> {
         if self.attribute.format.width < 4 { colour.with_w(1.0) } else { colour }
     }
 
-    /// Each joint with its weight, through all sets.
-    fn influences(&self, vertex: usize) -> impl Iterator<Item = (f32, f32)> + Clone {
+    /// Each joint's number with its weight, through all sets.
+    fn influences(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> + Clone {
         let of = |semantic| self.mesh.attribute(&semantic);
         let sets =
             (0..).map_while(move |set| of(Semantic::Joints(set)).zip(of(Semantic::Weights(set))));
         sets.flat_map(move |(joints, weights)| {
-            joints.floats::<4>(vertex).into_iter().zip(weights.floats::<4>(vertex))
+            joints
+                .floats::<4>(vertex)
+                .map(|own| own as usize)
+                .into_iter()
+                .zip(weights.floats::<4>(vertex))
         })
     }
+}
+
+/// The most that the weight of any one joint differs. Joints go by name where both have a skin.
+fn gap_in_weights([a, b]: [&Reading; 2], [u, v]: [usize; 2]) -> f32 {
+    let named = |own: &Reading<'_>, joint: usize| match (a.joints.zip(b.joints), own.joints) {
+        (Some(_), Some(names)) => {
+            names.get(joint).map_or(joint as u64, |name| FxBuildHasher.hash_one(name))
+        }
+        _ => joint as u64,
+    };
+    let before = a.influences(u).map(|(joint, weight)| (named(a, joint), weight));
+    let after = b.influences(v).map(|(joint, weight)| (named(b, joint), -weight));
+    let signed = Vec::from_iter(before.chain(after));
+    let net = |joint: u64| signed.iter().filter(|own| own.0 == joint).map(|own| own.1).sum::<f32>();
+    signed.iter().map(|&(joint, _)| net(joint).abs()).fold(0.0, f32::max)
 }
 
 /// How far a value has changed, and how far quantising could have changed it.
@@ -113,13 +138,7 @@ pub fn gap([a, b]: [&Reading; 2], [u, v]: [usize; 2], reach: f32) -> Gap {
         }
         Semantic::Color(_) => ((a.colour(u) - b.colour(v)).abs().max_element(), SHARE),
         Semantic::Joints(_) if is_skinned() => (0.0, SHARE),
-        Semantic::Weights(_) if is_skinned() => {
-            let signed = a.influences(u).chain(b.influences(v).map(|(joint, own)| (joint, -own)));
-            let net = |joint: f32| -> f32 {
-                signed.clone().filter(|own| own.0 == joint).map(|own| own.1).sum()
-            };
-            (signed.clone().map(|(joint, _)| net(joint).abs()).fold(0.0, f32::max), SHARE)
-        }
+        Semantic::Weights(_) if is_skinned() => (gap_in_weights([a, b], [u, v]), SHARE),
         Semantic::Morph { of, .. } if **of == Semantic::Position => {
             let [from, to] = [(a, u), (b, v)].map(|(own, at)| own.world_from_mesh * own.vector(at));
             (from.distance(to), 2.0 * reach + NUMBER * from.length())

@@ -10,6 +10,7 @@ use super::nodes::parents;
 use super::prune::{keep_named, visit};
 use super::schema::{as_index, items};
 use crate::formats::export::Losses;
+use crate::words::counted;
 
 /// Each list with the places that name its entries, after the lists that hold those places.
 const LISTS: [(&str, &[&str]); 6] = [
@@ -66,6 +67,12 @@ pub fn keep_only(json: &mut Value, mesh: usize, losses: &mut Losses) {
     losses.say(
         "The other meshes are left out, with the materials, skins and animation that only they need.",
     );
+    if let kept @ 1.. = items(&json["animations"]).len() {
+        losses.say(format!(
+            "It keeps {}, as far as those move this mesh.",
+            counted(kept, "animation")
+        ));
+    }
 }
 
 /// The nodes that have the mesh, the joints of its skins, and all above those.

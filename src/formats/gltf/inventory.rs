@@ -11,7 +11,7 @@ use super::schema::{as_index, items};
 use super::{Source, nodes, uri};
 use crate::formats::file::Inputs;
 use crate::formats::inventory::{
-    Animation, Channel, Inventory, MaterialDetails, Property, Skin, Track,
+    Animation, Binding, Channel, Inventory, MaterialDetails, Property, Skin, Track,
 };
 
 /// A property that is written out at its default says the same as one that is left out.
@@ -75,13 +75,18 @@ impl Source {
         let mut reader = Reader { source: self, nodes, morphs, checksums, tracks };
         let numbered = |list: &str| items(&self.json[list]).iter().enumerate();
         let worlds = nodes::worlds(&self.data.root);
-        let skin = |(nth, skin): (usize, &Value)| Skin {
-            name: name_of(skin, nth),
-            joints: items(&skin["joints"]).iter().map(|joint| reader.node(joint)).collect(),
-            poses: nodes::poses(&self.data, skin, &worlds),
+        let skin = |(nth, skin): (usize, &Value)| {
+            let joints = Vec::from_iter(items(&skin["joints"]).iter().map(|own| reader.node(own)));
+            let poses = joints.iter().cloned().zip(nodes::poses(&self.data, skin, &worlds));
+            Skin { name: name_of(skin, nth), poses: poses.collect(), joints }
         };
+        let parents = reader.nodes.iter().zip(nodes::parents(&self.json["nodes"]));
+        let parents =
+            parents.filter_map(|(own, parent)| Some((own.clone(), reader.nodes[parent?].clone())));
         Inventory {
             skins: numbered("skins").map(skin).collect(),
+            parents: parents.collect(),
+            bindings: reader.bindings(),
             at_rest: reader.at_rest(),
             animations: numbered("animations")
                 .map(|(nth, own)| reader.animation(own, nth))
@@ -137,17 +142,39 @@ impl Reader<'_> {
         }
     }
 
+    fn morph_weights(&self, node: usize) -> Vec<f64> {
+        let json = &self.source.json;
+        let of_mesh =
+            self.source.data.root.nodes[node].mesh.map(|own| &json["meshes"][own]["weights"]);
+        let weights = json["nodes"][node].get("weights").or(of_mesh).map_or(&[][..], items);
+        weights.iter().filter_map(Value::as_f64).collect()
+    }
+
+    fn bindings(&self) -> Vec<Binding> {
+        let Source { json, data, records, .. } = self.source;
+        let (root, shown) = (&data.root, nodes::in_default_scene(&data.root));
+        let mut bindings = vec![Binding::default(); root.meshes.len()];
+        for (index, node) in root.nodes.iter().enumerate() {
+            let Some(binding) = node.mesh.and_then(|mesh| bindings.get_mut(mesh)) else { continue };
+            if binding.nodes.is_empty() {
+                binding.morph_weights =
+                    self.morph_weights(index).iter().map(|&own| own as f32).collect();
+            }
+            binding.nodes.push(self.nodes[index].clone());
+            binding.skin = binding.skin.or(as_index(&json["nodes"][index]["skin"]));
+            binding.is_in_scene |= shown.contains(&index);
+        }
+        records.iter().map(|record| bindings[record.gltf_mesh].clone()).collect()
+    }
+
     fn at_rest(&self) -> BTreeMap<Channel, Vec<f32>> {
         let mut at_rest = BTreeMap::new();
-        let (json, root) = (&self.source.json, &self.source.data.root);
-        for (index, node) in root.nodes.iter().enumerate() {
-            let of_mesh = node.mesh.map(|mesh| &json["meshes"][mesh]["weights"]);
-            let weights = json["nodes"][index].get("weights").or(of_mesh).map_or(&[][..], items);
+        for (index, node) in self.source.data.root.nodes.iter().enumerate() {
             for (path, values) in [
                 ("rotation", node.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]).to_vec()),
                 ("translation", node.translation.to_vec()),
                 ("scale", node.scale.unwrap_or([1.0; 3]).to_vec()),
-                ("weights", weights.iter().filter_map(Value::as_f64).collect()),
+                ("weights", self.morph_weights(index)),
             ] {
                 if path != "weights" || node.mesh.is_some() {
                     let values = values.into_iter().map(|value| value as f32).collect();

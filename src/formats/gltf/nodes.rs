@@ -131,6 +131,12 @@ fn skin_of(json: &Value, node: usize) -> Option<&Value> {
     json["skins"].get(as_index(&json["nodes"][node]["skin"])?)
 }
 
+pub fn in_default_scene(root: &Root) -> HashSet<usize> {
+    let scene = root.scenes.get(root.scene.unwrap_or(0));
+    let roots = scene.map_or_else(|| parentless(root), |scene| scene.nodes.clone());
+    walk(root, &roots).unwrap_or_default().into_iter().map(|(node, _)| node).collect()
+}
+
 /// Each node's `world_from_node`.
 pub fn worlds(root: &Root) -> Vec<DMat4> {
     let mut worlds = vec![DMat4::IDENTITY; root.nodes.len()];

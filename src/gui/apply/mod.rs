@@ -127,6 +127,11 @@ impl App {
             C::DiffFile => self.chooser.ask(Purpose::Diff, state),
             C::DiffSource => state.diff_against(Baseline::Source),
             C::DiffAgain => state.versions.run(&state.session),
+            C::SwapDiff => {
+                (state.versions.is_swapped, state.versions.outcome) =
+                    (!state.versions.is_swapped, None);
+                state.versions.run(&state.session);
+            }
             C::HideSame => state.versions.hides_same ^= true,
             C::EndDiff => {
                 state.versions.set_baseline(None, &state.session);

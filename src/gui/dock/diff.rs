@@ -8,7 +8,7 @@ use crate::gui::command::Command;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, rgb};
 use crate::gui::widgets::{at_right, complaint, offer, remark, tool, typed};
-use crate::inspection::diff::{DIFFERING, Diff, DiffOptions, in_words};
+use crate::inspection::diff::{DIFFERING, Diff, DiffOptions, about_mesh};
 use crate::layout::compare::Depth;
 use crate::named::Named;
 use crate::render::palette;
@@ -21,15 +21,18 @@ const MOST_NAMED: usize = 30;
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let versions = &state.versions;
     let Some(baseline) = &versions.baseline else { return };
-    let [first, second] = baseline.titles(&printable(&state.session.title));
+    let mut titles = baseline.titles(&printable(&state.session.title));
+    titles.rotate_left(versions.is_swapped.into());
+    let [first, second] = titles;
     ui.horizontal(|ui| {
         at_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             tool(ui, state, actions, Command::EndDiff, "Close");
             tool(ui, state, actions, Command::DiffFile, "Another file…");
+            tool(ui, state, actions, Command::SwapDiff, "Swap");
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.add(
-                    Label::new(RichText::new(format!("{first}, against {second}")).weak())
+                    Label::new(RichText::new(format!("First: {first}. Second: {second}.")).weak())
                         .truncate(),
                 )
             });
@@ -73,11 +76,11 @@ fn account(ui: &mut Ui, state: &State, diff: &Diff, actions: &mut Actions) {
             Fate::Lost | Fate::Changed => colours.severity(Severity::Warning),
             Fate::Added | Fate::Rounded => colours.text,
         };
-        ui.add(Label::new(RichText::new(sentence).color(colour)).wrap());
+        ui.add(Label::new(RichText::new(sentence.replace('`', "")).color(colour)).wrap());
     }
     if state.has_meshes() || own.by_mesh.len() > 1 {
         for (label, counts) in own.by_mesh.iter().take(MOST_NAMED) {
-            ui.add(Label::new(format!("{}: {}", printable(label), in_words(*counts))).wrap());
+            ui.add(Label::new(about_mesh(label, *counts)).wrap());
         }
         if own.by_mesh.len() > MOST_NAMED {
             remark(ui, format!("and {}", counted(own.by_mesh.len() - MOST_NAMED, "more mesh")));

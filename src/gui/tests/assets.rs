@@ -120,7 +120,7 @@ fn a_file_that_changes_is_compared_with_what_it_was() {
     let mut window = Window::open(&path);
     write("f 1 2 3\nf 3 2 4\n");
     window.until(|window| window.state().versions.compared().is_some());
-    assert!(window.shows("The file has changed. Triangles differ: 1 added; 1 the same."));
+    assert!(window.shows("Reloaded. Triangles differ: 1 added; 1 the same."));
     assert!(window.state().diff_picture().is_none(), "it does not come forward by itself");
     window.click("Diff");
     assert_eq!(window.state().diff_picture().unwrap().totals().real, 2);

@@ -35,9 +35,11 @@ impl Report {
         }
         if rows.len() < self.meshes.len() {
             let others = counted(self.meshes.len() - rows.len(), "other mesh");
-            writeln!(out, "\nLeft out, with any findings: {others}.")?;
+            let none = if rows.is_empty() { "No mesh has that in its names. " } else { "" };
+            writeln!(out, "\n{none}Not shown: {others}, and their findings.")?;
         }
-        let is_sound = self.shown_findings().next().is_none();
+        let is_sound =
+            !rows.is_empty() && self.shown_findings().next().is_none() || self.meshes.is_empty();
         writeln!(out, "{}", if is_sound { "\nNo findings." } else { "" })?;
         self.write_findings(out, "", Severity::Note)
     }
