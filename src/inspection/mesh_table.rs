@@ -117,6 +117,11 @@ impl Figures {
         }
     }
 
+    pub fn sum<'a>(mut all: impl Iterator<Item = &'a Self>) -> Self {
+        let first = all.next().cloned().unwrap_or_default();
+        all.fold(first, Self::plus)
+    }
+
     pub fn worst(&self) -> Option<Severity> {
         match self.findings? {
             [0, 0] => None,
@@ -211,9 +216,7 @@ impl MeshTable {
             MeshRow { number, part, mesh, label, names, figures: Figures::of(view, off) }
         };
         let rows = Vec::from_iter(inspection.numbered_meshes().enumerate().map(row));
-        let mut all = rows.iter().map(|row| &row.figures);
-        let first = all.next().cloned().unwrap_or_default();
-        Self { whole: all.fold(first, Figures::plus), meshes: rows.len(), rows }
+        Self { whole: Figures::sum(rows.iter().map(|row| &row.figures)), meshes: rows.len(), rows }
     }
 
     pub fn keep_matching(&mut self, text: &str) {

@@ -42,6 +42,21 @@ pub fn text_width(ui: &Ui, text: &str, font: egui::FontId) -> f32 {
     ui.painter().layout_no_wrap(text.into(), font, Color32::WHITE).size().x
 }
 
+/// Without its middle where it does not fit, as names of one file often differ only at the end.
+fn shortened(ui: &Ui, name: &str, font: &egui::FontId, room: f32) -> String {
+    let letters = Vec::from_iter(name.chars());
+    let (mut text, mut kept) = (name.to_owned(), letters.len());
+    loop {
+        let width = text_width(ui, &text, font.clone());
+        if width <= room || kept == 0 {
+            return text;
+        }
+        kept = ((kept as f32 * room / width) as usize).min(kept - 1);
+        let (start, end) = (&letters[..kept / 3], &letters[letters.len() - (kept - kept / 3)..]);
+        text = String::from_iter(start.iter().chain(&['…']).chain(end));
+    }
+}
+
 impl<'a> Figures<'a> {
     pub fn new(ui: &Ui, names_width: f32, columns: &'a [Column]) -> Self {
         let names_edge = names_width.min(0.4 * ui.available_width());
@@ -163,12 +178,12 @@ impl<'a> Figures<'a> {
             painter.rect_filled(rect, 3, colours.control);
         }
         let font = egui::TextStyle::Body.resolve(ui.style());
-        let mut job = egui::text::LayoutJob::simple_singleline(name.into(), font, colour);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(self.names_edge - indent - 4.0);
-        let name = painter.layout_job(job);
-        painter.galley(
-            pos2(rect.left() + indent + 4.0, rect.center().y - name.size().y / 2.0),
+        let name = shortened(ui, name, &font, self.names_edge - indent - 4.0);
+        painter.text(
+            rect.left_center() + vec2(indent + 4.0, 0.0),
+            Align2::LEFT_CENTER,
             name,
+            font,
             colour,
         );
         for (column, edge) in self.page.clone().zip(&self.edges) {

@@ -98,7 +98,16 @@ fn offer_welding(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions) {
     let (colours, comparison) = (Colours::of(ui), &state.comparison);
     let rest = Metric::ALL.iter().copied().filter(|metric| !LEADING.contains(metric));
-    let metrics = Vec::from_iter(LEADING.into_iter().chain(rest));
+    let mut metrics = Vec::from_iter(LEADING.into_iter().chain(rest));
+    // What the verdict goes by comes first, so that a narrow dock has it too.
+    let deciding: &[Metric] = match state.settings.hardware {
+        Hardware::Gpu => {
+            &[Metric::Nvidia, Metric::Amd, Metric::Intel, Metric::Overdraw, Metric::Fetch]
+        }
+        Hardware::Fifo => &[Metric::Acmr],
+        Hardware::Memory => &[Metric::TotalBytes],
+    };
+    metrics.sort_by_key(|metric| !deciding.contains(metric));
     let heading = |&metric: &Metric| Column {
         label: match metric {
             Metric::Acmr => format!("FIFO {}", state.settings.cache_size),
@@ -139,6 +148,6 @@ fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions)
             }
         }
         ui.add_space(4.0);
-        remark(ui, "The cache columns are vertices transformed for each triangle. They, overdraw and fetch come from models, and are not GPU timings.");
+        remark(ui, "NVIDIA, AMD, Intel and FIFO are vertices transformed for each triangle. They, overdraw and fetch come from models, and are not GPU timings.");
     });
 }

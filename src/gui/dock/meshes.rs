@@ -2,16 +2,16 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Checkbox, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2};
+use egui::{Align2, Checkbox, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2};
 
 use super::figures::{self, Figures, Sorting, text_width};
 use crate::gui::command::Command;
 use crate::gui::state::{Action, Actions, State};
-use crate::gui::theme::{Colours, ROW};
-use crate::gui::widgets::{at_right, offer, remark, tool};
+use crate::gui::theme::{Colours, ROW, SMALL};
+use crate::gui::widgets::{offer, remark, tool};
 use crate::inspection::mesh_table::{self, Column, MeshRow, MeshTable};
 use crate::named::Named;
-use crate::words::{counted, printable};
+use crate::words::{counted, grouped, printable};
 
 /// Room for the box that hides a mesh.
 const TICK: f32 = 20.0;
@@ -26,6 +26,8 @@ pub struct MeshesTab {
     /// Places in the table's rows, as they are listed, and what that was made for.
     listed: Vec<usize>,
     listed_for: (Weak<MeshTable>, String, Option<Sorting<Column>>),
+    /// Of the listed rows together.
+    sum: mesh_table::Figures,
     names_width: f32,
     /// The selection that was last scrolled to.
     revision: u64,
@@ -38,6 +40,15 @@ fn is_telling(column: Column, table: &MeshTable) -> bool {
         Column::Placements | Column::Draws => whole != Some(table.meshes as f64),
         _ if Column::Normal.through(Column::Duplicate).contains(&column) => whole > Some(0.0),
         _ => true,
+    }
+}
+
+/// Room before a name for its box and its number.
+fn indent(ui: &Ui, table: &MeshTable) -> f32 {
+    if table.meshes > 1 {
+        TICK + text_width(ui, &table.meshes.to_string(), SMALL) + 2.0
+    } else {
+        0.0
     }
 }
 
@@ -57,6 +68,7 @@ impl MeshesTab {
                 column.map_or_else(by_name, |column| a.figures.order(&b.figures, column))
             });
         }
+        self.sum = mesh_table::Figures::sum(self.listed.iter().map(|&row| &rows[row].figures));
         let mut labels = Vec::from_iter(rows.iter().map(|row| &row.label));
         labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
         let font = TextStyle::Body.resolve(ui.style());
@@ -64,7 +76,7 @@ impl MeshesTab {
             .iter()
             .take(MEASURED_NAMES)
             .map(|own| text_width(ui, &printable(own), font.clone()));
-        self.names_width = widths.fold(100.0, f32::max) + TICK + 8.0;
+        self.names_width = widths.fold(100.0, f32::max) + indent(ui, table) + 8.0;
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -73,7 +85,7 @@ impl MeshesTab {
             remark(ui, "There is no mesh.");
             return;
         }
-        ui.horizontal(|ui| self.tools(ui, state, actions));
+        ui.horizontal_wrapped(|ui| self.tools(ui, state, actions));
         self.list(ui, table);
         let footer = Panel::bottom("splits")
             .frame(egui::Frame::new().inner_margin(egui::Margin { top: 5, ..Default::default() }));
@@ -110,8 +122,14 @@ impl MeshesTab {
         }
         let colours = Colours::of(ui);
         if table.meshes > 1 {
-            let cell = |nth: usize| cell(colours, &table.whole, columns[nth], colours.strong);
-            figures.row(ui, (&table.whole_label(), colours.strong), TICK, false, cell);
+            let label = match self.listed.len() {
+                found if found < table.meshes => {
+                    format!("{} of {}", grouped(found), counted(table.meshes, "mesh"))
+                }
+                _ => table.whole_label(),
+            };
+            let cell = |nth: usize| cell(colours, &self.sum, columns[nth], colours.strong);
+            figures.row(ui, (&label, colours.strong), 0.0, false, cell);
             ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, colours.line));
         }
         if self.listed.is_empty() {
@@ -122,9 +140,10 @@ impl MeshesTab {
 
     fn tools(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.spacing_mut().item_spacing.x = 2.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         if state.has_meshes() {
             let search = TextEdit::singleline(&mut self.search).hint_text("Find a mesh");
-            let width = (ui.available_width() - 380.0).clamp(70.0, 170.0);
+            let width = (ui.available_width() - 340.0).clamp(90.0, 170.0);
             ui.add(search.desired_width(width)).accessible_name("Find a mesh");
             tool(ui, state, actions, Command::Isolate, "Isolate");
             tool(ui, state, actions, Command::Hide, "Hide");
@@ -132,7 +151,7 @@ impl MeshesTab {
             tool(ui, state, actions, Command::ExportAlone, "Export…");
         }
         tool(ui, state, actions, Command::Seams, "Seams");
-        at_right(ui, |ui| tool(ui, state, actions, Command::ExportMeshes, "CSV…"));
+        tool(ui, state, actions, Command::ExportMeshes, "CSV…");
     }
 
     fn rows(
@@ -194,11 +213,14 @@ fn row(
     actions: &mut Actions,
 ) {
     let (colours, label) = (Colours::of(ui), printable(&row.label));
+    let indent = indent(ui, &state.session.table);
     let mut is_shown = !state.visibility.is_hidden(row.part, row.mesh);
     let plain = if is_shown { colours.text } else { colours.weak };
     let cell = |nth: usize| cell(colours, &row.figures, columns[nth], plain);
-    let response = figures.row(ui, (&label, plain), TICK, is_chosen, cell);
+    let response = figures.row(ui, (&label, plain), indent, is_chosen, cell);
     if state.has_meshes() {
+        let place = response.rect.left_center() + vec2(indent - 2.0, 0.0);
+        ui.painter().text(place, Align2::RIGHT_CENTER, row.number, SMALL, colours.weak);
         let tick = ui.place(
             response.rect.with_max_x(response.rect.left() + TICK),
             Checkbox::without_text(&mut is_shown),

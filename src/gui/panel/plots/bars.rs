@@ -8,6 +8,7 @@ use crate::gui::comparison::choosing;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL};
 use crate::gui::widgets::remark;
+use crate::layout::Layout;
 use crate::layout::compare::{Entry, Metric};
 use crate::named::Named;
 
@@ -19,6 +20,11 @@ const AXIS_HEIGHT: f32 = 34.0;
 fn is_plotted(state: &State, entry: Entry, metric: Metric) -> bool {
     let is_of_indices =
         matches!(metric, Metric::Indices | Metric::IndexBytes | Metric::IndicesPerTriangle);
+    // Reordering a list changes none of its sizes.
+    let is_reordered = matches!(entry.layout(), Some(Layout::ListCached | Layout::ListOptimised));
+    if is_reordered && metric < Metric::Acmr && !entry.is_chosen_by(&state.part().layout) {
+        return false;
+    }
     match state.comparison.get(entry) {
         Some(measures) => measures.measured(metric).is_some_and(|own| own > 0.0 || !is_of_indices),
         None if is_of_indices && matches!(entry, Entry::Ours { unindexed: true, .. }) => false,
