@@ -1,7 +1,7 @@
 //! What looks wrecked and cannot be mended from the buffers: the vertices themselves are wrong, or
 //! the indices were made for others.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -249,6 +249,16 @@ impl Signs {
     }
 }
 
+/// Whether every triangle faces away from the middle, or every one towards it. Such a solid cannot
+/// cross itself, however sharp its rim is: a squat cone, a lens, a blade.
+fn is_star_shaped(surface: &Surface) -> bool {
+    let corners = |t: usize| surface.mesh.vertices.triangle(surface.corners[t]).unwrap_or_default();
+    let centre = |t: usize| corners(t).iter().sum::<Vec3>().as_dvec3() / 3.0;
+    let middle = sample(surface).map(centre).sum::<DVec3>() / sample(surface).count() as f64;
+    let outwards = |t: usize| surface.facing(t).as_dvec3().dot(centre(t) - middle);
+    sample(surface).all(|t| outwards(t) > 0.0) || sample(surface).all(|t| outwards(t) < 0.0)
+}
+
 fn tangle(surface: &Surface) -> Option<Finding> {
     /// A small solid can be all sharp edges.
     const FEWEST_SIGNS: usize = 6;
@@ -257,7 +267,11 @@ fn tangle(surface: &Surface) -> Option<Finding> {
     const PER_FOLD: usize = 7;
     const PER_TWIST: usize = 16;
     const FEWEST_SPRAWLING: usize = 24;
-    let signs = Signs::of(surface);
+    let mut signs = Signs::of(surface);
+    if is_star_shaped(surface) {
+        signs.folded.clear();
+        signs.sprawling.clear();
+    }
     let is_common = |found: &[usize], per: usize| {
         found.len() >= FEWEST_SIGNS && per * found.len() >= signs.triangles
     };

@@ -259,7 +259,7 @@ fn two_faults_at_once_are_repaired_deepest_first() {
 
 #[test]
 fn a_missing_stitch_and_a_wrong_parity_in_one_strip_are_both_repaired() {
-    // Each of the two mistakes has its own chance to be missed.
+    // A cache strip starts beside the end of the last, where a bridge looks like the surface.
     mostly_exact(3, 300, 90, |sound, rng, _| {
         let joins = (sound.strips.len() - 1).max(1);
         let (lost, odd) = (rng.usize(..joins), rng.usize(..joins));
@@ -283,6 +283,16 @@ fn a_sound_mesh_has_no_error_and_no_warning() {
         let mesh = Sound::random(&mut rng).any_layout(&mut rng);
         assert_eq!(codes(&mesh, Severity::Warning), []);
         assert_eq!(mended(&mesh).1, mesh);
+    }
+}
+
+#[test]
+fn the_sharp_rim_of_a_squat_solid_is_no_tangle() {
+    for kind in ["cone:slices=16", "frustum:slices=16", "n-pyramid:slices=5"] {
+        for height in [0.02, 0.3, 0.85] {
+            let source = format!("{kind},height={height}");
+            assert_eq!(codes(&shape(&source), Severity::Warning), [], "{source}");
+        }
     }
 }
 
