@@ -1,6 +1,9 @@
 //! What is painted over the picture, so that selecting and hovering never draw the mesh again.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{Align2, Color32, Galley, Painter, Pos2, Rect, Shape, Stroke, TextFormat, vec2};
 use glam::DVec3;
 
 use super::labels::{is_free, plate, ranges};
@@ -30,9 +33,19 @@ pub fn tag(
         if is_number { MONO } else { egui::FontId::proportional(12.0) },
         colour,
     );
+    on_plate(painter, colours, place, anchor, galley)
+}
+
+fn on_plate(
+    painter: &Painter,
+    colours: &Colours,
+    place: Pos2,
+    anchor: Align2,
+    galley: Arc<Galley>,
+) -> Rect {
     let rect = anchor.anchor_size(place, galley.size() + vec2(8.0, 3.0));
     painter.rect_filled(rect, 3, colours.panel.gamma_multiply(0.88));
-    painter.galley(rect.min + vec2(4.0, 1.5), galley, colour);
+    painter.galley(rect.min + vec2(4.0, 1.5), galley, colours.text);
     rect
 }
 
@@ -274,23 +287,17 @@ pub fn key(painter: &Painter, colours: &Colours, rect: Rect, title: &str, steps:
     if title.is_empty() {
         return;
     }
-    let mut place = tag(
-        painter,
-        colours,
-        rect.left_bottom() + vec2(10.0, -10.0),
-        Align2::LEFT_BOTTOM,
-        title,
-        colours.text,
-    )
-    .right_center();
+    /// For the axes in the other corner.
+    const CLEARANCE: f32 = 100.0;
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = rect.width() - CLEARANCE;
+    job.append(title, 0.0, TextFormat::simple(SMALL, colours.text));
     for &(colour, name) in steps {
-        painter.rect_filled(
-            Rect::from_center_size(place + vec2(14.0, 0.0), vec2(11.0, 11.0)),
-            2,
-            rgb(colour),
-        );
-        place = painter
-            .text(place + vec2(24.0, 0.0), Align2::LEFT_CENTER, name, SMALL, colours.strong)
-            .right_center();
+        job.append("   ⏹", 0.0, TextFormat::simple(SMALL, rgb(colour)));
+        // A line breaks only between entries.
+        let name = format!(" {name}").replace(' ', "\u{a0}");
+        job.append(&name, 0.0, TextFormat::simple(SMALL, colours.strong));
     }
+    let place = rect.left_bottom() + vec2(10.0, -10.0);
+    on_plate(painter, colours, place, Align2::LEFT_BOTTOM, painter.layout_job(job));
 }
