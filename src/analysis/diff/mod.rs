@@ -31,6 +31,7 @@ use crate::formats::inventory::{Binding, Inventory};
 use crate::mesh::{Bounds, IndexType, Mesh, Topology, Vertices, check_limits};
 use crate::named::{Named, named_enum};
 use crate::progress::Progress;
+use crate::words::counted;
 
 /// One mesh of a version, in all its places.
 pub struct Member<'a> {
@@ -41,6 +42,16 @@ pub struct Member<'a> {
     /// That of its file.
     pub inventory: &'a Inventory,
     pub binding: Option<&'a Binding>,
+}
+
+impl Member<'_> {
+    /// For a count over all its placements, which its first node must not take the blame for.
+    fn label_of_all(&self) -> String {
+        match self.mesh.nodes.names.len() {
+            0 | 1 => self.label.clone(),
+            nodes => format!("{} and {}", self.label, counted(nodes - 1, "more node")),
+        }
+    }
 }
 
 pub struct Version<'a> {
@@ -255,14 +266,14 @@ fn by_mesh(
     let (mut meshes, mut places) = (Vec::new(), HashMap::new());
     for (version, (soup, marks)) in versions.iter().zip(marked) {
         for span in &soup.spans {
-            let (own, label) =
-                (count(marks[span.triangles.clone()].iter()), &version.members[span.member].label);
+            let own = count(marks[span.triangles.clone()].iter());
             if own.differing() == 0 {
                 continue;
             }
-            let place = *places.entry(label).or_insert(meshes.len());
+            let label = version.members[span.member].label_of_all();
+            let place = *places.entry(label.clone()).or_insert(meshes.len());
             if place == meshes.len() {
-                meshes.push((label.clone(), Counts::default()));
+                meshes.push((label, Counts::default()));
             }
             meshes[place].1.0.iter_mut().zip(own.0).for_each(|(sum, more)| *sum += more);
         }

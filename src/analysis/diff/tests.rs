@@ -3,7 +3,7 @@ use glam::{Mat4, Vec2, Vec3};
 
 use super::*;
 use crate::mesh::bake::baked;
-use crate::mesh::{Attribute, Number, Scalar, Semantic, VertexFormat};
+use crate::mesh::{Attribute, Nodes, Number, Scalar, Semantic, VertexFormat};
 use crate::testing::{list_mesh, terrain, torus};
 
 fn between(first: &[Mesh], second: &[Mesh], tolerance: Option<f64>) -> Difference {
@@ -96,6 +96,18 @@ fn instances_equal_their_baked_copies_even_mirrored_or_far_off() {
         let difference = between(&[placed], &[baked(&mesh, mirrored), baked(&mesh, turned)], None);
         assert_eq!((counts(&difference), difference.changes), ([0; 3], Vec::new()), "{offset}");
     }
+}
+
+#[test]
+fn a_count_over_several_nodes_is_not_given_to_the_first() {
+    let mut shared = list_mesh(Vertices::at(vec![Vec3::X, Vec3::Y, Vec3::Z]), &[[0, 1, 2]]);
+    shared.name = "Left".into();
+    shared.nodes =
+        Arc::new(Nodes { names: vec!["Left".into(), "Right".into()], ..Nodes::default() });
+    let left = Mesh { nodes: Arc::default(), ..shared.clone() };
+    shared.transforms = vec![Mat4::IDENTITY, Mat4::from_translation(Vec3::X)];
+    let [(label, own)] = &between(&[left], &[shared], None).by_mesh[..] else { panic!("not one") };
+    assert_eq!((label.as_str(), own.of(Mark::Added)), ("Left and 1 more node", 1));
 }
 
 #[test]
