@@ -249,8 +249,8 @@ impl Signs {
     }
 }
 
-/// Whether every triangle faces away from the middle, or every one towards it. Such a solid cannot
-/// cross itself, however sharp its rim is: a squat cone, a lens, a blade.
+/// Whether every triangle faces away from the middle, or every one towards it. Such a solid is no
+/// tangle, however sharp its rim is: a squat cone, a lens, a blade.
 fn is_star_shaped(surface: &Surface) -> bool {
     let corners = |t: usize| surface.mesh.vertices.triangle(surface.corners[t]).unwrap_or_default();
     let centre = |t: usize| corners(t).iter().sum::<Vec3>().as_dvec3() / 3.0;
@@ -267,19 +267,16 @@ fn tangle(surface: &Surface) -> Option<Finding> {
     const PER_FOLD: usize = 7;
     const PER_TWIST: usize = 16;
     const FEWEST_SPRAWLING: usize = 24;
-    let mut signs = Signs::of(surface);
-    if is_star_shaped(surface) {
-        signs.folded.clear();
-        signs.sprawling.clear();
-    }
+    let signs = Signs::of(surface);
     let is_common = |found: &[usize], per: usize| {
         found.len() >= FEWEST_SIGNS && per * found.len() >= signs.triangles
     };
-    let (found, fact) = if is_common(&signs.folded, PER_FOLD) {
+    let bends_often = |found: &[usize]| is_common(found, PER_FOLD) && !is_star_shaped(surface);
+    let (found, fact) = if bends_often(&signs.folded) {
         (&signs.folded, "lie folded onto a neighbour")
     } else if is_common(&signs.twisted, PER_TWIST) {
         (&signs.twisted, "disagree with a neighbour about which side the normals are on")
-    } else if is_common(&signs.sprawling, PER_FOLD) && signs.sprawling.len() >= FEWEST_SPRAWLING {
+    } else if signs.sprawling.len() >= FEWEST_SPRAWLING && bends_often(&signs.sprawling) {
         (&signs.sprawling, "reach across the mesh and bend sharply")
     } else {
         return None;
