@@ -148,7 +148,7 @@ impl Metric {
     pub fn long_label(self) -> String {
         let label = self.label();
         match self {
-            Self::Nvidia | Self::Amd | Self::Intel => format!("ACMR, {label}"),
+            _ if Self::BY_GPU.contains(&self) => format!("ACMR, {label}"),
             Self::TotalBytes => "Buffer bytes".into(),
             _ => label.into(),
         }

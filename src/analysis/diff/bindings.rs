@@ -35,8 +35,10 @@ pub fn carrier<'a>(
     upward.take(file.parents.len() + 1).find(|own| animated.contains(own))
 }
 
-pub fn carrier_in_words(carrier: Option<&str>) -> String {
-    carrier.map_or("no animated node".into(), |name| format!("`{name}`"))
+pub fn change_of_carrier(carriers: [Option<&str>; 2]) -> String {
+    let [was, now] =
+        carriers.map(|own| own.map_or("no animated node".into(), |name| format!("`{name}`")));
+    format!("followed {was}, now {now}")
 }
 
 fn differences(both: [(&Binding, &Inventory); 2], animated: &BTreeSet<&str>) -> Vec<String> {
@@ -64,24 +66,19 @@ fn differences(both: [(&Binding, &Inventory); 2], animated: &BTreeSet<&str>) -> 
     });
     let is_placed_by_nodes = a.skin.is_none() && b.skin.is_none() && before.is_disjoint(&after);
     if let Some((&was, &now)) = before.first().zip(after.first()).filter(|_| is_placed_by_nodes) {
-        differences.push(format!(
-            "followed {}, now {}",
-            carrier_in_words(was),
-            carrier_in_words(now)
-        ));
+        differences.push(change_of_carrier([was, now]));
     }
     differences
 }
 
 /// `spans` are those that share a triangle.
-pub fn changes(sides: Sides, spans: &[[usize; 2]]) -> Vec<Change> {
-    let animated = animated_in_both(sides.map(|(version, _)| version.inventories));
+pub fn changes(sides: Sides, spans: &[[usize; 2]], animated: &BTreeSet<&str>) -> Vec<Change> {
     let members = |spans: &[usize; 2]| [0, 1].map(|side| sides[side].1.spans[spans[side]].member);
     let mut changes = Vec::new();
     for pair in BTreeSet::from_iter(spans.iter().map(members)) {
         let [first, second] = [0, 1].map(|side| &sides[side].0.members[pair[side]]);
         let Some((a, b)) = first.binding.zip(second.binding) else { continue };
-        let differences = differences([(a, first.inventory), (b, second.inventory)], &animated);
+        let differences = differences([(a, first.inventory), (b, second.inventory)], animated);
         if !differences.is_empty() {
             changes.push(
                 Change::new(Fate::Changed, Subject::Mesh, &first.label)

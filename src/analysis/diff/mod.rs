@@ -154,8 +154,10 @@ impl Difference {
         }
         let spans = matched_spans([&soups.0, &soups.1], &matching);
         changes.extend(materials::changes(sides, &spans));
-        changes.extend(bindings::changes(sides, &spans));
-        changes.extend(rigs::changes(versions.map(|version| version.inventories)));
+        let inventories = versions.map(|version| version.inventories);
+        let animated = bindings::animated_in_both(inventories);
+        changes.extend(bindings::changes(sides, &spans, &animated));
+        changes.extend(rigs::changes(inventories, &animated));
         changes.sort_by_key(|change| (change.fate, change.subject));
 
         let [first, second] = marks([&soups.0, &soups.1], &matching);

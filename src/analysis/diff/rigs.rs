@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DMat4, Quat, Vec4};
 
-use super::bindings::{animated_in_both, carrier, carrier_in_words};
+use super::bindings::{carrier, change_of_carrier};
 use super::change::{Change, Fate, Subject};
 use crate::formats::inventory::{Animation, Channel, Inventory, Property, Skin, Track};
 use crate::words::{counted, significant};
@@ -18,8 +18,8 @@ const NUMBER: f32 = 0.01;
 /// Half a frame of thirty a second.
 const SECONDS: f32 = 0.017;
 
-pub fn changes(versions: [&[Inventory]; 2]) -> Vec<Change> {
-    let mut changes = skins(versions);
+pub fn changes(versions: [&[Inventory]; 2], animated: &BTreeSet<&str>) -> Vec<Change> {
+    let mut changes = skins(versions, animated);
     let [first, mut second] = versions.map(|all| {
         Vec::from_iter(
             all.iter().flat_map(|file| file.animations.iter().map(move |own| (own, file))),
@@ -41,8 +41,7 @@ pub fn changes(versions: [&[Inventory]; 2]) -> Vec<Change> {
 
 /// A quantiser may copy a skin for each mesh or merge equal ones, so any with the same joints will
 /// do.
-fn skins(versions: [&[Inventory]; 2]) -> Vec<Change> {
-    let animated = animated_in_both(versions);
+fn skins(versions: [&[Inventory]; 2], animated: &BTreeSet<&str>) -> Vec<Change> {
     let [first, second] = versions.map(|all| {
         Vec::from_iter(all.iter().flat_map(|file| file.skins.iter().map(move |own| (own, file))))
     });
@@ -53,7 +52,7 @@ fn skins(versions: [&[Inventory]; 2]) -> Vec<Change> {
     for &(skin, file) in &first {
         let change = |fate| Change::new(fate, Subject::Skin, &skin.name);
         let twins = second.iter().filter(|other| has_joints_of(skin, other.0));
-        let each = twins.map(|&other| difference_in_skin([(skin, file), other], &animated));
+        let each = twins.map(|&other| difference_in_skin([(skin, file), other], animated));
         changes.extend(match each.min() {
             Some(cause) => cause.map(|cause| change(Fate::Changed).because(cause)),
             None => Some(new.next().map_or(change(Fate::Lost), |other| {
@@ -78,8 +77,7 @@ fn difference_in_skin(both: [(&Skin, &Inventory); 2], animated: &BTreeSet<&str>)
     }
     both[0].0.joints.iter().find_map(|joint| {
         let [was, now] = both.map(|(_, file)| carrier(file.parents.get(joint)?, file, animated));
-        let words = [was, now].map(carrier_in_words);
-        (was != now).then(|| format!("`{joint}` followed {}, now {}", words[0], words[1]))
+        (was != now).then(|| format!("`{joint}` {}", change_of_carrier([was, now])))
     })
 }
 

@@ -43,6 +43,7 @@ impl Soup {
                 soup.positions.extend(positions.map(|position| place(position).as_vec3()));
                 let order = if world_from_mesh.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
                 soup.triangles.reserve(own.census.totals.real);
+                let size = own.census.bounds.transformed(world_from_mesh.as_mat4()).diagonal();
                 let mut last_material = None;
                 for (draw, call) in own.mesh.numbered_draws() {
                     let (start, all) =
@@ -60,11 +61,7 @@ impl Soup {
                             draw,
                             world_from_mesh,
                             first_vertex,
-                            size: own
-                                .census
-                                .bounds
-                                .transformed(world_from_mesh.as_mat4())
-                                .diagonal(),
+                            size,
                         }),
                     }
                 }

@@ -36,6 +36,12 @@ pub fn parentless(root: &Root) -> Vec<usize> {
     (0..root.nodes.len()).filter(|node| !children.contains(node)).collect()
 }
 
+/// Those of the default scene or, in a file without one, all.
+fn default_roots(root: &Root) -> Vec<usize> {
+    let scene = root.scenes.get(root.scene.unwrap_or(0));
+    scene.map_or_else(|| parentless(root), |scene| scene.nodes.clone())
+}
+
 /// For each glTF mesh, its transforms in the default scene. One that is not there stands where
 /// other nodes put it.
 pub fn placements(
@@ -44,13 +50,9 @@ pub fn placements(
     notes: &mut Vec<String>,
 ) -> Result<Vec<Vec<Mat4>>, Problem> {
     let root = &data.root;
-    let everywhere = walk(root, &parentless(root));
-    let shown = match root.scenes.get(root.scene.unwrap_or(0)) {
-        Some(scene) => walk(root, &scene.nodes)?,
-        None => everywhere.clone()?,
-    };
+    let shown = walk(root, &default_roots(root))?;
     // A fault outside the default scene does not stop it.
-    let everywhere = everywhere.unwrap_or_default();
+    let everywhere = walk(root, &parentless(root)).unwrap_or_default();
     let mut worlds = vec![DMat4::IDENTITY; root.nodes.len()];
     for &(node, world_from_node) in everywhere.iter().chain(&shown) {
         worlds[node] = world_from_node;
@@ -132,9 +134,7 @@ fn skin_of(json: &Value, node: usize) -> Option<&Value> {
 }
 
 pub fn in_default_scene(root: &Root) -> HashSet<usize> {
-    let scene = root.scenes.get(root.scene.unwrap_or(0));
-    let roots = scene.map_or_else(|| parentless(root), |scene| scene.nodes.clone());
-    walk(root, &roots).unwrap_or_default().into_iter().map(|(node, _)| node).collect()
+    walk(root, &default_roots(root)).unwrap_or_default().into_iter().map(|(node, _)| node).collect()
 }
 
 /// Each node's `world_from_node`.
