@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use bytes::Bytes;
 use glam::DVec3;
 
-use super::{Encoding, Number, Scalar, Semantic, VertexFormat};
+use super::{Number, Scalar, Semantic, VertexFormat};
 
 #[derive(Clone)]
 pub struct Attribute {
@@ -94,6 +94,16 @@ impl Attribute {
 
     pub fn len(&self) -> usize {
         self.count
+    }
+
+    /// The bytes that it is read from, with its offset and stride in them.
+    pub fn place(&self) -> (&[u8], usize, usize) {
+        (&self.stream, self.offset, self.stride)
+    }
+
+    /// Where its first element is in some bytes, if it lies in that very memory.
+    pub fn offset_in(&self, bytes: &[u8]) -> Option<usize> {
+        bytes.element_offset(self.stream.get(self.offset)?)
     }
 
     /// One vertex's bytes.
@@ -220,11 +230,7 @@ impl Attribute {
 
     /// Cut down to `width` values a vertex, or filled up with zeros.
     pub fn with_width(&self, width: usize) -> Self {
-        let format = if self.format.encoding == Encoding::Packed {
-            self.format.widened()
-        } else {
-            self.format
-        };
+        let format = if self.format.is_packed() { self.format.widened() } else { self.format };
         let row =
             |vertex| self.row(vertex).chain(std::iter::repeat(Number::Integer(0))).take(width);
         self.with_values(VertexFormat { width, ..format }, (0..self.count).flat_map(row))

@@ -4,12 +4,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bytes::Bytes;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot, Splice,
-    VertexId,
+    Attribute, BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot,
+    Splice, VertexFormat, VertexId,
 };
 
 /// New buffers and draws for a mesh.
@@ -25,6 +27,25 @@ pub struct Rebuild {
     /// It is from a version 1 document, whose draws do not say where they came from.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lacks_origins: bool,
+}
+
+/// All of one attribute. It is the values and not where they were found, since a saved mesh keeps
+/// only the bytes that it declares.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NewValues {
+    pub attribute: String,
+    pub format: VertexFormat,
+    #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
+    pub bytes: Bytes,
+}
+
+fn to_base64<S: serde::Serializer>(bytes: &Bytes, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+fn from_base64<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Bytes, D::Error> {
+    let decoded = BASE64_STANDARD.decode(String::deserialize(deserializer)?);
+    decoded.map(Bytes::from).map_err(serde::de::Error::custom)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +95,7 @@ pub enum Edit {
         component: usize,
         value: String,
     },
+    SetValues(NewValues),
     NegateNormals,
     NormaliseNormals,
     Rebuild(Rebuild),
@@ -124,6 +146,7 @@ impl Edit {
                 | Self::SwapBytes { .. } => {}
                 Self::Shift { .. }
                 | Self::SetVertex { .. }
+                | Self::SetValues(_)
                 | Self::NegateNormals
                 | Self::NormaliseNormals => {}
             }
@@ -185,6 +208,13 @@ impl Edit {
                 Arc::make_mut(&mut mesh.vertices)
                     .set_value(attribute, vertex.index(), *component, value)
                     .ok_or(Misfit)?;
+            }
+            Self::SetValues(NewValues { attribute, format, bytes }) => {
+                let semantic = mesh.vertices.named(attribute).ok_or(Misfit)?.semantic.clone();
+                require(semantic.allows(format.width))?;
+                let values = Attribute::packed(semantic, *format, bytes.clone());
+                require(values.len() == mesh.vertices.len())?;
+                Arc::make_mut(&mut mesh.vertices).set(values);
             }
             Self::NegateNormals => change_normals(mesh, |normal| -normal)?,
             Self::NormaliseNormals => change_normals(mesh, |normal| normal.normalize_or(normal))?,

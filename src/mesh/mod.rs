@@ -4,6 +4,7 @@
 
 mod attribute;
 pub mod bake;
+mod bit_fields;
 mod bounds;
 mod draw;
 mod edit;
@@ -27,7 +28,7 @@ use crate::words::grouped;
 pub use attribute::{Attribute, shared_bytes};
 pub use bounds::Bounds;
 pub use draw::{Draw, DrawOrigin, IndexBuffer, IndexType, Stream, Topology, pieces};
-pub use edit::{Edit, Rebuild};
+pub use edit::{Edit, NewValues, Rebuild};
 pub use format::{Encoding, VertexFormat};
 pub use ids::{
     BufferId, DrawId, MaterialId, MeshId, NameId, PartId, PrimitiveId, Slot, TriangleId, VertexId,

@@ -1,7 +1,7 @@
 //! How far apart two corners may stand and still be the same.
 
 use super::{Member, Version};
-use crate::mesh::{Bounds, Encoding, Scalar, Semantic};
+use crate::mesh::{Bounds, Scalar, Semantic};
 use crate::named::named_enum;
 
 /// Of the scene's diagonal. It covers text with few digits, and 14 bits where the format no longer
@@ -76,16 +76,13 @@ fn step_of(member: &Member) -> f64 {
     let Some(positions) = member.mesh.attribute(&Semantic::Position) else { return 0.0 };
     let (bounds, format) = (member.census.bounds, positions.format);
     let side = f64::from((bounds.max - bounds.min).max_element());
-    let declared = match format.encoding {
-        Encoding::Normalised => format.scalar.unit().map_or(0.0, |unit| f64::from(unit.recip())),
-        Encoding::Fixed(step) => step.abs(),
-        Encoding::Packed => 1.0 / 1023.0,
-        Encoding::Plain if format.scalar == Scalar::F16 => f64::from(
+    let declared = match format.step(0) {
+        Some(step) => step,
+        None if format.scalar == Scalar::F16 => f64::from(
             bounds.min.abs().max(bounds.max.abs()).max_element() * half::f16::EPSILON.to_f32(),
         ),
-        Encoding::Plain if !format.scalar.is_float() => 1.0,
-        Encoding::Plain if member.inventory.is_draco => side / DRACO_STEPS,
-        Encoding::Plain => return 0.0,
+        None if member.inventory.is_draco => side / DRACO_STEPS,
+        None => return 0.0,
     };
     // Quantisers often use fewer bits than the format has.
     let step = match smallest_gap(member).filter(|&gap| gap <= side / FEWEST_STEPS) {
