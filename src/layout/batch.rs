@@ -61,7 +61,7 @@ pub fn finish(
 ) -> Result<Rebuild, LayoutError> {
     // With nothing to draw there would be no vertex left, and no file to write.
     if options.unindexed && batches.iter().any(|batch| !batch.values.is_empty()) {
-        return expanded(batches, vertex_order, vertex_count);
+        return expanded(batches, vertex_order, vertex_count, options.batch_limit());
     }
     let mut rebuild = Rebuild { vertex_order, ..Rebuild::default() };
     for mut batch in batches {
@@ -79,18 +79,31 @@ pub fn finish(
             return Err(LayoutError::TooNarrow(highest, index_type));
         }
         batch.values.iter_mut().for_each(|value| *value &= index_type.largest());
+        // Thousands of small batches are one buffer, and not one each.
+        let shared = rebuild
+            .buffers
+            .last()
+            .filter(|last| options.has_small_batches() && last.index_type == index_type);
+        if shared.is_none() {
+            rebuild.buffers.push(Arc::new(IndexBuffer { index_type, values: Vec::new() }));
+        }
+        let last = rebuild.buffers.len() - 1;
         let draw = Draw {
-            buffer: Some(BufferId::new(rebuild.buffers.len())),
+            buffer: Some(BufferId::new(last)),
             restart: batch.has_cuts.then(|| index_type.largest()),
             base_vertex: batch.base_vertex,
             origin: batch.origin,
             ..Draw::new(batch.topology)
         };
-        rebuild.buffers.push(Arc::new(IndexBuffer { index_type, values: batch.values }));
+        let values = &mut Arc::make_mut(&mut rebuild.buffers[last]).values;
+        let over =
+            |slots: Range<usize>| draw.over(values.len() + slots.start..values.len() + slots.end);
         match batch.draws {
-            Some(ranges) => rebuild.draws.extend(ranges.into_iter().map(|slots| draw.over(slots))),
+            Some(ranges) => rebuild.draws.extend(ranges.into_iter().map(over)),
+            None if options.has_small_batches() => rebuild.draws.push(over(0..batch.values.len())),
             None => rebuild.draws.push(draw),
         }
+        if values.is_empty() { *values = batch.values } else { values.extend(batch.values) }
     }
     Ok(rebuild)
 }
@@ -99,6 +112,7 @@ fn expanded(
     batches: Vec<Batch>,
     old_order: Option<Vec<u32>>,
     vertex_count: usize,
+    most_in_draw: Option<usize>,
 ) -> Result<Rebuild, LayoutError> {
     within(
         batches.iter().map(|batch| batch.values.len() as u64).sum(),
@@ -110,10 +124,13 @@ fn expanded(
         let draw = Draw { origin: batch.origin, ..Draw::new(batch.topology) };
         let batch =
             if batch.has_cuts { Batch::separate(batch.topology, &batch.values) } else { batch };
-        let (base, whole) = (order.len(), 0..batch.values.len());
-        let ranges = batch.draws.unwrap_or_else(|| Vec::from([whole]));
-        draws.extend(ranges.iter().map(|slots| draw.over(base + slots.start..base + slots.end)));
-        order.extend(batch.values);
+        let whole = 0..batch.values.len();
+        for slots in batch.draws.unwrap_or_else(|| Vec::from([whole])) {
+            for slots in limited(slots, batch.topology, most_in_draw.unwrap_or(usize::MAX)) {
+                draws.push(draw.over(order.len()..order.len() + slots.len()));
+                order.extend(&batch.values[slots]);
+            }
+        }
     }
     if order.iter().any(|&vertex| vertex as usize >= vertex_count) {
         return Err(LayoutError::OutOfRange);
@@ -125,6 +142,17 @@ fn expanded(
         only.count = None;
     }
     Ok(Rebuild { vertex_order: Some(order), draws, ..Rebuild::default() })
+}
+
+/// A list or strip in pieces of at most `most` slots. A strip's each start on an even triangle.
+fn limited(slots: Range<usize>, topology: Topology, most: usize) -> Vec<Range<usize>> {
+    let (step, overlap) = match topology {
+        Topology::List if slots.len() > most => (most / 3 * 3, 0),
+        Topology::Strip if slots.len() > most => ((most - 2) / 2 * 2, 2),
+        _ => return vec![slots],
+    };
+    let starts = (slots.start..slots.end - overlap).step_by(step);
+    starts.map(|start| start..slots.end.min(start + step + overlap)).collect()
 }
 
 /// The mesh's own buffers in another index type, which must hold every value.

@@ -77,8 +77,12 @@ pub struct LayoutOptions {
     pub max_strip: Option<u32>,
     /// First merge vertices that are equal in every attribute.
     pub weld: bool,
-    /// Split a large mesh into draws that fit 16-bit indices, each with its base vertex.
+    /// Split a large mesh into draws that fit 16-bit indices, or 8-bit ones if that is the index
+    /// type. Each has its base vertex.
     pub split: bool,
+    /// Split into batches of at most this many vertices; at least 4. Unindexed, a batch is a draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_vertices: Option<u32>,
     /// Drop triangles that have three indices and no area.
     pub drop_zero_area: bool,
 }
@@ -100,6 +104,7 @@ impl LayoutOptions {
             max_strip: None,
             weld: false,
             split: false,
+            max_vertices: None,
             drop_zero_area: false,
         }
     }
@@ -111,11 +116,28 @@ impl LayoutOptions {
 
     /// A native layout cannot lose triangles or be split, so those settings make it a list.
     fn effective_layout(&self) -> Layout {
-        if self.layout == Layout::Native && (self.split || self.drop_zero_area) {
-            Layout::List
-        } else {
-            self.layout
+        match self.layout {
+            // In any other order, small batches would copy most vertices several times.
+            Layout::Native if self.has_small_batches() => Layout::ListCached,
+            Layout::Native if self.batch_limit().is_some() || self.drop_zero_area => Layout::List,
+            layout => layout,
         }
+    }
+
+    /// The most vertices in a batch. The largest value of an index type stays free.
+    fn batch_limit(&self) -> Option<usize> {
+        let asked = self.max_vertices.map(|most| most.max(4) as usize);
+        let of_type = match self.index_type {
+            _ if self.unindexed => None,
+            Some(IndexType::U8) => Some(IndexType::U8.largest() as usize),
+            Some(IndexType::U32) if asked.is_some() => None,
+            _ => Some(batch::MOST_16_BIT),
+        };
+        asked.into_iter().chain(of_type).min().filter(|_| self.split || asked.is_some())
+    }
+
+    fn has_small_batches(&self) -> bool {
+        self.batch_limit().is_some_and(|most| most < batch::MOST_16_BIT)
     }
 }
 
@@ -124,9 +146,11 @@ pub enum LayoutError {
     #[error("a restart strip needs indices, so it cannot be unindexed")]
     UnindexedRestart,
     #[error(
-        "index {0} does not fit {1}; choose a wider index type, or split the mesh into 16-bit draws"
+        "index {0} does not fit {1}; choose a wider index type, or split the mesh into draws that fit"
     )]
     TooNarrow(u32, IndexType),
+    #[error("lines and points cannot be split into batches of {0} vertices")]
+    Unsplittable(usize),
     #[error("an index names no vertex, which this layout cannot hold; mend it first")]
     OutOfRange,
     #[error(transparent)]
@@ -139,7 +163,7 @@ impl From<LayoutError> for Error {
     fn from(cause: LayoutError) -> Self {
         let kind = match cause {
             LayoutError::UnindexedRestart => ErrorKind::InvalidArgument,
-            LayoutError::TooNarrow(..) => ErrorKind::Unrepresentable,
+            LayoutError::TooNarrow(..) | LayoutError::Unsplittable(_) => ErrorKind::Unrepresentable,
             LayoutError::OutOfRange => ErrorKind::BrokenMesh,
             LayoutError::TooLarge(_) => ErrorKind::TooLarge,
             LayoutError::Cancelled(_) => ErrorKind::Cancelled,
@@ -198,21 +222,30 @@ impl Subject<'_> {
             self.mesh.draws.iter().filter(is_kept).map(|draw| self.as_it_is(draw, &vertices)),
         );
         let groups = if layout == Layout::Native { Vec::new() } else { groups(self.mesh) };
-        let batches = if options.split && vertices.count > batch::MOST_16_BIT && !options.unindexed
-        {
-            self.split(&groups, kept, options, &mut vertices, progress)?
-        } else {
-            let mut batches = Vec::new();
-            for group in &groups {
-                let local = LocalNumbers::new(vertices.count, groups.len() == 1);
-                batches.extend(self.arrange_group(group, local, options, &vertices, progress)?);
-            }
-            batches.extend(kept);
-            if layout == Layout::ListOptimised {
-                vertices.follow_first_use(&mut batches);
-            }
-            batches
+        let limit = options.batch_limit();
+        let is_too_many = |most: &usize| {
+            kept.iter().any(
+                |own| if options.unindexed { own.values.len() } else { vertices.count } > *most,
+            )
         };
+        if let Some(most) = limit.filter(|_| options.has_small_batches()).filter(is_too_many) {
+            return Err(LayoutError::Unsplittable(most));
+        }
+        let batches =
+            if let Some(most) = limit.filter(|&most| vertices.count > most && !options.unindexed) {
+                self.split(&groups, kept, most, options, &mut vertices, progress)?
+            } else {
+                let mut batches = Vec::new();
+                for group in &groups {
+                    let local = LocalNumbers::new(vertices.count, groups.len() == 1);
+                    batches.extend(self.arrange_group(group, local, options, &vertices, progress)?);
+                }
+                batches.extend(kept);
+                if layout == Layout::ListOptimised {
+                    vertices.follow_first_use(&mut batches);
+                }
+                batches
+            };
         let mut rebuild = batch::finish(batches, vertices.order, vertices.count, options)?;
         if options.weld {
             rebuild.without.push(Semantic::FacetNormal.to_string());
@@ -249,11 +282,12 @@ impl Subject<'_> {
         }))
     }
 
-    /// Parts that each fit 16-bit indices, and after them the `kept` draws.
+    /// Parts of at most `most` vertices, and after them the `kept` draws.
     fn split(
         &self,
         groups: &[Group],
         kept: Vec<Batch>,
+        most: usize,
         options: &LayoutOptions,
         vertices: &mut Numbering,
         progress: &Progress,
@@ -271,7 +305,8 @@ impl Subject<'_> {
             (group.origin, triangles)
         };
         let groups = groups.iter().map(ordered).collect();
-        vertices.split(groups, kept, |mut part, sources| {
+        vertices.split(groups, kept, most, |mut part, sources| {
+            progress.check()?;
             if layout == Layout::ListOptimised {
                 part = self.against_overdraw(part, sources);
                 let order = first_use_order(part.as_flattened_mut().iter_mut(), sources.len());

@@ -1,7 +1,7 @@
-//! New vertex numbers, for welding, for the vertex fetch and for splitting into 16-bit draws.
+//! New vertex numbers, for welding, for the vertex fetch and for splitting into batches.
 
 use super::LayoutError;
-use super::batch::{self, Batch};
+use super::batch::Batch;
 use crate::analysis::weld;
 use crate::mesh::{DrawOrigin, Mesh};
 
@@ -47,12 +47,13 @@ impl Numbering {
         self.order = Some(order.into_iter().map(|vertex| self.old(vertex)).collect());
     }
 
-    /// Lays out parts of at most 65,535 vertices, each over its own copy of them. `arrange` gets
+    /// Lays out parts of at most `most` vertices, each over its own copy of them. `arrange` gets
     /// the mesh's own vertex behind each of a part's, and may reorder those.
     pub fn split(
         &mut self,
         groups: Vec<(DrawOrigin, Vec<[u32; 3]>)>,
         others: Vec<Batch>,
+        most: usize,
         arrange: impl Fn(Vec<[u32; 3]>, &mut [u32]) -> Result<Batch, LayoutError>,
     ) -> Result<Vec<Batch>, LayoutError> {
         let mut order: Vec<u32> = Vec::new();
@@ -65,7 +66,7 @@ impl Numbering {
             let mut rest = &triangles[..];
             while !rest.is_empty() {
                 let base = order.len();
-                let part = take_part(&mut rest, &mut order, &mut latest);
+                let part = take_part(&mut rest, most, &mut order, &mut latest);
                 let sources = &mut order[base..];
                 sources.iter_mut().for_each(|vertex| *vertex = self.old(*vertex));
                 batches.push(Batch { base_vertex: base as i32, origin, ..arrange(part, sources)? });
@@ -101,14 +102,22 @@ pub fn first_use_order<'a>(values: impl Iterator<Item = &'a mut u32>, count: usi
     order
 }
 
-/// Takes triangles until their vertices fill 16 bits, and numbers them from the present end of
+/// Takes triangles while their vertices are at most `most`, and numbers them from the present end of
 /// `order`. `latest` is each vertex's last place in `order`.
-fn take_part(rest: &mut &[[u32; 3]], order: &mut Vec<u32>, latest: &mut [usize]) -> Vec<[u32; 3]> {
+fn take_part(
+    rest: &mut &[[u32; 3]],
+    most: usize,
+    order: &mut Vec<u32>,
+    latest: &mut [usize],
+) -> Vec<[u32; 3]> {
     let base = order.len();
     let mut part = Vec::new();
-    while order.len() - base + 3 <= batch::MOST_16_BIT
-        && let Some(corners) = rest.split_off_first()
-    {
+    while let [corners, later @ ..] = *rest {
+        let is_new = |vertex: &&u32| !(base..order.len()).contains(&latest[**vertex as usize]);
+        if order.len() - base + corners.iter().filter(is_new).count() > most {
+            break;
+        }
+        *rest = later;
         part.push(corners.map(|vertex| {
             let place = &mut latest[vertex as usize];
             if !(base..order.len()).contains(place) {

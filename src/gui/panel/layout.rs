@@ -1,7 +1,9 @@
 //! The layout picker.
 
+use std::ops::RangeInclusive;
+
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Checkbox, DragValue, PopupCloseBehavior, Ui};
+use egui::{DragValue, PopupCloseBehavior, Response, Ui};
 
 use crate::gui::state::{Actions, State};
 use crate::gui::widgets::{complaint, field, optional, pick};
@@ -59,21 +61,35 @@ pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
 fn more(ui: &mut Ui, options: &mut LayoutOptions) {
     ui.checkbox(&mut options.weld, "Weld equal vertices")
         .on_hover_text("Strips need shared vertices, which STL and other unindexed meshes lack");
-    ui.checkbox(&mut options.split, "Split into 16-bit draws")
-        .on_hover_text("For a mesh of more than 65,535 vertices; each draw gets a base vertex");
+    ui.checkbox(&mut options.split, "Split to fit the index type")
+        .on_hover_text("Draws of 65,535 vertices, or of 255 for u8; each gets a base vertex");
     ui.checkbox(&mut options.drop_zero_area, "Drop triangles with no area")
         .on_hover_text("In a file they may close a T-junction, so they are kept unless you ask");
-    ui.horizontal(|ui| {
-        let mut is_limited = options.max_strip.is_some();
-        let mut longest = options.max_strip.unwrap_or(255);
-        let applies = options.layout == Layout::Strips;
-        ui.add_enabled(applies, Checkbox::new(&mut is_limited, "Longest strip"))
-            .on_disabled_hover_text("Only separate strips have a limit");
-        ui.add_enabled(
-            applies && is_limited,
-            DragValue::new(&mut longest).range(3..=u32::MAX).suffix(" indices"),
-        )
-        .accessible_name("Most indices");
-        options.max_strip = is_limited.then_some(longest);
+    ui.add_enabled_ui(options.layout == Layout::Strips, |ui| {
+        limit(ui, "Longest strip", "indices", &mut options.max_strip, 3..=255)
+    })
+    .inner
+    .on_disabled_hover_text("Only separate strips have a limit");
+    limit(ui, "Largest batch", "vertices", &mut options.max_vertices, 4..=32)
+        .on_hover_text("For hardware with a small vertex cache; each batch gets a base vertex");
+}
+
+/// A number that may be switched off. `usual` runs from the least allowed to the first offered.
+fn limit(
+    ui: &mut Ui,
+    label: &str,
+    unit: &str,
+    value: &mut Option<u32>,
+    usual: RangeInclusive<u32>,
+) -> Response {
+    let (mut is_limited, mut most) = (value.is_some(), value.unwrap_or(*usual.end()));
+    let row = ui.horizontal(|ui| {
+        let switch = ui.checkbox(&mut is_limited, label);
+        let drag =
+            DragValue::new(&mut most).range(*usual.start()..=u32::MAX).suffix(format!(" {unit}"));
+        ui.add_enabled(is_limited, drag).accessible_name(format!("Most {unit}"));
+        switch
     });
+    *value = is_limited.then_some(most);
+    row.inner
 }
