@@ -52,6 +52,10 @@ impl Source {
         if let Self::Code(code) = self { Some(code) } else { None }
     }
 
+    pub fn dump(&self) -> Option<&RawDump> {
+        if let Self::Raw(dump) = self { Some(dump) } else { None }
+    }
+
     pub fn pasted(&self) -> Option<&PasteSource> {
         if let Self::Pasted(pasted) = self { Some(pasted) } else { None }
     }
@@ -165,9 +169,7 @@ impl Source {
         match self {
             Self::Shape(shape) => Vec::from_iter(shape.heightmap_file()),
             Self::File(file) => vec![&file.path],
-            Self::Raw(dump) => {
-                dump.vertices.iter().chain(&dump.indices).map(PathBuf::as_path).collect()
-            }
+            Self::Raw(dump) => dump.paths(),
             Self::Code(code) => Vec::from_iter(code.path.as_deref()),
             Self::Pasted(_) | Self::Buffers(_) => Vec::new(),
         }
@@ -182,9 +184,7 @@ impl Source {
                 }
             }
             Self::File(file) => file.path = map(&file.path),
-            Self::Raw(dump) => {
-                dump.vertices.iter_mut().chain(&mut dump.indices).for_each(|path| *path = map(path))
-            }
+            Self::Raw(dump) => dump.map_paths(map),
             Self::Code(code) => code.path = code.path.as_deref().map(map),
             Self::Pasted(_) | Self::Buffers(_) => {}
         }

@@ -1,7 +1,8 @@
 //! Files in, within the size limit and with a record of what was read.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
@@ -32,6 +33,18 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(size as usize)?;
     file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// As much of a part as the file has, which may be far larger.
+pub fn read_part(path: &Path, part: Range<usize>) -> io::Result<Vec<u8>> {
+    let (mut file, size) = open(path)?;
+    let length = part.end.min(size as usize).saturating_sub(part.start);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length)?;
+    bytes.resize(length, 0);
+    file.seek(SeekFrom::Start(part.start as u64))?;
+    file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
 

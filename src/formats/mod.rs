@@ -216,8 +216,9 @@ fn read_file(
         Some(Format::C | Format::Rust | Format::JavaScript) | None => {
             Err(Problem::unsupported(format!(
                 "this is not a supported format. These open: .{}, and code in C, C++, C#, \
-                     JavaScript, TypeScript and Python",
-                OPENS.join(", .")
+                     JavaScript, TypeScript and Python. {}",
+                OPENS.join(", ."),
+                raw::ADVICE
             )))
         }
     }

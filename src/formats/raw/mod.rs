@@ -1,26 +1,38 @@
 //! Binary dumps of vertex and index data, read by the user's own description of them.
 
+pub mod cuts;
+pub mod declaration;
 pub mod described;
+pub mod packed;
+pub mod packing;
+mod read;
+mod regions;
+pub mod settings;
+#[cfg(test)]
+mod tests;
 
-use std::io::{self, Read};
-use std::ops::Range;
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::file::{self, Inputs, Summing};
-use super::{Problem, Scene};
+pub use cuts::{LengthTable, Lengths};
+pub use declaration::{Declaration, Field, VertexStream};
+pub use read::Dumped;
+pub use regions::{Buffer, Region};
+pub use settings::choice;
+use settings::{Settings, whole_number};
+
 use crate::error::Error;
-use crate::mesh::{
-    Attribute, ByteOrder, Draw, IndexBuffer, IndexType, MAX_SLOTS, MAX_VERTICES, Mesh, Scalar,
-    Semantic, Topology, VertexFormat, Vertices, within,
-};
-use crate::named::{Named, named_enum};
-use crate::shapes::param::{escaped, pairs};
-use crate::words::{counted, quoted, suggestion};
+use crate::mesh::{ByteOrder, IndexBuffer, IndexType, Scalar, Semantic, Topology, VertexFormat};
+use crate::named::named_enum;
+use crate::words::quoted;
+
+/// What to do with a file that does not say what it holds.
+pub const ADVICE: &str =
+    "`stripscope scan FILE` looks for meshes in it, and raw:vertices=FILE,stride=12 declares one";
 
 named_enum! {
-    /// The type of each of a position's three numbers.
-    pub enum Component {
+    /// The short way to give a position's format.
+    enum Component {
         F32 = "f32", "f32";
         F16 = "f16", "f16";
         I16 = "i16", "i16";
@@ -29,81 +41,122 @@ named_enum! {
 }
 
 impl Component {
-    fn scalar(self) -> Scalar {
-        match self {
+    fn format(self) -> VertexFormat {
+        let scalar = match self {
             Self::F32 => Scalar::F32,
             Self::F16 => Scalar::F16,
             Self::I16 => Scalar::I16,
             Self::U16 => Scalar::U16,
-        }
-    }
-
-    pub fn packed_stride(self) -> usize {
-        3 * self.scalar().size()
+        };
+        VertexFormat::plain(scalar, 3)
     }
 }
 
-/// How to read the index data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct IndexReading {
+pub enum Restart {
+    Off,
+    /// At the index type's largest value.
+    On,
+    At(u32),
+}
+
+impl Restart {
+    fn parse(key: &str, text: &str) -> Result<Self, Error> {
+        match text.to_ascii_lowercase().as_str() {
+            "on" | "-1" => Ok(Self::On),
+            "off" => Ok(Self::Off),
+            _ => whole_number(key, text).map(Self::At).map_err(|_| {
+                Error::invalid(format!("{key} must be on, off or an index, not {}", quoted(text)))
+            }),
+        }
+    }
+
+    pub fn value(self, index_type: IndexType) -> Option<u32> {
+        match self {
+            Self::Off => None,
+            Self::On => Some(index_type.largest()),
+            Self::At(value) => Some(value),
+        }
+    }
+}
+
+impl Display for Restart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Off => f.write_str("off"),
+            Self::On => f.write_str("on"),
+            Self::At(value) => write!(f, "{value:#x}"),
+        }
+    }
+}
+
+/// Where the index data is, and how to read it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IndexData {
+    pub file: Option<PathBuf>,
+    pub offset: usize,
+    /// None is all that fit, or all that the lengths cover.
+    pub count: Option<usize>,
     pub index_type: IndexType,
-    pub byte_order: ByteOrder,
-    pub topology: Topology,
-    /// At the type's largest value.
-    pub restart: bool,
+    /// None is that of the vertices.
+    pub byte_order: Option<ByteOrder>,
+    pub restart: Restart,
     pub base_vertex: i32,
+}
+
+impl Default for IndexData {
+    fn default() -> Self {
+        Self {
+            file: None,
+            offset: 0,
+            count: None,
+            index_type: IndexType::U16,
+            byte_order: None,
+            restart: Restart::Off,
+            base_vertex: 0,
+        }
+    }
+}
+
+/// Whole values only.
+pub fn index_buffer(bytes: &[u8], index_type: IndexType, order: ByteOrder) -> IndexBuffer {
+    let whole = bytes.len() - bytes.len() % index_type.bytes();
+    let mut buffer = IndexBuffer::from_bytes(index_type, &bytes[..whole]);
+    if order == ByteOrder::Big {
+        buffer.swap_bytes();
+    }
+    buffer
 }
 
 /// Its text form is `raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RawDump {
-    pub vertices: Option<PathBuf>,
-    pub offset: usize,
-    /// None is tightly packed.
-    pub stride: Option<usize>,
-    /// None is all that fit, up to the indices if they follow in the same file.
+    /// With no file for its first stream, there are only indices.
+    pub declaration: Declaration,
+    /// None is all that fit, up to whatever else follows in the same file.
     pub count: Option<usize>,
-    pub component: Component,
-    pub byte_order: ByteOrder,
-    pub indices: Option<PathBuf>,
-    pub index_offset: usize,
-    pub index_count: Option<usize>,
-    pub reading: IndexReading,
+    pub indices: IndexData,
+    pub topology: Topology,
+    pub lengths: Option<Lengths>,
 }
 
 impl Default for RawDump {
     fn default() -> Self {
-        let index_type = IndexType::U16;
-        let byte_order = ByteOrder::Little;
-        let topology = Topology::List;
         Self {
-            vertices: None,
-            offset: 0,
-            stride: None,
+            declaration: Declaration::default(),
             count: None,
-            component: Component::F32,
-            byte_order,
-            indices: None,
-            index_offset: 0,
-            index_count: None,
-            reading: IndexReading {
-                index_type,
-                byte_order,
-                topology,
-                restart: false,
-                base_vertex: 0,
-            },
+            indices: IndexData::default(),
+            topology: Topology::List,
+            lengths: None,
         }
     }
 }
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 12] = [
     "vertices",
     "offset",
-    "stride",
     "count",
     "component",
-    "byte_order",
     "indices",
     "index_offset",
     "index_count",
@@ -114,249 +167,131 @@ const KEYS: [&str; 14] = [
     "base_vertex",
 ];
 
-pub fn choice<T: Named>(key: &str, text: &str) -> Result<T, Error> {
-    let unknown = || format!("{key} cannot be {}. {}", quoted(text), suggestion(text, &T::names()));
-    T::from_name(text).ok_or_else(|| Error::invalid(unknown()))
-}
-
 impl RawDump {
-    pub fn parse(settings: &str) -> Result<Self, Error> {
-        let (mut dump, mut index_order) = (Self::default(), None);
-        for (key, text) in pairs(settings)? {
-            let not_a_number =
-                |_| Error::invalid(format!("{key} must be a whole number, not {}", quoted(&text)));
-            let size = || {
-                text.strip_prefix("0x")
-                    .map_or(text.parse(), |hex| usize::from_str_radix(hex, 16))
-                    .map_err(not_a_number)
-            };
-            match key.as_str() {
-                "vertices" => dump.vertices = Some(PathBuf::from(&text)),
-                "indices" => dump.indices = Some(PathBuf::from(&text)),
-                "offset" => dump.offset = size()?,
-                "stride" => dump.stride = Some(size()?),
-                "count" => dump.count = Some(size()?),
-                "index_offset" => dump.index_offset = size()?,
-                "index_count" => dump.index_count = Some(size()?),
-                "component" => dump.component = choice(&key, &text)?,
-                "byte_order" => dump.byte_order = choice(&key, &text)?,
-                "index_byte_order" => index_order = Some(choice(&key, &text)?),
-                "index_type" => dump.reading.index_type = choice(&key, &text)?,
-                "topology" => dump.reading.topology = choice(&key, &text)?,
-                "restart" if ["on", "off"].contains(&text.as_str()) => {
-                    dump.reading.restart = text == "on"
-                }
-                "restart" => {
-                    return Err(Error::invalid(format!(
-                        "restart must be on or off, not {}",
-                        quoted(&text)
-                    )));
-                }
-                "base_vertex" => dump.reading.base_vertex = text.parse().map_err(not_a_number)?,
-                _ => {
-                    let choices = suggestion(&key, &KEYS);
-                    return Err(Error::invalid(format!(
-                        "raw has no setting {}. {choices}",
-                        quoted(&key)
-                    )));
-                }
-            }
-        }
-        dump.reading.byte_order = index_order.unwrap_or(dump.byte_order);
-        if dump.vertices.is_none() && dump.indices.is_none() {
-            Err(Error::invalid("raw needs vertices=FILE, indices=FILE or both"))
-        } else {
-            Ok(dump)
-        }
-    }
-
-    pub fn read(&self) -> Result<Scene, Error> {
-        let Dumped { vertices, index_bytes, inputs } = self.load()?;
-        let mut scene =
-            Scene { inputs, ..Scene::of(self.reading.mesh(vertices, index_bytes.as_deref())) };
-        let spare = self.stride().saturating_sub(self.component.packed_stride());
-        if self.vertices.is_some() && spare > 0 {
-            scene
-                .remainder
-                .add(format!("the {} of each vertex besides its position", counted(spare, "byte")));
-        }
-        Ok(scene)
-    }
-
-    pub fn load(&self) -> Result<Dumped, Error> {
-        let mut inputs = Inputs::default();
-        let vertices = self.vertices.as_deref().map(|path| {
-            self.read_vertices(path, &mut inputs)
-                .map(Arc::new)
-                .map_err(|problem| problem.in_file(path))
-        });
-        let vertices = vertices.transpose()?;
-        let index_bytes = (self.indices.as_deref())
-            .map(|path| {
-                self.read_index_bytes(path, &mut inputs).map_err(|problem| problem.in_file(path))
-            })
-            .transpose()?;
-        Ok(Dumped { vertices, index_bytes, inputs })
-    }
-
-    fn stride(&self) -> usize {
-        self.stride.unwrap_or(self.component.packed_stride())
-    }
-
-    /// The bytes from `start` to the end, or to `other` where the other data follows in the same
-    /// file.
-    fn window(&self, path: &Path, start: usize, other: usize) -> Result<Range<usize>, Problem> {
-        let size = file::open(path)?.1 as usize;
-        let end =
-            if self.vertices == self.indices && other > start { other.min(size) } else { size };
-        if start > end {
-            return Err(format!("the offset {start} is past the file's {size} bytes").into());
-        }
-        Ok(start..end)
-    }
-
-    fn read_vertices(&self, path: &Path, inputs: &mut Inputs) -> Result<Vertices, Problem> {
-        let (format, stride) = (VertexFormat::plain(self.component.scalar(), 3), self.stride());
-        if stride < format.size() {
-            return Err(format!(
-                "the stride of {stride} is less than a position's {} bytes",
-                format.size()
-            )
-            .into());
-        }
-        let window = self.window(path, self.offset, self.index_offset)?;
-        let room = window.len().checked_sub(format.size()).map_or(0, |rest| rest / stride + 1);
-        let count = fitting(self.count, room, MAX_VERTICES, "vertices")?;
-        let length = window.len().min(count.saturating_mul(stride));
-        let mut bytes = read_part(path, window.start..window.start + length, inputs)?;
-        if self.byte_order == ByteOrder::Big {
-            for row in bytes.chunks_mut(stride) {
-                row[..format.size()]
-                    .chunks_exact_mut(format.scalar.size())
-                    .for_each(<[u8]>::reverse);
-            }
-        }
-        let positions =
-            Attribute::strided(Semantic::Position, format, bytes.into(), 0, stride, count);
-        Ok(Vertices::unplaced(count).with(positions.expect("the count is of what fits")))
-    }
-
-    fn read_index_bytes(&self, path: &Path, inputs: &mut Inputs) -> Result<Vec<u8>, Problem> {
-        let mut window = self.window(path, self.index_offset, self.offset)?;
-        let width = self.reading.index_type.bytes();
-        let count = fitting(self.index_count, window.len() / width, MAX_SLOTS / 3, "indices")?;
-        if self.index_count.is_some() {
-            window.end = window.start + count * width;
-        }
-        read_part(path, window, inputs)
-    }
-}
-
-/// What a dump's files hold. Either may be absent.
-pub struct Dumped {
-    pub vertices: Option<Arc<Vertices>>,
-    pub index_bytes: Option<Vec<u8>>,
-    inputs: Inputs,
-}
-
-/// Keeps only a part of a file, which may be far larger than its mesh.
-fn read_part(path: &Path, part: Range<usize>, inputs: &mut Inputs) -> Result<Vec<u8>, Problem> {
-    let mut file = Summing::new(file::open(path)?.0);
-    io::copy(&mut file.by_ref().take(part.start as u64), &mut io::sink())?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(part.len()).map_err(io::Error::from)?;
-    bytes.resize(part.len(), 0);
-    file.read_exact(&mut bytes)?;
-    io::copy(&mut file, &mut io::sink())?;
-    inputs.record(path, Some(file.checksum()));
-    Ok(bytes)
-}
-
-fn fitting(
-    asked: Option<usize>,
-    room: usize,
-    limit: usize,
-    what: &'static str,
-) -> Result<usize, Problem> {
-    match asked.unwrap_or(room) {
-        count if count > room => {
-            Err(format!("{count} {what} are asked for, but only {room} fit").into())
-        }
-        count => Ok(within(count as u64, limit, what)?),
-    }
-}
-
-impl IndexReading {
-    pub fn buffer(&self, bytes: &[u8]) -> IndexBuffer {
-        let mut buffer = IndexBuffer::from_bytes(
-            self.index_type,
-            &bytes[..bytes.len() - bytes.len() % self.index_type.bytes()],
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let mut settings = Settings::parse(text)?;
+        let path = |_: &str, text: &str| Ok(PathBuf::from(text));
+        let component = settings.take("component", choice::<Component>)?;
+        settings.put(
+            &Field::key_of(&Semantic::Position),
+            component.map(|own| format!("{}@0", own.format())),
         );
-        if self.byte_order == ByteOrder::Big {
-            buffer.swap_bytes();
+        let mut declaration = Declaration::take(&mut settings)?;
+        for (nth, stream) in declaration.streams.iter_mut().enumerate() {
+            stream.file = settings.take(&Declaration::key("vertices", nth), path)?;
+            let offset = settings.take(&Declaration::key("offset", nth), whole_number)?;
+            if nth > 0 && offset.is_none() && stream.file.is_none() {
+                let cause = format!("stream {nth} needs offset{nth}=BYTES or vertices{nth}=FILE");
+                return Err(Error::invalid(cause));
+            }
+            stream.offset = offset.unwrap_or(0);
         }
-        buffer
+        let indices = IndexData {
+            file: settings.take("indices", path)?,
+            offset: settings.take("index_offset", whole_number)?.unwrap_or(0),
+            count: settings.take("index_count", whole_number)?,
+            index_type: settings.take("index_type", choice)?.unwrap_or(IndexType::U16),
+            byte_order: settings.take("index_byte_order", choice)?,
+            restart: settings.take("restart", Restart::parse)?.unwrap_or(Restart::Off),
+            base_vertex: settings.take("base_vertex", whole_number)?.unwrap_or(0),
+        };
+        let (count, lengths) =
+            (settings.take("count", whole_number)?, Lengths::take(&mut settings)?);
+        let mut dump = Self { declaration, count, indices, lengths, ..Self::default() };
+        dump.topology = settings.take("topology", choice)?.unwrap_or(dump.usual_topology());
+        settings.finish("raw", &[&KEYS[..], &declaration::KEYS, &Lengths::KEYS].concat())?;
+        dump.check().map(|()| dump)
     }
 
-    pub fn mesh(&self, vertices: Option<Arc<Vertices>>, index_bytes: Option<&[u8]>) -> Mesh {
-        let buffer = index_bytes.map(|bytes| self.buffer(bytes));
-        let implied = || {
-            Vertices::implied_by(
-                buffer.as_ref().map_or(&[], |buffer| &buffer.values),
-                self.index_type,
-            )
-            .into()
+    /// Refuses settings that contradict each other.
+    fn check(&self) -> Result<(), Error> {
+        let IndexData { file, index_type, restart, .. } = &self.indices;
+        let fault = if self.file_of(0).is_none() && file.is_none() {
+            "raw needs vertices=FILE, indices=FILE or both".into()
+        } else if self.lengths == Some(Lengths::Inline) && file.is_none() {
+            "lengths=inline needs indices=FILE".into()
+        } else if restart.value(*index_type).is_some_and(|value| value > index_type.largest()) {
+            format!("the restart value {restart} does not fit {index_type} indices")
+        } else {
+            return self.declaration.fields().try_for_each(|(_, field)| field.check());
         };
-        let mut mesh = Mesh {
-            name: "raw".into(),
-            vertices: vertices.unwrap_or_else(implied),
-            ..Mesh::default()
-        };
-        let mut draw = Draw::new(self.topology);
-        if let Some(buffer) = buffer {
-            draw.buffer = Some(mesh.add_buffer(buffer.index_type, buffer.values));
-            draw.restart = self.restart.then(|| self.index_type.largest());
-            draw.base_vertex = self.base_vertex;
+        Err(Error::invalid(fault))
+    }
+
+    fn usual_topology(&self) -> Topology {
+        let is_cut = self.lengths.is_some() || self.declaration.has_flag();
+        if is_cut { Topology::Strip } else { Topology::List }
+    }
+
+    pub fn index_order(&self) -> ByteOrder {
+        self.indices.byte_order.unwrap_or(self.declaration.byte_order)
+    }
+
+    pub fn length_table(&self) -> Option<&LengthTable> {
+        self.lengths.as_ref()?.table()
+    }
+
+    /// The file of a vertex stream.
+    pub fn file_of(&self, stream: usize) -> Option<&Path> {
+        let streams = &self.declaration.streams;
+        let first = streams[0].file.as_deref()?;
+        Some(streams[stream].file.as_deref().unwrap_or(first))
+    }
+
+    /// Each file with the offset of something in it.
+    pub fn starts(&self) -> impl Iterator<Item = (&Path, usize)> {
+        let streams = self.declaration.streams.iter().enumerate();
+        (streams.filter_map(|(nth, stream)| Some((self.file_of(nth)?, stream.offset))))
+            .chain(self.indices.file.as_deref().map(|file| (file, self.indices.offset)))
+            .chain(self.length_table().map(|table| (&*table.file, table.offset)))
+    }
+
+    /// Each once.
+    pub fn paths(&self) -> Vec<&Path> {
+        let mut paths = Vec::new();
+        for (path, _) in self.starts() {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
         }
-        Mesh { draws: vec![draw], ..mesh }
+        paths
+    }
+
+    pub fn map_paths(&mut self, map: impl Fn(&Path) -> PathBuf) {
+        let table = match &mut self.lengths {
+            Some(Lengths::Table(table)) => Some(&mut table.file),
+            Some(Lengths::Inline) | None => None,
+        };
+        let streams = self.declaration.streams.iter_mut().flat_map(|stream| &mut stream.file);
+        streams.chain(&mut self.indices.file).chain(table).for_each(|path| *path = map(path));
     }
 }
 
-impl std::fmt::Display for RawDump {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let settings = |dump: &Self| {
-            let path =
-                |path: &Option<PathBuf>| path.as_ref().map(|path| escaped(&path.to_string_lossy()));
-            let size = |size: Option<usize>| size.map(|size| size.to_string());
-            let IndexReading { index_type, byte_order, topology, restart, base_vertex } =
-                dump.reading;
-            [
-                path(&dump.vertices),
-                size(Some(dump.offset)),
-                size(dump.stride),
-                size(dump.count),
-                Some(dump.component.to_string()),
-                Some(dump.byte_order.to_string()),
-                path(&dump.indices),
-                size(Some(dump.index_offset)),
-                size(dump.index_count),
-                Some(index_type.to_string()),
-                (byte_order != dump.byte_order).then(|| byte_order.to_string()),
-                Some(topology.to_string()),
-                restart.then(|| "on".into()),
-                Some(base_vertex.to_string()),
-            ]
-        };
-        let changed = KEYS
-            .iter()
-            .zip(settings(self))
-            .zip(settings(&Self::default()))
-            .filter(|((_, own), default)| own != default);
-        write!(
-            f,
-            "raw:{}",
-            Vec::from_iter(changed.filter_map(|((key, own), _)| Some(format!("{key}={}", own?))))
-                .join(",")
-        )
+impl Display for RawDump {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut settings = Settings::default();
+        for (nth, VertexStream { file, offset, .. }) in self.declaration.streams.iter().enumerate()
+        {
+            settings.put(&Declaration::key("vertices", nth), file.as_deref().map(Path::display));
+            settings
+                .put(&Declaration::key("offset", nth), (nth > 0 || *offset > 0).then_some(offset));
+        }
+        settings.put("count", self.count);
+        let is_plain = self.declaration.fields().eq(Declaration::default().fields());
+        self.declaration.put(&mut settings, !is_plain);
+        let IndexData { file, offset, count, index_type, byte_order, restart, base_vertex } =
+            &self.indices;
+        settings.put("indices", file.as_deref().map(Path::display));
+        settings.put_unless("index_offset", *offset, 0);
+        settings.put("index_count", *count);
+        settings.put_unless("index_type", *index_type, IndexType::U16);
+        settings.put("index_byte_order", *byte_order);
+        settings.put_unless("topology", self.topology, self.usual_topology());
+        settings.put_unless("restart", *restart, Restart::Off);
+        settings.put_unless("base_vertex", *base_vertex, 0);
+        if let Some(lengths) = &self.lengths {
+            lengths.put(&mut settings);
+        }
+        write!(f, "raw:{settings}")
     }
 }
