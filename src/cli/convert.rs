@@ -5,7 +5,7 @@ use super::terminal::{print, say, watched};
 use super::{chosen_mesh, open};
 use crate::assembly::Api;
 use crate::error::Error;
-use crate::formats::export::{ExportOptions, Handedness, UpAxis};
+use crate::formats::export::{Export, ExportOptions, Handedness, UpAxis};
 use crate::formats::{Format, output};
 use crate::inspection::tables::{Table, TableKind};
 use crate::mesh::{DrawId, PartId, Semantic};
@@ -90,6 +90,10 @@ fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
     if matches!(output, Output::Document) && args.mesh.is_some() {
         return Err(Error::invalid("a document names whole files, so it cannot go with --mesh"));
     }
+    let can_pack = matches!(output, Output::Export(format) if Export::can_pack(format));
+    if args.vertex.is_some() && !can_pack {
+        return Err(Error::invalid("--vertex writes a .bin, .h or .rs"));
+    }
     let reshapers = [
         ("--without", !args.without.is_empty()),
         ("--up", args.up != UpAxis::Y),
@@ -152,6 +156,7 @@ fn export_options(model: &Model, args: &Convert) -> Result<ExportOptions, Error>
         handedness,
         api: api.unwrap_or(Api::OpenGl),
         wants_strips: false,
+        packing: args.vertex.clone(),
     })
 }
 

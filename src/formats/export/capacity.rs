@@ -4,7 +4,7 @@
 //! No match on a format here has a wildcard, so a new one cannot be added without saying.
 
 use crate::formats::{Format, gltf};
-use crate::mesh::{Attribute, Encoding, Scalar, Semantic, Topology, VertexFormat};
+use crate::mesh::{Attribute, Scalar, Semantic, Topology, VertexFormat};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Transforms {
@@ -136,7 +136,7 @@ pub fn stored_as(format: Format, attribute: &Attribute) -> Option<VertexFormat> 
                 VertexFormat::plain
             };
             let is_kept = own == as_read(own.scalar, width) && own.scalar != Scalar::F16;
-            Some(if is_kept && own.encoding != Encoding::Packed { own } else { own.widened() })
+            Some(if is_kept { own } else { own.widened() })
         }
     }
 }

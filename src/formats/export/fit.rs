@@ -270,6 +270,10 @@ impl<'a> Fitter<'a> {
 
     fn convert(&mut self, attribute: &Attribute, given: &Given) -> Option<Attribute> {
         let (name, label) = (quoted(attribute.name()), self.format.label());
+        if self.options.packing.is_some() {
+            // The declaration has the last word on formats, and says what that costs.
+            return Some(attribute.with_v_up(false));
+        }
         let format = stored_as(self.format, attribute)?;
         let mut converted = attribute.clone();
         if format.width != attribute.format.width {

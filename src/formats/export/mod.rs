@@ -17,12 +17,14 @@ use fit::{Fitter, keeps_transforms};
 use glam::{DMat4, Mat4, Vec3, Vec4};
 pub use losses::Losses;
 
+use super::raw::packed::{Packed, pack};
+use super::raw::packing::Packing;
 use super::{
     Format, Problem, Remainder, buffers, code, gltf, obj, output, ply, raw, renderdoc, stl, vtk,
 };
 use crate::assembly::Api;
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{Mesh, MeshId, Semantic, TooLarge, check_limits, pieces};
+use crate::mesh::{ByteOrder, Mesh, MeshId, Semantic, TooLarge, check_limits, pieces};
 use crate::named::{Named, named_enum};
 
 named_enum! {
@@ -53,6 +55,8 @@ pub struct ExportOptions {
     pub api: Api,
     /// A strip layout was asked for. PLY gets tristrips only then, because many tools misread them.
     pub wants_strips: bool,
+    /// For the formats that [`Export::can_pack`].
+    pub packing: Option<Packing>,
 }
 
 impl Default for ExportOptions {
@@ -63,6 +67,7 @@ impl Default for ExportOptions {
             handedness: Handedness::Right,
             api: Api::OpenGl,
             wants_strips: false,
+            packing: None,
         }
     }
 }
@@ -81,6 +86,8 @@ pub enum Refusal {
     Source(Problem),
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
+    #[error(transparent)]
+    Packing(Error),
 }
 
 impl From<Refusal> for Error {
@@ -89,6 +96,7 @@ impl From<Refusal> for Error {
             Refusal::Source(problem) => problem.kind,
             Refusal::Forbidden(..) => ErrorKind::BrokenMesh,
             Refusal::Unplaced(_) | Refusal::Empty(_) => ErrorKind::Unrepresentable,
+            Refusal::Packing(cause) => cause.kind(),
             Refusal::TooLarge(_) => ErrorKind::TooLarge,
         };
         Self::new(kind, cause)
@@ -121,6 +129,8 @@ impl ExportPart {
 pub struct Export {
     format: Format,
     meshes: Vec<Mesh>,
+    /// For raw buffers and source code, these in place of `meshes`.
+    packed: Vec<Packed>,
     /// For a glTF, the whole of it in place of `meshes`.
     document: gltf::Document,
     options: ExportOptions,
@@ -132,6 +142,11 @@ impl Export {
     /// Whether a format holds images, so that one that cannot be read would be missed.
     pub fn holds_textures(format: Format) -> bool {
         Capacity::of(format).materials == Materials::Embedded
+    }
+
+    /// Whether a format can be written in a declaration of the user's.
+    pub fn can_pack(format: Format) -> bool {
+        matches!(format, Format::Raw | Format::C | Format::Rust)
     }
 
     /// Every file that writing `format` at `path` replaces.
@@ -191,9 +206,17 @@ impl Export {
         if would_be_empty(&meshes, format) {
             return Err(Refusal::Empty(format));
         }
+        let packed = match format {
+            Format::Raw | Format::C | Format::Rust | Format::JavaScript => {
+                packed(std::mem::take(&mut meshes), format, options, &mut losses)
+                    .map_err(Refusal::Packing)?
+            }
+            _ => Vec::new(),
+        };
         Ok(Self {
             format,
             meshes,
+            packed,
             document,
             options: options.clone(),
             losses: losses.into_sentences(),
@@ -203,7 +226,7 @@ impl Export {
     /// Replaces the file whole or not at all. Raw buffers get their description beside them.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
         match self.format {
-            Format::Raw => raw::described::write(path, &self.meshes),
+            Format::Raw => raw::described::write(path, &self.packed, self.options.packing.as_ref()),
             _ => output::replace(path, |out| self.write_to(out, path)),
         }
     }
@@ -217,7 +240,8 @@ impl Export {
 
     /// Other files are named relative to `path`.
     fn write_to(&self, out: &mut dyn Write, path: &Path) -> io::Result<()> {
-        let Self { format, meshes, document, options, .. } = self;
+        let Self { format, meshes, packed, document, options, .. } = self;
+        let packing = options.packing.as_ref();
         match format {
             Format::Glb => document.write_glb(out, path),
             Format::Gltf => document.write_gltf(out, path),
@@ -226,13 +250,35 @@ impl Export {
             Format::Stl => stl::write(out, &meshes[0]),
             Format::Vtk => vtk::write(out, &meshes[0]),
             Format::Buffers => buffers::write(out, meshes),
-            Format::Raw => raw::described::write_data(meshes, |bytes| out.write_all(bytes)),
+            Format::Raw => raw::described::write_data(out, packed, packing),
             Format::Csv => renderdoc::write(out, &meshes[0]),
             Format::C | Format::Rust | Format::JavaScript => {
-                code::write(out, meshes, *format, options.api)
+                code::write(out, packed, *format, options.api, packing)
             }
         }
     }
+}
+
+fn packed(
+    meshes: Vec<Mesh>,
+    format: Format,
+    options: &ExportOptions,
+    losses: &mut Losses,
+) -> Result<Vec<Packed>, Error> {
+    let Some(packing) = &options.packing else {
+        return Ok(meshes.into_iter().map(Packed::as_it_is).collect());
+    };
+    let packed = pack(meshes, packing, losses)?;
+    if format != Format::Raw {
+        let refusals =
+            packed.iter().flat_map(|own| code::setup::refusals(options.api, &own.streams));
+        refusals.for_each(|refusal| losses.say(refusal));
+        if packing.declaration.byte_order == ByteOrder::Big {
+            losses
+                .say("Source code holds numbers, so their byte order is the compiler's target's.");
+        }
+    }
+    Ok(packed)
 }
 
 struct Counter(u64);

@@ -1,10 +1,15 @@
 //! Meshes as C, Rust or JavaScript arrays. The only user text in them is names, reduced to
 //! identifiers.
 
+pub mod setup;
+mod structs;
+
 use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::Format;
+use super::raw::packed::Packed;
+use super::raw::packing::Packing;
 use crate::assembly::{Api, draw_call};
 use crate::mesh::{Attribute, IndexBuffer, IndexType, Mesh};
 use crate::named::Named;
@@ -31,7 +36,8 @@ pub fn identifier(name: &str) -> String {
 }
 
 #[derive(Clone, Copy)]
-enum Item {
+enum Item<'a> {
+    Struct(&'a str),
     Float,
     Index(IndexType),
     Int,
@@ -40,6 +46,8 @@ enum Item {
 struct Writer<'a> {
     out: &'a mut dyn Write,
     language: Format,
+    /// With one, vertices are structs and not a run of floats.
+    packing: Option<&'a Packing>,
 }
 
 impl Writer<'_> {
@@ -61,6 +69,7 @@ impl Writer<'_> {
         values: impl Iterator<Item = String>,
     ) -> io::Result<()> {
         let (c, rust, javascript) = match item {
+            Item::Struct(name) => (name.into(), name, String::new()),
             Item::Float => ("float".into(), "f32", "Float32".into()),
             Item::Int => ("int32_t".into(), "i32", "Int32".into()),
             Item::Index(t) => {
@@ -71,13 +80,18 @@ impl Writer<'_> {
         if self.language == Format::C && count == 0 {
             return Ok(());
         }
+        let alignment = self.packing.and_then(|packing| packing.alignment);
+        let aligned = alignment.map(|own| format!("alignas({own}) ")).unwrap_or_default();
         let (open, close) = match self.language {
+            Format::Rust if alignment.is_some() => {
+                let name = name.to_uppercase();
+                (format!("pub static {name}: Aligned<[{rust}; {count}]> = Aligned(["), "]);")
+            }
             Format::Rust => {
                 (format!("pub static {}: [{rust}; {count}] = [", name.to_uppercase()), "];")
             }
             Format::JavaScript => (format!("export const {name} = new {javascript}Array(["), "]);"),
-
-            _ => (format!("static const {c} {name}[{count}] = {{"), "};"),
+            _ => (format!("{aligned}static const {c} {name}[{count}] = {{"), "};"),
         };
         write!(self.out, "{open}")?;
         for (i, value) in values.enumerate() {
@@ -100,7 +114,7 @@ impl Writer<'_> {
         )
     }
 
-    fn mesh(&mut self, name: &str, mesh: &Mesh, api: Api) -> io::Result<()> {
+    fn float_vertices(&mut self, name: &str, mesh: &Mesh) -> io::Result<()> {
         let (vertices, language) = (&mesh.vertices, self.language);
         let floats: usize =
             vertices.attributes().iter().map(|attribute| attribute.format.width).sum();
@@ -108,7 +122,6 @@ impl Writer<'_> {
             format!("{} ({})", identifier(&attribute.name()), attribute.format.width)
         };
         let parts = Vec::from_iter(vertices.attributes().iter().map(part));
-        self.constant(&format!("{name}_vertex_count"), vertices.len())?;
         if floats > 0 {
             self.constant(&format!("{name}_vertex_stride"), floats * size_of::<f32>())?;
             writeln!(self.out, "// The floats of each vertex: {}.", parts.join(", "))?;
@@ -122,12 +135,27 @@ impl Writer<'_> {
                 values,
             )?;
         }
+        Ok(())
+    }
+
+    fn mesh(&mut self, name: &str, packed: &Packed, api: Api) -> io::Result<()> {
+        let mesh = &packed.mesh;
+        self.constant(&format!("{name}_vertex_count"), mesh.vertices.len())?;
+        match self.packing {
+            Some(_) => self.structs(name, packed)?,
+            None => self.float_vertices(name, mesh)?,
+        }
         let buffer_name =
             |id: usize| if mesh.buffers.len() == 1 { String::new() } else { id.to_string() };
         for (id, buffer) in mesh.buffers.iter().enumerate() {
             writeln!(self.out)?;
             self.constant(&format!("{name}_index_count{}", buffer_name(id)), buffer.values.len())?;
             self.indices(&format!("{name}_indices{}", buffer_name(id)), buffer)?;
+        }
+        if let Some(lengths) = &packed.lengths {
+            writeln!(self.out)?;
+            self.constant(&format!("{name}_strip_count"), lengths.values.len())?;
+            self.indices(&format!("{name}_strip_lengths"), lengths)?;
         }
         if mesh.draws.len() > 1 {
             writeln!(self.out)?;
@@ -144,9 +172,18 @@ impl Writer<'_> {
             });
             self.array(&format!("{name}_draws"), Item::Int, 4 * mesh.draws.len(), 4, rows)?;
         }
+        self.calls(name, packed, api)
+    }
 
+    fn calls(&mut self, name: &str, packed: &Packed, api: Api) -> io::Result<()> {
+        let (mesh, vertices) = (&packed.mesh, &packed.mesh.vertices);
         writeln!(self.out, "\n// To draw it with {}:", api.label())?;
-        if api == Api::D3d9 && floats > 0 {
+        if self.packing.is_some() {
+            let statements = setup::statements(api, &packed.streams).into_iter();
+            statements
+                .filter(|_| api != Api::Gltf)
+                .try_for_each(|line| writeln!(self.out, "//   {line}"))?;
+        } else if api == Api::D3d9 && !vertices.attributes().is_empty() {
             let normal = vertices.normals().map_or("", |_| " | D3DFVF_NORMAL");
             let uv = vertices.uvs().map_or("", |_| " | D3DFVF_TEX1");
             writeln!(self.out, "//   device->SetFVF(D3DFVF_XYZ{normal}{uv});")?;
@@ -187,22 +224,40 @@ fn float(language: Format, value: f32) -> String {
     }
 }
 
-pub fn write(out: &mut dyn Write, meshes: &[Mesh], language: Format, api: Api) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    meshes: &[Packed],
+    language: Format,
+    api: Api,
+    packing: Option<&Packing>,
+) -> io::Result<()> {
     writeln!(out, "// Exported by stripscope.")?;
     if language == Format::C {
         writeln!(out, "#pragma once\n#include <stdint.h>")?;
-        if !meshes.iter().flat_map(|mesh| mesh.vertices.attributes()).all(Attribute::is_finite) {
+        if !meshes.iter().flat_map(|own| own.mesh.vertices.attributes()).all(Attribute::is_finite) {
             writeln!(out, "#include <math.h>")?;
         }
+        if packing.is_some() {
+            writeln!(out, "#include <assert.h>")?;
+        }
     }
-    let (mut writer, mut names) = (Writer { out, language }, HashSet::new());
-    for (i, mesh) in meshes.iter().enumerate() {
-        let mut name = identifier(&mesh.name).to_lowercase();
+    match (language, packing.and_then(|packing| packing.alignment)) {
+        (Format::Rust, Some(alignment)) => {
+            writeln!(out, "\n#[repr(C, align({alignment}))]\npub struct Aligned<T>(pub T);")?
+        }
+        (Format::C, Some(_)) => {
+            writeln!(out, "#ifndef __cplusplus\n#include <stdalign.h>\n#endif")?
+        }
+        _ => {}
+    }
+    let (mut writer, mut names) = (Writer { out, language, packing }, HashSet::new());
+    for (i, packed) in meshes.iter().enumerate() {
+        let mut name = identifier(&packed.mesh.name).to_lowercase();
         while !names.insert(name.clone()) {
             name += &format!("_{i}");
         }
         writeln!(writer.out)?;
-        writer.mesh(&name, mesh, api)?;
+        writer.mesh(&name, packed, api)?;
     }
     Ok(())
 }
@@ -214,7 +269,7 @@ pub fn index_array(name: Option<&str>, buffer: &IndexBuffer, language: Format) -
             && name.chars().all(|c| c.is_alphanumeric() || c == '_')
     };
     let mut text = Vec::new();
-    Writer { out: &mut text, language }
+    Writer { out: &mut text, language, packing: None }
         .indices(name.filter(is_word).unwrap_or("indices"), buffer)
         .expect("a vector takes any write");
     String::from_utf8_lossy(&text).into_owned()
