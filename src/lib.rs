@@ -47,6 +47,7 @@ mod progress;
 #[cfg(feature = "gui")]
 mod render;
 mod run;
+mod scan;
 mod shapes;
 #[cfg(test)]
 mod testing;

@@ -10,6 +10,7 @@ use crate::analysis::cache::CACHE_SIZE;
 use crate::assembly::Api;
 use crate::error::Error;
 use crate::formats::export::{Handedness, UpAxis};
+use crate::formats::raw::packing::Packing;
 use crate::inspection::diff::DiffOptions;
 use crate::inspection::mesh_table::Column;
 use crate::inspection::tables::TableKind;
@@ -26,7 +27,8 @@ SOURCE is one of these; an existing path wins:
   code         sphere.cpp, sphere.cpp:rings=4,radius=0.5  (C, C++, C#, JS, TS, Python: it is run)
   a shape      cone, sphere:slices=4,layers=4  (see `stripscope list`)
   an example   example:missing-stitch
-  a raw dump   raw:vertices=v.bin,stride=32,indices=i.bin,index_type=u16,topology=strip
+  a raw dump   raw:vertices=v.bin,stride=16,position=sint16x3@0,uv=float16x2@8,byte_order=big,
+               indices=i.bin,index_type=u16,topology=strip  (`stripscope scan FILE` writes these)
   -            buffers JSON or OBJ from standard input
 
 Exit status: 0 done; 1 `check` found an error, or `diff` a difference; 2 bad arguments or unreadable input.";
@@ -76,6 +78,8 @@ pub enum Command {
     /// Write another format or layout, mended if asked
     #[command(after_help = SOURCES)]
     Convert(Convert),
+    /// Find the meshes in a file of unknown format, and print a SOURCE for each
+    Scan(ScanArgs),
     /// Draw a PNG; on Linux this needs no display
     #[cfg(feature = "gui")]
     #[command(after_help = SOURCES)]
@@ -211,6 +215,20 @@ pub struct DiffArgs {
 }
 
 #[derive(Args)]
+pub struct ScanArgs {
+    /// The file to search. With several, vertices may be in another than their indices
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    /// Print the readings as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw each reading into this folder, as 1.png, 2.png and so on
+    #[cfg(feature = "gui")]
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub pictures: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Convert {
     /// The mesh to convert
     #[arg(value_hint = ValueHint::FilePath)]
@@ -243,6 +261,10 @@ pub struct Convert {
     /// Leave out these attributes, such as normals,uvs
     #[arg(long, value_name = "ATTRIBUTE", value_delimiter = ',')]
     pub without: Vec<String>,
+    /// Pack a .bin, .h or .rs so: position=snorm16x3@0,uv=float16x2@8,stride=12,byte_order=big,
+    /// align=32,lengths=u16
+    #[arg(long, value_name = "DECLARATION", value_parser = Packing::parse)]
+    pub vertex: Option<Packing>,
     /// The output's up axis
     #[arg(long, default_value = "y", ignore_case = true, value_parser = named::<UpAxis>())]
     pub up: UpAxis,
@@ -286,9 +308,12 @@ pub struct LayoutArgs {
     /// First merge vertices that are equal in every attribute, as unindexed input needs for strips
     #[arg(long)]
     weld: bool,
-    /// Split a large mesh into draws that fit 16-bit indices
+    /// Split a large mesh into draws that fit 16-bit indices, or 8-bit with --index-type u8
     #[arg(long)]
     split: bool,
+    /// Split into batches of at most this many vertices, for a small vertex cache
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(4..))]
+    max_vertices: Option<u32>,
     /// Drop triangles that have three indices and no area
     #[arg(long)]
     drop_zero_area: bool,
@@ -297,8 +322,17 @@ pub struct LayoutArgs {
 impl LayoutArgs {
     /// None if nothing was asked for, so that a document keeps its own layouts.
     pub fn options(&self) -> Result<Option<LayoutOptions>, Error> {
-        let Self { layout, effort, unindexed, index_type, max_strip, weld, split, drop_zero_area } =
-            *self;
+        let Self {
+            layout,
+            effort,
+            unindexed,
+            index_type,
+            max_strip,
+            weld,
+            split,
+            max_vertices,
+            drop_zero_area,
+        } = *self;
         if max_strip.is_some() && layout != Some(Layout::Strips) {
             return Err(Error::invalid("--max-strip goes with --layout strips"));
         }
@@ -310,6 +344,7 @@ impl LayoutArgs {
             max_strip,
             weld,
             split,
+            max_vertices,
             drop_zero_area,
         };
         Ok((layout.is_some() || !options.is_identity()).then_some(options))

@@ -9,6 +9,7 @@ mod inspect;
 mod list;
 #[cfg(feature = "gui")]
 mod picture;
+mod scan;
 mod sources;
 mod terminal;
 
@@ -78,6 +79,7 @@ pub fn execute(command: Command) -> Result<Status, Error> {
         Command::Convert(args) => convert::run(&args)?,
         #[cfg(feature = "gui")]
         Command::Render(args) => picture::run(&args)?,
+        Command::Scan(args) => scan::run(&args)?,
         Command::List => print(list::write)?,
         Command::Snippet { language, file } => {
             print(|out| out.write_all(language.text(&file).as_bytes()))?

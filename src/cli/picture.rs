@@ -1,6 +1,6 @@
 //! `render`: the viewport's picture as a PNG.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, ValueHint};
@@ -9,11 +9,14 @@ use super::args::{LayoutArgs, named};
 use super::open_laid_out;
 use super::terminal::{say, watched};
 use crate::assembly::Api;
-use crate::document::{Camera, Mode};
+use crate::document::{Camera, Mode, Opened, Source};
 use crate::error::Error;
 use crate::formats::{extension, output};
+use crate::model::Model;
+use crate::progress::Progress;
 use crate::render::camera::Viewpoint;
 use crate::render::{Colouring, Renderer, Shot, Style, headless};
+use crate::scan::Reading;
 
 #[derive(Args)]
 pub struct Render {
@@ -97,6 +100,25 @@ pub fn run(args: &Render) -> Result<(), Error> {
     output::replace_with_png(&args.output, &picture)
 }
 
+/// Draws each into `folder`, as 1.png, 2.png and so on.
+pub fn of_readings(readings: &[Reading], folder: &Path, progress: &Progress) -> Result<(), Error> {
+    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
+    let draw = |gl| {
+        let mut renderer = Renderer::new(gl)?;
+        for (nth, reading) in readings.iter().enumerate() {
+            let model =
+                Model::build(Opened::of(Source::Raw(reading.dump.clone())), None, progress)?;
+            let path = folder.join(format!("{}.png", nth + 1));
+            model.guard_sources(&path)?;
+            let camera = Camera::framing(&model.inspection, 4.0 / 3.0);
+            renderer.draw(&still(model, camera, Style::default(), [640, 480]))?;
+            output::replace_with_png(&path, &renderer.pixels())?;
+        }
+        Ok(())
+    };
+    headless::with_context(draw).flatten()
+}
+
 fn shot(args: &Render) -> Result<Shot, Error> {
     let model = watched(|progress| open_laid_out(&args.source, args.api, &args.layout, progress))?;
     if !args.force {
@@ -127,16 +149,20 @@ fn shot(args: &Render) -> Result<Shot, Error> {
     style.flat |= args.flat;
     style.grid &= !args.bare;
     style.degenerates &= !args.bare;
-    let scale = (args.size[1] as f32 / 900.0).max(1.0);
-    Ok(Shot {
+    Ok(still(model, camera, style, args.size))
+}
+
+fn still(model: Model, camera: Camera, style: Style, size: [u32; 2]) -> Shot {
+    let scale = (size[1] as f32 / 900.0).max(1.0);
+    Shot {
         inspection: Arc::new(model.inspection),
         camera,
         style,
         seconds: 0.0,
         step: None,
         marked: None,
-        size: args.size,
+        size,
         scale,
         draft: false,
-    })
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Each row may use those before it. Modules of one row do not use each other.
-const ORDER: [&[&str]; 17] = [
+const ORDER: [&[&str]; 18] = [
     &["named", "words"],
     &["error"],
     &["crash", "progress"],
@@ -12,6 +12,7 @@ const ORDER: [&[&str]; 17] = [
     &["shapes"],
     &["formats"],
     &["listing"],
+    &["scan"],
     &["analysis"],
     &["layout"],
     &["document"],

@@ -1,0 +1,115 @@
+//! One guess at an attribute: where its values are and how they are stored.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::rows::Rows;
+use super::sample::Sample;
+use crate::mesh::{ByteOrder, Encoding, VertexFormat};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Of the lowest vertex's value.
+    pub offset: usize,
+    pub stride: usize,
+    pub format: VertexFormat,
+    pub order: ByteOrder,
+}
+
+impl Column {
+    /// Every place for these formats in or beside the vertex that `rows` point into.
+    pub fn all_around(
+        rows: Rows,
+        formats: &[VertexFormat],
+        orders: &[ByteOrder],
+    ) -> impl Iterator<Item = Self> {
+        let Rows { offset, stride } = rows;
+        let kinds =
+            formats.iter().filter(move |format| format.size() <= stride).flat_map(move |&format| {
+                let orders = if format.scalar.size() == 1 { &orders[..1] } else { orders };
+                orders.iter().map(move |&order| (format, order))
+            });
+        kinds.flat_map(move |(format, order)| {
+            let offsets = offset.saturating_sub(stride + format.size())..offset + stride + 10;
+            offsets.map(move |offset| Self { offset, stride, format, order })
+        })
+    }
+
+    /// The same column, from a later vertex on.
+    pub fn advanced(self, vertices: usize) -> Self {
+        Self { offset: self.offset + vertices * self.stride, ..self }
+    }
+
+    pub fn rows(self) -> Rows {
+        Rows { offset: self.offset, stride: self.stride }
+    }
+
+    /// From its first value to the end of its last.
+    pub fn bytes(self, vertices: usize) -> Range<usize> {
+        self.offset..self.offset + (vertices - 1) * self.stride + self.format.size()
+    }
+
+    /// Whether any byte is read by both.
+    pub fn overlaps(self, other: Self, vertices: usize) -> bool {
+        let (own, others) = (self.bytes(vertices), other.bytes(vertices));
+        if own.end <= others.start || others.end <= own.start {
+            return false;
+        }
+        let (first, second) = if own.start < others.start { (self, other) } else { (other, self) };
+        let apart = (second.offset - first.offset) % self.stride;
+        self.stride != other.stride
+            || apart < first.format.size()
+            || apart + second.format.size() > self.stride
+    }
+
+    /// NaN where the bytes run out, or hold a float that no program would have stored.
+    #[inline]
+    pub fn at(self, bytes: &[u8], vertex: usize) -> Vec3 {
+        /// Between these lie atoms measured in metres, planets, and what rounding leaves of zero.
+        const LIKELY: Range<f32> = 1e-24..1e12;
+        let start = self.offset + vertex * self.stride;
+        let Some(element) = bytes.get(start..start + self.format.size()) else { return Vec3::NAN };
+        let mut value = Vec3::ZERO;
+        for part in 0..self.format.width.min(3) {
+            let number = self.format.read_in(self.order, element, part).as_f32();
+            value[part] =
+                if number == 0.0 || LIKELY.contains(&number.abs()) { number } else { f32::NAN };
+        }
+        value
+    }
+
+    /// A quick test that nearly all wrong guesses fail: neighbours are nearer than strangers.
+    pub fn is_smooth(self, bytes: &[u8], sample: &Sample) -> bool {
+        const PROBES: usize = 16;
+        // On a mesh of a few boxes, a neighbour may well be the further.
+        let mut forgiven: usize = if sample.vertices < 200 { 8 } else { 5 };
+        for probe in sample.probes.iter().take(PROBES) {
+            let [own, near, far] = [probe.vertex, probe.neighbour, probe.stranger]
+                .map(|vertex| self.at(bytes, vertex));
+            let misses = match own.distance_squared(near) - own.distance_squared(far) {
+                ..0.0 => 0,
+                0.0.. => 1,
+                _ => 3,
+            };
+            let Some(left) = forgiven.checked_sub(misses) else { return false };
+            forgiven = left;
+        }
+        true
+    }
+
+    /// Whether its numbers start on multiples of their size, as nearly all programs store them.
+    pub fn is_aligned(self) -> bool {
+        let size = self.format.scalar.size().min(4);
+        self.offset.is_multiple_of(size) && self.stride.is_multiple_of(size)
+    }
+
+    pub fn is_integer(self) -> bool {
+        self.format.encoding == Encoding::Plain && !self.format.scalar.is_float()
+    }
+}
+
+/// Formats by name, for the tables of what is tried.
+pub fn formats(names: &[&str]) -> Vec<VertexFormat> {
+    names.iter().map(|name| name.parse().expect("the tables are tested")).collect()
+}

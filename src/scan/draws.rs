@@ -1,0 +1,277 @@
+//! With the positions known: where exactly a block's indices start and end, and what cuts them.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::blocks::{Block, Indices, undirected};
+use super::column::Column;
+use super::cuts::{Cuts, Table, Uncut};
+use super::sample::{Sample, turns};
+use crate::mesh::Topology;
+
+/// Slots beside a block that may turn out to be part of it, such as triangles that touch no other.
+const MARGIN: usize = 600;
+
+#[derive(Clone, Debug)]
+pub struct Draws {
+    /// Of the block's lane.
+    pub slots: Range<usize>,
+    pub has_restart: bool,
+    pub cuts: Option<Cuts>,
+    /// One past the highest vertex named.
+    pub vertices: usize,
+    pub triangles: usize,
+    pub names_zero: bool,
+    /// Whether strips seem to end at places that nothing was found to mark.
+    pub lacks_cuts: bool,
+}
+
+/// A block's values with their margin, and the positions that they name.
+struct Drawing<'a> {
+    indices: Indices<'a>,
+    bytes: &'a [u8],
+    sample: &'a Sample,
+    positions: Column,
+    /// The longest edge that it surely has, with some to spare.
+    longest_edge: f32,
+}
+
+/// `free` is the slots that no other mesh has, and a table of lengths may start in `areas`.
+pub fn settle(
+    bytes: &[u8],
+    block: &Block,
+    sample: &Sample,
+    positions: Column,
+    free: Range<usize>,
+    areas: &[Range<usize>],
+) -> Draws {
+    let margin = MARGIN + block.slots.len() / 4;
+    let first = block.slots.start.saturating_sub(margin).max(free.start);
+    let values = block.lane.values(bytes, &(first..free.end.min(block.slots.end + margin)));
+    let indices = Indices { values: &values, topology: block.topology, lane: block.lane };
+    let mut drawing = Drawing { indices, bytes, sample, positions, longest_edge: f32::INFINITY };
+    let seen = block.slots.start - first..block.slots.end - first;
+    drawing.longest_edge = drawing.longest_of(&block.sure_triangles(bytes));
+
+    let mut slots = drawing.ends(seen.clone());
+    let has_restart = values[slots.clone()].contains(&block.lane.restart());
+    let mut cuts = None;
+    let mut lacks_cuts = false;
+    if block.topology == Topology::Strip {
+        slots.start = drawing.start_with_parity(&slots);
+        let uncut = drawing.tally(&drawing.strips_of(slots.clone()));
+        if !has_restart && uncut.has_faults() {
+            let distance = |a, b| drawing.at(a).distance(drawing.at(b));
+            let search = Uncut::new(&values, seen, drawing.longest_edge, distance);
+            let orders = block.lane.orders();
+            cuts = drawing
+                .best_of(Vec::from_iter(search.inline()), uncut)
+                .or_else(|| drawing.best_of(search.tables(bytes, areas, &orders), uncut));
+            lacks_cuts = cuts.is_none() && uncut.faults > uncut.triangles / 20;
+        }
+    }
+    let strips =
+        cuts.as_ref().map_or_else(|| drawing.strips_of(slots.clone()), |own| own.strips.clone());
+    let slots = cuts.as_ref().map_or(slots, Cuts::slots);
+    let highest = strips.iter().flat_map(|strip| &values[strip.clone()]).max();
+    Draws {
+        slots: first + slots.start..first + slots.end,
+        has_restart,
+        cuts,
+        vertices: highest.map_or(0, |&highest| highest as usize + 1),
+        triangles: drawing.triangles(&strips).count(),
+        names_zero: strips.iter().any(|strip| values[strip.clone()].contains(&0)),
+        lacks_cuts,
+    }
+}
+
+/// How well some triangles make a surface.
+#[derive(Clone, Copy)]
+struct Tally {
+    triangles: usize,
+    /// Edges that two triangles run along in opposite directions.
+    joins: usize,
+    /// Edges that two run along the same way, or that are too long.
+    faults: usize,
+}
+
+impl Tally {
+    fn has_faults(self) -> bool {
+        self.faults > self.triangles / 200
+    }
+
+    fn score(self) -> i64 {
+        2 * self.joins as i64 - 4 * self.faults as i64 + self.triangles as i64
+    }
+}
+
+impl Drawing<'_> {
+    fn at(&self, value: u32) -> Vec3 {
+        let vertex = (value as usize).checked_sub(self.sample.lowest);
+        vertex.map_or_else(
+            || {
+                let back = (self.sample.lowest - value as usize) * self.positions.stride;
+                let offset = self.positions.offset.checked_sub(back);
+                offset.map_or(Vec3::NAN, |offset| {
+                    Column { offset, ..self.positions }.at(self.bytes, 0)
+                })
+            },
+            |vertex| self.positions.at(self.bytes, vertex),
+        )
+    }
+
+    fn is_short(&self, a: u32, b: u32) -> bool {
+        self.at(a).distance(self.at(b)) <= self.longest_edge
+    }
+
+    /// Between restart values. A list is one.
+    fn strips_of(&self, slots: Range<usize>) -> Vec<Range<usize>> {
+        let pieces =
+            self.indices.values[slots.clone()].split(|&own| own == self.indices.lane.restart());
+        let mut start = slots.start;
+        pieces
+            .map(|piece| {
+                start += piece.len() + 1;
+                start - piece.len() - 1..start - 1
+            })
+            .collect()
+    }
+
+    fn triangles(&self, strips: &[Range<usize>]) -> impl Iterator<Item = [u32; 3]> {
+        strips.iter().flat_map(move |strip| {
+            let starts = (strip.start..strip.end.saturating_sub(2)).step_by(self.indices.step());
+            starts.filter_map(move |slot| {
+                let [a, b, c] = self.indices.triangle(slot)?;
+                let is_odd = self.indices.step() == 1 && (slot - strip.start) % 2 == 1;
+                Some(if is_odd { [b, a, c] } else { [a, b, c] })
+            })
+        })
+    }
+
+    fn edge_uses(&self, slots: &Range<usize>) -> FxHashMap<(u32, u32), u32> {
+        let mut uses = FxHashMap::default();
+        for [a, b, _] in self.triangles(std::slice::from_ref(slots)).flat_map(turns) {
+            *uses.entry(undirected(a, b)).or_default() += 1;
+        }
+        uses
+    }
+
+    fn longest_of(&self, triangles: &[[u32; 3]]) -> f32 {
+        const SPARE: f32 = 1.5;
+        /// At each end, which may be junk.
+        const DOUBTED: usize = 3;
+        let inner =
+            triangles.get(DOUBTED..triangles.len().saturating_sub(DOUBTED)).unwrap_or(triangles);
+        let edges = inner.iter().copied().flat_map(turns);
+        let lengths = edges.map(|[a, b, _]| self.at(a).distance(self.at(b)));
+        let mut lengths = Vec::from_iter(lengths.filter(|length| length.is_finite()));
+        lengths.sort_unstable_by(f32::total_cmp);
+        // Some of the triangles that bridge the cuts of strips pair up by chance.
+        let by_chance =
+            if self.indices.topology == Topology::Strip { lengths.len() / 100 } else { 0 };
+        let longest = lengths.iter().rev().nth(by_chance).copied().unwrap_or(0.0);
+        let most = lengths.last().copied().unwrap_or(0.0);
+        SPARE * most.min(4.0 * longest)
+    }
+
+    /// Drops the triangles at each end that are foreign to the surface, and then takes in those
+    /// beyond that belong to it.
+    fn ends(&self, mut slots: Range<usize>) -> Range<usize> {
+        /// Degenerates and restarts that may stand between two strips.
+        const LONGEST_JOIN: usize = 6;
+        let (step, mut uses) = (self.indices.step(), self.edge_uses(&slots));
+        let mut highest = (self.sample.lowest + self.sample.vertices) as u32;
+        let belongs = |corners: [u32; 3], uses: &FxHashMap<_, u32>, most_uses: u32| {
+            turns(corners).into_iter().all(|[a, b, _]| {
+                self.is_short(a, b)
+                    && uses.get(&undirected(a, b)).is_none_or(|&own| own <= most_uses)
+            })
+        };
+        let is_sound = |slot: usize, uses: &FxHashMap<_, u32>| {
+            self.indices.triangle(slot).is_some_and(|corners| belongs(corners, uses, 2))
+        };
+        let inner = (slots.start..slots.end - 2).step_by(step);
+        let first = inner.clone().take(LONGEST_JOIN).find(|&slot| is_sound(slot, &uses));
+        let last = inner.rev().take(LONGEST_JOIN).find(|&slot| is_sound(slot, &uses));
+        slots = first.unwrap_or(slots.start)..last.map_or(slots.end, |last| last + 3);
+        uses = self.edge_uses(&slots);
+
+        let mut take_in = |outward: &mut dyn Iterator<Item = usize>| {
+            let (mut taken, mut blanks) = (None, 0);
+            for slot in outward {
+                let Some(corners) = self.indices.triangle(slot) else {
+                    blanks += 1;
+                    if blanks > LONGEST_JOIN / step { break } else { continue }
+                };
+                let newest = corners.into_iter().max().unwrap_or(0);
+                if newest > highest + 3 || !belongs(corners, &uses, 1) {
+                    break;
+                }
+                for [a, b, _] in turns(corners) {
+                    *uses.entry(undirected(a, b)).or_default() += 1;
+                }
+                (taken, blanks, highest) = (Some(slot), 0, highest.max(newest));
+            }
+            taken
+        };
+        let before = take_in(&mut (0..=slots.start).rev().step_by(step).skip(1));
+        let after = take_in(&mut (slots.end - 3..self.indices.values.len()).step_by(step).skip(1));
+        before.unwrap_or(slots.start)..after.map_or(slots.end, |last| last + 3)
+    }
+
+    /// A strip may start with a repeated index to turn itself over, which looks like padding.
+    fn start_with_parity(&self, slots: &Range<usize>) -> usize {
+        let values = self.indices.values;
+        if slots.start == 0 || values[slots.start - 1] != values[slots.start] {
+            return slots.start;
+        }
+        let rate = |start: usize| {
+            let strips = self.strips_of(start..slots.end);
+            let centre = self.at(values[slots.start]).as_dvec3();
+            let volume = |corners: [u32; 3]| {
+                let [a, b, c] = corners.map(|own| self.at(own).as_dvec3() - centre);
+                a.dot(b.cross(c))
+            };
+            (self.tally(&strips).score(), self.triangles(&strips).map(volume).sum::<f64>() > 0.0)
+        };
+        if rate(slots.start - 1) > rate(slots.start) { slots.start - 1 } else { slots.start }
+    }
+
+    fn tally(&self, strips: &[Range<usize>]) -> Tally {
+        let mut tally = Tally { triangles: 0, joins: 0, faults: 0 };
+        let mut seen = rustc_hash::FxHashSet::default();
+        for corners in self.triangles(strips) {
+            tally.triangles += 1;
+            for [a, b, _] in turns(corners) {
+                if !seen.insert((a, b)) || !self.is_short(a, b) {
+                    tally.faults += 1;
+                } else if seen.contains(&(b, a)) {
+                    tally.joins += 1;
+                }
+            }
+        }
+        tally
+    }
+
+    /// The cuts that mend most of what is wrong with the strip uncut.
+    fn best_of(&self, all: Vec<Cuts>, uncut: Tally) -> Option<Cuts> {
+        let mut scores = FxHashMap::default();
+        let mut rank = |cuts: &Cuts| {
+            let score = scores
+                .entry(cuts.strips.clone())
+                .or_insert_with(|| self.tally(&cuts.strips).score());
+            (*score, -(cuts.strips.len() as i64), cuts.table.map(Table::plainness))
+        };
+        let mut best = all.into_iter().max_by_key(&mut rank)?;
+        // What stands beside a table may read as a few more strips.
+        for end in [[1, 0], [0, 1]] {
+            while let Some(shorter) = best.trimmed(end).filter(|own| rank(own) > rank(&best)) {
+                best = shorter;
+            }
+        }
+        let tally = self.tally(&best.strips);
+        (tally.faults < uncut.faults.div_ceil(2) && tally.score() > uncut.score()).then_some(best)
+    }
+}

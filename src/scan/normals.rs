@@ -1,0 +1,102 @@
+//! Normals are the vectors of one length that stand upright on a surface.
+
+use std::sync::LazyLock;
+
+use glam::Vec3;
+
+use super::column::{Column, formats};
+use super::rows::Rows;
+use super::sample::Sample;
+use super::surface::mean;
+use crate::mesh::{Encoding, VertexFormat};
+
+static FORMATS: LazyLock<Vec<VertexFormat>> = LazyLock::new(|| {
+    formats(&[
+        "float32x3",
+        "float16x3",
+        "snorm16x3",
+        "snorm8x3",
+        "unorm8x3*2-1",
+        "unorm16x3*2-1",
+        "snorm10-10-10-2",
+        "unorm10-10-10-2*2-1",
+        "snorm11-11-10",
+        "sint16x3/4096",
+        "sint16x3/16384",
+        "sint8x3/64",
+        "float64x3",
+    ])
+});
+/// The mean cosine between a corner's normal and its triangle's. Noise has 0.5, and the smooth
+/// normals of a coarse mesh 0.85.
+const LEAST_AGREEMENT: f32 = 0.8;
+/// How far from 1 the length of a normal in six bits can be.
+const LENGTH_TOLERANCE: f32 = 0.06;
+
+/// The normals in or beside any of these rows, and from 0 to 1, how far they prove the positions.
+pub fn find(
+    bytes: &[u8],
+    sample: &Sample,
+    positions: Column,
+    rows: &[Rows],
+) -> Option<(Column, f32)> {
+    let faces = faces(bytes, sample, positions);
+    let is_unit = |column: Column, vertex: usize| {
+        (column.at(bytes, vertex).length() - 1.0).abs() < LENGTH_TOLERANCE
+    };
+    let orders = [positions.order];
+    let orders = if positions.format.scalar.size() == 1 { &super::ORDERS[..] } else { &orders };
+    let columns = rows.iter().flat_map(|&rows| Column::all_around(rows, &FORMATS, orders));
+    let rated = columns
+        .filter(|column| !column.overlaps(positions, sample.vertices))
+        .filter(|&column| {
+            let first = sample.probes.iter().take(12).filter(|own| !is_unit(column, own.vertex));
+            first.take(2).count() < 2
+        })
+        .filter_map(|column| {
+            let Rating { agreement, by_chance, error } = rate(column, bytes, &faces)?;
+            let is_coarse = matches!(column.format.encoding, Encoding::Packed(_));
+            let rank = agreement - error - if is_coarse { 0.001 } else { 0.0 };
+            // On a plane, any constant would do.
+            let proof = agreement.powi(8) * ((agreement - by_chance) / 0.2).clamp(0.0, 1.0);
+            let is_believed = proof > 0.01 || column.format.is_float32();
+            (agreement > LEAST_AGREEMENT && is_believed).then_some((rank, column, proof))
+        });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, column, proof)| (column, proof))
+}
+
+/// Whether a column points as normals do, whatever its length.
+pub fn agree(bytes: &[u8], sample: &Sample, positions: Column, normals: Column) -> bool {
+    let rated = rate(normals, bytes, &faces(bytes, sample, positions));
+    rated.is_some_and(|rating| rating.agreement > LEAST_AGREEMENT)
+}
+
+/// The triangles that have an area, each with the way that it faces.
+fn faces(bytes: &[u8], sample: &Sample, positions: Column) -> Vec<([usize; 3], Vec3)> {
+    let facing = |corners: &[usize; 3]| {
+        let [a, b, c] = corners.map(|vertex| positions.at(bytes, vertex).as_dvec3());
+        (b - a).cross(c - a).try_normalize().map(|facing| (*corners, facing.as_vec3()))
+    };
+    sample.triangles.iter().filter_map(facing).collect()
+}
+
+struct Rating {
+    agreement: f32,
+    /// The agreement with other triangles than their own.
+    by_chance: f32,
+    /// In their length.
+    error: f32,
+}
+
+fn rate(column: Column, bytes: &[u8], faces: &[([usize; 3], Vec3)]) -> Option<Rating> {
+    let corners = faces.iter().flat_map(|(corners, facing)| corners.map(|own| (own, *facing)));
+    let (normals, facings): (Vec<_>, Vec<_>) =
+        corners.map(|(vertex, facing)| (column.at(bytes, vertex), facing)).unzip();
+    // A strip's triangles face either way until its parity is known.
+    let cosine = |(normal, facing): (&Vec3, &Vec3)| normal.normalize_or_zero().dot(*facing).abs();
+    Some(Rating {
+        agreement: mean(normals.iter().zip(&facings).map(cosine))?,
+        by_chance: mean(normals.iter().zip(facings.iter().rev()).map(cosine))?,
+        error: mean(normals.iter().map(|normal| (normal.length() - 1.0).abs().min(1.0)))?,
+    })
+}

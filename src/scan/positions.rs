@@ -1,0 +1,159 @@
+//! Chooses, among the columns of some rows, the one that holds positions.
+
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use super::column::{Column, formats};
+use super::normals;
+use super::rows::Rows;
+use super::sample::Sample;
+use super::surface::Surface;
+use crate::mesh::{ByteOrder, Scalar, VertexFormat};
+
+/// Integers stay as they are stored: nothing in them tells their scale.
+static FORMATS: LazyLock<Vec<VertexFormat>> = LazyLock::new(|| {
+    formats(&[
+        "float32x3",
+        "sint16x3",
+        "uint16x3",
+        "float16x3",
+        "sint8x3",
+        "uint8x3",
+        "sint32x3",
+        "float64x3",
+        "snorm10-10-10-2",
+        "snorm11-11-10",
+    ])
+});
+/// Of the columns of each rows, after a glimpse at all.
+const JUDGED_IN_FULL: usize = 16;
+/// The best by their surface alone, for which normals are then looked for.
+const FINALISTS: usize = 6;
+
+/// A guess at the positions, with what speaks for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Fit {
+    pub positions: Column,
+    pub surface: Surface,
+    /// In the same vertex.
+    pub normals: Option<Column>,
+    /// Whether those follow the surface as it turns.
+    pub is_proven: bool,
+    pub cost: f32,
+}
+
+impl Fit {
+    pub fn of(positions: Column, bytes: &[u8], sample: &Sample) -> Option<Self> {
+        let surface = Surface::of(positions, bytes, sample)?;
+        // Other bytes are seldom floats of one magnitude by chance, and are always integers.
+        let oddness = match positions.format.scalar {
+            Scalar::F16 | Scalar::F32 | Scalar::F64 if surface.is_of_one_magnitude => -1.5,
+            Scalar::F32 | Scalar::F64 => 0.0,
+            Scalar::I16 | Scalar::U16 => 0.0,
+            Scalar::F16 | Scalar::I32 => 0.5,
+            _ => 1.5,
+        } + if positions.is_aligned() { 0.0 } else { 0.3 };
+        Some(Self {
+            positions,
+            surface,
+            normals: None,
+            is_proven: false,
+            cost: surface.cost() + oddness,
+        })
+    }
+
+    /// Normals that stand upright on a surface all but prove it.
+    pub fn with_normals(self, bytes: &[u8], sample: &Sample) -> Self {
+        match normals::find(bytes, sample, self.positions, &[self.positions.rows()]) {
+            Some((normals, proof)) => Self {
+                normals: Some(normals),
+                is_proven: proof > 0.2,
+                cost: self.cost - 3.0 * proof,
+                ..self
+            },
+            None => self,
+        }
+    }
+
+    /// Whether there is no need to look further for a better one.
+    pub fn is_convincing(&self) -> bool {
+        let Surface { coarseness, bend, is_on_sphere, .. } = self.surface;
+        self.is_passable()
+            && (self.is_proven
+                || bend < 0.12 && coarseness < 0.35 && !is_on_sphere && !self.surface.is_flat())
+    }
+
+    /// Whether it is a surface at all.
+    pub fn is_passable(&self) -> bool {
+        let Surface { coarseness, bend, shapeliness, unreadable, .. } = self.surface;
+        // The wider the numbers, the less often other bytes come close by chance.
+        let is_orderly = match self.positions.format.scalar {
+            Scalar::F32 | Scalar::F64 => bend < 0.42,
+            Scalar::I8 | Scalar::U8 => bend < 0.25 && coarseness < 0.5 && self.surface.is_even(),
+            _ => {
+                bend < 0.25 && coarseness < 0.9
+                    || bend < 0.4 && coarseness < 0.7 && self.surface.is_even()
+            }
+        };
+        unreadable < 0.005 && shapeliness > 0.15 && (is_orderly || self.is_proven)
+    }
+}
+
+/// Whether its edges are shorter than with the other signedness, under which some would wrap
+/// around. Signed wins a tie.
+fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
+    let other = match column.format.scalar {
+        _ if !column.is_integer() => return true,
+        Scalar::I8 => Scalar::U8,
+        Scalar::U8 => Scalar::I8,
+        Scalar::I16 => Scalar::U16,
+        Scalar::U16 => Scalar::I16,
+        _ => return true,
+    };
+    let other = Column { format: VertexFormat::plain(other, 3), ..column };
+    let [own, others] = [column, other].map(|column| {
+        let at = |vertex: usize| column.at(bytes, vertex);
+        let probes = sample.probes.iter().take(96);
+        let squares = probes.map(|own| {
+            8.0 * at(own.vertex).distance_squared(at(own.neighbour))
+                + at(own.vertex).distance_squared(at(own.stranger))
+        });
+        squares.filter(|square| square.is_finite()).sum::<f32>()
+    });
+    own < others || own == others && column.format.scalar.is_signed()
+}
+
+/// The best first. `orders` are the likely ones, and `may_lie` says which bytes can be vertices.
+pub fn fits(
+    bytes: &[u8],
+    sample: &Sample,
+    rows: &[Rows],
+    orders: &[ByteOrder],
+    may_lie: impl Fn(Column) -> bool + Sync,
+) -> Vec<Fit> {
+    /// One byte on, the other order reads the same leading bytes.
+    const OTHER_ORDER: f32 = 1.0;
+    let glimpse = sample.glimpse();
+    let judged = |column: Column, sample: &Sample| {
+        let is_likely = orders.contains(&column.order) || column.format.scalar.size() == 1;
+        let fit = Fit::of(column, bytes, sample)?;
+        Some(Fit { cost: fit.cost + if is_likely { 0.0 } else { OTHER_ORDER }, ..fit })
+    };
+    let of_rows = |&rows: &Rows| {
+        let columns = Column::all_around(rows, &FORMATS, &super::ORDERS);
+        let columns = columns.filter(|&column| column.is_smooth(bytes, sample) && may_lie(column));
+        let columns = columns.filter(|&column| has_right_sign(column, bytes, sample));
+        let mut fits = Vec::from_iter(columns.filter_map(|column| judged(column, &glimpse)));
+        fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        fits.truncate(JUDGED_IN_FULL);
+        Vec::from_iter(fits.into_iter().filter_map(|fit| judged(fit.positions, sample)))
+    };
+    let mut fits: Vec<Fit> = rows.par_iter().flat_map_iter(of_rows).collect();
+    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    fits.dedup_by_key(|fit| fit.positions);
+    fits.truncate(FINALISTS);
+    fits.par_iter_mut().for_each(|fit| *fit = fit.with_normals(bytes, sample));
+    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    fits
+}

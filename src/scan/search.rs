@@ -1,0 +1,297 @@
+//! Looks for the vertices of each index block: right beside it first, and then further off for as
+//! long as an allowance lasts, which keeps the time in proportion to the file.
+
+use std::ops::Range;
+
+use super::blocks::Block;
+use super::claims::Claims;
+use super::column::Column;
+use super::files::Files;
+use super::positions::{self, Fit};
+use super::reading::{Found, alone};
+use super::rows::{self, LONGEST_STRIDE, Place};
+use super::sample::Sample;
+use super::{Scan, draws, normals, uvs};
+use crate::mesh::Semantic;
+use crate::progress::{Cancelled, Progress};
+use crate::words::counted;
+
+/// Headers and tables that may lie between a mesh's buffers.
+const GAP: usize = 2048;
+/// Bytes for each vertex that all of a mesh's streams may take.
+const ALL_STREAMS: usize = 96;
+/// Blocks that are lighter than this are too often chance to be looked for afar or listed alone.
+const LEAST_WEIGHT_AFAR: f64 = 8.0;
+
+/// How far from its indices a mesh's vertices are looked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// They end or start within a gap of them.
+    Beside,
+    /// Other streams may lie between.
+    Near,
+    /// Where all indices are together, the vertices lie in the same order elsewhere.
+    ByNeighbours,
+    Anywhere,
+}
+
+/// The likeliest readings of the same bytes as indices, the heaviest first.
+struct Suspect {
+    blocks: Vec<Block>,
+    best: Option<Match>,
+}
+
+struct Match {
+    block: Block,
+    sample: Sample,
+    fit: Fit,
+}
+
+fn suspects(blocks: Vec<Block>) -> Vec<Suspect> {
+    const MOST_READINGS: usize = 3;
+    /// Of the heaviest reading's weight.
+    const LEAST_SHARE: f64 = 0.1;
+    let (mut suspects, mut claims) = (Vec::<Suspect>::new(), Claims::default());
+    for block in blocks {
+        match claims.holding(block.middle()).map(|&nth: &usize| &mut suspects[nth].blocks) {
+            Some(rivals) => {
+                if rivals.len() < MOST_READINGS && block.weight > LEAST_SHARE * rivals[0].weight {
+                    rivals.push(block);
+                }
+            }
+            None => {
+                let (own, free) = (block.bytes(), claims.free_around(block.middle()));
+                claims.add(own.start.max(free.start)..own.end.min(free.end), suspects.len());
+                suspects.push(Suspect { blocks: vec![block], best: None });
+            }
+        }
+    }
+    suspects
+}
+
+pub struct Search<'a> {
+    files: &'a Files,
+    progress: &'a Progress,
+    /// The indices of the meshes found, each with where its positions are.
+    claims: Claims<Range<usize>>,
+    found: Vec<Found>,
+    /// Offsets that may yet be tried for vertices that are not beside their indices, with each
+    /// stride counted apart.
+    allowance: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(files: &'a Files, progress: &'a Progress) -> Self {
+        /// So that a small file is searched in full for each of its blocks.
+        const LEAST_BYTES: usize = 2 << 20;
+        /// Times that all of a file may be searched.
+        const PASSES: usize = 3;
+        let bytes = LEAST_BYTES + PASSES * files.bytes.len();
+        let allowance = bytes * rows::strides(LONGEST_STRIDE).len();
+        Self { files, progress, claims: Claims::default(), found: Vec::new(), allowance }
+    }
+
+    /// `blocks` has the heaviest first.
+    pub fn run(mut self, blocks: Vec<Block>) -> Result<Scan, Cancelled> {
+        let (mut waiting, mut unsearched) = (suspects(blocks), 0);
+        for reach in [Reach::Beside, Reach::Near, Reach::ByNeighbours, Reach::Anywhere] {
+            let is_first = reach == Reach::Beside;
+            self.progress.begin(if is_first {
+                "Looking for vertices"
+            } else {
+                "Looking further for vertices"
+            })?;
+            let count = waiting.len();
+            for (nth, mut suspect) in std::mem::take(&mut waiting).into_iter().enumerate() {
+                self.progress.advance(nth as f32 / count as f32)?;
+                let was_searched = self.look(&mut suspect, reach)?;
+                unsearched += usize::from(
+                    reach == Reach::Anywhere && !was_searched && suspect.best.is_none(),
+                );
+                match suspect
+                    .best
+                    .take_if(|best| best.fit.is_convincing() || reach == Reach::Anywhere)
+                {
+                    Some(best) => self.take(best),
+                    None => waiting.push(suspect),
+                }
+            }
+        }
+        let mut scan = Scan::default();
+        let lone = waiting.iter().filter_map(|suspect| self.unclaimed(&suspect.blocks[0]));
+        let lone = lone.filter(|block| block.weight >= LEAST_WEIGHT_AFAR);
+        scan.lone_indices = lone.map(|block| alone(self.files, &block)).collect();
+        if unsearched > 0 {
+            let blocks = counted(unsearched, "index block");
+            scan.notes.push(format!("For {blocks}, vertices were only looked for nearby."));
+        }
+        scan.readings = self.found.iter().map(|found| found.reading(self.files)).collect();
+        scan.readings.sort_by_key(|own| (own.doubts.len(), std::cmp::Reverse(own.triangles)));
+        Ok(scan)
+    }
+
+    /// Returns false if the allowance did not last.
+    fn look(&mut self, suspect: &mut Suspect, reach: Reach) -> Result<bool, Cancelled> {
+        let readings = if matches!(reach, Reach::Beside | Reach::Near) { usize::MAX } else { 1 };
+        for block in suspect.blocks.iter().take(readings) {
+            let is_hopeless = reach == Reach::Anywhere && block.weight < LEAST_WEIGHT_AFAR;
+            let Some(block) = self.unclaimed(block).filter(|_| !is_hopeless) else { continue };
+            let Some(sample) = Sample::of(&block.sure_triangles(&self.files.bytes)) else {
+                continue;
+            };
+            let places = self.places(&block, &sample, reach);
+            if reach != Reach::Beside {
+                let offsets = places.iter().map(|place| place.starts.len()).sum();
+                let Some(left) = self.allowance.checked_sub(offsets) else { return Ok(false) };
+                self.allowance = left;
+            }
+            let bytes = &self.files.bytes;
+            let rows = rows::likeliest(bytes, &sample, &places, self.progress)?;
+            let may_hold = |column| self.may_hold(column, &block, &sample);
+            let fits = positions::fits(bytes, &sample, &rows, &block.lane.orders(), may_hold);
+            let Some(fit) = fits.first().copied().filter(Fit::is_passable) else { continue };
+            if suspect.best.as_ref().is_none_or(|best| best.fit.cost > fit.cost) {
+                suspect.best = Some(Match { block, sample, fit });
+                if fit.is_convincing() {
+                    break;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn places(&self, block: &Block, sample: &Sample, reach: Reach) -> Vec<Place> {
+        let (core, all_streams) = (block.core(), GAP + ALL_STREAMS * sample.vertices);
+        let mut places = Vec::new();
+        for stride in rows::strides(LONGEST_STRIDE) {
+            let areas = match reach {
+                Reach::Beside => {
+                    self.around(&core, GAP + stride * (sample.lowest + sample.vertices))
+                }
+                Reach::Near => {
+                    self.around(&core, all_streams.max(GAP + 2 * stride * sample.vertices))
+                }
+                Reach::ByNeighbours => {
+                    let neighbours = self.claims.beside(core.start);
+                    let reach = GAP + stride * sample.vertices;
+                    neighbours
+                        .flat_map(|other| {
+                            self.free_in(other.start.saturating_sub(reach)..other.end + reach)
+                        })
+                        .collect()
+                }
+                Reach::Anywhere => self.around(&core, self.files.bytes.len()),
+            };
+            places.extend(areas.into_iter().map(|area| Place::within(area, stride, sample)));
+        }
+        places
+    }
+
+    /// The parts of an area that lie in one file each, and are no mesh's indices.
+    fn free_in(&self, area: Range<usize>) -> Vec<Range<usize>> {
+        self.files.parts_of(area).flat_map(|part| self.claims.free_in(part)).collect()
+    }
+
+    fn around(&self, bytes: &Range<usize>, reach: usize) -> Vec<Range<usize>> {
+        let sides = [bytes.start.saturating_sub(reach)..bytes.start, bytes.end..bytes.end + reach];
+        sides.into_iter().flat_map(|side| self.free_in(side)).collect()
+    }
+
+    /// Without the few slots at its ends that a neighbour has taken. None if more are taken.
+    fn unclaimed(&self, block: &Block) -> Option<Block> {
+        let free = self.free_slots(block)?;
+        let lost_at_start = free.start.saturating_sub(block.slots.start).next_multiple_of(3);
+        let lost_at_end = block.slots.end.saturating_sub(free.end).next_multiple_of(3);
+        (lost_at_start + lost_at_end <= block.slots.len() / 8).then(|| Block {
+            slots: block.slots.start + lost_at_start..block.slots.end - lost_at_end,
+            ..*block
+        })
+    }
+
+    /// The slots of its lane around a block's middle that are in its file and no other mesh's.
+    fn free_slots(&self, block: &Block) -> Option<Range<usize>> {
+        let middle = block.middle();
+        let (free, file) = (self.claims.free_around(middle), self.files.extent_at(middle));
+        (free.start <= middle)
+            .then(|| block.lane.slots_within(free.start.max(file.start)..free.end.min(file.end)))
+    }
+
+    /// Whether a column lies in one file, and clear of indices.
+    fn may_hold(&self, column: Column, block: &Block, sample: &Sample) -> bool {
+        let (own, core) = (column.bytes(sample.vertices), block.core());
+        let free = self.claims.free_around(own.start);
+        own.end <= self.files.extent_at(own.start).end.min(free.end)
+            && free.start <= own.start
+            && (own.end <= core.start || core.end <= own.start)
+    }
+
+    fn take(&mut self, Match { block, sample, fit }: Match) {
+        let Some(mut block) = self.unclaimed(&block) else { return };
+        let own = fit.positions.bytes(sample.vertices);
+        let mut free = self.free_slots(&block).expect("it is unclaimed");
+        // Its ends may have taken in some of the vertices.
+        if own.start < block.middle() {
+            free.start = free.start.max(block.lane.slots_within(own.end..usize::MAX).start);
+        } else {
+            free.end = free.end.min(block.lane.slots_within(0..own.start).end);
+        }
+        block.slots.start += free.start.saturating_sub(block.slots.start).next_multiple_of(3);
+        block.slots.end -= block.slots.end.saturating_sub(free.end).next_multiple_of(3);
+
+        let reach = GAP + block.slots.len();
+        let tables = [block.core(), own.clone()].map(|bytes| self.around(&bytes, reach)).concat();
+        let draws = draws::settle(&self.files.bytes, &block, &sample, fit.positions, free, &tables);
+        let columns =
+            self.columns(&block, &sample, fit, draws.vertices.saturating_sub(sample.lowest).max(1));
+        self.claims.add(block.lane.bytes_of(&draws.slots), own);
+        self.found.push(Found {
+            block,
+            sample,
+            draws,
+            columns,
+            is_convincing: fit.is_convincing(),
+        });
+    }
+
+    /// Normals and uvs are looked for among the positions, and then in streams beside them.
+    fn columns(
+        &self,
+        block: &Block,
+        sample: &Sample,
+        fit: Fit,
+        vertices: usize,
+    ) -> Vec<(Semantic, Column)> {
+        /// Of a stream without positions.
+        const LONGEST_STRIDE: usize = 32;
+        let (bytes, positions) = (&self.files.bytes, fit.positions);
+        let others = std::cell::LazyCell::new(|| {
+            let areas = self
+                .around(&positions.bytes(sample.vertices), GAP + LONGEST_STRIDE * sample.vertices);
+            let strides = rows::strides(LONGEST_STRIDE).into_iter();
+            let places = strides.flat_map(|stride| {
+                areas.iter().map(move |area| Place::within(area.clone(), stride, sample))
+            });
+            rows::likeliest(bytes, sample, &Vec::from_iter(places), self.progress)
+                .unwrap_or_default()
+        });
+        let fits = |column: &Column| {
+            self.may_hold(*column, block, sample)
+                && column.bytes(vertices).end <= self.files.extent_at(column.offset).end
+        };
+        let normals = fit
+            .normals
+            .or_else(|| Some(normals::find(bytes, sample, positions, &others)?.0))
+            .filter(fits);
+        let taken = Vec::from_iter([positions].into_iter().chain(normals));
+        let own_rows = Vec::from_iter(taken.iter().map(|column| column.rows()));
+        let uvs = uvs::find(bytes, sample, &taken, &own_rows)
+            .or_else(|| uvs::find(bytes, sample, &taken, &others))
+            .filter(fits);
+        let all = [
+            (Semantic::Position, Some(positions)),
+            (Semantic::Normal, normals),
+            (Semantic::UVS, uvs),
+        ];
+        all.into_iter().filter_map(|(semantic, column)| Some((semantic, column?))).collect()
+    }
+}

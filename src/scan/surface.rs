@@ -1,0 +1,108 @@
+//! How much a column of values, taken for positions, looks like a surface that somebody made.
+
+use glam::Vec3;
+
+use super::column::Column;
+use super::sample::Sample;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    /// The root mean square of its edges, against the distance between strangers: about 1 for
+    /// noise. A few edges across the mesh, as from a wrong sign, raise it sharply.
+    pub coarseness: f32,
+    /// The median of the same.
+    pub usual_edge: f32,
+    /// 0 if neighbouring triangles lie in one plane, and 1 if they are folded shut. Noise has 0.7.
+    pub bend: f32,
+    /// 1 if all triangles are equilateral, and 0 if none has an area.
+    pub shapeliness: f32,
+    /// The share of triangles with a corner that is no number.
+    pub unreadable: f32,
+    /// Its least extent along an axis, against its greatest.
+    pub thickness: f32,
+    /// Whether all values are as far from the origin, as normals are.
+    pub is_on_sphere: bool,
+    /// Whether few numbers are far larger than most, as they are when integers are read as floats.
+    pub is_of_one_magnitude: bool,
+}
+
+pub fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, n), own| (sum + own, n + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values = Vec::from_iter(values.into_iter().filter(|value| value.is_finite()));
+    let middle = values.len().checked_sub(1)?.div_ceil(2);
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// The usual distance between two vertices, unless most are in one place.
+pub fn size_of(column: Column, bytes: &[u8], sample: &Sample) -> Option<f32> {
+    let apart = |a, b| column.at(bytes, a).as_dvec3().distance(column.at(bytes, b).as_dvec3());
+    let probes = sample.probes.iter().take(64);
+    median(probes.map(|own| apart(own.vertex, own.stranger) as f32)).filter(|&size| size > 1e-18)
+}
+
+impl Surface {
+    /// None if its vertices are mostly in one place, or mostly no numbers.
+    pub fn of(column: Column, bytes: &[u8], sample: &Sample) -> Option<Self> {
+        /// In sizes. One wild vertex should count heavily, but not be all that counts.
+        const LONGEST_EDGE: f32 = 8.0;
+        /// Where no two triangles share an edge, which must speak neither for nor against.
+        const UNKNOWN_BEND: f32 = 0.2;
+        let size = size_of(column, bytes, sample)?;
+        let at = |vertex: usize| column.at(bytes, vertex) / size;
+        let mut triangles = Vec::from_iter(sample.triangles.iter().map(|corners| corners.map(at)));
+        triangles.retain(|corners| corners.iter().all(|corner| corner.abs().element_sum() < 1e9));
+        let squares = |[a, b, c]: [Vec3; 3]| {
+            a.distance_squared(b) + b.distance_squared(c) + c.distance_squared(a)
+        };
+        let shape = |&[a, b, c]: &[Vec3; 3]| {
+            12f32.sqrt() * (b - a).cross(c - a).length() / squares([a, b, c]).max(f32::MIN_POSITIVE)
+        };
+        let bends = sample.hinges.iter().map(|hinge| {
+            let ([a, b], [left, right]) = (hinge.edge.map(at), hinge.wings.map(at));
+            let [left, right] = [(b - a).cross(left - a), (right - a).cross(b - a)];
+            (1.0 - left.normalize_or_zero().dot(right.normalize_or_zero())) / 2.0
+        });
+        let corners = || triangles.as_flattened().iter().copied();
+        let extent = corners().reduce(Vec3::max)? - corners().reduce(Vec3::min)?;
+        let radius = mean(corners().map(Vec3::length))?;
+        let edges = triangles.iter().map(|&own| (squares(own) / 3.0).min(LONGEST_EDGE.powi(2)));
+        Some(Self {
+            coarseness: mean(edges.clone())?.sqrt(),
+            usual_edge: median(edges)?.sqrt(),
+            bend: mean(bends).unwrap_or(UNKNOWN_BEND),
+            shapeliness: mean(triangles.iter().map(shape))?.min(1.0),
+            unreadable: 1.0 - triangles.len() as f32 / sample.triangles.len() as f32,
+            thickness: extent.min_element() / extent.max_element().max(f32::MIN_POSITIVE),
+            is_of_one_magnitude: extent.max_element() < 12.0 && (1e-3..1e5).contains(&size),
+            is_on_sphere: mean(corners().map(|own| (own.length() / radius - 1.0).abs()))? < 0.02,
+        })
+    }
+
+    /// Whether it is plainly no noise.
+    pub fn is_orderly(&self) -> bool {
+        self.bend < 0.36 && self.unreadable < 0.02 && self.shapeliness > 0.15
+    }
+
+    /// Whether no edge runs across it, as some do when a sign is misread.
+    pub fn is_even(&self) -> bool {
+        self.coarseness < 2.0 * self.usual_edge
+    }
+
+    /// Two of a position's numbers with some constant third are as smooth as all three.
+    pub fn is_flat(&self) -> bool {
+        self.thickness < 0.002
+    }
+
+    /// Lower is likelier. Its unit is one halving of the edges' length.
+    pub fn cost(&self) -> f32 {
+        self.coarseness.max(1e-4).log2() + 3.0 * self.bend + (self.bend + 0.02).log2() / 2.0
+            - 4.0 * self.shapeliness
+            + (100.0 * self.unreadable).min(8.0)
+            + if self.is_flat() { 2.0 } else { 0.0 }
+            + if self.is_on_sphere { 1.0 } else { 0.0 }
+    }
+}
