@@ -151,6 +151,8 @@ codes! {
     Warning WeightsNotOne = "weights-not-one", "Weights do not sum to one";
     /// A material names an image that cannot be read.
     Warning MissingTexture = "missing-texture", "Missing texture";
+    /// Vertices are read with the wrong stride, offset or format.
+    Error WrongStride = "wrong-stride", "Wrong stride, offset or format";
 }
 
 impl Code {

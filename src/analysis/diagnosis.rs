@@ -37,8 +37,7 @@ pub fn diagnose_under(
     off: &[Code],
     progress: &Progress,
 ) -> Result<Diagnosis, Cancelled> {
-    // No repair of an error moves a vertex.
-    let weld = weld::by_position(&mesh.vertices, census.bounds.diagonal());
+    let mut weld = weld::by_position(&mesh.vertices, census.bounds.diagonal());
     let mut diagnosis = Diagnosis::default();
     let mut mended: Option<(Mesh, Census)> = None;
     loop {
@@ -89,6 +88,10 @@ pub fn diagnose_under(
         drop(surface);
         let Some(next) = next else { break };
         let next_census = Census::new(&next);
+        // No other error's repair moves a vertex.
+        if diagnosis.findings.last().is_some_and(|error| error.code == Code::WrongStride) {
+            weld = weld::by_position(&next.vertices, next_census.bounds.diagonal());
+        }
         mended = Some((next, next_census));
     }
     progress.check()?;

@@ -7,7 +7,9 @@ use glam::Vec3;
 use super::broken::broken;
 use super::{Example, Opened, built, from_mesh};
 use crate::analysis::{Census, Code};
-use crate::mesh::{Attribute, Draw, IndexType, Mesh, Semantic, Topology, Vertices};
+use crate::mesh::{
+    Attribute, Draw, IndexType, Mesh, Semantic, Topology, VertexFormat, Vertices, shared_bytes,
+};
 
 const COLUMNS: u32 = 16;
 const ROWS: u32 = 8;
@@ -67,6 +69,22 @@ fn merged() -> Opened {
         indices.extend(Census::new(&part).real_triangles().flatten());
     }
     from_mesh(list(Vertices::at(positions), indices))
+}
+
+/// The hills as a program holds them, each position before its normal, declared with no gaps.
+fn stride_of_zero() -> Opened {
+    let hills = hills();
+    let rows = hills.positions().iter().zip(hills.normals().unwrap_or_default());
+    let bytes =
+        shared_bytes(Vec::from_iter(rows.flat_map(|(&position, &normal)| [position, normal])));
+    let mut vertices = Vertices::unplaced(hills.len());
+    for (semantic, offset) in [(Semantic::Position, 0), (Semantic::Normal, 12)] {
+        let (format, stream) = (VertexFormat::floats(3), bytes.slice(offset..));
+        let attribute = Attribute::strided(semantic, format, stream, 0, 12, hills.len());
+        vertices.set(attribute.expect("the stream has twice the room"));
+    }
+    let firsts = (0..ROWS).flat_map(|row| (0..COLUMNS).map(move |column| row * PITCH + column));
+    from_mesh(list(vertices, firsts.flat_map(|a| quad(a, PITCH))))
 }
 
 pub const ALL: &[Example] = &[
@@ -169,6 +187,14 @@ pub const ALL: &[Example] = &[
         "The index buffer is never bound",
         "The terrain is drawn with glDrawArrays, so its vertices make slivers along each row.",
         || from_mesh(Mesh { draws: vec![Draw::new(Topology::List)], ..Mesh::new("", hills()) }),
+    ),
+    broken(
+        Code::WrongStride,
+        "wrong-stride",
+        "A stride of 0 for interleaved vertices",
+        "To OpenGL a stride of 0 means no gaps, but each position is followed by its normal. Every \
+         second vertex is a normal taken for a place.",
+        stride_of_zero,
     ),
     broken(
         Code::MissingCells,

@@ -97,11 +97,16 @@ impl Builder {
         Ok(inspection)
     }
 
-    /// While its code is refused, as it is halfway through typing, a part keeps its last mesh.
+    /// While its code or declaration is refused, as it is halfway through typing, a part keeps its
+    /// last mesh.
     fn last_good(&self, nth: usize, part: &Part, view: &PartView) -> Option<PartView> {
-        let (source, last) = self.last.get(nth).filter(|_| view.refused.is_some())?;
+        let (source, last) = self.last.get(nth).filter(|_| view.failure.is_some())?;
         let PartView { failure, refused, inputs, .. } = view.clone();
-        (last.ran.is_some() && source.paths() == part.source.paths()).then(|| PartView {
+        let is_typed = match part.source {
+            Source::Raw(_) => last.dump.is_some(),
+            _ => last.ran.is_some() && refused.is_some(),
+        };
+        (is_typed && source.paths() == part.source.paths()).then(|| PartView {
             failure,
             refused,
             inputs,
@@ -131,7 +136,8 @@ impl Builder {
         if let Some(known) = self.sources.get(source) {
             return Ok(known.clone());
         }
-        let loaded = Arc::new(load(source, progress)?);
+        let known = Vec::from_iter(self.sources.values().flat_map(|own| own.scene.inputs.iter()));
+        let loaded = Arc::new(load(source, &known, progress)?);
         self.sources.insert(source.clone(), loaded.clone());
         Ok(loaded)
     }
@@ -179,11 +185,13 @@ impl Builder {
         let shown = |mesh: Mesh| {
             let mut shown = MeshView::new(mesh, api, can_split_seam);
             shown.ran = writer.clone();
+            shown.dump = loaded.dump.clone();
             Arc::new(shown)
         };
         view.meshes = meshes.into_par_iter().map(shown).collect();
         PartView {
             ran: loaded.hints.code.clone(),
+            dump: loaded.dump.clone(),
             base: scene.meshes,
             notes: scene.notes,
             columns: scene.columns,

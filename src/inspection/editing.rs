@@ -59,9 +59,8 @@ impl PartView {
         let awaited = findings[..nth]
             .iter()
             .filter(|earlier| findings[nth].deferred && earlier.code.severity() == Severity::Error);
-        for repair in awaited.chain([&findings[nth]]).filter_map(|finding| finding.repair.as_ref())
-        {
-            self.edit(part, mesh, &repair.summary, repair.edits.clone());
+        for finding in awaited.chain([&findings[nth]]) {
+            self.apply(part, mesh, finding);
         }
     }
 
@@ -104,7 +103,12 @@ impl PartView {
 
     fn apply(&self, part: &mut Part, mesh: MeshId, finding: &Finding) -> Option<Mended> {
         let Repair { summary, edits, remains } = finding.repair.clone()?;
-        self.edit(part, mesh, &summary, edits);
+        match self.dump.as_ref().and_then(|dump| dump.misdeclared.as_ref()) {
+            Some(fault) if fault.summary == summary => {
+                part.source = Source::Raw(fault.mended.clone())
+            }
+            _ => self.edit(part, mesh, &summary, edits),
+        }
         Some(Mended { mesh, code: finding.code, summary, remains })
     }
 }

@@ -6,10 +6,13 @@ use crate::analysis::guess::best_topology;
 use crate::analysis::source::Ran;
 use crate::document::{CodeSource, FileSource, Source};
 use crate::error::Error;
+use crate::formats::file::{self, Input};
+use crate::formats::raw::{Dumped, RawDump};
 use crate::formats::{self, Format, Scene, heightmap, renderdoc};
 use crate::layout::Hints;
 use crate::listing::Refusal;
 use crate::progress::Progress;
+use crate::scan::{Misdeclared, misdeclared};
 use crate::shapes::{HeightEncoding, Heights, Shape};
 use crate::words::printable;
 
@@ -17,6 +20,15 @@ use crate::words::printable;
 pub struct Loaded {
     pub scene: Scene,
     pub hints: Hints,
+    pub dump: Option<Arc<ReadDump>>,
+}
+
+/// What reading a dump has shown of its description.
+#[derive(Debug)]
+pub struct ReadDump {
+    /// With every count filled in.
+    pub counted: RawDump,
+    pub misdeclared: Option<Misdeclared>,
 }
 
 /// Code that gives no mesh.
@@ -37,12 +49,13 @@ impl<E: Into<Error>> From<E> for Failure {
     }
 }
 
-pub fn load(source: &Source, progress: &Progress) -> Result<Loaded, Failure> {
-    let plain = |scene: Scene| Loaded { scene, hints: Hints::default() };
+/// `known` is the files that have been read already, and have not changed since.
+pub fn load(source: &Source, known: &[&Input], progress: &Progress) -> Result<Loaded, Failure> {
+    let plain = |scene: Scene| Loaded { scene, hints: Hints::default(), dump: None };
     let loaded = match source {
         Source::Shape(shape) => build(shape, progress)?,
         Source::File(file) => plain(read(file, progress)?),
-        Source::Raw(dump) => plain(dump.read()?),
+        Source::Raw(dump) => read_dump(dump, known, progress)?,
         Source::Code(code) => run(code, &source.title(), progress)?,
         Source::Pasted(pasted) => plain(pasted.scene()?),
         Source::Buffers(scene) => plain(Scene::clone(&scene.0)),
@@ -75,7 +88,7 @@ fn build(shape: &Shape, progress: &Progress) -> Result<Loaded, Error> {
     scene.meshes.push(
         shape.build(map.as_ref()).map_err(|cause| cause.within(printable(&shape.to_string())))?,
     );
-    Ok(Loaded { scene, hints: Hints { shape: Some(shape), code: None } })
+    Ok(Loaded { scene, hints: Hints { shape: Some(shape), code: None }, dump: None })
 }
 
 fn run(code: &CodeSource, title: &str, progress: &Progress) -> Result<Loaded, Failure> {
@@ -100,7 +113,24 @@ fn run(code: &CodeSource, title: &str, progress: &Progress) -> Result<Loaded, Fa
         stem.or(ran.outcome.chosen.function.clone()).unwrap_or_else(|| "Pasted code".into());
     scene.meshes.push(ran.outcome.mesh.clone());
     scene.notes = ran.outcome.notes.clone();
-    Ok(Loaded { scene, hints: Hints { shape: None, code: Some(Arc::new(ran)) } })
+    Ok(Loaded { scene, hints: Hints { shape: None, code: Some(Arc::new(ran)) }, dump: None })
+}
+
+fn read_dump(dump: &RawDump, known: &[&Input], progress: &Progress) -> Result<Loaded, Error> {
+    progress.begin("Reading")?;
+    let Dumped { mut scene, counted, misfit } = dump.read()?;
+    scene.check_limits()?;
+    let misdeclared = misdeclared(dump, &scene.meshes[0], progress)?;
+    if let Some(misfit) = misfit.filter(|_| misdeclared.as_ref().is_none_or(|own| !own.is_sure)) {
+        return Err(misfit);
+    }
+    for path in dump.paths() {
+        // Summing a gigabyte for each digit typed would make the form crawl.
+        let summed = known.iter().find(|input| input.path == path).and_then(|input| input.checksum);
+        scene.inputs.record(path, summed.or_else(|| file::checksum(path).ok()));
+    }
+    let dump = Some(Arc::new(ReadDump { counted, misdeclared }));
+    Ok(Loaded { scene, hints: Hints::default(), dump })
 }
 
 fn read(file: &FileSource, progress: &Progress) -> Result<Scene, Error> {

@@ -11,6 +11,7 @@ mod views;
 
 pub use builder::Builder;
 pub use editing::Mended;
+pub use load::ReadDump;
 
 pub use views::{MeshView, PartView};
 

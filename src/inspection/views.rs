@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use rayon::prelude::*;
 
-use super::load::{Loaded, Refused};
+use super::load::{Loaded, ReadDump, Refused};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -31,6 +31,8 @@ pub struct MeshView {
     pub stated: Vec<Draw>,
     /// The run that wrote these very buffers. An edit or a layout makes others.
     pub ran: Option<Arc<Ran>>,
+    /// The dump that it was read from.
+    pub(super) dump: Option<Arc<ReadDump>>,
     api: Option<Api>,
     can_split_seam: bool,
     advice: OnceLock<Advice>,
@@ -62,6 +64,7 @@ impl MeshView {
             api,
             can_split_seam,
             ran: None,
+            dump: None,
             advice: OnceLock::new(),
             diagnosis: OnceLock::new(),
             spatial: OnceLock::new(),
@@ -114,7 +117,13 @@ impl MeshView {
         }
         // Not inside the cell's initialiser: a waiting pool thread could pick up a task that asks
         // again.
-        let mut diagnosis = diagnose_under(self.api, &self.mesh, &self.census, &[], progress)?;
+        let misdeclared = self.misdeclared();
+        let mut diagnosis = match misdeclared {
+            // Whatever else is found would be its symptom.
+            Some(Finding { code: Code::WrongStride, .. }) => Diagnosis::default(),
+            _ => diagnose_under(self.api, &self.mesh, &self.census, &[], progress)?,
+        };
+        diagnosis.findings.extend(misdeclared);
         if let Some(ran) = &self.ran {
             annotate(&mut diagnosis.findings, &self.mesh, &self.census, &ran.outcome.trace);
         }
@@ -128,6 +137,15 @@ impl MeshView {
             seam.repair = Some(Repair::new("Set seam=split.", Vec::new()));
         }
         Ok(self.diagnosis.get_or_init(|| diagnosis))
+    }
+
+    /// Its repair has no edits, because it changes the part's source.
+    pub(super) fn misdeclared(&self) -> Option<Finding> {
+        let fault = self.dump.as_ref()?.misdeclared.as_ref()?;
+        let finding =
+            Finding::new(Code::WrongStride, self.mesh.vertices.len(), fault.message.clone())
+                .mended_by(&fault.summary, Vec::new());
+        Some(if fault.is_sure { finding } else { finding.doubted() })
     }
 
     pub fn diagnosed(&self) -> Option<&Diagnosis> {
@@ -219,6 +237,7 @@ pub struct PartView {
     /// The last run of its code that gave a mesh, and what has been refused since.
     pub ran: Option<Arc<Ran>>,
     pub refused: Option<Refused>,
+    pub dump: Option<Arc<ReadDump>>,
     pub inputs: Inputs,
     pub remainder: Remainder,
     /// What the renderer draws in place of very many meshes, once it has made them.

@@ -168,7 +168,19 @@ impl Model {
         off: &[Code],
         progress: &Progress,
     ) -> Result<Vec<Mended>, Error> {
-        self.mend_by(|shown, part| shown.mend(part, off), progress)
+        /// A dump's positions, its normals, and then its indices.
+        const MOST_ROUNDS: usize = 3;
+        let mut done = Vec::new();
+        for _ in 0..MOST_ROUNDS {
+            let mended = self.mend_by(|shown, part| shown.mend(part, off), progress)?;
+            // What a wrong declaration hides is only seen once the file is read again.
+            let may_hide = mended.iter().any(|own| own.code == Code::WrongStride);
+            done.extend(mended);
+            if !may_hide {
+                break;
+            }
+        }
+        Ok(done)
     }
 
     /// Applies the repairs of errors and of warnings, one at a time, until none is offered.

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use glam::dvec3;
 
 use super::*;
-use crate::analysis::guess::rank_readings;
 use crate::document::{Part, Pattern, Placement, Source, TextureChoice};
 use crate::inspection::MeshView;
 use crate::layout::Layout;
-use crate::mesh::{DrawId, Mesh, MeshId, Slot, Topology};
+use crate::mesh::{DrawId, Mesh, MeshId, Slot};
 use crate::named::Named;
 use crate::progress::Progress;
 use crate::testing::shape;
@@ -154,18 +153,6 @@ fn an_edit_on_a_layout_keeps_that_layout_s_slots() {
         rebuilt(model).inspection.parts[0].meshes[0].mesh.buffers[0].values,
         mesh.buffers[0].values[1..]
     );
-}
-
-#[test]
-fn the_true_reading_of_a_raw_dump_ranks_first() {
-    let mesh = shape("torus:slices=30,layers=12");
-    let mut buffer = mesh.buffers[0].as_ref().clone();
-    buffer.swap_bytes();
-    for vertices in [Some(mesh.vertices.clone()), None] {
-        let best = rank_readings(vertices, &buffer.to_bytes())[0].0;
-        assert_eq!(best.buffer(&buffer.to_bytes()), *mesh.buffers[0]);
-        assert_eq!(best.topology, Topology::Strip);
-    }
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod restart;
 mod run_facing;
 mod shift;
 mod stitch;
+mod stride;
 #[cfg(test)]
 mod tests;
 mod topology;
@@ -78,6 +79,13 @@ const SEQUELS: &[Detector] = &[topology::misdrawn, stitch::missing, parity::flip
 /// The deepest error that mends the mesh wholly. Failing that, a doubt that does, or the deepest
 /// error that helps.
 pub fn root_cause(case: &Case, off: &[Code]) -> Result<Option<Finding>, Cancelled> {
+    // No other detector can see anything in noise, and the judge holds the vertices still.
+    if !off.contains(&Code::WrongStride) {
+        let Surface { mesh, census, .. } = case.surface;
+        if let Some(finding) = stride::misread_positions(mesh, census, case.progress)? {
+            return Ok(Some(finding));
+        }
+    }
     for detectors in [MISREADINGS, CAUSES, LAST_RESORTS] {
         let (mut doubt, mut partial) = (None, None);
         for detector in detectors {
