@@ -15,6 +15,7 @@ use super::files::Files;
 use super::history::Gesture;
 use super::panel::SidePanel;
 use super::preview::Preview;
+use super::scanning::Scanning;
 use super::versions::{Baseline, Versions};
 
 use super::session::{Session, warm};
@@ -78,6 +79,7 @@ impl App {
             preview: Preview::new(&waker),
             comparison: Comparison::new(&waker),
             versions: Versions::new(&waker),
+            scanning: Scanning::new(&waker),
             visibility: Default::default(),
             shown: Default::default(),
             tab: Tab::Ribbon,
@@ -119,7 +121,9 @@ impl App {
         if let Some(action) = self.chooser.poll() {
             self.apply(action);
         }
+        self.poll_scan();
         let state = &mut self.state;
+        let bounds = state.session.bounds;
         let before = state.session.inspection.clone();
         let (was_empty, was_refused) = (state.session.bounds.is_empty(), state.refusal().is_some());
         if let Some(cause) = state.session.poll() {
@@ -130,6 +134,10 @@ impl App {
             (state.selection.group, self.finding) = Default::default();
         }
         self.needs_framing |= was_empty && !state.session.bounds.is_empty();
+        // Another format or offset may put a dump's vertices anywhere.
+        self.needs_fitting |= state.counted_dump().is_some()
+            && state.session.bounds != bounds
+            && !before.document.parts.iter().any(|part| part.source == state.part().source);
         self.dock.code.poll();
         // While the user types, the text must not jump.
         if let Some(refusal) = state.refusal().filter(|_| !was_refused && !ctx.text_edit_focused())
@@ -207,6 +215,7 @@ impl App {
         self.files
             .status()
             .or_else(|| self.state.session.status())
+            .or_else(|| self.state.scanning.status())
             .or_else(|| self.state.versions.status())
             .or_else(|| self.state.comparison.status())
     }
@@ -227,7 +236,7 @@ impl App {
             banner::show(ui, state, queue);
         }
         match state.enlarged {
-            Some(Pane::Dock) => self.dock.show(ui, state, queue),
+            Some(Pane::Dock) => self.dock.show(ui, frame, state, queue),
             Some(Pane::Tables) => {
                 let pane = CentralPanel::default().frame(colours.frame(colours.panel, 5));
                 pane.show(ui, |ui| self.panel.show_tables(ui, state, queue));
@@ -238,7 +247,7 @@ impl App {
                     .default_size(440.0);
                 side.size_range(400.0..=(ui.available_width() - 380.0).max(400.0))
                     .show(ui, |ui| self.panel.show(ui, state, queue));
-                self.dock.show(ui, state, queue);
+                self.dock.show(ui, frame, state, queue);
                 CentralPanel::no_frame().show(ui, |ui| {
                     banner::show(ui, state, queue);
                     self.viewport.show(
@@ -251,7 +260,7 @@ impl App {
                 });
             }
         }
-        if self.dialog.as_mut().is_some_and(|dialog| dialog.show(ui, frame, state, queue)) {
+        if self.dialog.as_mut().is_some_and(|dialog| dialog.show(ui, state, queue)) {
             self.dialog = None;
             ui.ctx().request_repaint();
         }
@@ -345,6 +354,6 @@ impl eframe::App for App {
             self.files.recovery.end();
         }
         // Their buffers must go while the context still lives.
-        (self.viewport, self.dialog) = Default::default();
+        (self.viewport, self.dock.scan) = Default::default();
     }
 }

@@ -94,15 +94,7 @@ impl Canvas {
                 is_refining,
             });
         }
-        let start = || {
-            let gl = frame.gl().ok_or_else(|| {
-                Error::graphics("There is no OpenGL context to draw the mesh with.")
-            })?;
-            let renderer = Renderer::new(gl.clone())?;
-            let texture = frame.register_native_glow_texture(renderer.texture());
-            Ok((renderer, texture))
-        };
-        match self.renderer.get_or_insert_with(start) {
+        match self.renderer.get_or_insert_with(|| start(frame)) {
             Ok((renderer, texture)) => {
                 if let Some(picture) =
                     self.picture.as_mut().filter(|picture| picture.finished.is_none())
@@ -172,6 +164,14 @@ impl Canvas {
         renderer.draw(&self.wanted.as_ref()?.0).ok().map(|()| renderer.pixels())
     }
 
+    /// A picture in full that is not shown here, and whose buffers are freed at once.
+    pub fn snapshot(&mut self, frame: &mut eframe::Frame, shot: &Shot) -> Option<image::RgbaImage> {
+        let (renderer, _) = self.renderer.get_or_insert_with(|| start(frame)).as_mut().ok()?;
+        let pixels = renderer.draw(shot).ok().map(|()| renderer.pixels());
+        renderer.forget();
+        pixels
+    }
+
     /// Frees the buffers of a canvas that is out of sight.
     pub fn rest(&mut self) {
         if let (Some(_), Some(Ok((renderer, _)))) = (self.picture.take(), &mut self.renderer) {
@@ -179,6 +179,13 @@ impl Canvas {
             renderer.forget();
         }
     }
+}
+
+fn start(frame: &mut eframe::Frame) -> Result<(Renderer, TextureId), Error> {
+    let missing = || Error::graphics("There is no OpenGL context to draw the mesh with.");
+    let renderer = Renderer::new(frame.gl().ok_or_else(missing)?.clone())?;
+    let texture = frame.register_native_glow_texture(renderer.texture());
+    Ok((renderer, texture))
 }
 
 /// Words in place of a picture, or over one.

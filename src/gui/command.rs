@@ -4,6 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::banner::Topic;
 use super::dock::Tab;
+use super::radix::Radix;
 use super::settings::Theme;
 use super::state::{Pane, State, Stepping};
 use crate::document::Mode;
@@ -37,7 +38,8 @@ commands! {
     OpenTyped "Open a typed path…" [COMMAND, L];
     Paste "Paste code or arrays…" [NONE, P];
     EditPaste "Reopen the paste…";
-    OpenRaw "Open a raw dump…";
+    OpenRaw "Open any file as a dump…";
+    Scan "Scan the dump's file for meshes";
     Reload "Reload" [NONE, F5];
     DiffFile "Diff against a file…" [COMMAND | SHIFT, D];
     DiffSource "Diff against the unedited source";
@@ -63,6 +65,7 @@ commands! {
     CopyC "Copy indices as a C array" [SHIFT, C];
     CopyRust "Copy indices as a Rust array";
     CopyJavaScript "Copy indices as a JavaScript array";
+    CopySource "Copy the dump's SOURCE for the command line";
     CopyCode "Copy the code";
     WriteCode "Write the edited code to its file";
     RevertCode "Go back to the file's code";
@@ -99,6 +102,7 @@ commands! {
     UvView "Uv view" [NONE, U];
     Animate "Move the parts" [NONE, A];
     Ribbon "Ribbon" [NONE, R];
+    Hex "Offsets and counts in hex";
     DockBeside "Dock beside the viewport";
     EnlargeDock "Fill the window with the dock" [NONE, E];
     EnlargeTables "Fill the window with the table" [SHIFT, E];
@@ -136,6 +140,7 @@ commands! {
     ShowApis "Show APIs" [COMMAND, Num6];
     ShowCode "Show the code" [COMMAND, Num7];
     ShowMeshes "Show the table of meshes" [COMMAND, Num8];
+    ShowBytes "Show the bytes" [COMMAND, B];
     ShowDiff "Show the diff" [COMMAND, Num9];
     SystemTheme "The system's theme";
     DarkTheme "Dark theme";
@@ -195,6 +200,7 @@ impl Command {
             Self::UvView => look.uv_view,
             Self::Animate => look.animated,
             Self::Ribbon => state.shown_tab() == Some(Tab::Ribbon),
+            Self::Hex => state.settings.radix == Radix::Hex,
             Self::DockBeside => state.settings.dock_beside,
             Self::Orthographic => look.camera.orthographic,
             Self::Play => state.stepping == Stepping::Playing,
@@ -243,6 +249,10 @@ impl Command {
                 state.part().source.pasted().is_some()
                     && draw.is_some_and(|draw| draw.buffer.is_some()),
                 "This part has no pasted indices",
+            ),
+            Self::Scan | Self::CopySource | Self::ShowBytes => (
+                state.part().source.dump().is_some(),
+                "This part is not a dump; the File menu opens any file as one",
             ),
             Self::CopyCode | Self::ShowCode => {
                 (state.code().is_some(), "This part is not made by code")

@@ -67,7 +67,7 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.spacing_mut().button_padding.x = 6.0;
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.menu_button("File", |ui| {
-            items(ui, state, actions, C::Open.through(C::OpenRaw));
+            items(ui, state, actions, C::Open.through(C::Scan));
             let recent = ui.add_enabled_ui(!state.settings.recent.is_empty(), |ui| {
                 ui.menu_button("Open recent", |ui| recent(ui, state, actions))
             });
@@ -87,7 +87,7 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.menu_button("Edit", |ui| {
             let rest = [
                 C::EditCell.through(C::GoTo),
-                C::CopyBack.through(C::CopyJavaScript),
+                C::CopyBack.through(C::CopySource),
                 C::CopyCode.through(C::RevertCode),
                 C::AddFile.through(C::RemovePart),
             ];

@@ -174,8 +174,8 @@ impl Session {
             refusal = inspection
                 .parts
                 .iter()
-                // Refused code shows as it stands, over its last good mesh.
-                .filter(|part| part.refused.is_none())
+                // Refused code or a declaration shows as it stands, over its last good mesh.
+                .filter(|part| part.refused.is_none() && part.dump.is_none())
                 .filter_map(|part| part.failure.as_ref())
                 .find(is_new)
                 .cloned();

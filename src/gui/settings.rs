@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::radix::Radix;
 use crate::analysis::cache::CACHE_SIZE;
 use crate::layout::verdict::Hardware;
 use crate::named::named_enum;
@@ -30,6 +31,7 @@ pub struct Settings {
     /// What the user draws on, and the size of its FIFO if it has one.
     pub hardware: Hardware,
     pub cache_size: u32,
+    pub radix: Radix,
 }
 
 impl Default for Settings {
@@ -41,6 +43,7 @@ impl Default for Settings {
             dock_beside: false,
             hardware: Hardware::Gpu,
             cache_size: CACHE_SIZE,
+            radix: Radix::Decimal,
         }
     }
 }

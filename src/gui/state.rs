@@ -8,6 +8,7 @@ use super::command::Command;
 use super::comparison::Comparison;
 use super::dock::Tab;
 use super::preview::Preview;
+use super::scanning::Scanning;
 use super::selection::{Focus, Group, Selection, Target};
 use super::session::Session;
 use super::settings::Settings;
@@ -16,6 +17,7 @@ use super::visibility::{Shown, Visibility};
 use crate::analysis::diff::Mark;
 use crate::assembly::Api;
 use crate::document::{Camera, Mode, Opened, Part, Source, View};
+use crate::formats::raw::RawDump;
 use crate::inspection::diff::DiffOptions;
 use crate::inspection::{Inspection, MeshView, PartView};
 use crate::layout::LayoutOptions;
@@ -78,6 +80,7 @@ pub struct State {
     pub preview: Preview,
     pub comparison: Comparison,
     pub versions: Versions,
+    pub scanning: Scanning,
     pub visibility: Visibility,
     pub shown: Shown,
     /// The dock's tab, whenever it has something to show.
@@ -209,6 +212,15 @@ impl State {
         Action::SetPart { label: label.into(), id: self.focus().part, part: Box::new(part) }
     }
 
+    /// The chosen part's dump as it was last read, with every count filled in.
+    pub fn counted_dump(&self) -> Option<&RawDump> {
+        Some(&self.built()?.dump.as_ref()?.counted)
+    }
+
+    pub fn declaring(&self, dump: RawDump) -> Action {
+        self.changing("Declaration", |part| part.source = Source::Raw(dump))
+    }
+
     pub fn reshaping(&self, kind: ShapeKind) -> Action {
         let source = Source::Shape(Shape::new(kind));
         self.changing("Shape", |part| {
@@ -237,6 +249,11 @@ pub enum Successor {
     /// A SOURCE argument.
     Source(PathBuf),
     Made(Box<Opened>),
+    /// A file to be read by the user's own declaration, which a scan may supply.
+    Dump {
+        path: PathBuf,
+        scans: bool,
+    },
     /// Unsaved work from an earlier run.
     Recovered(PathBuf),
     Quit,
@@ -265,6 +282,8 @@ pub enum Action {
     Chose(super::dialogs::Purpose, PathBuf),
     Write(super::dialogs::ReadyExport),
     AddPart(Source),
+    /// As parts that stay where their vertices put them, since they may belong together.
+    AddDumps(Vec<RawDump>),
     SetPart {
         label: String,
         id: PartId,
@@ -306,6 +325,12 @@ pub enum Action {
     },
     Say(String),
     Dismiss(usize),
+}
+
+impl Action {
+    pub fn copying_source(dump: &RawDump) -> Self {
+        Self::Copy { what: "the SOURCE".into(), text: dump.to_string() }
+    }
 }
 
 impl From<Command> for Action {

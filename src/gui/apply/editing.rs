@@ -1,5 +1,7 @@
 //! Actions that change the document.
 
+use std::collections::BTreeSet;
+
 use crate::document::{Part, Source};
 
 use crate::gui::app::App;
@@ -13,7 +15,6 @@ use crate::mesh::{Edit, PartId};
 use crate::words::counted;
 
 const STALE: &str = "The mesh is still being rebuilt. Try again when it shows.";
-const REFUSED: &str = "This is the last good mesh, and not the code's. Mend the code first.";
 
 impl App {
     pub fn set_part(&mut self, label: &str, id: PartId, mut part: Part) {
@@ -47,14 +48,7 @@ impl App {
     }
 
     pub fn add_part(&mut self, mut part: Part) {
-        let mut document = self.state.session.document().clone();
-        let stem = part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().to_owned();
         let bounds = self.state.session.bounds;
-        let mut names = std::iter::once(part.name.clone())
-            .chain((2..).map(|number| format!("{stem} {number}")));
-        part.name = names
-            .find(|name| document.parts.iter().all(|other| other.name != *name))
-            .unwrap_or_default();
         // Beside what is there, or it would hide in it.
         if !bounds.is_empty() {
             let own = self
@@ -70,7 +64,20 @@ impl App {
             part.placement.translation.x =
                 ((f64::from(bounds.max.x) + 1.2 * reach) * 100.0).ceil() / 100.0;
         }
-        document.parts.push(part);
+        self.add_parts(vec![part]);
+    }
+
+    /// Each gets a name of its own, and the last is chosen.
+    pub fn add_parts(&mut self, parts: Vec<Part>) {
+        let mut document = self.state.session.document().clone();
+        let mut taken = BTreeSet::from_iter(document.parts.iter().map(|part| part.name.clone()));
+        for mut part in parts {
+            let stem = part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+            let numbered = (2..).map(|number| format!("{stem} {number}"));
+            let mut names = [part.name.clone()].into_iter().chain(numbered);
+            part.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            document.parts.push(part);
+        }
         let part = PartId::new(document.parts.len() - 1);
         self.state.session.change("Add a part", document, self.gesture);
         self.state.select(Target { focus: Focus { part, ..Focus::default() }, pick: None });
@@ -99,8 +106,10 @@ impl App {
             state.message = STALE.into();
             return;
         };
-        if built.refused.is_some() {
-            state.message = REFUSED.into();
+        if built.failure.is_some() {
+            let what = if built.dump.is_some() { "declaration" } else { "code" };
+            state.message =
+                format!("This is the last good mesh, and not the {what}'s. Mend the {what} first.");
             return;
         }
         if let Some(cause) = &built.unapplied {

@@ -2,6 +2,7 @@
 
 mod arranging;
 mod copying;
+mod dumps;
 mod editing;
 mod looking;
 mod selecting;
@@ -14,13 +15,13 @@ use super::dock::Tab as DockTab;
 use super::files::Recovery;
 use super::history::History;
 use super::panel::Tab;
+use super::radix::Radix;
 use super::settings::Theme;
 use super::state::{Action, Pane, Stepping, Successor};
 use super::versions::Baseline;
 use crate::analysis::guess::pasted::Pasted;
-use crate::document::{Part, Source};
+use crate::document::Part;
 use crate::formats::Format;
-use crate::formats::raw::RawDump;
 
 impl App {
     pub fn apply(&mut self, action: Action) {
@@ -44,6 +45,7 @@ impl App {
             Action::Chose(purpose, path) => self.chose(purpose, path),
             Action::Write(export) => self.export(export),
             Action::AddPart(source) => self.add_part(Part::new(source)),
+            Action::AddDumps(dumps) => self.add_dumps(dumps),
             Action::SetPart { label, id, part } => self.set_part(&label, id, *part),
             Action::Edit { label, edits } => self.edit(&label, edits),
             Action::Repair(nth) => self.repair(nth),
@@ -105,14 +107,15 @@ impl App {
                 self.dialog = state.part().source.pasted().map(|own| Dialog::repaste(own, waker))
             }
             C::Dump => self.dialog = Some(Dialog::dump(state)),
-            C::OpenRaw => {
-                let dump = if let Source::Raw(dump) = &state.part().source {
-                    dump.clone()
-                } else {
-                    RawDump::default()
-                };
-                self.dialog = Some(Dialog::raw(dump, waker));
+            C::OpenRaw => self.chooser.ask(Purpose::OpenDump, state),
+            C::Scan => self.scan(),
+            C::CopySource => {
+                if let Some(copy) = state.part().source.dump().map(Action::copying_source) {
+                    self.apply(copy);
+                }
             }
+            C::Hex if state.settings.radix == Radix::Hex => state.settings.radix = Radix::Decimal,
+            C::Hex => state.settings.radix = Radix::Hex,
             C::Reload => {
                 let files = Vec::from_iter(
                     state.session.inspection.inputs().map(|input| input.path.clone()),
@@ -148,6 +151,7 @@ impl App {
             C::Cancel if state.session.is_busy() || state.session.status().is_some() => {
                 state.session.cancel()
             }
+            C::Cancel if state.scanning.is_busy() => state.scanning.cancel(),
             C::Cancel if state.versions.is_busy() => state.versions.cancel(),
             C::Cancel => state.comparison.cancel(),
             C::Analyse => state.session.analyse(),
@@ -200,6 +204,7 @@ impl App {
             C::ShowLayouts => state.show_tab(DockTab::Layouts),
             C::ShowApis => state.show_tab(DockTab::Apis),
             C::ShowMeshes => state.show_tab(DockTab::Meshes),
+            C::ShowBytes => state.show_tab(DockTab::Bytes),
             C::ShowDiff => state.show_tab(DockTab::Diff),
             C::SystemTheme => state.settings.theme = Theme::System,
             C::DarkTheme => state.settings.theme = Theme::Dark,

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use egui::Ui;
 
 use super::typed_path::TypedPath;
+use crate::formats::raw::Buffer;
 use crate::formats::{OPENS, extension};
 use crate::gui::state::{Action, Actions, State, Successor};
 use crate::gui::worker::{Waker, Worker};
@@ -14,17 +15,11 @@ use crate::inspection::tables::TableKind;
 /// Nobody cancels a dialog this fast, so it never showed. rfd reports the two alike.
 const TOO_QUICK: Duration = Duration::from_millis(600);
 
-/// A path field of an open dialog.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Field {
-    Vertices,
-    Indices,
-    Export(&'static str),
-}
-
 #[derive(Clone, Debug)]
 pub enum Purpose {
     Open,
+    OpenDump,
+    DumpFile(Buffer),
     AddPart,
     Diff,
     Texture,
@@ -35,7 +30,8 @@ pub enum Purpose {
     Comparison,
     Meshes,
     Picture,
-    Field(Field),
+    /// The export dialog's path, which has this extension.
+    Export(&'static str),
 }
 
 impl Purpose {
@@ -51,7 +47,8 @@ impl Purpose {
             Self::Table(_) => "Export the table",
             Self::Comparison => "Export the comparison",
             Self::Picture => "Export the viewport",
-            Self::Field(_) => "Choose a file",
+            Self::OpenDump => "Open a file as a dump",
+            Self::Export(_) | Self::DumpFile(_) => "Choose a file",
         }
     }
 
@@ -61,7 +58,7 @@ impl Purpose {
             Self::Save(_) => Some(crate::document::EXTENSION),
             Self::Table(_) | Self::Comparison | Self::Meshes => Some("csv"),
             Self::Picture => Some("png"),
-            Self::Field(Field::Export(extension)) => Some(extension),
+            Self::Export(extension) => Some(extension),
             _ => None,
         }
     }
@@ -81,7 +78,7 @@ impl Purpose {
     /// The path with the extension that this purpose writes, unless it has it. An export's own
     /// extension picks its format.
     pub fn completed(&self, path: PathBuf) -> PathBuf {
-        let is_free = matches!(self, Self::Field(_)) && path.extension().is_some();
+        let is_free = matches!(self, Self::Export(_)) && path.extension().is_some();
         self.writes()
             .filter(|&own| extension(&path) != own && !is_free)
             .map_or_else(|| path.clone(), |own| path.with_added_extension(own))

@@ -1,13 +1,15 @@
 //! Choosing a format and a layout, and reading what the file will not hold before it is written.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Key, Label, ScrollArea, TextEdit, Ui};
 
 use super::export_plan::{Choices, Planned};
+use super::packing::PackingForm;
 use super::typed_path::expanded;
-use super::{Field, Purpose, buttons};
+use super::{Purpose, buttons};
 use crate::error::Error;
 use crate::formats::Format;
 use crate::formats::export::{Export, ExportOptions};
@@ -39,6 +41,7 @@ impl std::fmt::Debug for ReadyExport {
 
 pub struct ExportDialog {
     choices: Choices,
+    packing: PackingForm,
     path: String,
     may_replace_source: bool,
     /// The path takes the keyboard once, so that Enter alone exports.
@@ -65,7 +68,7 @@ impl ExportDialog {
             layout: None,
             options: ExportOptions { api: state.api(), ..ExportOptions::default() },
         };
-        let mut path = Purpose::Field(Field::Export(choices.format.name())).suggestion(state);
+        let mut path = Purpose::Export(choices.format.name()).suggestion(state);
         if alone.is_some() {
             let words = state.mesh_label().replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
             path.set_file_name(format!("{}.{}", words.trim_matches('-'), choices.format));
@@ -79,6 +82,7 @@ impl ExportDialog {
         }
         Self {
             choices,
+            packing: PackingForm::default(),
             path: path.display().to_string(),
             may_replace_source: false,
             wants_focus: true,
@@ -98,7 +102,7 @@ impl ExportDialog {
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        self.fields(ui, state);
+        self.fields(ui, state, actions);
         field(ui, "File", "", |ui| {
             // Wrapped, so that a deep folder does not hide the file's name.
             let path =
@@ -116,8 +120,7 @@ impl ExportDialog {
                     Format::of(&expanded(&self.path)).unwrap_or(self.choices.format);
             }
             if ui.button("Choose…").clicked() {
-                actions
-                    .push(Action::Ask(Purpose::Field(Field::Export(self.choices.format.name()))));
+                actions.push(Action::Ask(Purpose::Export(self.choices.format.name())));
             }
         });
         self.follow_plan(state);
@@ -173,9 +176,8 @@ impl ExportDialog {
         }
     }
 
-    fn fields(&mut self, ui: &mut Ui, state: &State) {
+    fn fields(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         let Choices { format, part, mesh, layout, options, .. } = &mut self.choices;
-        let inspection = &state.session.inspection;
         field(ui, "Format", "", |ui| {
             if pick(
                 ui,
@@ -197,22 +199,18 @@ impl ExportDialog {
         layout_fields(ui, &mut wanted);
         *layout = Some(wanted).filter(|wanted| layout.is_some() || *wanted != state.part().layout);
 
-        let names =
-            Vec::from_iter(inspection.optional_attributes().iter().map(Semantic::to_string));
-        field(ui, "Attributes", "Positions are always written", |ui| {
-            ui.horizontal_wrapped(|ui| {
-                if names.is_empty() {
-                    ui.weak("Positions only");
-                }
-                for name in names.iter().take(24) {
-                    if ui.checkbox(&mut !options.without.contains(name), printable(name)).changed()
-                        && !options.without.remove(name)
-                    {
-                        options.without.insert(name.into());
-                    }
-                }
+        options.packing = None;
+        if Export::can_pack(*format) {
+            self.packing.show(ui, state, actions);
+            options.packing = self.packing.packing.clone();
+        }
+        if options.packing.is_some() {
+            options.without.clear();
+        } else {
+            field(ui, "Attributes", "Positions are always written", |ui| {
+                ui.horizontal_wrapped(|ui| attribute_switches(ui, state, &mut options.without))
             });
-        });
+        }
         field(ui, "Axes", "", |ui| {
             choice(ui, "Up axis", 84.0, &mut options.up);
             choice(ui, "Handedness", 124.0, &mut options.handedness);
@@ -290,6 +288,20 @@ impl ExportDialog {
                 (_, None) => {}
             }
         });
+    }
+}
+
+fn attribute_switches(ui: &mut Ui, state: &State, without: &mut BTreeSet<String>) {
+    let attributes = state.session.inspection.optional_attributes();
+    if attributes.is_empty() {
+        ui.weak("Positions only");
+    }
+    for name in attributes.iter().take(24).map(Semantic::to_string) {
+        if ui.checkbox(&mut !without.contains(&name), printable(&name)).changed()
+            && !without.remove(&name)
+        {
+            without.insert(name);
+        }
     }
 }
 

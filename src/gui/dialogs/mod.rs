@@ -4,15 +4,13 @@ mod chooser;
 mod dump;
 mod export;
 mod export_plan;
+mod packing;
 mod palette;
 mod paste;
-mod raw;
 mod shortcuts;
 mod typed_path;
 
-use std::path::Path;
-
-pub use chooser::{Chooser, Field, Purpose};
+pub use chooser::{Chooser, Purpose};
 use egui::{Id, Modal, Ui};
 pub use export::ReadyExport;
 
@@ -23,14 +21,12 @@ use super::widgets::{at_right, primary};
 use super::worker::Waker;
 use crate::analysis::guess::pasted::Pasted;
 use crate::document::PasteSource;
-use crate::formats::raw::RawDump;
 use crate::words::printable;
 
 pub enum Dialog {
     Unsaved(Successor),
     Paste(Box<paste::PasteDialog>),
     Dump(dump::DumpDialog),
-    Raw(Box<raw::RawDialog>),
     Export(Box<export::ExportDialog>),
     Palette(palette::Palette),
     Shortcuts,
@@ -50,32 +46,13 @@ impl Dialog {
         Self::Dump(dump::DumpDialog::new(state))
     }
 
-    pub fn raw(dump: RawDump, waker: &Waker) -> Self {
-        Self::Raw(Box::new(raw::RawDialog::new(dump, waker)))
-    }
-
     /// Of everything, or of the mesh `alone`.
     pub fn export(state: &State, alone: Option<Focus>, waker: &Waker) -> Self {
         Self::Export(Box::new(export::ExportDialog::new(state, alone, waker)))
     }
 
-    /// Takes the path that the user chose for one of its fields.
-    pub fn fill(&mut self, field: Field, path: &Path) {
-        match self {
-            Self::Raw(dialog) => dialog.fill(field, path),
-            Self::Export(dialog) => dialog.fill(path),
-            _ => {}
-        }
-    }
-
     /// Returns whether it has closed.
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        frame: &mut eframe::Frame,
-        state: &State,
-        actions: &mut Actions,
-    ) -> bool {
+    pub fn show(&mut self, ui: &Ui, state: &State, actions: &mut Actions) -> bool {
         match self {
             Self::Unsaved(successor) => {
                 modal(ui, "Save your work?", 400.0, |ui| unsaved(ui, state, successor, actions))
@@ -85,9 +62,6 @@ impl Dialog {
             }
             Self::Dump(dialog) => {
                 modal(ui, "Dump a running program's buffers", 860.0, |ui| dialog.show(ui, actions))
-            }
-            Self::Raw(dialog) => {
-                modal(ui, "Open a raw dump", 860.0, |ui| dialog.show(ui, frame, state, actions))
             }
             Self::Export(dialog) => {
                 modal(ui, "Export", 500.0, |ui| dialog.show(ui, state, actions))

@@ -75,7 +75,7 @@ impl TypedPath {
         let path = self.purpose.completed(typed.clone());
         let replaces = self.purpose.writes().is_some()
             && path.is_file()
-            && !matches!(self.purpose, Purpose::Field(_));
+            && !matches!(self.purpose, Purpose::Export(_));
         if replaces {
             ui.colored_label(ui.visuals().warn_fg_color, "A file of this name exists.");
         }

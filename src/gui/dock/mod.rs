@@ -1,10 +1,12 @@
 //! The views that need width, as tabs below or beside the viewport.
 
 mod apis;
+mod bytes;
 mod diff;
 mod figures;
 mod layouts;
 mod meshes;
+mod scan;
 
 use egui::{CentralPanel, Panel, Ui};
 
@@ -32,6 +34,10 @@ named_enum! {
         Apis = "apis", "APIs";
         /// The code that makes the mesh.
         Code = "code", "Code";
+        /// The dump's file in hex, coloured by attribute.
+        Bytes = "bytes", "Bytes";
+        /// The meshes that were found in the file.
+        Scan = "scan", "Scan";
         /// What has changed since another version.
         Diff = "diff", "Diff";
     }
@@ -39,6 +45,8 @@ named_enum! {
 
 pub struct Dock {
     pub code: CodeTab,
+    pub scan: scan::ScanTab,
+    bytes: bytes::BytesTab,
     ribbon: Ribbon,
     meshes: meshes::MeshesTab,
     apis: apis::Apis,
@@ -50,6 +58,8 @@ impl Tab {
             Self::Ribbon => state.settings.ribbon,
             Self::Meshes | Self::Layouts | Self::Apis => true,
             Self::Code => state.code().is_some(),
+            Self::Bytes => state.counted_dump().is_some(),
+            Self::Scan => state.scanning.subject.is_some(),
             Self::Diff => state.versions.baseline.is_some(),
         }
     }
@@ -58,6 +68,7 @@ impl Tab {
     pub fn welcoming(self, state: &State) -> Self {
         match self {
             _ if state.code().is_some() => Self::Code,
+            _ if state.counted_dump().is_some() => Self::Bytes,
             Self::Layouts | Self::Apis => self,
             _ if state.built().is_some_and(|built| built.meshes.len() > 1) => Self::Meshes,
             _ => Self::Ribbon,
@@ -75,16 +86,22 @@ impl State {
 
 impl Dock {
     pub fn new(code: CodeTab) -> Self {
-        let (ribbon, meshes, apis) = Default::default();
-        Self { code, ribbon, meshes, apis }
+        let (scan, bytes, ribbon, meshes, apis) = Default::default();
+        Self { code, scan, bytes, ribbon, meshes, apis }
     }
 
     pub fn welcome(&mut self, ctx: &egui::Context) {
-        self.meshes = Default::default();
+        (self.meshes, self.bytes) = Default::default();
         self.code.welcome(ctx);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        window: &mut eframe::Frame,
+        state: &State,
+        actions: &mut Actions,
+    ) {
         let frame = Colours::of(ui).frame(Colours::of(ui).panel, 5);
         let chosen = state.shown_tab();
         self.ribbon.play(ui, state, actions);
@@ -103,6 +120,8 @@ impl Dock {
                 Tab::Layouts => layouts::show(ui, state, actions),
                 Tab::Apis => self.apis.show(ui, state, actions),
                 Tab::Code => self.code.show(ui, state, actions),
+                Tab::Bytes => self.bytes.show(ui, state, actions),
+                Tab::Scan => self.scan.show(ui, window, state, actions),
                 Tab::Diff => diff::show(ui, state, actions),
             });
             if !is_low {

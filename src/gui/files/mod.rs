@@ -9,12 +9,14 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use self::follow::Follower;
+use self::opening::is_undescribed;
 use self::writing::{Write, Written};
 use crate::document::{Source, TextureChoice};
 use crate::error::Error;
+use crate::formats::raw::RawDump;
 use crate::formats::{output, table};
 use crate::gui::app::App;
-use crate::gui::dialogs::Purpose;
+use crate::gui::dialogs::{Dialog, Purpose};
 use crate::gui::state::{Action, Successor};
 use crate::gui::versions::Baseline;
 use crate::gui::worker::{Waker, Worker};
@@ -26,7 +28,7 @@ use crate::progress::Progress;
 pub use self::recovery::Recovery;
 
 pub struct Files {
-    opening: Worker<Result<(Model, Successor), Error>>,
+    opening: Worker<(Result<Model, Error>, Successor)>,
     writing: Worker<Result<Written, Error>>,
     /// Every write is made, so they queue here and not in the worker.
     queue: VecDeque<Write>,
@@ -78,6 +80,11 @@ impl App {
         match purpose {
             Purpose::Open => self.open(Successor::Source(path)),
             Purpose::Save(then) => self.save(Some(path), then),
+            Purpose::OpenDump => self.open(Successor::Dump { path, scans: false }),
+            Purpose::DumpFile(buffer) => self.start_buffer(buffer, &path),
+            Purpose::AddPart if is_undescribed(&path) => {
+                self.add_dumps(vec![RawDump::of_unknown(&path)])
+            }
             Purpose::AddPart => match Source::parse(&path) {
                 Ok(source) => self.apply(Action::AddPart(source)),
                 Err(cause) => state.fail(cause),
@@ -123,9 +130,9 @@ impl App {
                 }
                 None => state.fail("The viewport has no picture to export."),
             },
-            Purpose::Field(field) => {
-                if let Some(dialog) = &mut self.dialog {
-                    dialog.fill(field, &path);
+            Purpose::Export(_) => {
+                if let Some(Dialog::Export(dialog)) = &mut self.dialog {
+                    dialog.fill(&path);
                 }
             }
         }

@@ -1,15 +1,16 @@
 //! Replacing the open document, and reading its files again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::recovery::Recovery;
 use crate::document::{Camera, CodeSource, Opened, Source};
 use crate::error::Error;
-use crate::formats::Format;
 use crate::formats::raw::{RawDump, described};
+use crate::formats::{Format, extension};
 use crate::gui::app::App;
 use crate::gui::banner::Topic;
-use crate::gui::dialogs::Dialog;
+use crate::gui::dialogs::{Dialog, Purpose};
+use crate::gui::scanning::Scanning;
 use crate::gui::selection::Selection;
 use crate::gui::session::{Session, warm};
 use crate::gui::state::{Action, Stepping, Successor};
@@ -24,6 +25,7 @@ fn open(successor: &Successor, progress: &Progress) -> Result<Model, Error> {
         Successor::Source(source) => understand(source)?,
         Successor::Recovered(folder) => Recovery::open(folder)?,
         Successor::Made(opened) => Opened::clone(opened),
+        Successor::Dump { path, .. } => Opened::of(Source::Raw(RawDump::of_unknown(path))),
         Successor::Quit => return Err(Error::invalid("there is nothing to open")),
     };
     // Code that is refused opens too, so that it can be mended here.
@@ -31,19 +33,30 @@ fn open(successor: &Successor, progress: &Progress) -> Result<Model, Error> {
         .inspect(|model| warm(&model.inspection))
 }
 
+/// Whether neither a file's extension nor a description beside it says what it holds.
+pub fn is_undescribed(path: &Path) -> bool {
+    let is_known = match Format::of(path) {
+        Some(Format::Raw) => described::sidecar_of(path).exists(),
+        _ => Purpose::Open.extensions().contains(&extension(path).as_str()),
+    };
+    path.is_file() && !is_known
+}
+
+fn dump_offers(path: &Path) -> Vec<(&'static str, Action)> {
+    let open = |scans| Action::Open(Successor::Dump { path: path.into(), scans });
+    vec![("Scan it for meshes", open(true)), ("Open as a dump", open(false))]
+}
+
 impl App {
     pub fn open(&mut self, successor: Successor) {
         match successor {
             // Bytes with no description need the user's.
-            Successor::Source(path)
-                if Format::of(&path) == Some(Format::Raw)
-                    && path.is_file()
-                    && !described::sidecar_of(&path).exists() =>
-            {
-                self.dialog = Some(Dialog::raw(
-                    RawDump { vertices: Some(path), ..RawDump::default() },
-                    &self.waker,
-                ));
+            Successor::Source(path) if is_undescribed(&path) && Format::of(&path).is_some() => {
+                self.open(Successor::Dump { path, scans: false })
+            }
+            Successor::Source(path) if is_undescribed(&path) => {
+                let text = format!("{} is in no format that stripscope knows.", file_name(&path));
+                self.state.announce(Topic::Opening, text, dump_offers(&path));
             }
             successor if self.state.session.is_unsaved() => {
                 self.dialog = Some(Dialog::Unsaved(successor))
@@ -55,10 +68,7 @@ impl App {
     pub fn replace(&mut self, successor: Successor) {
         match successor {
             Successor::Quit => self.is_quitting = true,
-            _ => self
-                .files
-                .opening
-                .run(move |progress| open(&successor, progress).map(|model| (model, successor))),
+            _ => self.files.opening.run(move |progress| (open(&successor, progress), successor)),
         }
     }
 
@@ -83,6 +93,7 @@ impl App {
         state.hover = None;
         state.visibility = Default::default();
         state.versions = Versions::new(&self.waker);
+        state.scanning = Scanning::new(&self.waker);
         state.enlarged = None;
         state.tab = state.tab.welcoming(state);
         state.settle();
@@ -199,7 +210,7 @@ impl App {
 
     pub(super) fn poll_opening(&mut self) {
         match self.files.opening.poll().pop() {
-            Some(Ok((model, successor))) => {
+            Some((Ok(model), successor)) => {
                 self.adopt(model);
                 match successor {
                     Successor::Source(path) => self.state.settings.remember(&path),
@@ -208,10 +219,21 @@ impl App {
                         self.state.session.path.take_if(|path| path.starts_with(&folder));
                         self.files.adopted = Some(folder);
                     }
+                    Successor::Dump { scans: true, .. } => self.scan(),
                     _ => {}
                 }
             }
-            Some(Err(error)) => self.state.fail(error),
+            // A game's own format may have the extension of a common one.
+            Some((Err(error), Successor::Source(path)))
+                if Format::of(&path).is_some() && path.is_file() =>
+            {
+                self.state.announce(
+                    Topic::Failure,
+                    error.to_string(),
+                    dump_offers(&path).split_off(1),
+                )
+            }
+            Some((Err(error), _)) => self.state.fail(error),
             None => {}
         }
     }

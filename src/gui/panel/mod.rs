@@ -4,6 +4,7 @@ mod advice;
 mod code;
 mod counts;
 mod draw;
+mod dump;
 mod findings;
 mod layout;
 mod outline;
@@ -133,7 +134,10 @@ impl SidePanel {
             ui.add_space(-ui.spacing().item_spacing.y);
         };
         block(ui, &mut |ui| outline::show(ui, state, height * 0.15, actions));
-        let room = height * 0.44 - (ui.cursor().top() - ui.max_rect().top());
+        // A declaration is the work itself, and has the plot's room.
+        let is_dump = state.part().source.dump().is_some();
+        let room =
+            height * if is_dump { 0.58 } else { 0.44 } - (ui.cursor().top() - ui.max_rect().top());
         block(ui, &mut |ui| self.settings(ui, state, room - 70.0, actions));
 
         let is_open = widgets::is_open(ui, plots::NAME, true);

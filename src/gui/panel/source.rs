@@ -9,7 +9,7 @@ use crate::formats::Format;
 use crate::gui::command::Command;
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Actions, State};
-use crate::gui::widgets::{complaint, field, optional, pick, remark, tool, typed};
+use crate::gui::widgets::{complaint, field, optional, pick, primary, remark, tool, typed};
 use crate::named::Named;
 use crate::shapes::{Param, Range, Shape, ShapeKind, Value};
 use crate::words::{counted, file_name, listed, printable};
@@ -26,6 +26,7 @@ pub struct SourceForm {
     /// A parameter's name, and why the last value for it was refused.
     complaint: Option<(&'static str, Error)>,
     code: super::code::CodeForm,
+    dump: super::dump::DumpForm,
 }
 
 impl SourceForm {
@@ -43,7 +44,12 @@ impl SourceForm {
                 actions.extend(kind.map(|kind| state.reshaping(kind)));
             }
             match &part.source {
-                Source::Raw(_) => tool(ui, state, actions, Command::OpenRaw, "Settings…"),
+                Source::Raw(_) => {
+                    let help = "Look for meshes in the file";
+                    if ui.add(primary(ui, "Scan")).on_hover_text(help).clicked() {
+                        actions.push(Command::Scan.into());
+                    }
+                }
                 Source::File(_) => tool(ui, state, actions, Command::Reload, "Reload"),
                 Source::Code(code) if code.path.is_some() => {
                     tool(ui, state, actions, Command::Reload, "Reload")
@@ -61,6 +67,7 @@ impl SourceForm {
             Source::File(file) if Format::of(&file.path) == Some(Format::Csv) => {
                 csv(ui, state, file, actions)
             }
+            Source::Raw(dump) => self.dump.show(ui, state, dump, actions),
             Source::Code(code) => self.code.show(ui, state, code, actions),
             _ => {}
         }

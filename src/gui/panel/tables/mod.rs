@@ -5,7 +5,6 @@ mod editor;
 mod grid;
 mod loop_line;
 mod rows;
-mod scroll;
 mod sheet;
 mod threes;
 

@@ -6,8 +6,8 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
 use super::cells;
 use super::rows::{Filter, is_in_group, is_related, lead_row, own_row};
-use super::scroll::{BAR_WIDTH, LineScroll};
 use super::sheet::CELL_GAP;
+use crate::gui::scroll::{BAR_WIDTH, LineScroll};
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, ROW};

@@ -19,6 +19,14 @@ pub struct LineScroll {
 }
 
 impl LineScroll {
+    pub fn top(&self) -> usize {
+        self.top as usize
+    }
+
+    pub fn set_top(&mut self, line: usize) {
+        self.top = line as f64;
+    }
+
     /// Brings a line into view, with the two before it where there is room, since they make its
     /// triangle.
     pub fn reveal(&mut self, line: usize, height: f32) {
