@@ -24,12 +24,16 @@ pub enum Number {
 impl Number {
     #[inline]
     pub fn as_f64(self) -> f64 {
+        /// Converting all 128 bits is slow, and if inlined it is done for every number.
+        #[cold]
+        #[inline(never)]
+        fn wide(value: i128) -> f64 {
+            value as f64
+        }
         match self {
-            Self::Integer(value) => match i64::try_from(value) {
-                // Far quicker than converting all 128 bits.
-                Ok(narrow) => narrow as f64,
-                Err(_) => value as f64,
-            },
+            Self::Integer(value) => {
+                i64::try_from(value).map_or_else(|_| wide(value), |own| own as f64)
+            }
             Self::Single(value) => value.into(),
             Self::Double(value) => value,
         }

@@ -50,17 +50,35 @@ impl Block {
         let indices = Indices { values: &values, topology: self.topology, lane: self.lane };
         let marks = indices.marks();
         let (paired, step) = (share(&marks, Mark::Paired), indices.step());
-        let needed = match self.topology {
-            Topology::List if paired > WELL_PAIRED => 2,
-            Topology::List => 0,
-            _ => usize::from(paired >= LEAST_PAIRED),
+        let pairs = |slots: Range<usize>| {
+            let some = marks[slots.start..].iter().take(slots.len());
+            some.filter(|&&mark| mark == Mark::Paired).count()
         };
-        let is_sure = |&slot: &usize| {
-            marks[slot..].iter().take(step).filter(|&&mark| mark == Mark::Paired).count() >= needed
+        let is_sure = |&slot: &usize| match self.topology {
+            Topology::List => paired < WELL_PAIRED || pairs(slot..slot + 3) >= 2,
+            _ if paired < LEAST_PAIRED / 4.0 => true,
+            // A triangle across a cut is often paired, but seldom along with the next.
+            _ if paired > WELL_PAIRED / 2.0 && pairs(slot.saturating_sub(1)..slot + 2) < 2 => false,
+            _ => marks[slot] == Mark::Paired,
         };
         let sure = (0..values.len()).step_by(step).filter(is_sure);
-        sure.filter_map(|slot| indices.triangle(slot)).collect()
+        let mut triangles = Vec::from_iter(sure.filter_map(|slot| indices.triangle(slot)));
+        let highest =
+            highest_sure(&Indices { values: triangles.as_flattened(), ..indices }.named());
+        triangles.retain(|corners| corners.iter().all(|&vertex| vertex <= highest));
+        triangles
     }
+}
+
+/// The highest of some rising values, but for a few stragglers, which may come from junk.
+fn highest_sure(named: &[u32]) -> u32 {
+    /// The highest is believed if so many below it lie as close together as is usual.
+    const RUN: usize = 8;
+    let (Some(lowest), Some(&highest)) = (named.first(), named.last()) else { return 0 };
+    let usual = f64::from(highest - lowest) / named.len() as f64;
+    let mut tops = named.windows(RUN + 1).rev().take(named.len() / 8);
+    let close = tops.find(|run| f64::from(run[RUN] - run[0]) <= (RUN + 1) as f64 * usual.max(1.0));
+    close.map_or(highest, |run| run[RUN])
 }
 
 /// What the edge that starts at a slot says for the reading.
@@ -188,8 +206,10 @@ impl Indices<'_> {
     fn between_strays(self) -> Vec<Range<usize>> {
         /// Vertices in a row that a mesh may leave unused.
         const WIDEST_GAP: u32 = 64;
+        // Any byte is near enough to another, so only unbroken runs of them count.
+        let widest = if self.lane.index_type == IndexType::U8 { 1 } else { WIDEST_GAP };
         let named = self.named();
-        let crowds = named.chunk_by(|a, b| b - a <= WIDEST_GAP).filter(|crowd| crowd.len() > 4);
+        let crowds = named.chunk_by(|a, b| b - a <= widest).filter(|crowd| crowd.len() > 4);
         let crowds = Vec::from_iter(crowds);
         let (Some(low), Some(high)) = (crowds.first(), crowds.last()) else { return Vec::new() };
         let crowd = low[0]..=high[high.len() - 1];
@@ -226,7 +246,8 @@ impl Indices<'_> {
                 continue;
             };
             let earlier = uses.entry(undirected(a, b)).or_default();
-            clashes = clashes << 1 | u32::from(*earlier >= 2 || open_edges.get(&b) == Some(&0));
+            let is_clash = *earlier >= 2 || open_edges.get(&b) == Some(&0);
+            clashes = clashes << 1 | u32::from(is_clash);
             if clashes.count_ones() > MOST_CLASHES {
                 let first = slot - clashes.ilog2() as usize;
                 return (first - first % self.step()).max(3);
@@ -247,6 +268,23 @@ impl Indices<'_> {
             start = end;
         }
         meshes
+    }
+
+    /// The parts that are left of the values from `first` on, once each cut is made in turn.
+    fn cut_up(self, first: usize, cuts: &[fn(Self) -> Vec<Range<usize>>]) -> Vec<Range<usize>> {
+        let mut parts = Vec::from_iter(Some(first..self.values.len()));
+        for cut in cuts {
+            let pieces = |part: Range<usize>| {
+                let pieces = cut(self.part(&part)).into_iter();
+                pieces.map(move |piece| part.start + piece.start..part.start + piece.end)
+            };
+            parts = parts
+                .into_iter()
+                .flat_map(pieces)
+                .filter(|own| own.len() >= FEWEST_SLOTS)
+                .collect();
+        }
+        parts
     }
 
     /// Whether every other value is the high half of a wider index, or a list has restarts.
@@ -288,7 +326,8 @@ impl Indices<'_> {
         let paired = twice - by_chance - too_often;
         let counting = share_of(edges.iter().filter(|(a, b)| a.abs_diff(*b) <= 3).count());
         let is_faceted = is_whole && counting > 0.6 && too_often < 0.05 && !is_slight;
-        if edges.len() < slots / 6 || paired < LEAST_PAIRED && !is_faceted {
+        let least_paired = if is_whole && !is_slight { LEAST_PAIRED / 8.0 } else { LEAST_PAIRED };
+        if edges.len() < slots / 6 || paired < least_paired && !is_faceted {
             return None;
         }
         let (edges, paired) = (edges.len(), paired.max(0.0) * edges.len() as f64);
@@ -307,28 +346,21 @@ impl Indices<'_> {
 pub fn blocks_in(bytes: &[u8], lane: Lane, stretch: &Range<usize>) -> Vec<Block> {
     let values = lane.values(bytes, stretch);
     let mut blocks = Vec::new();
-    for (topology, first) in
-        [(Topology::List, 0), (Topology::List, 1), (Topology::List, 2), (Topology::Strip, 0)]
-    {
+    let readings =
+        [(Topology::List, 0), (Topology::List, 1), (Topology::List, 2), (Topology::Strip, 0)];
+    for (topology, first) in readings {
         let all = Indices { values: &values, topology, lane };
-        let mut parts = Vec::from_iter(Some(first..values.len()));
-        let cuts = [
-            Indices::paired_stretches,
-            Indices::between_strays,
-            Indices::meshes,
-            Indices::paired_stretches,
-            Indices::between_strays,
-        ];
-        for cut in cuts {
-            let cut_up = |part: Range<usize>| {
-                let pieces = cut(all.part(&part)).into_iter();
-                pieces.map(move |piece| part.start + piece.start..part.start + piece.end)
-            };
-            parts = parts
-                .into_iter()
-                .flat_map(cut_up)
-                .filter(|own| own.len() >= FEWEST_SLOTS)
-                .collect();
+        let (paired, strays) = (Indices::paired_stretches, Indices::between_strays);
+        let mut parts = all.cut_up(first, &[paired, strays, Indices::meshes, paired, strays]);
+        // Short strips pair few of their edges, but still name every vertex.
+        if topology == Topology::Strip && lane.index_type != IndexType::U8 {
+            for run in all.cut_up(first, &[strays]) {
+                let within =
+                    parts.iter().filter(|part| run.start <= part.start && part.end <= run.end);
+                if within.map(Range::len).max().unwrap_or(0) < run.len() / 2 {
+                    parts.push(run);
+                }
+            }
         }
         blocks.extend(parts.into_iter().filter_map(|part| {
             let slots = stretch.start + part.start..stretch.start + part.end;

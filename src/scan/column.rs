@@ -98,6 +98,20 @@ impl Column {
         true
     }
 
+    /// The same for a mesh so small that its edges may all be long: most of its hinges lie flat.
+    pub fn is_unbent(self, bytes: &[u8], sample: &Sample) -> bool {
+        const SMALL: usize = 300;
+        const HINGES: usize = 14;
+        let bent = sample
+            .hinges
+            .iter()
+            .take(HINGES)
+            .filter(|own| own.bend(|vertex| self.at(bytes, vertex)) > 0.3);
+        sample.vertices < SMALL
+            && sample.hinges.len() >= HINGES
+            && bent.take(HINGES / 2 + 1).count() <= HINGES / 2
+    }
+
     /// Whether its numbers start on multiples of their size, as nearly all programs store them.
     pub fn is_aligned(self) -> bool {
         let size = self.format.scalar.size().min(4);

@@ -6,6 +6,8 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::undirected;
+use super::sample::turns;
+use crate::assembly::repeats_index;
 use crate::formats::raw::cuts::inline_strips;
 use crate::mesh::{ByteOrder, IndexType, Scalar};
 
@@ -37,12 +39,42 @@ impl Cuts {
             ..self.strips[self.strips.len() - 1].end
     }
 
-    /// Without some strips at its start and its end.
-    pub fn trimmed(&self, [first, last]: [usize; 2]) -> Option<Self> {
-        let strips = self.strips.get(first..self.strips.len().checked_sub(last)?)?.to_vec();
-        let table = self.table.map(|own| Table { offset: own.offset + first * own.stride, ..own });
-        (!strips.is_empty()).then_some(Self { table, strips })
+    /// With all the strips before and after that its lengths would give, and where its own are.
+    pub fn continued(&self, bytes: &[u8], values: &[u32]) -> (Self, Range<usize>) {
+        let (first, count) = (self.strips[0].start, self.strips.len());
+        let fits = |strip: &Range<usize>| strip.len() >= 3 && strip.end <= values.len();
+        let Some(table) = self.table else {
+            let strips = inline_from(values, first - 1).take_while(fits).collect();
+            return (Self { table: None, strips }, 0..count);
+        };
+        let earlier = Vec::from_iter(table.earlier(bytes, first).take_while(fits));
+        let own = earlier.len()..earlier.len() + count;
+        (Self::joined(table, earlier, table.later(bytes, first).take_while(fits)), own)
     }
+
+    /// `earlier` runs backward from the table's offset.
+    fn joined(
+        table: Table,
+        mut earlier: Vec<Range<usize>>,
+        later: impl IntoIterator<Item = Range<usize>>,
+    ) -> Self {
+        let offset = table.offset - earlier.len() * table.stride;
+        earlier.reverse();
+        earlier.extend(later);
+        Self { table: Some(Table { offset, ..table }), strips: earlier }
+    }
+
+    pub fn part(&self, strips: Range<usize>) -> Self {
+        let table =
+            self.table.map(|own| Table { offset: own.offset + strips.start * own.stride, ..own });
+        Self { table, strips: self.strips[strips].to_vec() }
+    }
+}
+
+/// The strips if the value at `start` is a length.
+fn inline_from(values: &[u32], start: usize) -> impl Iterator<Item = Range<usize>> {
+    inline_strips(&values[start..])
+        .map(move |strip| start + strip.start..start.saturating_add(strip.end))
 }
 
 /// Values with a margin, in which strips lie end to end at about `slots`.
@@ -53,6 +85,8 @@ pub struct Uncut<'a> {
     may_start: Vec<bool>,
     /// For each slot, how many of the triangles before it cannot be part of the surface.
     wild_before: Vec<u32>,
+    /// The slots at which the surface plainly breaks off.
+    breaks: Vec<usize>,
     /// By their lengths, where strips start that have a plain break at both ends.
     landmarks: FxHashMap<usize, Vec<usize>>,
 }
@@ -70,48 +104,63 @@ impl<'a> Uncut<'a> {
         /// Some may be two strips with a break between that is not plain.
         const LANDMARKS_OF_A_LENGTH: usize = 2;
         let mut uses = FxHashMap::<_, u32>::default();
-        for &[a, b, c] in values[slots.clone()].array_windows() {
-            *uses.entry(undirected(a, c)).or_default() += 1;
-            *uses.entry(undirected(a, b)).or_default() += 2;
+        let triangles = values[slots.clone()].array_windows().filter(|&&own| !repeats_index(own));
+        for [a, b, _] in triangles.copied().flat_map(turns) {
+            *uses.entry(undirected(a, b)).or_default() += 1;
         }
+        let uses = |a, b| uses.get(&undirected(a, b)).copied().unwrap_or(0);
         let (mut may_start, mut wild_before) = (vec![true; values.len() + 1], vec![0]);
-        for (slot, &[a, b, c]) in values.array_windows().enumerate() {
-            let is_tame =
-                [(a, b), (b, c), (a, c)].iter().all(|&(a, b)| distance(a, b) <= longest_edge);
+        for (slot, &corners) in values.array_windows().enumerate() {
+            let edges = turns(corners);
+            let is_tame = edges.iter().all(|&[a, b, _]| distance(a, b) <= longest_edge);
             wild_before.push(wild_before[slot] + u32::from(!is_tame));
-            if is_tame && uses.get(&undirected(a, c)) == Some(&2) {
+            let is_inside = (slots.start..slots.end - 2).contains(&slot);
+            if is_tame && is_inside && edges.iter().all(|&[a, b, _]| uses(a, b) == 2) {
                 may_start[slot + 1..slot + 3].fill(false);
             }
         }
-        let is_plain_break = |&slot: &usize| {
-            let [a, b, c, d] = *values[slot - 2..].first_chunk().expect("it is inside the run");
-            let across = distance(a, c).min(distance(b, c)).min(distance(b, d));
-            may_start[slot] && across > JUMP * distance(a, b).max(distance(c, d))
+        let breaks_by = |sign: &dyn Fn([u32; 4]) -> bool| {
+            let around = values[slots.clone()].array_windows().zip(slots.start + 2..);
+            Vec::from_iter(
+                around.filter(|&(&own, slot)| may_start[slot] && sign(own)).map(|own| own.1),
+            )
         };
-        let breaks = Vec::from_iter((slots.start + 2..slots.end - 2).filter(is_plain_break));
+        // The triangles across a break give the edges at its two sides a third triangle each.
+        let crowded = breaks_by(&|[a, b, c, d]| uses(a, b) > 2 && uses(c, d) > 2);
+        let jumps = breaks_by(&|[a, b, c, d]| {
+            let across = distance(a, c).min(distance(b, c)).min(distance(b, d));
+            across > JUMP * distance(a, b).max(distance(c, d))
+        });
+        // Strips that touch no other show only by the jump to them, which is the less sure sign.
+        let breaks = if 2 * crowded.len() > jumps.len() { crowded } else { jumps };
         let mut landmarks = FxHashMap::<_, Vec<_>>::default();
         for &[start, end] in breaks.array_windows().filter(|[start, end]| end - start >= 3) {
             let starts = landmarks.entry(end - start).or_default();
             starts.extend(Some(start).filter(|_| starts.len() < LANDMARKS_OF_A_LENGTH));
         }
-        Self { values, slots, may_start, wild_before, landmarks }
+        Self { values, slots, may_start, wild_before, breaks, landmarks }
     }
 
-    /// As many of these strips as fit.
-    fn follow(&self, strips: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
-        let (mut taken, mut misses) = (Vec::new(), 0);
+    /// As many of these strips as fit, after how much speaks for them.
+    fn follow(&self, strips: impl Iterator<Item = Range<usize>>) -> (i32, Vec<Range<usize>>) {
+        /// Two strips may meet so that the triangles between them happen to fit.
+        const FORGIVEN: i32 = 12;
+        let (mut taken, mut score, mut best) = (Vec::new(), 0, (0, 0));
         for strip in strips.take_while(|own| own.len() >= 3 && own.end <= self.values.len()) {
-            let is_tame = self.wild_before[strip.start] == self.wild_before[strip.end - 2];
-            let is_inside = self.slots.start < strip.start && strip.end < self.slots.end;
-            // Two strips may meet so that the triangles between them happen to fit.
-            misses +=
-                usize::from(!is_tame || !self.may_start[strip.start] || !self.may_start[strip.end]);
-            if misses > 2 + taken.len() / 3 || !is_tame && !is_inside {
+            let wild = (self.wild_before[strip.end - 2] - self.wild_before[strip.start]) as usize;
+            let before = |slot: usize| self.breaks.partition_point(|&own| own < slot);
+            let breaks = before(strip.end - 1) - before(strip.start + 2);
+            let is_tame = wild <= strip.len() / 10 && breaks <= 1 + strip.len() / 100;
+            let is_apart = self.may_start[strip.start] && self.may_start[strip.end];
+            score += if is_tame && is_apart { 1 } else { -2 - breaks as i32 };
+            taken.push(strip);
+            best = best.max((score, taken.len()));
+            if score < best.0 - FORGIVEN {
                 break;
             }
-            taken.push(strip);
         }
-        taken
+        taken.truncate(best.1);
+        (best.0, taken)
     }
 
     fn covers(&self, strips: &[Range<usize>]) -> bool {
@@ -121,14 +170,14 @@ impl<'a> Uncut<'a> {
         covered as f64 >= LEAST_COVER * self.slots.len() as f64
     }
 
-    pub fn inline(&self) -> Option<Cuts> {
-        let from = |start: usize| {
-            let strips = inline_strips(&self.values[start..]);
-            self.follow(strips.map(|strip| start + strip.start..start.saturating_add(strip.end)))
-        };
+    /// A start amid the first strip soon falls in with the true ones, so several may fit.
+    pub fn inline(&self) -> Vec<Cuts> {
+        const MOST: usize = 8;
+        let from = |start: usize| self.follow(inline_from(self.values, start));
         let starts = 0..self.slots.start + (self.slots.len() / 4).min(256);
-        let all = starts.map(from).filter(|strips| self.covers(strips));
-        all.max_by_key(Vec::len).map(|strips| Cuts { table: None, strips })
+        let mut all = Vec::from_iter(starts.map(from).filter(|(_, strips)| self.covers(strips)));
+        all.sort_by_key(|(score, _)| -score);
+        all.into_iter().take(MOST).map(|(_, strips)| Cuts { table: None, strips }).collect()
     }
 
     /// The tables that fit, and that have some part in one of `areas`.
@@ -168,19 +217,9 @@ impl<'a> Uncut<'a> {
 
     /// If the entry at the table's offset is the length of the strip at `start`.
     fn around(&self, bytes: &[u8], table: Table, start: usize) -> Option<Cuts> {
-        let length = |offset: usize| Some(table.stored(bytes, offset)? + table.add);
-        let later = (table.offset..).step_by(table.stride).map_while(length);
-        let later = self
-            .follow(later.scan(start, |end, own| Some(std::mem::replace(end, *end + own)..*end)));
-        let earlier = (0..=table.offset).rev().step_by(table.stride).skip(1).map_while(length);
-        let mut strips = self.follow(earlier.scan(start, |start, own| {
-            let end = std::mem::replace(start, start.checked_sub(own)?);
-            Some(*start..end)
-        }));
-        let offset = table.offset - strips.len() * table.stride;
-        strips.reverse();
-        strips.extend(later);
-        self.covers(&strips).then_some(Cuts { table: Some(Table { offset, ..table }), strips })
+        let [(_, earlier), (_, later)] =
+            [self.follow(table.earlier(bytes, start)), self.follow(table.later(bytes, start))];
+        Some(Cuts::joined(table, earlier, later)).filter(|cuts| self.covers(&cuts.strips))
     }
 }
 
@@ -202,6 +241,23 @@ impl Table {
         };
         let stored = scalar.read(bytes.get(offset..offset + scalar.size())?, self.order) as usize;
         Some(stored).filter(|&stored| stored > 0)
+    }
+
+    /// The strips from `start` on, if the first has the length at its offset.
+    fn later(self, bytes: &[u8], start: usize) -> impl Iterator<Item = Range<usize>> {
+        let lengths =
+            (self.offset..).step_by(self.stride).map_while(move |own| self.stored(bytes, own));
+        lengths
+            .scan(start, move |end, own| Some(std::mem::replace(end, *end + own + self.add)..*end))
+    }
+
+    /// Those before it, backward.
+    fn earlier(self, bytes: &[u8], start: usize) -> impl Iterator<Item = Range<usize>> {
+        let offsets = (0..=self.offset).rev().step_by(self.stride).skip(1);
+        offsets.map_while(move |own| self.stored(bytes, own)).scan(start, move |start, own| {
+            let end = std::mem::replace(start, start.checked_sub(own + self.add)?);
+            Some(*start..end)
+        })
     }
 
     /// Short lengths read the same as a narrower type, or one byte off. Greater is likelier.

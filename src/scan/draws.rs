@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Block, Indices, undirected};
+use super::blocks::{Block, Indices};
 use super::column::Column;
 use super::cuts::{Cuts, Table, Uncut};
+use super::patch::Patch;
 use super::sample::{Sample, turns};
 use crate::mesh::Topology;
 
@@ -55,7 +56,7 @@ pub fn settle(
     let seen = block.slots.start - first..block.slots.end - first;
     drawing.longest_edge = drawing.longest_of(&block.sure_triangles(bytes));
 
-    let mut slots = drawing.ends(seen.clone());
+    let mut slots = drawing.ends(&seen);
     let has_restart = values[slots.clone()].contains(&block.lane.restart());
     let mut cuts = None;
     let mut lacks_cuts = false;
@@ -64,11 +65,10 @@ pub fn settle(
         let uncut = drawing.tally(&drawing.strips_of(slots.clone()));
         if !has_restart && uncut.has_faults() {
             let distance = |a, b| drawing.at(a).distance(drawing.at(b));
-            let search = Uncut::new(&values, seen, drawing.longest_edge, distance);
+            let search = Uncut::new(&values, seen.clone(), drawing.longest_edge, distance);
             let orders = block.lane.orders();
-            cuts = drawing
-                .best_of(Vec::from_iter(search.inline()), uncut)
-                .or_else(|| drawing.best_of(search.tables(bytes, areas, &orders), uncut));
+            let all = search.inline().into_iter().chain(search.tables(bytes, areas, &orders));
+            cuts = drawing.best_of(all.collect(), uncut, &seen);
             lacks_cuts = cuts.is_none() && uncut.faults > uncut.triangles / 20;
         }
     }
@@ -109,6 +109,11 @@ impl Tally {
 
 impl Drawing<'_> {
     fn at(&self, value: u32) -> Vec3 {
+        /// Vertices that only triangles at the block's ends name.
+        const LEAST_SPARE: usize = 64;
+        if value as usize > self.sample.lowest + self.sample.vertices * 5 / 4 + LEAST_SPARE {
+            return Vec3::NAN;
+        }
         let vertex = (value as usize).checked_sub(self.sample.lowest);
         vertex.map_or_else(
             || {
@@ -150,14 +155,6 @@ impl Drawing<'_> {
         })
     }
 
-    fn edge_uses(&self, slots: &Range<usize>) -> FxHashMap<(u32, u32), u32> {
-        let mut uses = FxHashMap::default();
-        for [a, b, _] in self.triangles(std::slice::from_ref(slots)).flat_map(turns) {
-            *uses.entry(undirected(a, b)).or_default() += 1;
-        }
-        uses
-    }
-
     fn longest_of(&self, triangles: &[[u32; 3]]) -> f32 {
         const SPARE: f32 = 1.5;
         /// At each end, which may be junk.
@@ -170,71 +167,107 @@ impl Drawing<'_> {
         lengths.sort_unstable_by(f32::total_cmp);
         // Some of the triangles that bridge the cuts of strips pair up by chance.
         let by_chance =
-            if self.indices.topology == Topology::Strip { lengths.len() / 100 } else { 0 };
+            if self.indices.topology == Topology::Strip { lengths.len() / 32 } else { 0 };
         let longest = lengths.iter().rev().nth(by_chance).copied().unwrap_or(0.0);
         let most = lengths.last().copied().unwrap_or(0.0);
         SPARE * most.min(4.0 * longest)
     }
 
-    /// Drops the triangles at each end that are foreign to the surface, and then takes in those
-    /// beyond that belong to it.
-    fn ends(&self, mut slots: Range<usize>) -> Range<usize> {
+    /// Grows the surface from a core through the pieces before it and after it, each listed from
+    /// the core outward. Returns how many of them belong to it. `seen` was taken for indices anyway.
+    fn grown(
+        &self,
+        core: &[Range<usize>],
+        outward: [Vec<Range<usize>>; 2],
+        seen: &Range<usize>,
+    ) -> [usize; 2] {
+        /// What a foreign triangle counts for, against one that belongs.
+        const FOREIGN: i32 = -3;
         /// Degenerates and restarts that may stand between two strips.
         const LONGEST_JOIN: usize = 6;
-        let (step, mut uses) = (self.indices.step(), self.edge_uses(&slots));
+        let (mut patch, mut count, mut clashes) = (Patch::default(), 0, 0);
+        for corners in self.triangles(core) {
+            (count, clashes) = (count + 1, clashes + usize::from(patch.clashes(corners)));
+            patch.add(corners);
+        }
+        let is_manifold = clashes <= count / 20;
         let mut highest = (self.sample.lowest + self.sample.vertices) as u32;
-        let belongs = |corners: [u32; 3], uses: &FxHashMap<_, u32>, most_uses: u32| {
-            turns(corners).into_iter().all(|[a, b, _]| {
-                self.is_short(a, b)
-                    && uses.get(&undirected(a, b)).is_none_or(|&own| own <= most_uses)
-            })
-        };
-        let is_sound = |slot: usize, uses: &FxHashMap<_, u32>| {
-            self.indices.triangle(slot).is_some_and(|corners| belongs(corners, uses, 2))
-        };
-        let inner = (slots.start..slots.end - 2).step_by(step);
-        let first = inner.clone().take(LONGEST_JOIN).find(|&slot| is_sound(slot, &uses));
-        let last = inner.rev().take(LONGEST_JOIN).find(|&slot| is_sound(slot, &uses));
-        slots = first.unwrap_or(slots.start)..last.map_or(slots.end, |last| last + 3);
-        uses = self.edge_uses(&slots);
-
-        let mut take_in = |outward: &mut dyn Iterator<Item = usize>| {
-            let (mut taken, mut blanks) = (None, 0);
-            for slot in outward {
-                let Some(corners) = self.indices.triangle(slot) else {
-                    blanks += 1;
-                    if blanks > LONGEST_JOIN / step { break } else { continue }
-                };
-                let newest = corners.into_iter().max().unwrap_or(0);
-                if newest > highest + 3 || !belongs(corners, &uses, 1) {
+        outward.map(|pieces| {
+            let (mut score, mut best, mut blanks) = (0, (0, 0), 0);
+            for (nth, piece) in pieces.iter().enumerate() {
+                let is_seen = seen.start <= piece.start && piece.end <= seen.end;
+                blanks += self.indices.step();
+                for corners in self.triangles(std::slice::from_ref(piece)) {
+                    let newest = corners.into_iter().max().unwrap_or(0);
+                    let is_short = turns(corners).into_iter().all(|[a, b, _]| self.is_short(a, b));
+                    let has_room = !patch.clashes(corners) || is_seen && !is_manifold;
+                    let is_near = patch.joins(corners) && self.at(newest).is_finite() || is_short;
+                    if has_room && is_near && (is_seen || newest <= highest + LONGEST_JOIN as u32) {
+                        patch.add(corners);
+                        (score, highest) = (score + 1, highest.max(newest));
+                    } else {
+                        score += FOREIGN;
+                    }
+                    blanks = 0;
+                }
+                if score > best.0 {
+                    best = (score, nth + 1);
+                } else if !is_seen && (score <= best.0 + 3 * FOREIGN || blanks > LONGEST_JOIN) {
                     break;
                 }
-                for [a, b, _] in turns(corners) {
-                    *uses.entry(undirected(a, b)).or_default() += 1;
-                }
-                (taken, blanks, highest) = (Some(slot), 0, highest.max(newest));
             }
-            taken
-        };
-        let before = take_in(&mut (0..=slots.start).rev().step_by(step).skip(1));
-        let after = take_in(&mut (slots.end - 3..self.indices.values.len()).step_by(step).skip(1));
-        before.unwrap_or(slots.start)..after.map_or(slots.end, |last| last + 3)
+            best.1
+        })
     }
 
-    /// A strip may start with a repeated index to turn itself over, which looks like padding.
+    /// The slots of the block whose triangles belong to the surface, and of its margins.
+    fn ends(&self, seen: &Range<usize>) -> Range<usize> {
+        /// Triangles at each end that may be junk.
+        const DOUBTED: usize = 64;
+        let step = self.indices.step();
+        let doubted = DOUBTED.min(seen.len() / step / 8) * step;
+        let core = seen.start + doubted..seen.end - doubted;
+        let triangle = |slot: usize| slot..slot + 3;
+        let before = (0..=core.start).rev().step_by(step).skip(1).map(triangle).collect();
+        let after = (core.end - 3..self.indices.values.len() - 2)
+            .step_by(step)
+            .skip(1)
+            .map(triangle)
+            .collect();
+        let [before, after] = self.grown(std::slice::from_ref(&core), [before, after], seen);
+        core.start - before * step..core.end + after * step
+    }
+
+    /// The same for strips. What stands beside a table may read as a few more of them.
+    fn cut_to_fit(&self, cuts: &Cuts, seen: &Range<usize>) -> Cuts {
+        const DOUBTED: usize = 8;
+        let (all, own) = cuts.continued(self.bytes, self.indices.values);
+        let doubted = DOUBTED.min(own.len() / 4);
+        let core = own.start + doubted..own.end - doubted;
+        let before = all.strips[..core.start].iter().rev().cloned().collect();
+        let outward = [before, all.strips[core.end..].to_vec()];
+        let [before, after] = self.grown(&all.strips[core.clone()], outward, seen);
+        all.part(core.start - before..core.end + after)
+    }
+
+    /// A strip may start with a degenerate that turns it over, which looks like padding.
     fn start_with_parity(&self, slots: &Range<usize>) -> usize {
         let values = self.indices.values;
-        if slots.start == 0 || values[slots.start - 1] != values[slots.start] {
+        if slots.start == 0 || !values[slots.start..][..2].contains(&values[slots.start - 1]) {
             return slots.start;
         }
         let rate = |start: usize| {
             let strips = self.strips_of(start..slots.end);
-            let centre = self.at(values[slots.start]).as_dvec3();
+            let corners =
+                self.sample.triangles.iter().map(|own| self.positions.at(self.bytes, own[0]));
+            let centre = (corners.sum::<Vec3>() / self.sample.triangles.len() as f32).as_dvec3();
             let volume = |corners: [u32; 3]| {
                 let [a, b, c] = corners.map(|own| self.at(own).as_dvec3() - centre);
                 a.dot(b.cross(c))
             };
-            (self.tally(&strips).score(), self.triangles(&strips).map(volume).sum::<f64>() > 0.0)
+            // Strips that agree enclose the most. Of two that enclose as much, one is inside out.
+            let volume: f64 = self.triangles(&strips).map(volume).sum();
+            (self.tally(&strips).score(), volume.max(-0.999 * volume))
         };
         if rate(slots.start - 1) > rate(slots.start) { slots.start - 1 } else { slots.start }
     }
@@ -256,21 +289,15 @@ impl Drawing<'_> {
     }
 
     /// The cuts that mend most of what is wrong with the strip uncut.
-    fn best_of(&self, all: Vec<Cuts>, uncut: Tally) -> Option<Cuts> {
+    fn best_of(&self, all: Vec<Cuts>, uncut: Tally, seen: &Range<usize>) -> Option<Cuts> {
         let mut scores = FxHashMap::default();
-        let mut rank = |cuts: &Cuts| {
+        let rank = |cuts: &Cuts| {
             let score = scores
                 .entry(cuts.strips.clone())
                 .or_insert_with(|| self.tally(&cuts.strips).score());
             (*score, -(cuts.strips.len() as i64), cuts.table.map(Table::plainness))
         };
-        let mut best = all.into_iter().max_by_key(&mut rank)?;
-        // What stands beside a table may read as a few more strips.
-        for end in [[1, 0], [0, 1]] {
-            while let Some(shorter) = best.trimmed(end).filter(|own| rank(own) > rank(&best)) {
-                best = shorter;
-            }
-        }
+        let best = self.cut_to_fit(&all.into_iter().max_by_key(rank)?, seen);
         let tally = self.tally(&best.strips);
         (tally.faults < uncut.faults.div_ceil(2) && tally.score() > uncut.score()).then_some(best)
     }

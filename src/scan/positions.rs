@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::column::{Column, formats};
 use super::normals;
 use super::rows::Rows;
-use super::sample::Sample;
-use super::surface::Surface;
+use super::sample::{Sample, turns};
+use super::surface::{Surface, size_of};
 use crate::mesh::{ByteOrder, Scalar, VertexFormat};
 
 /// Integers stay as they are stored: nothing in them tells their scale.
@@ -48,9 +48,11 @@ impl Fit {
         let surface = Surface::of(positions, bytes, sample)?;
         // Other bytes are seldom floats of one magnitude by chance, and are always integers.
         let oddness = match positions.format.scalar {
-            Scalar::F16 | Scalar::F32 | Scalar::F64 if surface.is_of_one_magnitude => -1.5,
+            Scalar::F16 | Scalar::F32 | Scalar::F64 if surface.is_of_one_magnitude() => -1.5,
             Scalar::F32 | Scalar::F64 => 0.0,
             Scalar::I16 | Scalar::U16 => 0.0,
+            // Fixed point leaves its top bits unused, and two narrower numbers do not.
+            Scalar::I32 if surface.size > 1e8 => 2.5,
             Scalar::F16 | Scalar::I32 => 0.5,
             _ => 1.5,
         } + if positions.is_aligned() { 0.0 } else { 0.3 };
@@ -59,7 +61,7 @@ impl Fit {
             surface,
             normals: None,
             is_proven: false,
-            cost: surface.cost() + oddness,
+            cost: surface.cost(sample.vertices) + oddness,
         })
     }
 
@@ -68,7 +70,7 @@ impl Fit {
         match normals::find(bytes, sample, self.positions, &[self.positions.rows()]) {
             Some((normals, proof)) => Self {
                 normals: Some(normals),
-                is_proven: proof > 0.2,
+                is_proven: proof > 0.2 && self.surface.bend < 0.42,
                 cost: self.cost - 3.0 * proof,
                 ..self
             },
@@ -100,6 +102,13 @@ impl Fit {
     }
 }
 
+/// The same bytes as other numbers of the same size.
+fn twins(column: Column) -> impl Iterator<Item = Column> {
+    let is_alike =
+        move |own: &&VertexFormat| own.size() == column.format.size() && !own.is_packed();
+    FORMATS.iter().filter(is_alike).map(move |&format| Column { format, ..column })
+}
+
 /// Whether its edges are shorter than with the other signedness, under which some would wrap
 /// around. Signed wins a tie.
 fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
@@ -124,6 +133,39 @@ fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
     own < others || own == others && column.format.scalar.is_signed()
 }
 
+/// The column moved by whole vertices to where its edges are shortest, if that is elsewhere. Rows
+/// are found by their leading bytes, to which a grid looks the same a row on.
+fn realigned(
+    column: Column,
+    bytes: &[u8],
+    sample: &Sample,
+    may_lie: impl Fn(Column) -> bool,
+) -> Option<Column> {
+    /// Bounds the work on a large mesh.
+    const FURTHEST: usize = 4096;
+    /// In sizes of the mesh, what an edge to junk counts for.
+    const LONGEST_EDGE: f32 = 2.0;
+    let size = size_of(column, bytes, sample)?;
+    let reach = sample.vertices.min(FURTHEST);
+    let moved = |shift: isize| {
+        let offset = column.offset.checked_add_signed(shift * column.stride as isize)?;
+        Some(Column { offset, ..column }).filter(|&own| may_lie(own))
+    };
+    let [back, on] =
+        [-1, 1].map(|way| (1..reach as isize).map_while(|own| moved(way * own)).count());
+    let first = moved(-(back as isize))?;
+    let points =
+        Vec::from_iter((0..back + on + sample.vertices).map(|own| first.at(bytes, own) / size));
+    let mut sums = vec![0.0; back + on + 1];
+    for [a, b, _] in sample.triangles.iter().copied().flat_map(turns) {
+        for (sum, (a, b)) in sums.iter_mut().zip(points[a..].iter().zip(&points[b..])) {
+            *sum += a.distance_squared(*b).min(LONGEST_EDGE.powi(2));
+        }
+    }
+    let best = (0..sums.len()).min_by(|&a, &b| sums[a].total_cmp(&sums[b]))?;
+    (best != back).then(|| first.advanced(best))
+}
+
 /// The best first. `orders` are the likely ones, and `may_lie` says which bytes can be vertices.
 pub fn fits(
     bytes: &[u8],
@@ -134,6 +176,8 @@ pub fn fits(
 ) -> Vec<Fit> {
     /// One byte on, the other order reads the same leading bytes.
     const OTHER_ORDER: f32 = 1.0;
+    const OTHER_SIGN: f32 = 0.7;
+    const REALIGNED: usize = 3;
     let glimpse = sample.glimpse();
     let judged = |column: Column, sample: &Sample| {
         let is_likely = orders.contains(&column.order) || column.format.scalar.size() == 1;
@@ -142,8 +186,9 @@ pub fn fits(
     };
     let of_rows = |&rows: &Rows| {
         let columns = Column::all_around(rows, &FORMATS, &super::ORDERS);
-        let columns = columns.filter(|&column| column.is_smooth(bytes, sample) && may_lie(column));
-        let columns = columns.filter(|&column| has_right_sign(column, bytes, sample));
+        let columns = columns.filter(|&column| {
+            (column.is_smooth(bytes, sample) || column.is_unbent(bytes, sample)) && may_lie(column)
+        });
         let mut fits = Vec::from_iter(columns.filter_map(|column| judged(column, &glimpse)));
         fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         fits.truncate(JUDGED_IN_FULL);
@@ -153,6 +198,21 @@ pub fn fits(
     fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     fits.dedup_by_key(|fit| fit.positions);
     fits.truncate(FINALISTS);
+    let doubted = fits.iter().take(REALIGNED).filter(|fit| {
+        !(fit.is_convincing() && fit.surface.coarseness < 1.2 * fit.surface.usual_edge)
+    });
+    let moved =
+        Vec::from_iter(doubted.filter_map(|fit| realigned(fit.positions, bytes, sample, &may_lie)));
+    fits.extend(moved.into_iter().filter_map(|column| judged(column, sample)));
+    let twins = Vec::from_iter(fits.iter().take(REALIGNED).flat_map(|fit| twins(fit.positions)));
+    for twin in twins {
+        if fits.iter().all(|fit| fit.positions != twin) {
+            fits.extend(judged(twin, sample));
+        }
+    }
+    for fit in fits.iter_mut().filter(|fit| !has_right_sign(fit.positions, bytes, sample)) {
+        fit.cost += OTHER_SIGN;
+    }
     fits.par_iter_mut().for_each(|fit| *fit = fit.with_normals(bytes, sample));
     fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     fits

@@ -17,6 +17,8 @@ const TILE: usize = 4096;
 /// The leading bytes of a position's three floats lie within this many.
 const SPAN: usize = 10;
 
+/// The best rows by the first votes, on which all probes then vote.
+const RECOUNTED: usize = 160;
 /// The rows that the votes put first, whose columns are then tried one by one.
 const LIKELIEST: usize = 10;
 
@@ -75,19 +77,26 @@ pub fn likeliest(
     for Place { stride, starts } in places.iter().cloned() {
         let length = (sample.vertices - 1) * stride;
         // One winner for each, so that two streams of one stride can both be found.
-        let share = (length / 2).max(256);
+        let share = (length / 2).max(256).max(starts.len() / 256);
         let shares = starts.clone().step_by(share).map(|own| own..starts.end.min(own + share));
         tasks.extend(shares.map(|own| (own, stride, starts.clone())));
     }
     let winner = |(own, stride, starts): (Range<usize>, usize, Range<usize>)| {
         progress.check().ok()?;
         let tiles = own.clone().step_by(TILE).map(|tile| tile..own.end.min(tile + TILE));
-        let (votes, offset) = tiles.map(|tile| best_in(bytes, sample, tile, stride)).max()?;
+        let voters = &sample.probes[..sample.probes.len().min(VOTERS)];
+        let (votes, offset) = tiles.map(|tile| best_in(bytes, voters, tile, stride)).max()?;
         Some((votes, Rows { offset, stride }, starts))
     };
     let mut winners: Vec<_> = tasks.into_par_iter().filter_map(winner).collect();
     progress.check()?;
     winners.sort_by_key(|&(votes, ..)| -i32::from(votes));
+    // Many win every one of the first votes, if the mesh is numbered in order.
+    winners.truncate(RECOUNTED);
+    winners.sort_by_cached_key(|&(_, Rows { offset, stride }, _)| {
+        let votes = |voters| i32::from(best_in(bytes, voters, offset..offset + 1, stride).0);
+        -sample.probes.chunks(VOTERS).map(votes).sum::<i32>()
+    });
     let mut chosen: Vec<(i8, Rows, Range<usize>)> = Vec::new();
     for winner in winners {
         if chosen.len() < LIKELIEST
@@ -123,8 +132,8 @@ fn bytes_of(bytes: &[u8], probe: Probe, stride: usize) -> impl Iterator<Item = (
 }
 
 /// For each offset, the probes whose neighbour is nearer than their stranger, less the others.
-fn vote(bytes: &[u8], sample: &Sample, stride: usize, votes: &mut [i8]) {
-    for &probe in sample.probes.iter().take(VOTERS) {
+fn vote(bytes: &[u8], voters: &[Probe], stride: usize, votes: &mut [i8]) {
+    for &probe in voters.iter().take(VOTERS) {
         for (sum, (near, far)) in votes.iter_mut().zip(bytes_of(bytes, probe, stride)) {
             *sum = sum.wrapping_add(i8::from(near < far)).wrapping_sub(i8::from(near > far));
         }
@@ -132,10 +141,10 @@ fn vote(bytes: &[u8], sample: &Sample, stride: usize, votes: &mut [i8]) {
 }
 
 /// The offset at which three numbers of one, two or four bytes get the most votes.
-fn best_in(bytes: &[u8], sample: &Sample, tile: Range<usize>, stride: usize) -> (i8, usize) {
+fn best_in(bytes: &[u8], voters: &[Probe], tile: Range<usize>, stride: usize) -> (i8, usize) {
     let mut votes = [0; TILE + SPAN];
     let votes = &mut votes[..tile.len() + SPAN];
-    vote(&bytes[tile.start..], sample, stride, votes);
+    vote(&bytes[tile.start..], voters, stride, votes);
     let mut sums = [0; TILE];
     let sums = &mut sums[..tile.len()];
     let from: [&[i8]; SPAN] = std::array::from_fn(|byte| &votes[byte..][..sums.len()]);
@@ -164,7 +173,7 @@ fn settled(bytes: &[u8], sample: &Sample, rows: Rows, starts: Range<usize>) -> R
     let first = offset - back * stride;
 
     let mut votes = [0; SPAN];
-    vote(&bytes[offset..], sample, stride, &mut votes);
+    vote(&bytes[offset..], &sample.probes, stride, &mut votes);
     let mut leading = Vec::from_iter((0..SPAN.min(stride)).filter(|&byte| votes[byte] > 0));
     leading.sort_by_key(|&byte| -votes[byte]);
     let mut scores = vec![0; shifts];

@@ -1,5 +1,6 @@
 //! The few triangles and edges of a mesh by which each guess at its vertices is judged.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::blocks::undirected;
@@ -20,6 +21,15 @@ pub struct Probe {
 pub struct Hinge {
     pub edge: [usize; 2],
     pub wings: [usize; 2],
+}
+
+impl Hinge {
+    /// 0 if its triangles lie in one plane, and 1 if they are folded shut.
+    pub fn bend(self, at: impl Fn(usize) -> Vec3) -> f32 {
+        let ([a, b], [left, right]) = (self.edge.map(&at), self.wings.map(&at));
+        let [left, right] = [(b - a).cross(left - a), (right - a).cross(b - a)];
+        (1.0 - left.normalize_or_zero().dot(right.normalize_or_zero())) / 2.0
+    }
 }
 
 /// Its vertices count from the lowest that the mesh names.

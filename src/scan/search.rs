@@ -23,6 +23,11 @@ const ALL_STREAMS: usize = 96;
 /// Blocks that are lighter than this are too often chance to be looked for afar or listed alone.
 const LEAST_WEIGHT_AFAR: f64 = 8.0;
 
+/// Blocks that are heavier than this are not chance.
+const SURE_WEIGHT: f64 = 100.0;
+/// In cost, by which a later guess must beat an earlier one, which is the likelier beforehand.
+const CLEAR_LEAD: f32 = 0.7;
+
 /// How far from its indices a mesh's vertices are looked for.
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
@@ -55,7 +60,15 @@ fn suspects(blocks: Vec<Block>) -> Vec<Suspect> {
     for block in blocks {
         match claims.holding(block.middle()).map(|&nth: &usize| &mut suspects[nth].blocks) {
             Some(rivals) => {
-                if rivals.len() < MOST_READINGS && block.weight > LEAST_SHARE * rivals[0].weight {
+                // Indices of the other byte order, one byte on, make shreds of the same surface.
+                let (own, lead) = (block.lane, rivals[0].lane);
+                let is_echo = own != lead
+                    && own.index_type == lead.index_type
+                    && (lead.phase == 0 || own.phase > 0);
+                if rivals.len() < MOST_READINGS
+                    && block.weight > LEAST_SHARE * rivals[0].weight
+                    && !is_echo
+                {
                     rivals.push(block);
                 }
             }
@@ -74,6 +87,8 @@ pub struct Search<'a> {
     progress: &'a Progress,
     /// The indices of the meshes found, each with where its positions are.
     claims: Claims<Range<usize>>,
+    /// Indices are smooth too, and would draw the search for vertices to themselves.
+    sure_indices: Claims<()>,
     found: Vec<Found>,
     /// Offsets that may yet be tried for vertices that are not beside their indices, with each
     /// stride counted apart.
@@ -88,12 +103,23 @@ impl<'a> Search<'a> {
         const PASSES: usize = 3;
         let bytes = LEAST_BYTES + PASSES * files.bytes.len();
         let allowance = bytes * rows::strides(LONGEST_STRIDE).len();
-        Self { files, progress, claims: Claims::default(), found: Vec::new(), allowance }
+        Self {
+            files,
+            progress,
+            claims: Claims::default(),
+            sure_indices: Claims::default(),
+            found: Vec::new(),
+            allowance,
+        }
     }
 
     /// `blocks` has the heaviest first.
     pub fn run(mut self, blocks: Vec<Block>) -> Result<Scan, Cancelled> {
         let (mut waiting, mut unsearched) = (suspects(blocks), 0);
+        let leading = waiting.iter().map(|suspect| &suspect.blocks[0]);
+        for block in leading.filter(|block| block.weight > SURE_WEIGHT) {
+            self.sure_indices.add(block.core(), ());
+        }
         for reach in [Reach::Beside, Reach::Near, Reach::ByNeighbours, Reach::Anywhere] {
             let is_first = reach == Reach::Beside;
             self.progress.begin(if is_first {
@@ -149,8 +175,8 @@ impl<'a> Search<'a> {
             let rows = rows::likeliest(bytes, &sample, &places, self.progress)?;
             let may_hold = |column| self.may_hold(column, &block, &sample);
             let fits = positions::fits(bytes, &sample, &rows, &block.lane.orders(), may_hold);
-            let Some(fit) = fits.first().copied().filter(Fit::is_passable) else { continue };
-            if suspect.best.as_ref().is_none_or(|best| best.fit.cost > fit.cost) {
+            let Some(fit) = fits.into_iter().find(Fit::is_passable) else { continue };
+            if suspect.best.as_ref().is_none_or(|best| best.fit.cost > fit.cost + CLEAR_LEAD) {
                 suspect.best = Some(Match { block, sample, fit });
                 if fit.is_convincing() {
                     break;
@@ -189,7 +215,8 @@ impl<'a> Search<'a> {
 
     /// The parts of an area that lie in one file each, and are no mesh's indices.
     fn free_in(&self, area: Range<usize>) -> Vec<Range<usize>> {
-        self.files.parts_of(area).flat_map(|part| self.claims.free_in(part)).collect()
+        let unclaimed = self.files.parts_of(area).flat_map(|part| self.claims.free_in(part));
+        unclaimed.flat_map(|part| self.sure_indices.free_in(part)).collect()
     }
 
     fn around(&self, bytes: &Range<usize>, reach: usize) -> Vec<Range<usize>> {

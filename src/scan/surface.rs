@@ -22,8 +22,10 @@ pub struct Surface {
     pub thickness: f32,
     /// Whether all values are as far from the origin, as normals are.
     pub is_on_sphere: bool,
-    /// Whether few numbers are far larger than most, as they are when integers are read as floats.
-    pub is_of_one_magnitude: bool,
+    /// The usual distance between two vertices.
+    pub size: f32,
+    /// Its greatest extent, in sizes.
+    pub reach: f32,
 }
 
 pub fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
@@ -61,11 +63,7 @@ impl Surface {
         let shape = |&[a, b, c]: &[Vec3; 3]| {
             12f32.sqrt() * (b - a).cross(c - a).length() / squares([a, b, c]).max(f32::MIN_POSITIVE)
         };
-        let bends = sample.hinges.iter().map(|hinge| {
-            let ([a, b], [left, right]) = (hinge.edge.map(at), hinge.wings.map(at));
-            let [left, right] = [(b - a).cross(left - a), (right - a).cross(b - a)];
-            (1.0 - left.normalize_or_zero().dot(right.normalize_or_zero())) / 2.0
-        });
+        let bends = sample.hinges.iter().map(|hinge| hinge.bend(at));
         let corners = || triangles.as_flattened().iter().copied();
         let extent = corners().reduce(Vec3::max)? - corners().reduce(Vec3::min)?;
         let radius = mean(corners().map(Vec3::length))?;
@@ -77,7 +75,8 @@ impl Surface {
             shapeliness: mean(triangles.iter().map(shape))?.min(1.0),
             unreadable: 1.0 - triangles.len() as f32 / sample.triangles.len() as f32,
             thickness: extent.min_element() / extent.max_element().max(f32::MIN_POSITIVE),
-            is_of_one_magnitude: extent.max_element() < 12.0 && (1e-3..1e5).contains(&size),
+            size,
+            reach: extent.max_element(),
             is_on_sphere: mean(corners().map(|own| (own.length() / radius - 1.0).abs()))? < 0.02,
         })
     }
@@ -92,14 +91,26 @@ impl Surface {
         self.coarseness < 2.0 * self.usual_edge
     }
 
+    /// Integers that are read as floats are tiny or huge, and some far larger than most.
+    pub fn is_of_one_magnitude(&self) -> bool {
+        self.reach < 12.0 && (1e-3..1e5).contains(&self.size)
+    }
+
     /// Two of a position's numbers with some constant third are as smooth as all three.
     pub fn is_flat(&self) -> bool {
         self.thickness < 0.002
     }
 
     /// Lower is likelier. Its unit is one halving of the edges' length.
-    pub fn cost(&self) -> f32 {
-        self.coarseness.max(1e-4).log2() + 3.0 * self.bend + (self.bend + 0.02).log2() / 2.0
+    pub fn cost(&self, vertices: usize) -> f32 {
+        // Shorter edges than an even surface has are a sign of values that hardly change.
+        let finest = 0.7 / (vertices as f32).sqrt();
+        let is_shapeless = self.shapeliness < 0.15 || self.bend > 0.45;
+        self.coarseness.max(finest).log2()
+            + (self.coarseness / self.usual_edge.max(1e-6)).clamp(3.0, 48.0).log2() / 2.0
+            + if is_shapeless { 3.0 } else { 0.0 }
+            + 3.0 * self.bend
+            + (self.bend + 0.02).log2() / 2.0
             - 4.0 * self.shapeliness
             + (100.0 * self.unreadable).min(8.0)
             + if self.is_flat() { 2.0 } else { 0.0 }
