@@ -66,6 +66,18 @@ impl Block {
         let highest =
             highest_sure(&Indices { values: triangles.as_flattened(), ..indices }.named());
         triangles.retain(|corners| corners.iter().all(|&vertex| vertex <= highest));
+        // The first and last vertices tell where the others lie, and are often on a border.
+        let named = indices.named();
+        let lowest = triangles.as_flattened().iter().copied().min().unwrap_or(0);
+        let mut runs = named.chunk_by(|a, b| b - a == 1);
+        if let Some(&[first, .., last]) = runs.find(|run| run.contains(&lowest)) {
+            let all = (0..values.len()).step_by(step).filter_map(|slot| indices.triangle(slot));
+            let all = all.filter(|corners| corners.iter().all(|own| (first..=last).contains(own)));
+            for end in [first, last].into_iter().filter(|end| !(lowest..=highest).contains(end)) {
+                let spread = |own: &[u32; 3]| own.iter().map(|own| own.abs_diff(end)).max();
+                triangles.extend(all.clone().filter(|own| own.contains(&end)).min_by_key(spread));
+            }
+        }
         triangles
     }
 }

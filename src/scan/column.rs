@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::rows::Rows;
 use super::sample::Sample;
-use crate::mesh::{ByteOrder, Encoding, VertexFormat};
+use crate::mesh::{ByteOrder, Encoding, Scalar, VertexFormat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column {
@@ -70,13 +70,44 @@ impl Column {
         const LIKELY: Range<f32> = 1e-24..1e12;
         let start = self.offset + vertex * self.stride;
         let Some(element) = bytes.get(start..start + self.format.size()) else { return Vec3::NAN };
-        let mut value = Vec3::ZERO;
-        for part in 0..self.format.width.min(3) {
-            let number = self.format.read_in(self.order, element, part).as_f32();
-            value[part] =
-                if number == 0.0 || LIKELY.contains(&number.abs()) { number } else { f32::NAN };
-        }
-        value
+        // A scan spends most of its time here, so the commonest formats have a path each.
+        let value = match (self.format.encoding, self.format.scalar) {
+            (Encoding::Plain, Scalar::I8) => {
+                return self.parts(element, |[own]| f32::from(own as i8));
+            }
+            (Encoding::Plain, Scalar::U8) => return self.parts(element, |[own]| f32::from(own)),
+            (Encoding::Plain, Scalar::I16) => {
+                return self.parts(element, |own| i16::from_le_bytes(own).into());
+            }
+            (Encoding::Plain, Scalar::U16) => {
+                return self.parts(element, |own| u16::from_le_bytes(own).into());
+            }
+            (Encoding::Plain, Scalar::I32) => {
+                return self.parts(element, |own| i32::from_le_bytes(own) as f32);
+            }
+            (Encoding::Plain, Scalar::F32) => self.parts(element, f32::from_le_bytes),
+            _ => Vec3::from(std::array::from_fn(|part| {
+                if part < self.format.width {
+                    self.format.read_in(self.order, element, part).as_f32()
+                } else {
+                    0.0
+                }
+            })),
+        };
+        value.map(|own| if own == 0.0 || LIKELY.contains(&own.abs()) { own } else { f32::NAN })
+    }
+
+    /// `read` takes little-endian bytes.
+    #[inline]
+    fn parts<const SIZE: usize>(self, element: &[u8], read: impl Fn([u8; SIZE]) -> f32) -> Vec3 {
+        let numbers = element.as_chunks::<SIZE>().0;
+        Vec3::from(std::array::from_fn(|part| {
+            let Some(mut number) = numbers.get(part).copied() else { return 0.0 };
+            if self.order == ByteOrder::Big {
+                number.reverse();
+            }
+            read(number)
+        }))
     }
 
     /// A quick test that nearly all wrong guesses fail: neighbours are nearer than strangers.

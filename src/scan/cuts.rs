@@ -87,6 +87,7 @@ pub struct Uncut<'a> {
     wild_before: Vec<u32>,
     /// The slots at which the surface plainly breaks off.
     breaks: Vec<usize>,
+    are_breaks_sure: bool,
     /// By their lengths, where strips start that have a plain break at both ends.
     landmarks: FxHashMap<usize, Vec<usize>>,
 }
@@ -132,27 +133,46 @@ impl<'a> Uncut<'a> {
             across > JUMP * distance(a, b).max(distance(c, d))
         });
         // Strips that touch no other show only by the jump to them, which is the less sure sign.
-        let breaks = if 2 * crowded.len() > jumps.len() { crowded } else { jumps };
+        let are_breaks_sure = 2 * crowded.len() > jumps.len();
+        let breaks = if are_breaks_sure { crowded } else { jumps };
         let mut landmarks = FxHashMap::<_, Vec<_>>::default();
         for &[start, end] in breaks.array_windows().filter(|[start, end]| end - start >= 3) {
             let starts = landmarks.entry(end - start).or_default();
             starts.extend(Some(start).filter(|_| starts.len() < LANDMARKS_OF_A_LENGTH));
         }
-        Self { values, slots, may_start, wild_before, breaks, landmarks }
+        Self { values, slots, may_start, wild_before, breaks, are_breaks_sure, landmarks }
+    }
+
+    /// What speaks for a strip, or against it. `expects_jump` is for one that the next adjoins.
+    fn rate(&self, strip: &Range<usize>, expects_jump: bool) -> i32 {
+        let wild = (self.wild_before[strip.end - 2] - self.wild_before[strip.start]) as usize;
+        let before = |slot: usize| self.breaks.partition_point(|&own| own < slot);
+        let inside = before(strip.end - 1) - before(strip.start + 2);
+        let is_apart = self.may_start[strip.start] && self.may_start[strip.end];
+        let is_break = |slot: &usize| self.breaks.binary_search(slot).is_ok();
+        if wild > strip.len() / 10 || !is_apart {
+            -2
+        } else if self.are_breaks_sure {
+            // The one in the middle of a strip of four is none.
+            if inside <= 1 + strip.len() / 100 { 1 } else { -2 - inside as i32 }
+        } else if expects_jump {
+            [strip.start, strip.end].into_iter().filter(is_break).count() as i32 - 1
+        } else {
+            1
+        }
     }
 
     /// As many of these strips as fit, after how much speaks for them.
-    fn follow(&self, strips: impl Iterator<Item = Range<usize>>) -> (i32, Vec<Range<usize>>) {
+    fn follow(
+        &self,
+        strips: impl Iterator<Item = Range<usize>>,
+        expects_jump: bool,
+    ) -> (i32, Vec<Range<usize>>) {
         /// Two strips may meet so that the triangles between them happen to fit.
         const FORGIVEN: i32 = 12;
         let (mut taken, mut score, mut best) = (Vec::new(), 0, (0, 0));
         for strip in strips.take_while(|own| own.len() >= 3 && own.end <= self.values.len()) {
-            let wild = (self.wild_before[strip.end - 2] - self.wild_before[strip.start]) as usize;
-            let before = |slot: usize| self.breaks.partition_point(|&own| own < slot);
-            let breaks = before(strip.end - 1) - before(strip.start + 2);
-            let is_tame = wild <= strip.len() / 10 && breaks <= 1 + strip.len() / 100;
-            let is_apart = self.may_start[strip.start] && self.may_start[strip.end];
-            score += if is_tame && is_apart { 1 } else { -2 - breaks as i32 };
+            score += self.rate(&strip, expects_jump);
             taken.push(strip);
             best = best.max((score, taken.len()));
             if score < best.0 - FORGIVEN {
@@ -173,7 +193,7 @@ impl<'a> Uncut<'a> {
     /// A start amid the first strip soon falls in with the true ones, so several may fit.
     pub fn inline(&self) -> Vec<Cuts> {
         const MOST: usize = 8;
-        let from = |start: usize| self.follow(inline_from(self.values, start));
+        let from = |start: usize| self.follow(inline_from(self.values, start), false);
         let starts = 0..self.slots.start + (self.slots.len() / 4).min(256);
         let mut all = Vec::from_iter(starts.map(from).filter(|(_, strips)| self.covers(strips)));
         all.sort_by_key(|(score, _)| -score);
@@ -217,8 +237,10 @@ impl<'a> Uncut<'a> {
 
     /// If the entry at the table's offset is the length of the strip at `start`.
     fn around(&self, bytes: &[u8], table: Table, start: usize) -> Option<Cuts> {
-        let [(_, earlier), (_, later)] =
-            [self.follow(table.earlier(bytes, start)), self.follow(table.later(bytes, start))];
+        let [(_, earlier), (_, later)] = [
+            self.follow(table.earlier(bytes, start), true),
+            self.follow(table.later(bytes, start), true),
+        ];
         Some(Cuts::joined(table, earlier, later)).filter(|cuts| self.covers(&cuts.strips))
     }
 }

@@ -1,6 +1,7 @@
 //! Finds meshes in bytes that nothing describes: index blocks first, then the vertices that make
 //! each a surface, then its normals and uvs. The same search tells when a declaration is wrong.
 
+mod attributes;
 mod blocks;
 mod claims;
 mod column;
@@ -10,6 +11,7 @@ mod files;
 mod lane;
 pub mod misread;
 mod normals;
+mod patch;
 mod positions;
 mod reading;
 mod redeclare;
@@ -17,6 +19,9 @@ mod rows;
 mod sample;
 mod search;
 mod surface;
+mod suspects;
+#[cfg(test)]
+mod tests;
 mod uvs;
 
 use std::path::PathBuf;

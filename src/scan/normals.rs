@@ -60,7 +60,10 @@ pub fn find(
             // On a plane, any constant would do.
             let proof = agreement.powi(8) * ((agreement - by_chance) / 0.2).clamp(0.0, 1.0);
             let is_believed = proof > 0.01 || column.format.is_float32();
-            (agreement > LEAST_AGREEMENT && is_believed).then_some((rank, column, proof))
+            // Normals that are smoothed over sharp edges agree less, but still beyond chance.
+            let is_smoothed = agreement > by_chance + 0.12 && agreement > 0.6;
+            (agreement > LEAST_AGREEMENT && is_believed || is_smoothed)
+                .then_some((rank, column, proof))
         });
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, column, proof)| (column, proof))
 }

@@ -30,16 +30,21 @@ static FORMATS: LazyLock<Vec<VertexFormat>> = LazyLock::new(|| {
 const JUDGED_IN_FULL: usize = 16;
 /// The best by their surface alone, for which normals are then looked for.
 const FINALISTS: usize = 6;
+/// The best of those, whose near misses are tried too.
+const LEADERS: usize = 3;
 
 /// A guess at the positions, with what speaks for it.
 #[derive(Clone, Copy, Debug)]
 pub struct Fit {
     pub positions: Column,
     pub surface: Surface,
+    pub vertices: usize,
     /// In the same vertex.
     pub normals: Option<Column>,
     /// Whether those follow the surface as it turns.
     pub is_proven: bool,
+    /// Whether another mesh of the file is stored in the same way.
+    pub has_precedent: bool,
     pub cost: f32,
 }
 
@@ -59,8 +64,10 @@ impl Fit {
         Some(Self {
             positions,
             surface,
+            vertices: sample.vertices,
             normals: None,
             is_proven: false,
+            has_precedent: false,
             cost: surface.cost(sample.vertices) + oddness,
         })
     }
@@ -83,6 +90,7 @@ impl Fit {
         let Surface { coarseness, bend, is_on_sphere, .. } = self.surface;
         self.is_passable()
             && (self.is_proven
+                || self.has_precedent
                 || bend < 0.12 && coarseness < 0.35 && !is_on_sphere && !self.surface.is_flat())
     }
 
@@ -92,13 +100,19 @@ impl Fit {
         // The wider the numbers, the less often other bytes come close by chance.
         let is_orderly = match self.positions.format.scalar {
             Scalar::F32 | Scalar::F64 => bend < 0.42,
+            Scalar::F16 if self.surface.is_of_one_magnitude() => bend < 0.33,
             Scalar::I8 | Scalar::U8 => bend < 0.25 && coarseness < 0.5 && self.surface.is_even(),
             _ => {
                 bend < 0.25 && coarseness < 0.9
                     || bend < 0.4 && coarseness < 0.7 && self.surface.is_even()
             }
         };
-        unreadable < 0.005 && shapeliness > 0.15 && (is_orderly || self.is_proven)
+        // Only a small mesh can have edges that are long beside it.
+        let is_fine = coarseness < (16.0 / (self.vertices as f32).sqrt()).max(0.5);
+        is_fine
+            && unreadable < 0.005
+            && shapeliness > 0.15
+            && (is_orderly || bend < 0.06 || self.is_proven)
     }
 }
 
@@ -142,11 +156,11 @@ fn realigned(
     may_lie: impl Fn(Column) -> bool,
 ) -> Option<Column> {
     /// Bounds the work on a large mesh.
-    const FURTHEST: usize = 4096;
+    const MOST_MEASURES: usize = 20_000_000;
     /// In sizes of the mesh, what an edge to junk counts for.
     const LONGEST_EDGE: f32 = 2.0;
     let size = size_of(column, bytes, sample)?;
-    let reach = sample.vertices.min(FURTHEST);
+    let reach = sample.vertices;
     let moved = |shift: isize| {
         let offset = column.offset.checked_add_signed(shift * column.stride as isize)?;
         Some(Column { offset, ..column }).filter(|&own| may_lie(own))
@@ -157,13 +171,37 @@ fn realigned(
     let points =
         Vec::from_iter((0..back + on + sample.vertices).map(|own| first.at(bytes, own) / size));
     let mut sums = vec![0.0; back + on + 1];
-    for [a, b, _] in sample.triangles.iter().copied().flat_map(turns) {
+    let edges = sample.triangles.iter().rev().copied().flat_map(turns);
+    for [a, b, _] in edges.take((MOST_MEASURES / sums.len()).max(48)) {
         for (sum, (a, b)) in sums.iter_mut().zip(points[a..].iter().zip(&points[b..])) {
             *sum += a.distance_squared(*b).min(LONGEST_EDGE.powi(2));
         }
     }
     let best = (0..sums.len()).min_by(|&a, &b| sums[a].total_cmp(&sums[b]))?;
     (best != back).then(|| first.advanced(best))
+}
+
+fn sort(fits: &mut Vec<Fit>) {
+    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    fits.dedup_by_key(|fit| fit.positions);
+}
+
+/// The columns that may be right but for a shift by whole vertices. The junk that such a one reads
+/// at an end raises its cost, so those with the finest usual edge count too.
+fn maybe_shifted(fits: &[Fit]) -> Vec<Column> {
+    let is_plain =
+        |fit: &Fit| fit.is_convincing() && fit.surface.coarseness < 1.2 * fit.surface.usual_edge;
+    if fits.first().is_some_and(is_plain) {
+        return Vec::new();
+    }
+    let mut finest =
+        Vec::from_iter(fits.iter().skip(LEADERS).filter(|fit| fit.surface.shapeliness > 0.2));
+    finest.sort_by(|a, b| a.surface.usual_edge.total_cmp(&b.surface.usual_edge));
+    fits.iter()
+        .take(LEADERS)
+        .chain(finest.into_iter().take(LEADERS))
+        .map(|fit| fit.positions)
+        .collect()
 }
 
 /// The best first. `orders` are the likely ones, and `may_lie` says which bytes can be vertices.
@@ -177,7 +215,6 @@ pub fn fits(
     /// One byte on, the other order reads the same leading bytes.
     const OTHER_ORDER: f32 = 1.0;
     const OTHER_SIGN: f32 = 0.7;
-    const REALIGNED: usize = 3;
     let glimpse = sample.glimpse();
     let judged = |column: Column, sample: &Sample| {
         let is_likely = orders.contains(&column.order) || column.format.scalar.size() == 1;
@@ -185,35 +222,32 @@ pub fn fits(
         Some(Fit { cost: fit.cost + if is_likely { 0.0 } else { OTHER_ORDER }, ..fit })
     };
     let of_rows = |&rows: &Rows| {
-        let columns = Column::all_around(rows, &FORMATS, &super::ORDERS);
-        let columns = columns.filter(|&column| {
-            (column.is_smooth(bytes, sample) || column.is_unbent(bytes, sample)) && may_lie(column)
-        });
+        let columns =
+            Column::all_around(rows, &FORMATS, &super::ORDERS).filter(|&own| may_lie(own));
+        let columns =
+            columns.filter(|own| own.is_smooth(bytes, sample) || own.is_unbent(bytes, sample));
         let mut fits = Vec::from_iter(columns.filter_map(|column| judged(column, &glimpse)));
-        fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        sort(&mut fits);
         fits.truncate(JUDGED_IN_FULL);
         Vec::from_iter(fits.into_iter().filter_map(|fit| judged(fit.positions, sample)))
     };
-    let mut fits: Vec<Fit> = rows.par_iter().flat_map_iter(of_rows).collect();
-    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    fits.dedup_by_key(|fit| fit.positions);
+    let mut fits = rows.first().map(of_rows).unwrap_or_default();
+    sort(&mut fits);
+    if !fits.first().is_some_and(Fit::is_convincing) {
+        fits.par_extend(rows.par_iter().skip(1).flat_map_iter(of_rows));
+    }
+    sort(&mut fits);
+    let moved = |column| judged(realigned(column, bytes, sample, &may_lie)?, sample);
+    fits.par_extend(maybe_shifted(&fits).into_par_iter().filter_map(moved));
+    sort(&mut fits);
     fits.truncate(FINALISTS);
-    let doubted = fits.iter().take(REALIGNED).filter(|fit| {
-        !(fit.is_convincing() && fit.surface.coarseness < 1.2 * fit.surface.usual_edge)
+    let twins = Vec::from_iter(fits.iter().take(LEADERS).flat_map(|fit| twins(fit.positions)));
+    fits.extend(twins.into_iter().filter_map(|twin| judged(twin, sample)));
+    sort(&mut fits);
+    fits.par_iter_mut().for_each(|fit| {
+        *fit = fit.with_normals(bytes, sample);
+        fit.cost += if has_right_sign(fit.positions, bytes, sample) { 0.0 } else { OTHER_SIGN };
     });
-    let moved =
-        Vec::from_iter(doubted.filter_map(|fit| realigned(fit.positions, bytes, sample, &may_lie)));
-    fits.extend(moved.into_iter().filter_map(|column| judged(column, sample)));
-    let twins = Vec::from_iter(fits.iter().take(REALIGNED).flat_map(|fit| twins(fit.positions)));
-    for twin in twins {
-        if fits.iter().all(|fit| fit.positions != twin) {
-            fits.extend(judged(twin, sample));
-        }
-    }
-    for fit in fits.iter_mut().filter(|fit| !has_right_sign(fit.positions, bytes, sample)) {
-        fit.cost += OTHER_SIGN;
-    }
-    fits.par_iter_mut().for_each(|fit| *fit = fit.with_normals(bytes, sample));
-    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    sort(&mut fits);
     fits
 }

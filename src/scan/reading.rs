@@ -6,6 +6,7 @@ use super::blocks::Block;
 use super::column::Column;
 use super::draws::Draws;
 use super::files::Files;
+use super::positions::Fit;
 use super::sample::Sample;
 use super::surface::size_of;
 use crate::formats::raw::{
@@ -48,7 +49,7 @@ pub struct Found {
     pub draws: Draws,
     /// The positions first.
     pub columns: Vec<(Semantic, Column)>,
-    pub is_convincing: bool,
+    pub fit: Fit,
 }
 
 /// Indices for which no vertices were found.
@@ -75,6 +76,12 @@ fn index_data(files: &Files, block: &Block, slots: &Range<usize>) -> IndexData {
 }
 
 impl Found {
+    /// Whether it has more than positions, and all in one stream.
+    pub fn is_interleaved(&self) -> bool {
+        let is_beside = |own: &Column| own.offset.abs_diff(self.fit.positions.offset) < own.stride;
+        self.columns.len() > 1 && self.columns.iter().all(|(_, column)| is_beside(column))
+    }
+
     pub fn reading(&self, files: &Files) -> Reading {
         let Self { block, draws, .. } = self;
         let first = self.first_vertex(files);
@@ -110,8 +117,10 @@ impl Found {
             topology: block.topology,
             lengths,
         };
+        let is_flat = self.fit.surface.is_flat();
         let doubts = [
-            (!self.is_convincing, "The surface is rough and has no normals to confirm it."),
+            (is_flat, "It is flat, so nothing tells which axis is which."),
+            (!is_flat && !self.fit.is_convincing(), "It is rough, and no normals confirm it."),
             (draws.lacks_cuts, "Its strips seem to be cut, but no table of lengths was found."),
         ];
         let doubts = doubts.into_iter().filter(|own| own.0).map(|own| own.1).collect();

@@ -166,7 +166,7 @@ impl Window<'_> {
             return None;
         }
         let rows = Rows { offset: taken[0].offset, stride: declared.stride };
-        let found = uvs::find(&self.bytes, sample, &taken, &[rows])?;
+        let found = uvs::find(&self.bytes, sample, &taken, &[rows], uvs::HIGHEST_COST)?;
         let misdeclared =
             self.moving(Semantic::UVS, declared, found, sample, "lay the surface flat")?;
         Some(Misdeclared { is_sure: false, ..misdeclared })

@@ -21,6 +21,9 @@ const SPAN: usize = 10;
 const RECOUNTED: usize = 160;
 /// The rows that the votes put first, whose columns are then tried one by one.
 const LIKELIEST: usize = 10;
+/// Of all votes. Noise gets less, but so may a mesh of a few boxes, so a few such rows are tried.
+const LEAST_SHARE: f32 = 0.3;
+const UNLIKELY: usize = 2;
 
 /// A byte that lies somewhere in the lowest vertex or next to it, and the stride.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,14 +34,14 @@ pub struct Rows {
 
 impl Rows {
     /// One smooth stream wins at many offsets and strides, and must not crowd out the others.
-    fn adds_to(self, chosen: impl Iterator<Item = Self>, vertices: usize) -> bool {
+    fn adds_to(self, chosen: &[Self], vertices: usize) -> bool {
         const MOST_IN_ONE_PLACE: usize = 3;
         let end = |rows: Self| rows.offset + vertices * rows.stride;
         let is_in_same_place = |other: &Self| {
             let shared = end(self).min(end(*other)).saturating_sub(self.offset.max(other.offset));
             2 * shared > vertices * self.stride
         };
-        let rivals = Vec::from_iter(chosen.filter(is_in_same_place));
+        let rivals = Vec::from_iter(chosen.iter().copied().filter(is_in_same_place));
         rivals.len() < MOST_IN_ONE_PLACE && rivals.iter().all(|other| other.stride != self.stride)
     }
 }
@@ -75,44 +78,38 @@ pub fn likeliest(
 ) -> Result<Vec<Rows>, Cancelled> {
     let mut tasks = Vec::new();
     for Place { stride, starts } in places.iter().cloned() {
-        let length = (sample.vertices - 1) * stride;
-        // One winner for each, so that two streams of one stride can both be found.
-        let share = (length / 2).max(256).max(starts.len() / 256);
+        // One winner for each share, so that two streams of one stride can both be found.
+        let share = (sample.vertices * stride / 2).max(256).max(starts.len() / 256);
         let shares = starts.clone().step_by(share).map(|own| own..starts.end.min(own + share));
-        tasks.extend(shares.map(|own| (own, stride, starts.clone())));
+        tasks.extend(shares.map(|starts| Place { stride, starts }));
     }
-    let winner = |(own, stride, starts): (Range<usize>, usize, Range<usize>)| {
+    let winner = |Place { stride, starts }: Place| {
         progress.check().ok()?;
-        let tiles = own.clone().step_by(TILE).map(|tile| tile..own.end.min(tile + TILE));
-        let voters = &sample.probes[..sample.probes.len().min(VOTERS)];
-        let (votes, offset) = tiles.map(|tile| best_in(bytes, voters, tile, stride)).max()?;
-        Some((votes, Rows { offset, stride }, starts))
+        let tiles = starts.clone().step_by(TILE).map(|tile| tile..starts.end.min(tile + TILE));
+        let (votes, offset) =
+            tiles.map(|tile| best_in(bytes, &sample.probes, tile, stride)).max()?;
+        Some((votes, Rows { offset, stride }))
     };
     let mut winners: Vec<_> = tasks.into_par_iter().filter_map(winner).collect();
     progress.check()?;
-    winners.sort_by_key(|&(votes, ..)| -i32::from(votes));
+    winners.sort_by_key(|&(votes, _)| -i32::from(votes));
     // Many win every one of the first votes, if the mesh is numbered in order.
     winners.truncate(RECOUNTED);
-    winners.sort_by_cached_key(|&(_, Rows { offset, stride }, _)| {
-        let votes = |voters| i32::from(best_in(bytes, voters, offset..offset + 1, stride).0);
-        -sample.probes.chunks(VOTERS).map(votes).sum::<i32>()
-    });
-    let mut chosen: Vec<(i8, Rows, Range<usize>)> = Vec::new();
-    for winner in winners {
-        if chosen.len() < LIKELIEST
-            && winner.1.adds_to(chosen.iter().map(|own| own.1), sample.vertices)
-        {
-            chosen.push(winner);
+    let recounted = |(_, rows): (i8, Rows)| {
+        let votes = |voters| best_in(bytes, voters, rows.offset..rows.offset + 1, rows.stride).0;
+        let votes: f32 = sample.probes.chunks(VOTERS).map(votes).map(f32::from).sum();
+        (votes / (3 * sample.probes.len()) as f32, rows)
+    };
+    let mut winners = Vec::from_iter(winners.into_iter().map(recounted));
+    winners.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut chosen = Vec::new();
+    for (share, rows) in winners {
+        let most = if share < LEAST_SHARE { UNLIKELY } else { LIKELIEST };
+        if chosen.len() < most && rows.adds_to(&chosen, sample.vertices) {
+            chosen.push(rows);
         }
     }
-    let settle = |(_, rows, starts): (i8, Rows, Range<usize>)| settled(bytes, sample, rows, starts);
-    let mut found: Vec<Rows> = Vec::new();
-    for rows in chosen.into_par_iter().map(settle).collect::<Vec<_>>() {
-        if !found.contains(&rows) {
-            found.push(rows);
-        }
-    }
-    Ok(found)
+    Ok(chosen)
 }
 
 /// How far apart two bytes are, the short way round, as signed numbers cross zero.
@@ -157,38 +154,4 @@ fn best_in(bytes: &[u8], voters: &[Probe], tile: Range<usize>, stride: usize) ->
     }
     let most = sums.iter().copied().max().unwrap_or(0);
     (most, tile.start + sums.iter().position(|&sum| sum == most).unwrap_or(0))
-}
-
-/// Moves rows by whole vertices to where they fit best. A regular mesh looks right to a few
-/// voters even when it is read many vertices out.
-fn settled(bytes: &[u8], sample: &Sample, rows: Rows, starts: Range<usize>) -> Rows {
-    /// Beyond this, one difference is as bad as another.
-    const FAR: u8 = 40;
-    /// Each end has few probes, and only they tell a grid from the same grid a row on.
-    const END_WEIGHT: i32 = 8;
-    let Rows { offset, stride } = rows;
-    let reach = sample.vertices / 2;
-    let back = reach.min((offset - starts.start) / stride);
-    let shifts = back + reach.min((starts.end - 1 - offset) / stride) + 1;
-    let first = offset - back * stride;
-
-    let mut votes = [0; SPAN];
-    vote(&bytes[offset..], &sample.probes, stride, &mut votes);
-    let mut leading = Vec::from_iter((0..SPAN.min(stride)).filter(|&byte| votes[byte] > 0));
-    leading.sort_by_key(|&byte| -votes[byte]);
-    let mut scores = vec![0; shifts];
-    for byte in leading.into_iter().take(3) {
-        let column = bytes[first + byte..].iter().step_by(stride).take(shifts + sample.vertices);
-        let column = Vec::from_iter(column.copied());
-        let ends = sample.end_probes.iter().map(|probe| (probe, END_WEIGHT));
-        for (&probe, weight) in sample.probes.iter().map(|probe| (probe, 1)).chain(ends) {
-            // An end's stranger would add only noise.
-            let most_far = if weight == 1 { FAR } else { 0 };
-            for (score, (near, far)) in scores.iter_mut().zip(bytes_of(&column, probe, 1)) {
-                *score += weight * (i32::from(far.min(most_far)) - i32::from(near.min(FAR)));
-            }
-        }
-    }
-    let best = (0..shifts).max_by_key(|&shift| scores[shift]).unwrap_or(back);
-    Rows { offset: first + best * stride, stride }
 }

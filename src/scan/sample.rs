@@ -42,8 +42,6 @@ pub struct Sample {
     pub hinges: Vec<Hinge>,
     /// Spread over the mesh, so that any few from the start will do.
     pub probes: Vec<Probe>,
-    /// At the first and the last vertex, which are junk if the others are read a place out.
-    pub end_probes: Vec<Probe>,
 }
 
 impl Sample {
@@ -55,8 +53,6 @@ impl Sample {
         let share = |nth: usize| nth * all.len() / count..(nth + 1) * all.len() / count;
         let mut chosen = Vec::from_iter((0..count).map(|nth| all[rng.usize(share(nth))]));
         rng.shuffle(&mut chosen);
-        let at = |vertex: u32| all.iter().filter(move |own| own.contains(&vertex)).take(2);
-        let at_ends = [lowest, highest].map(|end| (end, Vec::from_iter(at(end).copied())));
 
         let local = |vertex: u32| (vertex - lowest) as usize;
         let wings = wings_of(&chosen, all);
@@ -76,13 +72,9 @@ impl Sample {
             probes.push(probe(a, b));
             probes.extend(leaps.pop().map(|[a, b]| probe(a, b)));
         }
-        let mut end_probes = Vec::new();
-        for (end, triangles) in &at_ends {
-            let neighbours = triangles.as_flattened().iter().filter(|&own| own != end);
-            end_probes.extend(neighbours.map(|&neighbour| probe(neighbour, *end)));
-            if all.len() > TRIANGLES {
-                chosen.extend(triangles);
-            }
+        // They are junk if the others are read a place out.
+        for end in [lowest, highest].into_iter().filter(|_| all.len() > TRIANGLES) {
+            chosen.extend(all.iter().filter(|corners| corners.contains(&end)).take(2));
         }
         Some(Self {
             lowest: lowest as usize,
@@ -90,7 +82,6 @@ impl Sample {
             triangles: chosen.into_iter().map(|corners| corners.map(local)).collect(),
             hinges,
             probes,
-            end_probes,
         })
     }
 
@@ -102,7 +93,7 @@ impl Sample {
         }
         let (triangles, hinges, probes) =
             (few(&self.triangles), few(&self.hinges), few(&self.probes));
-        Self { triangles, hinges, probes, end_probes: Vec::new(), ..*self }
+        Self { triangles, hinges, probes, ..*self }
     }
 }
 
@@ -120,8 +111,10 @@ fn leaps(all: &[[u32; 3]], rng: &mut fastrand::Rng) -> Vec<[u32; 2]> {
     let some = all.iter().step_by(all.len().div_ceil(LOOKED_AT));
     let mut edges = Vec::from_iter(some.map(|&corners| widest(corners)));
     edges.sort_unstable_by_key(|&[low, high]| (std::cmp::Reverse(high - low), low));
-    edges.dedup();
     edges.truncate(edges.len() / 8);
+    // One vertex with many is the hub of a fan, or no index at all.
+    edges.sort_unstable();
+    edges.dedup_by_key(|&mut [low, _]| low);
     rng.shuffle(&mut edges);
     edges.truncate(KEPT);
     edges

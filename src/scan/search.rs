@@ -11,8 +11,9 @@ use super::positions::{self, Fit};
 use super::reading::{Found, alone};
 use super::rows::{self, LONGEST_STRIDE, Place};
 use super::sample::Sample;
-use super::{Scan, draws, normals, uvs};
-use crate::mesh::Semantic;
+use super::suspects::{Match, Suspect, suspects};
+use super::{Scan, attributes, draws};
+use crate::mesh::IndexType;
 use crate::progress::{Cancelled, Progress};
 use crate::words::counted;
 
@@ -20,11 +21,13 @@ use crate::words::counted;
 const GAP: usize = 2048;
 /// Bytes for each vertex that all of a mesh's streams may take.
 const ALL_STREAMS: usize = 96;
-/// Blocks that are lighter than this are too often chance to be looked for afar or listed alone.
-const LEAST_WEIGHT_AFAR: f64 = 8.0;
+/// Blocks that are lighter than this are believed only with positions that leave no doubt.
+const FAIR_WEIGHT: f64 = 8.0;
 
 /// Blocks that are heavier than this are not chance.
 const SURE_WEIGHT: f64 = 100.0;
+/// A cube. Less is left only of what was no mesh.
+const FEWEST_TRIANGLES: usize = 12;
 /// In cost, by which a later guess must beat an earlier one, which is the likelier beforehand.
 const CLEAR_LEAD: f32 = 0.7;
 
@@ -40,46 +43,27 @@ enum Reach {
     Anywhere,
 }
 
-/// The likeliest readings of the same bytes as indices, the heaviest first.
-struct Suspect {
-    blocks: Vec<Block>,
-    best: Option<Match>,
-}
-
-struct Match {
-    block: Block,
-    sample: Sample,
-    fit: Fit,
-}
-
-fn suspects(blocks: Vec<Block>) -> Vec<Suspect> {
-    const MOST_READINGS: usize = 3;
-    /// Of the heaviest reading's weight.
-    const LEAST_SHARE: f64 = 0.1;
-    let (mut suspects, mut claims) = (Vec::<Suspect>::new(), Claims::default());
-    for block in blocks {
-        match claims.holding(block.middle()).map(|&nth: &usize| &mut suspects[nth].blocks) {
-            Some(rivals) => {
-                // Indices of the other byte order, one byte on, make shreds of the same surface.
-                let (own, lead) = (block.lane, rivals[0].lane);
-                let is_echo = own != lead
-                    && own.index_type == lead.index_type
-                    && (lead.phase == 0 || own.phase > 0);
-                if rivals.len() < MOST_READINGS
-                    && block.weight > LEAST_SHARE * rivals[0].weight
-                    && !is_echo
-                {
-                    rivals.push(block);
-                }
+impl Reach {
+    /// Whether the search ends here with a fit. What lies on a sphere may be only the normals.
+    fn settles_for(self, fit: Fit) -> bool {
+        match self {
+            Self::Beside => fit.is_convincing(),
+            Self::Near | Self::ByNeighbours => {
+                fit.is_convincing() || fit.surface.bend < 0.2 && !fit.surface.is_on_sphere
             }
-            None => {
-                let (own, free) = (block.bytes(), claims.free_around(block.middle()));
-                claims.add(own.start.max(free.start)..own.end.min(free.end), suspects.len());
-                suspects.push(Suspect { blocks: vec![block], best: None });
-            }
+            Self::Anywhere => true,
         }
     }
-    suspects
+
+    /// Lighter blocks are too often chance, and any bytes pass for 8-bit indices now and then.
+    fn least_weight(self, block: &Block) -> f64 {
+        match self {
+            Self::Beside => 0.0,
+            _ if block.lane.index_type == IndexType::U8 => SURE_WEIGHT,
+            Self::Near | Self::ByNeighbours => 1.0,
+            Self::Anywhere => FAIR_WEIGHT,
+        }
+    }
 }
 
 pub struct Search<'a> {
@@ -117,7 +101,9 @@ impl<'a> Search<'a> {
     pub fn run(mut self, blocks: Vec<Block>) -> Result<Scan, Cancelled> {
         let (mut waiting, mut unsearched) = (suspects(blocks), 0);
         let leading = waiting.iter().map(|suspect| &suspect.blocks[0]);
-        for block in leading.filter(|block| block.weight > SURE_WEIGHT) {
+        for block in leading
+            .filter(|block| block.weight > SURE_WEIGHT && block.lane.index_type != IndexType::U8)
+        {
             self.sure_indices.add(block.core(), ());
         }
         for reach in [Reach::Beside, Reach::Near, Reach::ByNeighbours, Reach::Anywhere] {
@@ -134,10 +120,7 @@ impl<'a> Search<'a> {
                 unsearched += usize::from(
                     reach == Reach::Anywhere && !was_searched && suspect.best.is_none(),
                 );
-                match suspect
-                    .best
-                    .take_if(|best| best.fit.is_convincing() || reach == Reach::Anywhere)
-                {
+                match suspect.best.take_if(|best| reach.settles_for(best.fit)) {
                     Some(best) => self.take(best),
                     None => waiting.push(suspect),
                 }
@@ -145,7 +128,7 @@ impl<'a> Search<'a> {
         }
         let mut scan = Scan::default();
         let lone = waiting.iter().filter_map(|suspect| self.unclaimed(&suspect.blocks[0]));
-        let lone = lone.filter(|block| block.weight >= LEAST_WEIGHT_AFAR);
+        let lone = lone.filter(|block| block.weight >= Reach::Anywhere.least_weight(block));
         scan.lone_indices = lone.map(|block| alone(self.files, &block)).collect();
         if unsearched > 0 {
             let blocks = counted(unsearched, "index block");
@@ -160,22 +143,24 @@ impl<'a> Search<'a> {
     fn look(&mut self, suspect: &mut Suspect, reach: Reach) -> Result<bool, Cancelled> {
         let readings = if matches!(reach, Reach::Beside | Reach::Near) { usize::MAX } else { 1 };
         for block in suspect.blocks.iter().take(readings) {
-            let is_hopeless = reach == Reach::Anywhere && block.weight < LEAST_WEIGHT_AFAR;
+            let is_hopeless = block.weight < reach.least_weight(block);
             let Some(block) = self.unclaimed(block).filter(|_| !is_hopeless) else { continue };
             let Some(sample) = Sample::of(&block.sure_triangles(&self.files.bytes)) else {
                 continue;
             };
             let places = self.places(&block, &sample, reach);
-            if reach != Reach::Beside {
-                let offsets = places.iter().map(|place| place.starts.len()).sum();
-                let Some(left) = self.allowance.checked_sub(offsets) else { return Ok(false) };
-                self.allowance = left;
+            let mut fit = self.like_the_last(&block, &sample, &places, reach)?;
+            if fit.is_none() {
+                if !self.spend(&places, reach) {
+                    return Ok(false);
+                }
+                let is_believed = |fit: &Fit| {
+                    let is_fair = block.weight >= FAIR_WEIGHT || fit.positions.format.is_float32();
+                    if is_fair { fit.is_passable() } else { fit.is_convincing() }
+                };
+                fit = self.fits(&block, &sample, &places, |_| true)?.into_iter().find(is_believed);
             }
-            let bytes = &self.files.bytes;
-            let rows = rows::likeliest(bytes, &sample, &places, self.progress)?;
-            let may_hold = |column| self.may_hold(column, &block, &sample);
-            let fits = positions::fits(bytes, &sample, &rows, &block.lane.orders(), may_hold);
-            let Some(fit) = fits.into_iter().find(Fit::is_passable) else { continue };
+            let Some(fit) = fit else { continue };
             if suspect.best.as_ref().is_none_or(|best| best.fit.cost > fit.cost + CLEAR_LEAD) {
                 suspect.best = Some(Match { block, sample, fit });
                 if fit.is_convincing() {
@@ -184,6 +169,51 @@ impl<'a> Search<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// Returns whether the allowance covers these places.
+    fn spend(&mut self, places: &[Place], reach: Reach) -> bool {
+        let offsets = places.iter().filter(|_| reach != Reach::Beside).map(|own| own.starts.len());
+        self.allowance.checked_sub(offsets.sum()).map(|left| self.allowance = left).is_some()
+    }
+
+    fn fits(
+        &self,
+        block: &Block,
+        sample: &Sample,
+        places: &[Place],
+        is_wanted: impl Fn(Column) -> bool + Sync,
+    ) -> Result<Vec<Fit>, Cancelled> {
+        let bytes = &self.files.bytes;
+        let rows = rows::likeliest(bytes, sample, places, self.progress)?;
+        let may_hold = |column| is_wanted(column) && self.may_hold(column, block, sample);
+        Ok(positions::fits(bytes, sample, &rows, &block.lane.orders(), may_hold))
+    }
+
+    /// The meshes of a file are mostly stored alike, which is quick to try and speaks for a fit.
+    fn like_the_last(
+        &mut self,
+        block: &Block,
+        sample: &Sample,
+        places: &[Place],
+        reach: Reach,
+    ) -> Result<Option<Fit>, Cancelled> {
+        let Some(last) = self.found.last().map(|found| found.fit.positions) else {
+            return Ok(None);
+        };
+        let is_alike = |own: Column| Column { offset: last.offset, ..own } == last;
+        let places = Vec::from_iter(places.iter().filter(|own| own.stride == last.stride).cloned());
+        if !self.spend(&places, reach) {
+            return Ok(None);
+        }
+        let best = self.fits(block, sample, &places, is_alike)?.first().copied();
+        let is_fair = |fit: &Fit| {
+            is_alike(fit.positions)
+                && fit.is_passable()
+                && fit.surface.bend < 0.3
+                && !fit.surface.is_on_sphere
+        };
+        Ok(best.filter(is_fair).map(|fit| Fit { has_precedent: true, ..fit }))
     }
 
     fn places(&self, block: &Block, sample: &Sample, reach: Reach) -> Vec<Place> {
@@ -268,57 +298,21 @@ impl<'a> Search<'a> {
         let reach = GAP + block.slots.len();
         let tables = [block.core(), own.clone()].map(|bytes| self.around(&bytes, reach)).concat();
         let draws = draws::settle(&self.files.bytes, &block, &sample, fit.positions, free, &tables);
-        let columns =
-            self.columns(&block, &sample, fit, draws.vertices.saturating_sub(sample.lowest).max(1));
-        self.claims.add(block.lane.bytes_of(&draws.slots), own);
-        self.found.push(Found {
-            block,
-            sample,
-            draws,
-            columns,
-            is_convincing: fit.is_convincing(),
-        });
-    }
-
-    /// Normals and uvs are looked for among the positions, and then in streams beside them.
-    fn columns(
-        &self,
-        block: &Block,
-        sample: &Sample,
-        fit: Fit,
-        vertices: usize,
-    ) -> Vec<(Semantic, Column)> {
-        /// Of a stream without positions.
-        const LONGEST_STRIDE: usize = 32;
-        let (bytes, positions) = (&self.files.bytes, fit.positions);
-        let others = std::cell::LazyCell::new(|| {
-            let areas = self
-                .around(&positions.bytes(sample.vertices), GAP + LONGEST_STRIDE * sample.vertices);
-            let strides = rows::strides(LONGEST_STRIDE).into_iter();
-            let places = strides.flat_map(|stride| {
-                areas.iter().map(move |area| Place::within(area.clone(), stride, sample))
-            });
-            rows::likeliest(bytes, sample, &Vec::from_iter(places), self.progress)
-                .unwrap_or_default()
-        });
+        if draws.triangles < FEWEST_TRIANGLES {
+            return;
+        }
+        let vertices = draws.vertices.saturating_sub(sample.lowest).max(1);
         let fits = |column: &Column| {
-            self.may_hold(*column, block, sample)
+            self.may_hold(*column, &block, &sample)
                 && column.bytes(vertices).end <= self.files.extent_at(column.offset).end
         };
-        let normals = fit
-            .normals
-            .or_else(|| Some(normals::find(bytes, sample, positions, &others)?.0))
-            .filter(fits);
-        let taken = Vec::from_iter([positions].into_iter().chain(normals));
-        let own_rows = Vec::from_iter(taken.iter().map(|column| column.rows()));
-        let uvs = uvs::find(bytes, sample, &taken, &own_rows)
-            .or_else(|| uvs::find(bytes, sample, &taken, &others))
-            .filter(fits);
-        let all = [
-            (Semantic::Position, Some(positions)),
-            (Semantic::Normal, normals),
-            (Semantic::UVS, uvs),
-        ];
-        all.into_iter().filter_map(|(semantic, column)| Some((semantic, column?))).collect()
+        let has_streams =
+            !(fit.has_precedent && self.found.last().is_some_and(Found::is_interleaved));
+        let reach = if has_streams { GAP + attributes::REACH * sample.vertices } else { 0 };
+        let areas = self.around(&own, reach);
+        let columns =
+            attributes::find(&self.files.bytes, &sample, fit, &areas, fits, self.progress);
+        self.claims.add(block.lane.bytes_of(&draws.slots), own);
+        self.found.push(Found { block, sample, draws, columns, fit });
     }
 }

@@ -24,6 +24,8 @@ pub struct Surface {
     pub is_on_sphere: bool,
     /// The usual distance between two vertices.
     pub size: f32,
+    /// The share of its numbers that are next to nothing beside its size, without being zero.
+    pub tiny: f32,
     /// Its greatest extent, in sizes.
     pub reach: f32,
 }
@@ -76,6 +78,11 @@ impl Surface {
             unreadable: 1.0 - triangles.len() as f32 / sample.triangles.len() as f32,
             thickness: extent.min_element() / extent.max_element().max(f32::MIN_POSITIVE),
             size,
+            tiny: mean(
+                corners()
+                    .flat_map(|own| own.to_array())
+                    .map(|own| f32::from(own != 0.0 && own.abs() < 0.01)),
+            )?,
             reach: extent.max_element(),
             is_on_sphere: mean(corners().map(|own| (own.length() / radius - 1.0).abs()))? < 0.02,
         })
@@ -93,7 +100,7 @@ impl Surface {
 
     /// Integers that are read as floats are tiny or huge, and some far larger than most.
     pub fn is_of_one_magnitude(&self) -> bool {
-        self.reach < 12.0 && (1e-3..1e5).contains(&self.size)
+        self.reach < 12.0 && self.tiny < 0.36 && (1e-3..1e5).contains(&self.size)
     }
 
     /// Two of a position's numbers with some constant third are as smooth as all three.
@@ -114,6 +121,6 @@ impl Surface {
             - 4.0 * self.shapeliness
             + (100.0 * self.unreadable).min(8.0)
             + if self.is_flat() { 2.0 } else { 0.0 }
-            + if self.is_on_sphere { 1.0 } else { 0.0 }
+            + if self.is_on_sphere { 3.0 } else { 0.0 }
     }
 }

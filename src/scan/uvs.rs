@@ -12,12 +12,20 @@ use crate::mesh::{Scalar, VertexFormat};
 
 static FORMATS: LazyLock<Vec<VertexFormat>> =
     LazyLock::new(|| formats(&["float32x2", "float16x2", "uint16x2", "sint16x2", "unorm8x2"]));
-/// Unwrapped meshes cost under 1, projected ones up to 2, and colours or weights over 3.
-const HIGHEST_COST: f32 = 2.6;
+/// As integers, unwrapped meshes cost under 1, projected ones up to 2, and colours over 3.
+pub const HIGHEST_COST: f32 = 2.6;
+/// In a stream of their own, where far more bytes could pass for them.
+pub const HIGHEST_COST_APART: f32 = 1.6;
 
 /// The likeliest uvs in or beside any of these rows, clear of the `taken` columns, of which the
 /// first is the positions.
-pub fn find(bytes: &[u8], sample: &Sample, taken: &[Column], rows: &[Rows]) -> Option<Column> {
+pub fn find(
+    bytes: &[u8],
+    sample: &Sample,
+    taken: &[Column],
+    rows: &[Rows],
+    highest_cost: f32,
+) -> Option<Column> {
     let positions = taken[0];
     let triangles = triangles(bytes, sample, positions)?;
     let wide = taken.iter().find(|column| column.format.scalar.size() > 1);
@@ -25,10 +33,10 @@ pub fn find(bytes: &[u8], sample: &Sample, taken: &[Column], rows: &[Rows]) -> O
     let columns = rows.iter().flat_map(|&rows| Column::all_around(rows, &FORMATS, &orders));
     let rated = columns
         .filter(|&column| taken.iter().all(|own| !own.overlaps(column, sample.vertices)))
-        .filter(|column| column.is_smooth(bytes, sample))
+        .filter(|column| column.format.is_float32() || column.is_smooth(bytes, sample))
         .filter_map(|column| Some((cost(column, bytes, sample, &triangles)?, column)));
     let (cost, column) = rated.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    (cost < HIGHEST_COST).then(|| scaled(column, bytes, sample))
+    (cost < highest_cost).then(|| scaled(column, bytes, sample))
 }
 
 /// Whether a column could be uvs, though poor ones.
@@ -64,13 +72,18 @@ fn cost(column: Column, bytes: &[u8], sample: &Sample, triangles: &[Triangle]) -
     let usual = median(scales.iter().copied())?;
     let unevenness = mean(scales.iter().map(|scale| (scale - usual).abs().min(8.0)))?;
     let squash = mean(squashes.iter().map(|squash| squash.min(1.0)))?;
-    // One of the two numbers alone is as smooth as both, and lays nothing flat.
+    // One of the two numbers alone is as smooth as both, and lays nothing flat. But floats may
+    // pick colours from a palette, with each face at one point.
     if squash > 0.9 {
-        return None;
+        let mut all = sample.triangles.iter().map(|own| column.at(bytes, own[0]).truncate());
+        let is_in_texture =
+            |uv: Vec2| uv.cmpgt(Vec2::splat(1e-3)).all() && uv.cmplt(Vec2::ONE).all();
+        let is_palette = column.format.is_float32() && all.all(is_in_texture);
+        return is_palette.then_some(HIGHEST_COST - 0.1);
     }
     let oddness = match column.format.scalar {
-        Scalar::F32 => -0.5,
-        Scalar::F16 => -0.1,
+        Scalar::F32 => -1.5,
+        Scalar::F16 => -0.6,
         Scalar::U8 => 0.5,
         _ => 0.0,
     } + if column.is_aligned() { 0.0 } else { 0.3 };
