@@ -110,7 +110,7 @@ fn format_of(ui: &mut Ui, own: &Field) -> Option<Result<VertexFormat, Error>> {
             let Ok(format) = name.replace('#', &width).parse() else { continue };
             if (Field { format, ..own.clone() }).check().is_ok() {
                 let row = Button::selectable(format == own.format, format.to_string());
-                if ui.add(row.shortcut_text(help)).clicked() {
+                if ui.add(row.shortcut_text(help)).accessible_name(format.to_string()).clicked() {
                     chosen = Some(Ok(format));
                 }
             }

@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind};
 use crate::formats::Scene;
 use crate::formats::file::Inputs;
 use crate::layout::{Hints, LayoutOptions, Subject};
-use crate::mesh::{Edit, Material, Mesh, Texture};
+use crate::mesh::{Bounds, Edit, Material, Mesh, Texture};
 use crate::progress::{Cancelled, Progress};
 use crate::words::{full_path, printable};
 
@@ -186,6 +186,9 @@ impl Builder {
             let mut shown = MeshView::new(mesh, api, can_split_seam);
             shown.ran = writer.clone();
             shown.dump = loaded.dump.clone();
+            if shown.dump.is_some() && shown.mesh.vertices.has_positions() {
+                shown.framed = Bounds::around_most(shown.mesh.vertices.positions());
+            }
             Arc::new(shown)
         };
         view.meshes = meshes.into_par_iter().map(shown).collect();

@@ -195,7 +195,7 @@ impl Inspection {
                 .map(move |i| if i == 0 { 0.0 } else { f64::from(i) * 90.0 / orbit });
             times
                 .flat_map(move |t| self.placements(part, &view.mesh, t))
-                .map(|m| view.census.bounds.transformed(m.as_mat4()))
+                .map(|m| view.framed.transformed(m.as_mat4()))
         });
         boxes.fold(Bounds::EMPTY, Bounds::union)
     }

@@ -4,6 +4,8 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use rayon::prelude::*;
 
+use glam::Vec3;
+
 use super::load::{Loaded, ReadDump, Refused};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
@@ -18,7 +20,7 @@ use crate::formats::file::Inputs;
 use crate::layout::compare::{Depth, Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
 use crate::listing::Line;
-use crate::mesh::{Draw, Mesh, Rebuild};
+use crate::mesh::{Bounds, Draw, Mesh, Rebuild};
 use crate::named::Named;
 use crate::progress::{Cancelled, Progress};
 
@@ -33,6 +35,8 @@ pub struct MeshView {
     pub ran: Option<Arc<Ran>>,
     /// The dump that it was read from.
     pub(super) dump: Option<Arc<ReadDump>>,
+    /// What the camera frames. A dump may have junk among its vertices, which is left out.
+    pub(super) framed: Bounds,
     api: Option<Api>,
     can_split_seam: bool,
     advice: OnceLock<Advice>,
@@ -57,8 +61,10 @@ impl MeshView {
         if let Some(api) = api {
             api.impose(&mut mesh);
         }
+        let census = Census::new(&mesh);
         Self {
-            census: Census::new(&mesh),
+            framed: census.bounds,
+            census,
             mesh,
             stated,
             api,
@@ -72,6 +78,11 @@ impl MeshView {
             costs: OnceLock::new(),
             seams: OnceLock::new(),
         }
+    }
+
+    pub fn framed_points(&self) -> impl Iterator<Item = Vec3> {
+        let is_framed = |point: &Vec3| self.framed.contains(Bounds { min: *point, max: *point });
+        self.mesh.vertices.positions().iter().copied().filter(is_framed)
     }
 
     /// For buffers that code has written, what other values and other tokens make of its findings.

@@ -17,6 +17,25 @@ impl Bounds {
         finite.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    /// The box around the points but for those that are wildly further out than most, as junk that
+    /// is read as floats is.
+    pub fn around_most(points: &[Vec3]) -> Self {
+        /// In times the median distance from the origin. No model has parts so far out.
+        const WILD: f32 = 1e4;
+        /// What is kept once there are wild ones, some of which will be less so.
+        const KEPT: f32 = 8.0;
+        let reach = |point: &Vec3| point.abs().max_element();
+        let some = points.iter().step_by(points.len() / 4096 + 1).filter(|point| point.is_finite());
+        let mut reaches = Vec::from_iter(some.map(reach).filter(|&own| own > 0.0));
+        reaches.sort_unstable_by(f32::total_cmp);
+        let usual = reaches.get(reaches.len() / 2).copied().unwrap_or(f32::INFINITY);
+        let all = Self::around(points.iter().copied());
+        if reach(&all.min).max(reach(&all.max)) <= WILD * usual {
+            return all;
+        }
+        Self::around(points.iter().copied().filter(|point| reach(point) <= KEPT * usual))
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -71,13 +71,7 @@ impl Camera {
         let mut points = Vec::new();
         for (part, _, view) in inspection.visible() {
             for matrix in inspection.placements(part, &view.mesh, 0.0) {
-                points.extend(
-                    view.mesh
-                        .vertices
-                        .positions()
-                        .iter()
-                        .map(|p| matrix.transform_point3(p.as_dvec3())),
-                );
+                points.extend(view.framed_points().map(|p| matrix.transform_point3(p.as_dvec3())));
             }
         }
         self.fit_points(

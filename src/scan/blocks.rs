@@ -54,8 +54,9 @@ impl Block {
             let some = marks[slots.start..].iter().take(slots.len());
             some.filter(|&&mark| mark == Mark::Paired).count()
         };
+        let least_pairs = if self.lane.index_type == IndexType::U8 { 2 } else { 1 };
         let is_sure = |&slot: &usize| match self.topology {
-            Topology::List => paired < WELL_PAIRED || pairs(slot..slot + 3) >= 2,
+            Topology::List => paired < WELL_PAIRED || pairs(slot..slot + 3) >= least_pairs,
             _ if paired < LEAST_PAIRED / 4.0 => true,
             // A triangle across a cut is often paired, but seldom along with the next.
             _ if paired > WELL_PAIRED / 2.0 && pairs(slot.saturating_sub(1)..slot + 2) < 2 => false,
@@ -67,13 +68,16 @@ impl Block {
             highest_sure(&Indices { values: triangles.as_flattened(), ..indices }.named());
         triangles.retain(|corners| corners.iter().all(|&vertex| vertex <= highest));
         // The first and last vertices tell where the others lie, and are often on a border.
+        const FRINGE: usize = 8;
         let named = indices.named();
         let lowest = triangles.as_flattened().iter().copied().min().unwrap_or(0);
         let mut runs = named.chunk_by(|a, b| b - a == 1);
         if let Some(&[first, .., last]) = runs.find(|run| run.contains(&lowest)) {
             let all = (0..values.len()).step_by(step).filter_map(|slot| indices.triangle(slot));
             let all = all.filter(|corners| corners.iter().all(|own| (first..=last).contains(own)));
-            for end in [first, last].into_iter().filter(|end| !(lowest..=highest).contains(end)) {
+            let beyond =
+                (first..lowest).take(FRINGE).chain((highest + 1..=last).rev().take(FRINGE));
+            for end in beyond {
                 let spread = |own: &[u32; 3]| own.iter().map(|own| own.abs_diff(end)).max();
                 triangles.extend(all.clone().filter(|own| own.contains(&end)).min_by_key(spread));
             }
@@ -116,6 +120,9 @@ pub struct Indices<'a> {
     pub topology: Topology,
     pub lane: Lane,
 }
+
+/// Gives the parts that are kept of some values.
+type Cut<T> = fn(T) -> Vec<Range<usize>>;
 
 pub fn undirected(a: u32, b: u32) -> (u32, u32) {
     (a.min(b), a.max(b))
@@ -283,7 +290,7 @@ impl Indices<'_> {
     }
 
     /// The parts that are left of the values from `first` on, once each cut is made in turn.
-    fn cut_up(self, first: usize, cuts: &[fn(Self) -> Vec<Range<usize>>]) -> Vec<Range<usize>> {
+    fn cut_up(self, first: usize, cuts: &[Cut<Self>]) -> Vec<Range<usize>> {
         let mut parts = Vec::from_iter(Some(first..self.values.len()));
         for cut in cuts {
             let pieces = |part: Range<usize>| {
@@ -366,13 +373,14 @@ pub fn blocks_in(bytes: &[u8], lane: Lane, stretch: &Range<usize>) -> Vec<Block>
         let mut parts = all.cut_up(first, &[paired, strays, Indices::meshes, paired, strays]);
         // Short strips pair few of their edges, but still name every vertex.
         if topology == Topology::Strip && lane.index_type != IndexType::U8 {
-            for run in all.cut_up(first, &[strays]) {
-                let within =
-                    parts.iter().filter(|part| run.start <= part.start && part.end <= run.end);
-                if within.map(Range::len).max().unwrap_or(0) < run.len() / 2 {
-                    parts.push(run);
-                }
-            }
+            let is_unexplained = |run: &Range<usize>| {
+                let later = &parts[parts.partition_point(|part| part.start < run.start)..];
+                let mut within = later.iter().take_while(|part| part.end <= run.end);
+                within.all(|part| part.len() < run.len() / 2)
+            };
+            let runs =
+                Vec::from_iter(all.cut_up(first, &[strays]).into_iter().filter(is_unexplained));
+            parts.extend(runs);
         }
         blocks.extend(parts.into_iter().filter_map(|part| {
             let slots = stretch.start + part.start..stretch.start + part.end;

@@ -41,6 +41,14 @@ impl Column {
         Self { offset: self.offset + vertices * self.stride, ..self }
     }
 
+    /// Whether it is the other, moved by fewer than so many whole vertices.
+    pub fn is_shift_of(self, other: Self, vertices: usize) -> bool {
+        let apart = self.offset.abs_diff(other.offset);
+        Self { offset: other.offset, ..self } == other
+            && apart.is_multiple_of(self.stride)
+            && apart < vertices / 2 * self.stride
+    }
+
     pub fn rows(self) -> Rows {
         Rows { offset: self.offset, stride: self.stride }
     }

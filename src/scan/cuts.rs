@@ -156,7 +156,7 @@ impl<'a> Uncut<'a> {
             // The one in the middle of a strip of four is none.
             if inside <= 1 + strip.len() / 100 { 1 } else { -2 - inside as i32 }
         } else if expects_jump {
-            [strip.start, strip.end].into_iter().filter(is_break).count() as i32 - 1
+            2 * [strip.start, strip.end].into_iter().filter(is_break).count() as i32 - 1
         } else {
             1
         }
@@ -193,8 +193,11 @@ impl<'a> Uncut<'a> {
     /// A start amid the first strip soon falls in with the true ones, so several may fit.
     pub fn inline(&self) -> Vec<Cuts> {
         const MOST: usize = 8;
+        /// Slots by which the start of the run may be out.
+        const REACH: usize = 400;
         let from = |start: usize| self.follow(inline_from(self.values, start), false);
-        let starts = 0..self.slots.start + (self.slots.len() / 4).min(256);
+        let starts = self.slots.start.saturating_sub(REACH)
+            ..self.slots.start + (self.slots.len() / 4).min(REACH);
         let mut all = Vec::from_iter(starts.map(from).filter(|(_, strips)| self.covers(strips)));
         all.sort_by_key(|(score, _)| -score);
         all.into_iter().take(MOST).map(|(_, strips)| Cuts { table: None, strips }).collect()

@@ -17,6 +17,8 @@ pub const LONGEST_STRIDE: usize = 256;
 const FEWEST_VERTICES: usize = 20;
 /// By how much of a surface's cost the other reading must win. It is edges a quarter as long.
 const MARGIN: f32 = 2.0;
+/// What each thing that the declaration would have wrong adds to a reading's cost.
+const EACH_SLIP: f32 = 1.2;
 
 /// A declared column and the right one. Both are of vertex 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,18 +56,30 @@ pub fn of_positions(
     let rows = rows::likeliest(bytes, sample, &places, progress)?;
     let may_lie = |column: Column| {
         column.offset >= sample.lowest * column.stride
+            && column.offset < starts.end + (sample.lowest + 2) * column.stride
             && column.bytes(sample.vertices).end <= bytes.len()
     };
-    let Some(&best) = positions::fits(bytes, sample, &rows, &super::ORDERS, may_lie).first() else {
+    let corrected = |fit: Fit| {
+        let offset = fit.positions.offset - sample.lowest * fit.positions.stride;
+        (fit, Correction::new(declared, Column { offset, ..fit.positions }))
+    };
+    let cost =
+        |(fit, correction): &(Fit, Correction)| fit.cost + EACH_SLIP * correction.slips() as f32;
+    let fits = positions::fits(bytes, sample, &rows, &[declared.order], may_lie).into_iter();
+    let Some((best, correction)) = fits.map(corrected).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    else {
         return Ok(None);
     };
-    let offset = best.positions.offset - sample.lowest * best.positions.stride;
-    let correction = Correction::new(declared, Column { offset, ..best.positions });
-    let wins = own.is_none_or(|own| {
+    // A rough surface is believed only if a single slip explains it.
+    let is_believed = best.is_convincing() || best.is_passable() && correction.slips() == 1;
+    let wins = own.is_none_or(|own| match own.is_passable() {
+        // Two of its own numbers and any constant make a flat surface.
+        _ if best.surface.is_flat() && own.surface.bend < 0.3 => false,
         // A fair surface may be meant, unless normals bear out the other.
-        best.cost + MARGIN < own.cost && (!own.is_convincing() || best.is_proven)
+        true if own.is_convincing() && !best.is_proven || !best.is_convincing() => false,
+        _ => best.cost + if best.is_convincing() { MARGIN } else { 2.0 * MARGIN } < own.cost,
     });
-    Ok((best.is_convincing() && wins && correction.right != declared).then_some(correction))
+    Ok((is_believed && wins && correction.slips() > 0).then_some(correction))
 }
 
 impl Correction {
@@ -85,6 +99,10 @@ impl Correction {
             right.order = declared.order;
         }
         Self { declared, right }
+    }
+
+    fn slips(&self) -> usize {
+        self.differences().len() + usize::from(self.right.offset != self.declared.offset)
     }
 
     /// Whether it only moves by whole vertices, as indices with the wrong base would ask too.

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::column::{Column, formats};
 use super::rows::Rows;
-use super::sample::Sample;
+use super::sample::{Probe, Sample};
 use super::surface::mean;
 use crate::mesh::{Encoding, VertexFormat};
 
@@ -66,6 +66,20 @@ pub fn find(
                 .then_some((rank, column, proof))
         });
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, column, proof)| (column, proof))
+}
+
+/// Whether a column has some of its numbers from vectors that all have one length.
+pub fn are_cut_into(bytes: &[u8], sample: &Sample, column: Column) -> bool {
+    let size = column.format.scalar.size() as isize;
+    let offsets = [-2, -1, 1, 2].into_iter().filter(|_| !column.format.is_packed());
+    offsets.filter_map(|parts| column.offset.checked_add_signed(parts * size)).any(|offset| {
+        let at = |probe: &Probe| Column { offset, ..column }.at(bytes, probe.stranger);
+        let vectors = Vec::from_iter(sample.probes.iter().take(24).map(at));
+        let length = mean(vectors.iter().map(|own| own.length())).unwrap_or(0.0);
+        let is_as_long = |own: &&Vec3| (own.length() / length - 1.0).abs() < 0.02;
+        let varies = vectors.iter().any(|own| own.distance(vectors[0]) > length / 2.0);
+        varies && vectors.iter().filter(is_as_long).count() + 2 >= vectors.len()
+    })
 }
 
 /// Whether a column points as normals do, whatever its length.

@@ -57,7 +57,7 @@ impl Fit {
             Scalar::F32 | Scalar::F64 => 0.0,
             Scalar::I16 | Scalar::U16 => 0.0,
             // Fixed point leaves its top bits unused, and two narrower numbers do not.
-            Scalar::I32 if surface.size > 1e8 => 2.5,
+            Scalar::I32 if surface.size > 1e8 => 5.0,
             Scalar::F16 | Scalar::I32 => 0.5,
             _ => 1.5,
         } + if positions.is_aligned() { 0.0 } else { 0.3 };
@@ -73,7 +73,14 @@ impl Fit {
     }
 
     /// Normals that stand upright on a surface all but prove it.
-    pub fn with_normals(self, bytes: &[u8], sample: &Sample) -> Self {
+    pub fn with_normals(mut self, bytes: &[u8], sample: &Sample) -> Self {
+        /// Normals are often smoother than their positions.
+        const MAY_BE_NORMALS: f32 = 2.5;
+        let is_cut =
+            !self.surface.is_on_sphere && normals::are_cut_into(bytes, sample, self.positions);
+        self.surface.is_on_sphere |= is_cut;
+        self.cost +=
+            if self.surface.is_on_sphere { MAY_BE_NORMALS } else { 0.0 } + f32::from(is_cut);
         match normals::find(bytes, sample, self.positions, &[self.positions.rows()]) {
             Some((normals, proof)) => Self {
                 normals: Some(normals),
@@ -147,7 +154,7 @@ fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
     own < others || own == others && column.format.scalar.is_signed()
 }
 
-/// The column moved by whole vertices to where its edges are shortest, if that is elsewhere. Rows
+/// The column moved by whole vertices to where its edges are shortest. Rows
 /// are found by their leading bytes, to which a grid looks the same a row on.
 fn realigned(
     column: Column,
@@ -156,7 +163,9 @@ fn realigned(
     may_lie: impl Fn(Column) -> bool,
 ) -> Option<Column> {
     /// Bounds the work on a large mesh.
-    const MOST_MEASURES: usize = 20_000_000;
+    const MOST_MEASURES: usize = 6_000_000;
+    /// A mesh of repeated parts is about as good one part on.
+    const LEAST_GAIN: f32 = 0.97;
     /// In sizes of the mesh, what an edge to junk counts for.
     const LONGEST_EDGE: f32 = 2.0;
     let size = size_of(column, bytes, sample)?;
@@ -178,30 +187,28 @@ fn realigned(
         }
     }
     let best = (0..sums.len()).min_by(|&a, &b| sums[a].total_cmp(&sums[b]))?;
-    (best != back).then(|| first.advanced(best))
+    Some(if sums[best] < LEAST_GAIN * sums[back] { first.advanced(best) } else { column })
 }
 
 fn sort(fits: &mut Vec<Fit>) {
-    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    // A sphere's normals are as good as its positions, which usually come first.
+    fits.sort_by_key(|fit| ((fit.cost * 50.0) as i32, fit.positions.offset));
     fits.dedup_by_key(|fit| fit.positions);
 }
 
-/// The columns that may be right but for a shift by whole vertices. The junk that such a one reads
-/// at an end raises its cost, so those with the finest usual edge count too.
-fn maybe_shifted(fits: &[Fit]) -> Vec<Column> {
-    let is_plain =
-        |fit: &Fit| fit.is_convincing() && fit.surface.coarseness < 1.2 * fit.surface.usual_edge;
-    if fits.first().is_some_and(is_plain) {
-        return Vec::new();
+/// The best of some sorted fits, of which none is another moved by whole vertices. One that is so
+/// moved reads junk at an end, which raises its cost, so those with the finest usual edge count too.
+fn finalists(fits: &[Fit]) -> Vec<Column> {
+    let mut distinct: Vec<&Fit> = Vec::new();
+    for fit in fits {
+        if !distinct.iter().any(|other| other.positions.is_shift_of(fit.positions, fit.vertices)) {
+            distinct.push(fit);
+        }
     }
-    let mut finest =
-        Vec::from_iter(fits.iter().skip(LEADERS).filter(|fit| fit.surface.shapeliness > 0.2));
-    finest.sort_by(|a, b| a.surface.usual_edge.total_cmp(&b.surface.usual_edge));
-    fits.iter()
-        .take(LEADERS)
-        .chain(finest.into_iter().take(LEADERS))
-        .map(|fit| fit.positions)
-        .collect()
+    let mut rest = distinct.split_off(FINALISTS.min(distinct.len()));
+    rest.retain(|fit| fit.surface.shapeliness > 0.2);
+    rest.sort_by(|a, b| a.surface.usual_edge.total_cmp(&b.surface.usual_edge));
+    distinct.into_iter().chain(rest.into_iter().take(LEADERS)).map(|fit| fit.positions).collect()
 }
 
 /// The best first. `orders` are the likely ones, and `may_lie` says which bytes can be vertices.
@@ -213,7 +220,7 @@ pub fn fits(
     may_lie: impl Fn(Column) -> bool + Sync,
 ) -> Vec<Fit> {
     /// One byte on, the other order reads the same leading bytes.
-    const OTHER_ORDER: f32 = 1.0;
+    const OTHER_ORDER: f32 = 2.0;
     const OTHER_SIGN: f32 = 0.7;
     let glimpse = sample.glimpse();
     let judged = |column: Column, sample: &Sample| {
@@ -238,9 +245,8 @@ pub fn fits(
     }
     sort(&mut fits);
     let moved = |column| judged(realigned(column, bytes, sample, &may_lie)?, sample);
-    fits.par_extend(maybe_shifted(&fits).into_par_iter().filter_map(moved));
+    fits = finalists(&fits).into_par_iter().filter_map(moved).collect();
     sort(&mut fits);
-    fits.truncate(FINALISTS);
     let twins = Vec::from_iter(fits.iter().take(LEADERS).flat_map(|fit| twins(fit.positions)));
     fits.extend(twins.into_iter().filter_map(|twin| judged(twin, sample)));
     sort(&mut fits);

@@ -42,7 +42,9 @@ impl Rows {
             2 * shared > vertices * self.stride
         };
         let rivals = Vec::from_iter(chosen.iter().copied().filter(is_in_same_place));
-        rivals.len() < MOST_IN_ONE_PLACE && rivals.iter().all(|other| other.stride != self.stride)
+        let alike = chosen.iter().filter(|other| other.stride == self.stride).count();
+        rivals.len().max(alike) < MOST_IN_ONE_PLACE
+            && rivals.iter().all(|other| other.stride != self.stride)
     }
 }
 
@@ -53,7 +55,7 @@ pub fn strides(longest: usize) -> Vec<usize> {
         17..=64 => stride.is_multiple_of(2),
         _ => stride.is_multiple_of(4),
     };
-    (2..=longest).filter(is_met).collect()
+    (3..=longest).filter(is_met).collect()
 }
 
 /// A stride, and the offsets at which rows of it may start.

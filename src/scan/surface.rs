@@ -5,6 +5,9 @@ use glam::Vec3;
 use super::column::Column;
 use super::sample::Sample;
 
+/// A thickness that is no more than rounding.
+const FLAT: f32 = 0.003;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     /// The root mean square of its edges, against the distance between strangers: about 1 for
@@ -18,7 +21,7 @@ pub struct Surface {
     pub shapeliness: f32,
     /// The share of triangles with a corner that is no number.
     pub unreadable: f32,
-    /// Its least extent along an axis, against its greatest.
+    /// In sizes, how far most of it stands out of a plane.
     pub thickness: f32,
     /// Whether all values are as far from the origin, as normals are.
     pub is_on_sphere: bool,
@@ -39,6 +42,15 @@ pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     let mut values = Vec::from_iter(values.into_iter().filter(|value| value.is_finite()));
     let middle = values.len().checked_sub(1)?.div_ceil(2);
     Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// From the least to the greatest, without the few at each end that may be junk.
+fn spread(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values = Vec::from_iter(values);
+    let few = values.len() / 32;
+    let [low, high] = [few, values.len() - 1 - few]
+        .map(|nth| *values.select_nth_unstable_by(nth, f32::total_cmp).1);
+    high - low
 }
 
 /// The usual distance between two vertices, unless most are in one place.
@@ -68,7 +80,17 @@ impl Surface {
         let bends = sample.hinges.iter().map(|hinge| hinge.bend(at));
         let corners = || triangles.as_flattened().iter().copied();
         let extent = corners().reduce(Vec3::max)? - corners().reduce(Vec3::min)?;
-        let radius = mean(corners().map(Vec3::length))?;
+        let facing = |&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).normalize_or_zero();
+        let across = triangles
+            .iter()
+            .map(facing)
+            .fold(Vec3::ZERO, |sum, own| sum + own * own.dot(sum).signum());
+        let ways = [Vec3::X, Vec3::Y, Vec3::Z, across.normalize_or(Vec3::Y)];
+        let thickness = ways
+            .map(|way| spread(corners().map(|own| own.dot(way))))
+            .into_iter()
+            .fold(f32::MAX, f32::min);
+        let radius = median(corners().map(Vec3::length))?;
         let edges = triangles.iter().map(|&own| (squares(own) / 3.0).min(LONGEST_EDGE.powi(2)));
         Some(Self {
             coarseness: mean(edges.clone())?.sqrt(),
@@ -76,7 +98,7 @@ impl Surface {
             bend: mean(bends).unwrap_or(UNKNOWN_BEND),
             shapeliness: mean(triangles.iter().map(shape))?.min(1.0),
             unreadable: 1.0 - triangles.len() as f32 / sample.triangles.len() as f32,
-            thickness: extent.min_element() / extent.max_element().max(f32::MIN_POSITIVE),
+            thickness,
             size,
             tiny: mean(
                 corners()
@@ -84,7 +106,8 @@ impl Surface {
                     .map(|own| f32::from(own != 0.0 && own.abs() < 0.01)),
             )?,
             reach: extent.max_element(),
-            is_on_sphere: mean(corners().map(|own| (own.length() / radius - 1.0).abs()))? < 0.02,
+            is_on_sphere: median(corners().map(|own| (own.length() / radius - 1.0).abs()))
+                .is_some_and(|own| own < 0.01),
         })
     }
 
@@ -105,13 +128,15 @@ impl Surface {
 
     /// Two of a position's numbers with some constant third are as smooth as all three.
     pub fn is_flat(&self) -> bool {
-        self.thickness < 0.002
+        self.thickness < FLAT
     }
 
     /// Lower is likelier. Its unit is one halving of the edges' length.
     pub fn cost(&self, vertices: usize) -> f32 {
         // Shorter edges than an even surface has are a sign of values that hardly change.
         let finest = 0.7 / (vertices as f32).sqrt();
+        // Noise in the low bits of a constant must not hide that it is flat.
+        let flatness = 1.0 - (self.thickness / (4.0 * FLAT)).log(5.0).clamp(0.0, 1.0);
         let is_shapeless = self.shapeliness < 0.15 || self.bend > 0.45;
         self.coarseness.max(finest).log2()
             + (self.coarseness / self.usual_edge.max(1e-6)).clamp(3.0, 48.0).log2() / 2.0
@@ -120,7 +145,7 @@ impl Surface {
             + (self.bend + 0.02).log2() / 2.0
             - 4.0 * self.shapeliness
             + (100.0 * self.unreadable).min(8.0)
-            + if self.is_flat() { 2.0 } else { 0.0 }
-            + if self.is_on_sphere { 3.0 } else { 0.0 }
+            + 4.0 * flatness
+            + if self.is_on_sphere { 0.5 } else { 0.0 }
     }
 }

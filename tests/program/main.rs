@@ -6,6 +6,7 @@ mod commands;
 mod compilers;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod desktop;
+mod dumps;
 mod exports;
 mod gltf;
 mod inputs;

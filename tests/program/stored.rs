@@ -5,6 +5,7 @@ use crate::{meshes, meshes_in, run};
 
 const V1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1");
 const V2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2");
+const V3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v3");
 
 #[test]
 fn a_buffers_file_of_each_version_opens_whole() {
@@ -48,6 +49,7 @@ fn a_version_1_document_s_edits_mean_what_they_meant() {
 #[test]
 fn a_raw_export_of_each_version_opens_whole() {
     assert_eq!(meshes(V1, "pyramid.bin"), meshes(V1, "pyramid"));
+    assert_eq!(meshes(V3, "console.bin"), meshes_in(format!("{V3}/console.expected.json")));
     let (raw, buffers) = (meshes(V2, "packed.bin"), meshes(V2, "buffers.json"));
     for pointer in
         ["/0/formats", "/0/positions", "/0/normals", "/0/uvs", "/0/id", "/0/draws/0/indices"]

@@ -9,7 +9,7 @@ mod read;
 mod regions;
 pub mod settings;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};

@@ -81,12 +81,15 @@ pub fn pack(
             packer.mesh(mesh).map_err(|own| if has_several { own.within(name) } else { own })?,
         );
     }
-    for (semantic, error) in packer.errors {
-        let error = if error == 0.0 { "none".into() } else { significant(error) };
-        losses.list("Largest rounding error", format!("{error} in {semantic}"));
+    let rounded = Vec::from_iter(packer.errors.into_iter().filter(|&(_, error)| error > 0.0));
+    if rounded.is_empty() {
+        losses.say("Nothing is rounded.");
+    }
+    for (semantic, error) in rounded {
+        losses.list("Largest rounding error", format!("{} in {semantic}", significant(error)));
     }
     match Vec::from_iter(packed.iter().filter_map(|own| own.frame))[..] {
-        [] => {}
+        [] | [Frame { scale: 1.0, offset: [0.0, 0.0, 0.0] }] => {}
         [Frame { scale, offset: [0.0, 0.0, 0.0] }] => {
             losses.say(format!("Positions are divided by {scale}, which is written with them."))
         }

@@ -51,7 +51,9 @@ impl App {
     pub fn open(&mut self, successor: Successor) {
         match successor {
             // Bytes with no description need the user's.
-            Successor::Source(path) if is_undescribed(&path) && Format::of(&path).is_some() => {
+            Successor::Source(path)
+                if is_undescribed(&path) && Format::of(&path) == Some(Format::Raw) =>
+            {
                 self.open(Successor::Dump { path, scans: false })
             }
             Successor::Source(path) if is_undescribed(&path) => {
@@ -219,7 +221,12 @@ impl App {
                         self.state.session.path.take_if(|path| path.starts_with(&folder));
                         self.files.adopted = Some(folder);
                     }
-                    Successor::Dump { scans: true, .. } => self.scan(),
+                    Successor::Dump { path, scans } => {
+                        self.state.settings.remember(&path);
+                        if scans {
+                            self.scan();
+                        }
+                    }
                     _ => {}
                 }
             }

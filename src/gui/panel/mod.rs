@@ -134,10 +134,10 @@ impl SidePanel {
             ui.add_space(-ui.spacing().item_spacing.y);
         };
         block(ui, &mut |ui| outline::show(ui, state, height * 0.15, actions));
-        // A declaration is the work itself, and has the plot's room.
+        // A declaration has more rows than other sources, and is the work itself.
         let is_dump = state.part().source.dump().is_some();
         let room =
-            height * if is_dump { 0.58 } else { 0.44 } - (ui.cursor().top() - ui.max_rect().top());
+            height * if is_dump { 0.52 } else { 0.44 } - (ui.cursor().top() - ui.max_rect().top());
         block(ui, &mut |ui| self.settings(ui, state, room - 70.0, actions));
 
         let is_open = widgets::is_open(ui, plots::NAME, true);

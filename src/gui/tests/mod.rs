@@ -3,6 +3,7 @@
 
 mod assets;
 mod code;
+mod dumps;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

@@ -81,7 +81,8 @@ fn numbers(format: VertexFormat, order: ByteOrder, bytes: &[u8]) -> Option<Strin
     let short = |part: usize| match format.read_in(order, element, part).as_f64() {
         number if !format.scalar.is_float() && number.fract() == 0.0 => number.to_string(),
         number if number == 0.0 || PLAIN.contains(&number.abs()) => {
-            crate::words::significant(number)
+            let short: f64 = format!("{number:.4e}").parse().unwrap_or(number);
+            short.to_string()
         }
         number => format!("{number:.2e}"),
     };

@@ -1,3 +1,5 @@
+pub mod round_trip;
+
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
