@@ -5,19 +5,14 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::indices::{Indices, LEAST_PAIRED, Mark, undirected};
 use super::lane::Lane;
-use crate::assembly::repeats_index;
 use crate::mesh::{IndexType, Topology};
 
 /// A cube as a list. Fewer numbers than this make a surface by chance.
 const FEWEST_SLOTS: usize = 36;
 /// Below this many slots, or in bytes, only indices that count up from nothing are believed.
 const FEW_SLOTS: usize = 150;
-/// Flat-shaded quads pair a third of their edges, and short strips with no cuts little more.
-const LEAST_PAIRED: f64 = 0.2;
-/// In a list with so many paired edges, a triangle that has few is likely to be junk at its end.
-const WELL_PAIRED: f64 = 0.7;
-
 /// The indices of what may be one mesh. Its ends may be out by a few slots.
 #[derive(Clone, Debug)]
 pub struct Block {
@@ -47,139 +42,14 @@ impl Block {
     /// The triangles that can be trusted before it is known where strips end.
     pub fn sure_triangles(&self, bytes: &[u8]) -> Vec<[u32; 3]> {
         let values = self.lane.values(bytes, &self.slots);
-        let indices = Indices { values: &values, topology: self.topology, lane: self.lane };
-        let marks = indices.marks();
-        let (paired, step) = (share(&marks, Mark::Paired), indices.step());
-        let pairs = |slots: Range<usize>| {
-            let some = marks[slots.start..].iter().take(slots.len());
-            some.filter(|&&mark| mark == Mark::Paired).count()
-        };
-        let least_pairs = if self.lane.index_type == IndexType::U8 { 2 } else { 1 };
-        let is_sure = |&slot: &usize| match self.topology {
-            Topology::List => paired < WELL_PAIRED || pairs(slot..slot + 3) >= least_pairs,
-            _ if paired < LEAST_PAIRED / 4.0 => true,
-            // A triangle across a cut is often paired, but seldom along with the next.
-            _ if paired > WELL_PAIRED / 2.0 && pairs(slot.saturating_sub(1)..slot + 2) < 2 => false,
-            _ => marks[slot] == Mark::Paired,
-        };
-        let sure = (0..values.len()).step_by(step).filter(is_sure);
-        let mut triangles = Vec::from_iter(sure.filter_map(|slot| indices.triangle(slot)));
-        let highest =
-            highest_sure(&Indices { values: triangles.as_flattened(), ..indices }.named());
-        triangles.retain(|corners| corners.iter().all(|&vertex| vertex <= highest));
-        // The first and last vertices tell where the others lie, and are often on a border.
-        const FRINGE: usize = 8;
-        let named = indices.named();
-        let lowest = triangles.as_flattened().iter().copied().min().unwrap_or(0);
-        let mut runs = named.chunk_by(|a, b| b - a == 1);
-        if let Some(&[first, .., last]) = runs.find(|run| run.contains(&lowest)) {
-            let all = (0..values.len()).step_by(step).filter_map(|slot| indices.triangle(slot));
-            let all = all.filter(|corners| corners.iter().all(|own| (first..=last).contains(own)));
-            let beyond =
-                (first..lowest).take(FRINGE).chain((highest + 1..=last).rev().take(FRINGE));
-            for end in beyond {
-                let spread = |own: &[u32; 3]| own.iter().map(|own| own.abs_diff(end)).max();
-                triangles.extend(all.clone().filter(|own| own.contains(&end)).min_by_key(spread));
-            }
-        }
-        triangles
+        Indices { values: &values, topology: self.topology, lane: self.lane }.sure_triangles()
     }
-}
-
-/// The highest of some rising values, but for a few stragglers, which may come from junk.
-fn highest_sure(named: &[u32]) -> u32 {
-    /// The highest is believed if so many below it lie as close together as is usual.
-    const RUN: usize = 8;
-    let (Some(lowest), Some(&highest)) = (named.first(), named.last()) else { return 0 };
-    let usual = f64::from(highest - lowest) / named.len() as f64;
-    let mut tops = named.windows(RUN + 1).rev().take(named.len() / 8);
-    let close = tops.find(|run| f64::from(run[RUN] - run[0]) <= (RUN + 1) as f64 * usual.max(1.0));
-    close.map_or(highest, |run| run[RUN])
-}
-
-/// What the edge that starts at a slot says for the reading.
-#[derive(Clone, Copy, PartialEq)]
-enum Mark {
-    /// A restart or a degenerate, which has none.
-    Blank,
-    Lone,
-    /// It is lone, but its vertices are numbered in turn, as where no vertex is shared.
-    Counting,
-    Paired,
-}
-
-fn share(marks: &[Mark], wanted: Mark) -> f64 {
-    let count = |wanted: Mark| marks.iter().filter(|&&mark| mark == wanted).count();
-    count(wanted) as f64 / (marks.len() - count(Mark::Blank)).max(1) as f64
-}
-
-/// Values read as a list or a strip from their first.
-#[derive(Clone, Copy)]
-pub struct Indices<'a> {
-    pub values: &'a [u32],
-    pub topology: Topology,
-    pub lane: Lane,
 }
 
 /// Gives the parts that are kept of some values.
 type Cut<T> = fn(T) -> Vec<Range<usize>>;
 
-pub fn undirected(a: u32, b: u32) -> (u32, u32) {
-    (a.min(b), a.max(b))
-}
-
 impl Indices<'_> {
-    /// Slots from one triangle to the next.
-    pub fn step(self) -> usize {
-        if self.topology == Topology::List { 3 } else { 1 }
-    }
-
-    fn part(self, slots: &Range<usize>) -> Self {
-        Self { values: &self.values[slots.clone()], ..self }
-    }
-
-    /// The three values from a slot on, if they are a real triangle.
-    pub fn triangle(self, slot: usize) -> Option<[u32; 3]> {
-        let corners = *self.values.get(slot..)?.first_chunk()?;
-        (!repeats_index(corners) && !corners.contains(&self.lane.restart())).then_some(corners)
-    }
-
-    /// Of a strip, only the edges along its sides: the others come twice in any numbers at all.
-    fn edge(self, slot: usize) -> Option<(u32, u32)> {
-        let corner = slot % self.step();
-        let corners = self.triangle(slot - corner)?;
-        let other = if self.topology == Topology::List { (corner + 1) % 3 } else { 2 };
-        Some((corners[corner], corners[other]))
-    }
-
-    /// The corner across from the edge that starts at a slot.
-    fn wing(self, slot: usize) -> u32 {
-        let corner = slot % self.step();
-        self.values
-            [slot - corner + if self.topology == Topology::List { (corner + 2) % 3 } else { 1 }]
-    }
-
-    fn marks(self) -> Vec<Mark> {
-        let mut marks = vec![Mark::Blank; self.values.len()];
-        let mut lone = FxHashMap::default();
-        // Bytes have so few edges to choose from that they all come again in time.
-        let memory = if self.lane.index_type == IndexType::U8 { 6 * 256 } else { usize::MAX };
-        for slot in 0..marks.len() {
-            let Some((a, b)) = self.edge(slot) else { continue };
-            // Other data repeats itself, but then brings the whole triangle again.
-            let is_twin = |&own: &u32| {
-                slot - own as usize <= memory && self.wing(own as usize) != self.wing(slot)
-            };
-            if let Some(twin) = lone.remove(&undirected(a, b)).filter(is_twin) {
-                (marks[slot], marks[twin as usize]) = (Mark::Paired, Mark::Paired);
-            } else {
-                lone.insert(undirected(a, b), slot as u32);
-                marks[slot] = if a.abs_diff(b) <= 2 { Mark::Counting } else { Mark::Lone };
-            }
-        }
-        marks
-    }
-
     /// Widened to whole triangles.
     fn whole(self, slots: Range<usize>) -> Range<usize> {
         let last = slots.end - 1;
@@ -197,6 +67,7 @@ impl Indices<'_> {
             Mark::Counting => 1,
             Mark::Blank => 0,
             Mark::Lone => -1,
+            Mark::Crowded => -3,
         });
         for (slot, gain) in scores.chain([-LONGEST_FALL]).enumerate() {
             score += gain;
@@ -211,14 +82,6 @@ impl Indices<'_> {
             }
         }
         stretches
-    }
-
-    /// The different values, in order.
-    fn named(self) -> Vec<u32> {
-        let mut named = Vec::from_iter(FxHashSet::from_iter(self.values.iter().copied()));
-        named.retain(|&value| value != self.lane.restart());
-        named.sort_unstable();
-        named
     }
 
     /// The stretches between values that lie far from the crowd, which are junk.
@@ -320,45 +183,69 @@ impl Indices<'_> {
     fn weight(self) -> Option<f64> {
         /// A level of detail may name one vertex in so many.
         const SPARSEST: f64 = 1.0 / 12.0;
+        /// A whole mesh leaves few of its vertices unused.
+        const WHOLE: f64 = 0.9;
         /// A closed list names each vertex six times, and stitches add to a strip's two.
         const MOST_USES: usize = 9;
+        /// A mesh that shares no vertex has nothing paired, but numbers most edges' ends in turn.
+        const FACETED: f64 = 0.6;
+        /// One byte on, the other byte order may give the very same indices.
+        const UNALIGNED: f64 = 0.95;
         let (named, slots) = (self.named(), self.values.len());
         let (lowest, highest) = (*named.first()?, *named.last()?);
         let density = named.len() as f64 / f64::from(highest - lowest + 1);
-        let is_whole = lowest <= 1 && density > 0.9;
+        let is_whole = lowest <= 1 && density > WHOLE;
         let is_slight = slots < FEW_SLOTS || self.lane.index_type == IndexType::U8;
-        if density < SPARSEST || is_slight && !is_whole || slots > MOST_USES * named.len() {
+        if density < SPARSEST
+            || is_slight && !is_whole
+            || slots > MOST_USES * named.len()
+            || self.is_misread()
+        {
             return None;
         }
-        if self.is_misread() {
+        let Pairing { edges, paired, crowded, counting } = self.pairing(named.len());
+        // So many numbers name every vertex only if they are indices.
+        let is_telling = is_whole && !is_slight;
+        let is_faceted = is_telling && counting > FACETED && crowded < LEAST_PAIRED / 4.0;
+        let least_paired = if is_telling { LEAST_PAIRED / 8.0 } else { LEAST_PAIRED };
+        if edges < slots / 6 || paired < least_paired && !is_faceted {
             return None;
         }
+        let pairs = paired.max(0.0) * edges as f64;
+        // With nothing paired, plain counting is a list from zero, and anything else a strip.
+        let is_usual = (self.topology == Topology::List) == (edges + 2 >= slots) && lowest == 0;
+        let evidence = pairs * (pairs / slots as f64).powi(2)
+            + if is_usual && is_faceted { named.len() as f64 / 50.0 } else { 0.01 };
+        // The other byte order pairs as well, but jumps further.
+        let jump = |pair: &[u32]| f64::from((pair[0].abs_diff(pair[1]) | 1).ilog2());
+        let jumps = self.values.windows(2).map(jump).sum::<f64>() / slots as f64;
+        Some(evidence * (1.0 - jumps / 100.0) * if self.lane.phase == 0 { 1.0 } else { UNALIGNED })
+    }
+
+    fn pairing(self, vertices: usize) -> Pairing {
         let mut uses = FxHashMap::<_, usize>::default();
-        let edges = Vec::from_iter((0..slots).filter_map(|slot| self.edge(slot)));
+        let edges = Vec::from_iter((0..self.values.len()).filter_map(|slot| self.edge(slot)));
         edges.iter().for_each(|&(a, b)| *uses.entry(undirected(a, b)).or_default() += 1);
         let share_of = |count: usize| count as f64 / edges.len().max(1) as f64;
         // Random pairs of so few vertices would meet this often.
-        let crowding = 2.0 * edges.len() as f64 / (named.len() * named.len()) as f64;
+        let crowding = 2.0 * edges.len() as f64 / (vertices * vertices) as f64;
         let by_chance = crowding * (-crowding).exp();
         let twice = share_of(2 * uses.values().filter(|&&own| own == 2).count());
-        let too_often = share_of(uses.values().filter(|&&own| own > 2).sum());
-        let paired = twice - by_chance - too_often;
+        let crowded = share_of(uses.values().filter(|&&own| own > 2).sum());
         let counting = share_of(edges.iter().filter(|(a, b)| a.abs_diff(*b) <= 3).count());
-        let is_faceted = is_whole && counting > 0.6 && too_often < 0.05 && !is_slight;
-        let least_paired = if is_whole && !is_slight { LEAST_PAIRED / 8.0 } else { LEAST_PAIRED };
-        if edges.len() < slots / 6 || paired < least_paired && !is_faceted {
-            return None;
-        }
-        let (edges, paired) = (edges.len(), paired.max(0.0) * edges.len() as f64);
-        // With nothing paired, plain counting is a list from zero, and anything else a strip.
-        let is_usual = (self.topology == Topology::List) == (edges + 2 >= slots) && lowest == 0;
-        let evidence = paired * (paired / slots as f64).powi(2)
-            + if is_usual && is_faceted { named.len() as f64 / 50.0 } else { 0.01 };
-        // The other byte order pairs as well, but jumps further. One byte on, it may be the same.
-        let jump = |pair: &[u32]| f64::from((pair[0].abs_diff(pair[1]) | 1).ilog2());
-        let jumps = self.values.windows(2).map(jump).sum::<f64>() / slots as f64;
-        Some(evidence * (1.0 - jumps / 100.0) * if self.lane.phase == 0 { 1.0 } else { 0.95 })
+        Pairing { edges: edges.len(), paired: twice - by_chance - crowded, crowded, counting }
     }
+}
+
+/// How some indices use their edges. All but the first are shares of it.
+struct Pairing {
+    edges: usize,
+    /// Those that come twice, beyond chance and less the crowded ones.
+    paired: f64,
+    /// Those that come more often.
+    crowded: f64,
+    /// Those whose two vertices have close numbers.
+    counting: f64,
 }
 
 /// Every reading of a stretch that may be a mesh. They can overlap.

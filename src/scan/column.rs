@@ -123,18 +123,23 @@ impl Column {
         const PROBES: usize = 16;
         // On a mesh of a few boxes, a neighbour may well be the further.
         let mut forgiven: usize = if sample.vertices < 200 { 8 } else { 5 };
+        let mut readable = 0;
         for probe in sample.probes.iter().take(PROBES) {
             let [own, near, far] = [probe.vertex, probe.neighbour, probe.stranger]
                 .map(|vertex| self.at(bytes, vertex));
-            let misses = match own.distance_squared(near) - own.distance_squared(far) {
-                ..0.0 => 0,
-                0.0.. => 1,
+            let gain = own.distance_squared(far) - own.distance_squared(near);
+            readable += usize::from(!gain.is_nan());
+            let misses = match gain {
+                ..=0.0 => 1,
+                0.0.. => 0,
+                // Few other bytes are likely floats, so it may only be some vertices out.
+                _ if self.format.is_float32() => 0,
                 _ => 3,
             };
             let Some(left) = forgiven.checked_sub(misses) else { return false };
             forgiven = left;
         }
-        true
+        readable >= PROBES / 4
     }
 
     /// The same for a mesh so small that its edges may all be long: most of its hinges lie flat.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::undirected;
+use super::indices::undirected;
 use super::sample::turns;
 use crate::assembly::repeats_index;
 use crate::formats::raw::cuts::inline_strips;
@@ -127,7 +127,10 @@ impl<'a> Uncut<'a> {
             )
         };
         // The triangles across a break give the edges at its two sides a third triangle each.
-        let crowded = breaks_by(&|[a, b, c, d]| uses(a, b) > 2 && uses(c, d) > 2);
+        // A strip that was cut for its length goes on from the same edge.
+        let crowded = breaks_by(&|[a, b, c, d]| {
+            uses(a, b) > 2 && uses(c, d) > 2 || undirected(a, b) == undirected(c, d)
+        });
         let jumps = breaks_by(&|[a, b, c, d]| {
             let across = distance(a, c).min(distance(b, c)).min(distance(b, d));
             across > JUMP * distance(a, b).max(distance(c, d))

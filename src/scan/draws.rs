@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Block, Indices};
+use super::blocks::Block;
 use super::column::Column;
 use super::cuts::{Cuts, Table, Uncut};
+use super::indices::Indices;
 use super::patch::Patch;
 use super::sample::{Sample, turns};
 use crate::mesh::Topology;

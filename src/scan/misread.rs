@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use super::column::Column;
-use super::positions::{self, Fit};
+use super::fit::Fit;
+use super::positions;
 use super::rows::{self, Place};
 use super::sample::Sample;
 use crate::mesh::{ByteOrder, VertexFormat};
@@ -53,7 +54,12 @@ pub fn of_positions(
         }
     };
     let places = Vec::from_iter(rows::strides(LONGEST_STRIDE).into_iter().map(starts_at));
-    let rows = rows::likeliest(bytes, sample, &places, progress)?;
+    let likeliest = rows::likeliest(bytes, sample, &places, progress)?;
+    // Most mistakes leave the start about right.
+    let strides = likeliest.iter().take(2).map(|rows| rows.stride).chain([declared.stride]);
+    let as_declared =
+        strides.map(|stride| Column { stride, ..declared }.advanced(sample.lowest).rows());
+    let rows = Vec::from_iter(as_declared.chain(likeliest.iter().copied()));
     let may_lie = |column: Column| {
         column.offset >= sample.lowest * column.stride
             && column.offset < starts.end + (sample.lowest + 2) * column.stride
@@ -65,7 +71,7 @@ pub fn of_positions(
     };
     let cost =
         |(fit, correction): &(Fit, Correction)| fit.cost + EACH_SLIP * correction.slips() as f32;
-    let fits = positions::fits(bytes, sample, &rows, &[declared.order], may_lie).into_iter();
+    let fits = positions::fits(bytes, sample, &rows, &super::ORDERS, may_lie).into_iter();
     let Some((best, correction)) = fits.map(corrected).min_by(|a, b| cost(a).total_cmp(&cost(b)))
     else {
         return Ok(None);

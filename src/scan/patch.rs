@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::undirected;
+use super::indices::undirected;
 use super::sample::turns;
 
 #[derive(Default)]

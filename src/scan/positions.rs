@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 
 use super::column::{Column, formats};
-use super::normals;
+use super::fit::Fit;
 use super::rows::Rows;
 use super::sample::{Sample, turns};
-use super::surface::{Surface, size_of};
+use super::surface::size_of;
 use crate::mesh::{ByteOrder, Scalar, VertexFormat};
 
 /// Integers stay as they are stored: nothing in them tells their scale.
@@ -33,96 +33,6 @@ const FINALISTS: usize = 6;
 /// The best of those, whose near misses are tried too.
 const LEADERS: usize = 3;
 
-/// A guess at the positions, with what speaks for it.
-#[derive(Clone, Copy, Debug)]
-pub struct Fit {
-    pub positions: Column,
-    pub surface: Surface,
-    pub vertices: usize,
-    /// In the same vertex.
-    pub normals: Option<Column>,
-    /// Whether those follow the surface as it turns.
-    pub is_proven: bool,
-    /// Whether another mesh of the file is stored in the same way.
-    pub has_precedent: bool,
-    pub cost: f32,
-}
-
-impl Fit {
-    pub fn of(positions: Column, bytes: &[u8], sample: &Sample) -> Option<Self> {
-        let surface = Surface::of(positions, bytes, sample)?;
-        // Other bytes are seldom floats of one magnitude by chance, and are always integers.
-        let oddness = match positions.format.scalar {
-            Scalar::F16 | Scalar::F32 | Scalar::F64 if surface.is_of_one_magnitude() => -1.5,
-            Scalar::F32 | Scalar::F64 => 0.0,
-            Scalar::I16 | Scalar::U16 => 0.0,
-            // Fixed point leaves its top bits unused, and two narrower numbers do not.
-            Scalar::I32 if surface.size > 1e8 => 5.0,
-            Scalar::F16 | Scalar::I32 => 0.5,
-            _ => 1.5,
-        } + if positions.is_aligned() { 0.0 } else { 0.3 };
-        Some(Self {
-            positions,
-            surface,
-            vertices: sample.vertices,
-            normals: None,
-            is_proven: false,
-            has_precedent: false,
-            cost: surface.cost(sample.vertices) + oddness,
-        })
-    }
-
-    /// Normals that stand upright on a surface all but prove it.
-    pub fn with_normals(mut self, bytes: &[u8], sample: &Sample) -> Self {
-        /// Normals are often smoother than their positions.
-        const MAY_BE_NORMALS: f32 = 2.5;
-        let is_cut =
-            !self.surface.is_on_sphere && normals::are_cut_into(bytes, sample, self.positions);
-        self.surface.is_on_sphere |= is_cut;
-        self.cost +=
-            if self.surface.is_on_sphere { MAY_BE_NORMALS } else { 0.0 } + f32::from(is_cut);
-        match normals::find(bytes, sample, self.positions, &[self.positions.rows()]) {
-            Some((normals, proof)) => Self {
-                normals: Some(normals),
-                is_proven: proof > 0.2 && self.surface.bend < 0.42,
-                cost: self.cost - 3.0 * proof,
-                ..self
-            },
-            None => self,
-        }
-    }
-
-    /// Whether there is no need to look further for a better one.
-    pub fn is_convincing(&self) -> bool {
-        let Surface { coarseness, bend, is_on_sphere, .. } = self.surface;
-        self.is_passable()
-            && (self.is_proven
-                || self.has_precedent
-                || bend < 0.12 && coarseness < 0.35 && !is_on_sphere && !self.surface.is_flat())
-    }
-
-    /// Whether it is a surface at all.
-    pub fn is_passable(&self) -> bool {
-        let Surface { coarseness, bend, shapeliness, unreadable, .. } = self.surface;
-        // The wider the numbers, the less often other bytes come close by chance.
-        let is_orderly = match self.positions.format.scalar {
-            Scalar::F32 | Scalar::F64 => bend < 0.42,
-            Scalar::F16 if self.surface.is_of_one_magnitude() => bend < 0.33,
-            Scalar::I8 | Scalar::U8 => bend < 0.25 && coarseness < 0.5 && self.surface.is_even(),
-            _ => {
-                bend < 0.25 && coarseness < 0.9
-                    || bend < 0.4 && coarseness < 0.7 && self.surface.is_even()
-            }
-        };
-        // Only a small mesh can have edges that are long beside it.
-        let is_fine = coarseness < (16.0 / (self.vertices as f32).sqrt()).max(0.5);
-        is_fine
-            && unreadable < 0.005
-            && shapeliness > 0.15
-            && (is_orderly || bend < 0.06 || self.is_proven)
-    }
-}
-
 /// The same bytes as other numbers of the same size.
 fn twins(column: Column) -> impl Iterator<Item = Column> {
     let is_alike =
@@ -130,8 +40,8 @@ fn twins(column: Column) -> impl Iterator<Item = Column> {
     FORMATS.iter().filter(is_alike).map(move |&format| Column { format, ..column })
 }
 
-/// Whether its edges are shorter than with the other signedness, under which some would wrap
-/// around. Signed wins a tie.
+/// Whether it is smaller, and above all its edges, than with the other signedness, under which
+/// some would wrap around. Signed wins a tie.
 fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
     let other = match column.format.scalar {
         _ if !column.is_integer() => return true,
@@ -154,8 +64,8 @@ fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
     own < others || own == others && column.format.scalar.is_signed()
 }
 
-/// The column moved by whole vertices to where its edges are shortest. Rows
-/// are found by their leading bytes, to which a grid looks the same a row on.
+/// The column moved by whole vertices to where its edges are shortest. Rows are found by their
+/// leading bytes, to which a grid looks the same a row on.
 fn realigned(
     column: Column,
     bytes: &[u8],
@@ -169,13 +79,12 @@ fn realigned(
     /// In sizes of the mesh, what an edge to junk counts for.
     const LONGEST_EDGE: f32 = 2.0;
     let size = size_of(column, bytes, sample)?;
-    let reach = sample.vertices;
     let moved = |shift: isize| {
         let offset = column.offset.checked_add_signed(shift * column.stride as isize)?;
         Some(Column { offset, ..column }).filter(|&own| may_lie(own))
     };
     let [back, on] =
-        [-1, 1].map(|way| (1..reach as isize).map_while(|own| moved(way * own)).count());
+        [-1, 1].map(|way| (1..sample.vertices as isize).map_while(|own| moved(way * own)).count());
     let first = moved(-(back as isize))?;
     let points =
         Vec::from_iter((0..back + on + sample.vertices).map(|own| first.at(bytes, own) / size));
@@ -191,8 +100,9 @@ fn realigned(
 }
 
 fn sort(fits: &mut Vec<Fit>) {
-    // A sphere's normals are as good as its positions, which usually come first.
-    fits.sort_by_key(|fit| ((fit.cost * 50.0) as i32, fit.positions.offset));
+    /// A sphere's normals are as good as its positions, which usually come first.
+    const TIE: f32 = 0.02;
+    fits.sort_by_key(|fit| ((fit.cost / TIE) as i32, fit.positions.offset));
     fits.dedup_by_key(|fit| fit.positions);
 }
 
@@ -201,7 +111,10 @@ fn sort(fits: &mut Vec<Fit>) {
 fn finalists(fits: &[Fit]) -> Vec<Column> {
     let mut distinct: Vec<&Fit> = Vec::new();
     for fit in fits {
-        if !distinct.iter().any(|other| other.positions.is_shift_of(fit.positions, fit.vertices)) {
+        if !distinct
+            .iter()
+            .any(|other| other.positions.is_shift_of(fit.positions, fit.surface.vertices))
+        {
             distinct.push(fit);
         }
     }
@@ -221,6 +134,7 @@ pub fn fits(
 ) -> Vec<Fit> {
     /// One byte on, the other order reads the same leading bytes.
     const OTHER_ORDER: f32 = 2.0;
+    /// No more, since an edge across all of a box wraps around to nothing.
     const OTHER_SIGN: f32 = 0.7;
     let glimpse = sample.glimpse();
     let judged = |column: Column, sample: &Sample| {
@@ -235,7 +149,9 @@ pub fn fits(
             columns.filter(|own| own.is_smooth(bytes, sample) || own.is_unbent(bytes, sample));
         let mut fits = Vec::from_iter(columns.filter_map(|column| judged(column, &glimpse)));
         sort(&mut fits);
-        fits.truncate(JUDGED_IN_FULL);
+        let rest = fits.split_off(JUDGED_IN_FULL.min(fits.len()));
+        // Floats that are some vertices out read junk, which costs much.
+        fits.extend(rest.into_iter().filter(|fit| fit.positions.format.is_float32()));
         Vec::from_iter(fits.into_iter().filter_map(|fit| judged(fit.positions, sample)))
     };
     let mut fits = rows.first().map(of_rows).unwrap_or_default();

@@ -6,7 +6,7 @@ use super::blocks::Block;
 use super::column::Column;
 use super::draws::Draws;
 use super::files::Files;
-use super::positions::Fit;
+use super::fit::Fit;
 use super::sample::Sample;
 use super::surface::size_of;
 use crate::formats::raw::{

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::blocks::undirected;
+use super::indices::undirected;
 
 /// Enough that a fault in one triangle of fifty shows.
 const TRIANGLES: usize = 320;

@@ -7,9 +7,12 @@ use super::sample::Sample;
 
 /// A thickness that is no more than rounding.
 const FLAT: f32 = 0.003;
+/// Even a mesh of slivers has more.
+const LEAST_SHAPELINESS: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
+    pub vertices: usize,
     /// The root mean square of its edges, against the distance between strangers: about 1 for
     /// noise. A few edges across the mesh, as from a wrong sign, raise it sharply.
     pub coarseness: f32,
@@ -53,6 +56,15 @@ fn spread(values: impl Iterator<Item = f32>) -> f32 {
     high - low
 }
 
+/// Along the axis or the mean normal on which it is least.
+fn thickness(triangles: &[[Vec3; 3]]) -> f32 {
+    let facings = triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).normalize_or_zero());
+    let across = facings.fold(Vec3::ZERO, |sum, own| sum + own * own.dot(sum).signum());
+    let along = |way: Vec3| spread(triangles.as_flattened().iter().map(|own| own.dot(way)));
+    let ways = [Vec3::X, Vec3::Y, Vec3::Z, across.normalize_or(Vec3::Y)];
+    ways.map(along).into_iter().fold(f32::MAX, f32::min)
+}
+
 /// The usual distance between two vertices, unless most are in one place.
 pub fn size_of(column: Column, bytes: &[u8], sample: &Sample) -> Option<f32> {
     let apart = |a, b| column.at(bytes, a).as_dvec3().distance(column.at(bytes, b).as_dvec3());
@@ -80,25 +92,16 @@ impl Surface {
         let bends = sample.hinges.iter().map(|hinge| hinge.bend(at));
         let corners = || triangles.as_flattened().iter().copied();
         let extent = corners().reduce(Vec3::max)? - corners().reduce(Vec3::min)?;
-        let facing = |&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).normalize_or_zero();
-        let across = triangles
-            .iter()
-            .map(facing)
-            .fold(Vec3::ZERO, |sum, own| sum + own * own.dot(sum).signum());
-        let ways = [Vec3::X, Vec3::Y, Vec3::Z, across.normalize_or(Vec3::Y)];
-        let thickness = ways
-            .map(|way| spread(corners().map(|own| own.dot(way))))
-            .into_iter()
-            .fold(f32::MAX, f32::min);
         let radius = median(corners().map(Vec3::length))?;
         let edges = triangles.iter().map(|&own| (squares(own) / 3.0).min(LONGEST_EDGE.powi(2)));
         Some(Self {
+            vertices: sample.vertices,
             coarseness: mean(edges.clone())?.sqrt(),
             usual_edge: median(edges)?.sqrt(),
             bend: mean(bends).unwrap_or(UNKNOWN_BEND),
             shapeliness: mean(triangles.iter().map(shape))?.min(1.0),
             unreadable: 1.0 - triangles.len() as f32 / sample.triangles.len() as f32,
-            thickness,
+            thickness: thickness(&triangles),
             size,
             tiny: mean(
                 corners()
@@ -113,7 +116,16 @@ impl Surface {
 
     /// Whether it is plainly no noise.
     pub fn is_orderly(&self) -> bool {
-        self.bend < 0.36 && self.unreadable < 0.02 && self.shapeliness > 0.15
+        self.bend < 0.36 && self.unreadable < 0.02 && self.shapeliness > LEAST_SHAPELINESS
+    }
+
+    /// Whether nothing rules it out.
+    pub fn is_possible(&self) -> bool {
+        // Only a small mesh can have edges that are long beside it.
+        let coarsest = (16.0 / (self.vertices as f32).sqrt()).max(0.5);
+        self.coarseness < coarsest
+            && self.unreadable < 0.005
+            && self.shapeliness > LEAST_SHAPELINESS
     }
 
     /// Whether no edge runs across it, as some do when a sign is misread.
@@ -132,20 +144,21 @@ impl Surface {
     }
 
     /// Lower is likelier. Its unit is one halving of the edges' length.
-    pub fn cost(&self, vertices: usize) -> f32 {
+    pub fn cost(&self) -> f32 {
         // Shorter edges than an even surface has are a sign of values that hardly change.
-        let finest = 0.7 / (vertices as f32).sqrt();
-        // Noise in the low bits of a constant must not hide that it is flat.
-        let flatness = 1.0 - (self.thickness / (4.0 * FLAT)).log(5.0).clamp(0.0, 1.0);
-        let is_shapeless = self.shapeliness < 0.15 || self.bend > 0.45;
-        self.coarseness.max(finest).log2()
-            + (self.coarseness / self.usual_edge.max(1e-6)).clamp(3.0, 48.0).log2() / 2.0
-            + if is_shapeless { 3.0 } else { 0.0 }
-            + 3.0 * self.bend
-            + (self.bend + 0.02).log2() / 2.0
-            - 4.0 * self.shapeliness
-            + (100.0 * self.unreadable).min(8.0)
-            + 4.0 * flatness
-            + if self.is_on_sphere { 0.5 } else { 0.0 }
+        let finest = 0.7 / (self.vertices as f32).sqrt();
+        let of_edges = self.coarseness.max(finest).log2();
+        // Any mesh has edges of three times the usual; far longer ones come of a wrong sign.
+        let of_long_edges =
+            (self.coarseness / self.usual_edge.max(1e-6)).clamp(3.0, 48.0).log2() / 2.0;
+        // The logarithm tells the smooth from the nearly smooth, as a stray low byte makes it.
+        let of_bend = 3.0 * self.bend + (self.bend + 0.02).log2() / 2.0;
+        let is_shapeless = self.shapeliness < LEAST_SHAPELINESS || self.bend > 0.45;
+        let of_shapes = if is_shapeless { 3.0 } else { 0.0 } - 4.0 * self.shapeliness;
+        // It fades, since noise in the low bits of a constant must not hide that it is flat.
+        let of_flatness = 4.0 * (1.0 - (self.thickness / (4.0 * FLAT)).log(5.0).clamp(0.0, 1.0));
+        let of_junk = (100.0 * self.unreadable).min(8.0);
+        let of_sphere = if self.is_on_sphere { 0.5 } else { 0.0 };
+        of_edges + of_long_edges + of_bend + of_shapes + of_flatness + of_junk + of_sphere
     }
 }

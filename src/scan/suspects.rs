@@ -2,7 +2,7 @@
 
 use super::blocks::Block;
 use super::claims::Claims;
-use super::positions::Fit;
+use super::fit::Fit;
 use super::sample::Sample;
 
 /// The likeliest readings of the same bytes as indices, the heaviest first.

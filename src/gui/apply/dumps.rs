@@ -41,6 +41,8 @@ impl App {
     }
 
     pub fn add_dumps(&mut self, dumps: Vec<RawDump>) {
+        self.state.message =
+            "Parts stand where their vertices put them. Press I to see one alone.".into();
         self.add_parts(dumps.into_iter().map(|dump| Part::new(Source::Raw(dump))).collect());
     }
 }
