@@ -137,6 +137,28 @@ impl Bench {
         ratio(what, costs.map(|cost| cost.seconds), Some(10.0));
     }
 
+    /// Packed terrains between as many random bytes.
+    fn scan(&self) {
+        let vertex = "position=sint16x3/128,normal=snorm8x3,uv=float16x2@10,byte_order=big";
+        let mut bytes = Vec::new();
+        for nth in 1..=32 {
+            let source =
+                format!("terrain:rows={},cols=60,heights=noise,max_height=12", 70 + nth % 8);
+            self.run(
+                PROGRAM,
+                &format!("convert {source} --layout list --vertex {vertex} -o one.bin"),
+            );
+            let mesh = std::fs::read(self.folder().join("one.bin")).expect("it was just written");
+            bytes.extend(mesh.iter().map(|_| fastrand::u8(..)).chain(mesh.iter().copied()));
+            if nth == 8 || nth == 32 {
+                std::fs::write(self.folder().join(format!("{nth}.pak")), &bytes).expect("room");
+            }
+        }
+        let costs = self.race([32, 8].map(|count| (PROGRAM, format!("scan {count}.pak"))));
+        let what = format!("`scan`, {} MB against a quarter of it", bytes.len() / 1_000_000);
+        ratio(&what, costs.map(|cost| cost.seconds), Some(5.0));
+    }
+
     /// A terrain with normals and uvs against its optimised list, and against 14-bit positions.
     fn diff(&self) {
         let source = "terrain:rows=1000,cols=1000,heights=noise,max_height=200";
@@ -266,6 +288,9 @@ fn main() {
     }
     if is_wanted("code") {
         bench.code();
+    }
+    if is_wanted("scan") {
+        bench.scan();
     }
     if is_wanted("window") {
         bench.window();

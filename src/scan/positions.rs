@@ -64,8 +64,8 @@ fn has_right_sign(column: Column, bytes: &[u8], sample: &Sample) -> bool {
     own < others || own == others && column.format.scalar.is_signed()
 }
 
-/// The column moved by whole vertices to where its edges are shortest. Rows are found by their
-/// leading bytes, to which a grid looks the same a row on.
+/// The column moved by whole vertices to where its edges are shortest, if that is elsewhere. Rows
+/// are found by their leading bytes, to which a grid looks the same a row on.
 fn realigned(
     column: Column,
     bytes: &[u8],
@@ -96,7 +96,7 @@ fn realigned(
         }
     }
     let best = (0..sums.len()).min_by(|&a, &b| sums[a].total_cmp(&sums[b]))?;
-    Some(if sums[best] < LEAST_GAIN * sums[back] { first.advanced(best) } else { column })
+    (sums[best] < LEAST_GAIN * sums[back]).then(|| first.advanced(best))
 }
 
 fn sort(fits: &mut Vec<Fit>) {
@@ -108,7 +108,7 @@ fn sort(fits: &mut Vec<Fit>) {
 
 /// The best of some sorted fits, of which none is another moved by whole vertices. One that is so
 /// moved reads junk at an end, which raises its cost, so those with the finest usual edge count too.
-fn finalists(fits: &[Fit]) -> Vec<Column> {
+fn finalists(fits: &[Fit]) -> Vec<Fit> {
     let mut distinct: Vec<&Fit> = Vec::new();
     for fit in fits {
         if !distinct
@@ -121,7 +121,7 @@ fn finalists(fits: &[Fit]) -> Vec<Column> {
     let mut rest = distinct.split_off(FINALISTS.min(distinct.len()));
     rest.retain(|fit| fit.surface.shapeliness > 0.2);
     rest.sort_by(|a, b| a.surface.usual_edge.total_cmp(&b.surface.usual_edge));
-    distinct.into_iter().chain(rest.into_iter().take(LEADERS)).map(|fit| fit.positions).collect()
+    distinct.into_iter().chain(rest.into_iter().take(LEADERS)).copied().collect()
 }
 
 /// The best first. `orders` are the likely ones, and `may_lie` says which bytes can be vertices.
@@ -160,8 +160,11 @@ pub fn fits(
         fits.par_extend(rows.par_iter().skip(1).flat_map_iter(of_rows));
     }
     sort(&mut fits);
-    let moved = |column| judged(realigned(column, bytes, sample, &may_lie)?, sample);
-    fits = finalists(&fits).into_par_iter().filter_map(moved).collect();
+    fits = finalists(&fits);
+    // Both stay, since a smaller mesh next to this one has shorter edges too.
+    let moved = |fit: &Fit| judged(realigned(fit.positions, bytes, sample, &may_lie)?, sample);
+    let moved: Vec<_> = fits.par_iter().filter_map(moved).collect();
+    fits.extend(moved);
     sort(&mut fits);
     let twins = Vec::from_iter(fits.iter().take(LEADERS).flat_map(|fit| twins(fit.positions)));
     fits.extend(twins.into_iter().filter_map(|twin| judged(twin, sample)));

@@ -43,7 +43,10 @@ impl Rows {
         };
         let rivals = Vec::from_iter(chosen.iter().copied().filter(is_in_same_place));
         let alike = chosen.iter().filter(|other| other.stride == self.stride).count();
-        rivals.len().max(alike) < MOST_IN_ONE_PLACE
+        // Short strides fit into any smooth stream many times over.
+        let most_alike = if self.stride < 6 { 2 } else { LIKELIEST };
+        alike < most_alike
+            && rivals.len() < MOST_IN_ONE_PLACE
             && rivals.iter().all(|other| other.stride != self.stride)
     }
 }

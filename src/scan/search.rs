@@ -27,16 +27,34 @@ const FEWEST_TRIANGLES: usize = 12;
 /// In cost, by which a later guess must beat an earlier one, which is the likelier beforehand.
 const CLEAR_LEAD: f32 = 0.7;
 
-impl Reach {
-    /// Whether the search ends here with a fit.
-    fn settles_for(self, fit: Fit) -> bool {
-        match self {
-            Self::Beside => fit.is_convincing(),
-            Self::Near | Self::ByNeighbours => fit.is_convincing() || fit.is_fair(BEND_NEARBY),
-            Self::Anywhere => true,
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Trying {
+    Everything,
+    /// Only the heaviest block, and only while no mesh has shown how this file stores them.
+    First,
+    /// Only the way in which the last mesh is stored, which is far quicker.
+    Alike,
+}
 
+type Stage = (Reach, Trying);
+
+const STAGES: [Stage; 7] = [
+    (Reach::Beside, Trying::Everything),
+    (Reach::Anywhere, Trying::First),
+    (Reach::ByNeighbours, Trying::Alike),
+    (Reach::Anywhere, Trying::Alike),
+    (Reach::Near, Trying::Everything),
+    (Reach::ByNeighbours, Trying::Everything),
+    (Reach::Anywhere, Trying::Everything),
+];
+
+/// Whether the search ends at a stage with this fit.
+fn settles_for((reach, trying): Stage, fit: Fit) -> bool {
+    let has_looked_about = trying == Trying::Everything && reach != Reach::Beside;
+    fit.is_convincing() || has_looked_about && fit.is_fair(BEND_NEARBY)
+}
+
+impl Reach {
     /// Lighter blocks are too often chance, and any bytes pass for 8-bit indices now and then.
     fn least_weight(self, block: &Block) -> f64 {
         match self {
@@ -48,14 +66,38 @@ impl Reach {
     }
 }
 
+/// A fit that is only passable needs indices that are not chance, or many floats.
+fn is_believed(fit: &Fit, block: &Block, reach: Reach) -> bool {
+    const MANY_FLOATS: usize = 100;
+    let has_floats = fit.positions.format.is_float32() && fit.surface.vertices >= MANY_FLOATS;
+    let is_far_from_bytes = block.lane.index_type == IndexType::U8 && reach != Reach::Beside;
+    let is_backed = (block.weight >= FAIR_WEIGHT || has_floats) && !is_far_from_bytes;
+    fit.is_convincing() || is_backed && fit.is_passable()
+}
+
+/// Offsets that may yet be tried for vertices that are not beside their indices, with each stride
+/// counted apart.
+#[derive(Clone, Copy)]
+struct Allowance(usize);
+
+impl Allowance {
+    /// Returns whether it covers these places.
+    fn spend(&mut self, places: &[Place], reach: Reach) -> bool {
+        let offsets = places.iter().filter(|_| reach != Reach::Beside).map(|own| own.starts.len());
+        let left = self.0.checked_sub(offsets.sum());
+        self.0 = left.unwrap_or(self.0);
+        left.is_some()
+    }
+}
+
 pub struct Search<'a> {
     files: &'a Files,
     progress: &'a Progress,
     room: Room<'a>,
     found: Vec<Found>,
-    /// Offsets that may yet be tried for vertices that are not beside their indices, with each
-    /// stride counted apart.
-    allowance: usize,
+    allowance: Allowance,
+    /// Apart, so that blocks whose vertices are nowhere cannot use it up.
+    allowance_if_alike: Allowance,
 }
 
 impl<'a> Search<'a> {
@@ -65,8 +107,15 @@ impl<'a> Search<'a> {
         /// Times that all of a file may be searched.
         const PASSES: usize = 3;
         let bytes = LEAST_BYTES + PASSES * files.bytes.len();
-        let allowance = bytes * rows::strides(LONGEST_STRIDE).len();
-        Self { files, progress, room: Room::new(files), found: Vec::new(), allowance }
+        let allowance = Allowance(bytes * rows::strides(LONGEST_STRIDE).len());
+        Self {
+            files,
+            progress,
+            room: Room::new(files),
+            found: Vec::new(),
+            allowance,
+            allowance_if_alike: allowance,
+        }
     }
 
     /// `blocks` has the heaviest first.
@@ -78,8 +127,8 @@ impl<'a> Search<'a> {
         {
             self.room.sure_indices.add(block.core(), ());
         }
-        for reach in [Reach::Beside, Reach::Near, Reach::ByNeighbours, Reach::Anywhere] {
-            let is_first = reach == Reach::Beside;
+        for stage in STAGES {
+            let is_first = stage.0 == Reach::Beside;
             self.progress.begin(if is_first {
                 "Looking for vertices"
             } else {
@@ -88,11 +137,11 @@ impl<'a> Search<'a> {
             let count = waiting.len();
             for (nth, mut suspect) in std::mem::take(&mut waiting).into_iter().enumerate() {
                 self.progress.advance(nth as f32 / count as f32)?;
-                let was_searched = self.look(&mut suspect, reach)?;
-                unsearched += usize::from(
-                    reach == Reach::Anywhere && !was_searched && suspect.best.is_none(),
-                );
-                match suspect.best.take_if(|best| reach.settles_for(best.fit)) {
+                let is_due = stage.1 != Trying::First || nth == 0 && self.found.is_empty();
+                let was_searched = is_due && self.look(&mut suspect, stage)?;
+                let is_last = stage == STAGES[STAGES.len() - 1];
+                unsearched += usize::from(is_last && !was_searched && suspect.best.is_none());
+                match suspect.best.take_if(|best| is_last || settles_for(stage, best.fit)) {
                     Some(best) => self.take(best),
                     None => waiting.push(suspect),
                 }
@@ -112,12 +161,12 @@ impl<'a> Search<'a> {
     }
 
     /// Returns false if the allowance did not last.
-    fn look(&mut self, suspect: &mut Suspect, reach: Reach) -> Result<bool, Cancelled> {
+    fn look(&mut self, suspect: &mut Suspect, (reach, trying): Stage) -> Result<bool, Cancelled> {
         let readings = if matches!(reach, Reach::Beside | Reach::Near) { usize::MAX } else { 1 };
         for block in suspect.blocks.iter().take(readings) {
             let is_hopeless = block.weight < reach.least_weight(block);
             let Some(block) = self.room.unclaimed(block).filter(|_| !is_hopeless) else { continue };
-            if reach == Reach::Anywhere && self.allowance < self.files.bytes.len() {
+            if reach == Reach::Anywhere && self.allowance_if_alike.0 < self.files.bytes.len() {
                 return Ok(false);
             }
             let Some(sample) = Sample::of(&block.sure_triangles(&self.files.bytes)) else {
@@ -125,18 +174,14 @@ impl<'a> Search<'a> {
             };
             let places = self.room.places(&block, &sample, reach);
             let mut fit = self.like_the_last(&block, &sample, &places, reach)?;
-            if fit.is_none() {
-                if !self.spend(&places, reach) {
+            if fit.is_none() && trying != Trying::Alike {
+                if !self.allowance.spend(&places, reach) {
                     return Ok(false);
                 }
-                let is_believed = |fit: &Fit| {
-                    let is_fair = block.weight >= FAIR_WEIGHT || fit.positions.format.is_float32();
-                    if is_fair { fit.is_passable() } else { fit.is_convincing() }
-                };
                 fit = self
                     .fits(&block, &sample, &places, reach, |_| true)?
                     .into_iter()
-                    .find(is_believed);
+                    .find(|fit| is_believed(fit, &block, reach));
             }
             let Some(fit) = fit else { continue };
             if suspect.best.as_ref().is_none_or(|best| best.fit.cost > fit.cost + CLEAR_LEAD) {
@@ -147,14 +192,6 @@ impl<'a> Search<'a> {
             }
         }
         Ok(true)
-    }
-
-    /// Returns whether the allowance covers these places.
-    fn spend(&mut self, places: &[Place], reach: Reach) -> bool {
-        let offsets = places.iter().filter(|_| reach != Reach::Beside).map(|own| own.starts.len());
-        let left = self.allowance.checked_sub(offsets.sum());
-        self.allowance = left.unwrap_or(self.allowance);
-        left.is_some()
     }
 
     fn fits(
@@ -188,7 +225,7 @@ impl<'a> Search<'a> {
         };
         let is_alike = |own: Column| Column { offset: last.offset, ..own } == last;
         let places = Vec::from_iter(places.iter().filter(|own| own.stride == last.stride).cloned());
-        if !self.spend(&places, reach) {
+        if !self.allowance_if_alike.spend(&places, reach) {
             return Ok(None);
         }
         let best = self.fits(block, sample, &places, reach, is_alike)?.first().copied();

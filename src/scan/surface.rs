@@ -77,8 +77,8 @@ impl Surface {
     pub fn of(column: Column, bytes: &[u8], sample: &Sample) -> Option<Self> {
         /// In sizes. One wild vertex should count heavily, but not be all that counts.
         const LONGEST_EDGE: f32 = 8.0;
-        /// Where no two triangles share an edge, which must speak neither for nor against.
-        const UNKNOWN_BEND: f32 = 0.2;
+        /// Where no two triangles share an edge. Only floats or normals then make a surface likely.
+        const UNKNOWN_BEND: f32 = 0.41;
         let size = size_of(column, bytes, sample)?;
         let at = |vertex: usize| column.at(bytes, vertex) / size;
         let mut triangles = Vec::from_iter(sample.triangles.iter().map(|corners| corners.map(at)));
