@@ -97,9 +97,11 @@ fn batches_keep_to_their_limit_and_draw_the_same() {
 fn packed_source_code_compiles_to_the_bytes_of_the_bin() {
     const C: &str = "#include <stdio.h>\n#include \"m.h\"\nint main(void) { \
         return !fwrite(torus_vertices, sizeof torus_vertices, 1, fopen(\"out\", \"wb\")); }";
-    const RUST: &str = "#[allow(dead_code)] mod m; fn main() { let all = &m::TORUS_VERTICES; \
-        let bytes = unsafe { std::slice::from_raw_parts(all.as_ptr().cast::<u8>(), \
-        std::mem::size_of_val(&all[..])) }; std::fs::write(\"out\", bytes).unwrap() }";
+    const RUST: &str = "#[allow(dead_code)] mod m; fn main() { \
+        let all = &raw const m::TORUS_VERTICES; \
+        let bytes = unsafe { std::slice::from_raw_parts(all.cast::<u8>(), \
+        m::TORUS_VERTEX_COUNT * m::TORUS_VERTEX_STRIDE) }; \
+        std::fs::write(\"out\", bytes).unwrap() }";
     let here = folder();
     write(&here, "main.c", C);
     write(&here, "main.rs", RUST);
