@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::error::Error;
 use crate::formats::file;
 
@@ -17,10 +19,16 @@ pub struct Files {
 }
 
 impl Files {
+    /// A file that is named twice counts once, or each of its meshes would be found twice.
     pub fn read(paths: &[PathBuf]) -> Result<Self, Error> {
         let mut files = Self::default();
+        let mut seen = FxHashSet::default();
         for path in paths {
-            files.add(path, file::read(path).map_err(|error| Error::io(path, error))?);
+            let unreadable = |error| Error::io(path, error);
+            let bytes = file::read(path).map_err(unreadable)?;
+            if seen.insert(path.canonicalize().map_err(unreadable)?) {
+                files.add(path, bytes);
+            }
         }
         Ok(files)
     }

@@ -130,6 +130,15 @@ fn vertices_are_found_in_another_file_than_their_indices() {
 }
 
 #[test]
+fn a_file_that_is_named_twice_gives_its_mesh_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ring.dat");
+    bury(&mut Rng::with_seed(1), 0, &mut Vec::new(), &path);
+    let twice = scan(&[path, folder.path().join("./ring.dat")], &Progress::default()).unwrap();
+    assert_eq!(twice.readings.len(), 1);
+}
+
+#[test]
 fn bytes_that_hold_no_mesh_give_no_reading() {
     let mut rng = Rng::with_seed(2);
     let floats = Vec::from_iter((0..20_000).flat_map(|_| rng.f32().to_le_bytes()));
