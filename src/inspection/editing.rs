@@ -103,6 +103,7 @@ impl PartView {
 
     fn apply(&self, part: &mut Part, mesh: MeshId, finding: &Finding) -> Option<Mended> {
         let Repair { summary, edits, remains } = finding.repair.clone()?;
+        // A declaration's repair changes the source, which no edit can.
         match self.dump.as_ref().and_then(|dump| dump.misdeclared.as_ref()) {
             Some(fault) if fault.summary == summary => {
                 part.source = Source::Raw(fault.mended.clone())

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BufferId, MaterialId, NameId, PrimitiveId};
+use super::{BufferId, MaterialId, NameId, PrimitiveId, Scalar};
 use crate::named::named_enum;
 
 named_enum! {
@@ -86,6 +86,14 @@ impl IndexType {
             Self::U8 => 1,
             Self::U16 => 2,
             Self::U32 => 4,
+        }
+    }
+
+    pub(crate) fn scalar(self) -> Scalar {
+        match self {
+            Self::U8 => Scalar::U8,
+            Self::U16 => Scalar::U16,
+            Self::U32 => Scalar::U32,
         }
     }
 

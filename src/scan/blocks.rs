@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::indices::{Indices, LEAST_PAIRED, Mark, undirected};
 use super::lane::Lane;
+use super::patch::Patch;
 use crate::mesh::{IndexType, Topology};
 
 /// A cube as a list. Fewer numbers than this make a surface by chance.
@@ -115,9 +116,7 @@ impl Indices<'_> {
             starts && self.values[slot..].iter().take(12).zip(3..).all(|(&own, most)| own < most)
         };
         let began_counting = self.values.iter().take(3).any(|&value| value == 0);
-        let mut uses = FxHashMap::<(u32, u32), u32>::default();
-        let mut open_edges = FxHashMap::<u32, i32>::default();
-        let mut clashes = 0u32;
+        let (mut patch, mut clashes) = (Patch::default(), 0u32);
         for slot in 0..self.values.len() {
             let is_due = slot >= FEWEST_SLOTS / 2 && slot % self.step() == 0;
             if began_counting && is_due && counts_up(slot) {
@@ -127,17 +126,13 @@ impl Indices<'_> {
                 clashes <<= 1;
                 continue;
             };
-            let earlier = uses.entry(undirected(a, b)).or_default();
-            let is_clash = *earlier >= 2 || open_edges.get(&b) == Some(&0);
+            let was_surrounded = patch.surrounds(b);
+            let is_clash = patch.add_edge(a, b) >= 2 || was_surrounded;
             clashes = clashes << 1 | u32::from(is_clash);
             if clashes.count_ones() > MOST_CLASHES {
                 let first = slot - clashes.ilog2() as usize;
                 return (first - first % self.step()).max(3);
             }
-            for vertex in [a, b] {
-                *open_edges.entry(vertex).or_default() += if *earlier % 2 == 0 { 1 } else { -1 };
-            }
-            *earlier += 1;
         }
         self.values.len()
     }

@@ -9,7 +9,7 @@ use super::indices::undirected;
 use super::sample::turns;
 use crate::assembly::repeats_index;
 use crate::formats::raw::cuts::inline_strips;
-use crate::mesh::{ByteOrder, IndexType, Scalar};
+use crate::mesh::{ByteOrder, IndexType};
 
 /// The share of the run that the strips must cover. The table itself may have passed for indices.
 const LEAST_COVER: f64 = 0.7;
@@ -262,11 +262,7 @@ fn entries(cuts: &Cuts) -> impl Iterator<Item = (usize, usize, usize, IndexType)
 impl Table {
     /// None for zero, which ends a table.
     fn stored(self, bytes: &[u8], offset: usize) -> Option<usize> {
-        let scalar = match self.length_type {
-            IndexType::U8 => Scalar::U8,
-            IndexType::U16 => Scalar::U16,
-            IndexType::U32 => Scalar::U32,
-        };
+        let scalar = self.length_type.scalar();
         let stored = scalar.read(bytes.get(offset..offset + scalar.size())?, self.order) as usize;
         Some(stored).filter(|&stored| stored > 0)
     }

@@ -16,12 +16,23 @@ pub struct Patch {
 impl Patch {
     pub fn add(&mut self, corners: [u32; 3]) {
         for [a, b, _] in turns(corners) {
-            let uses = self.uses.entry(undirected(a, b)).or_default();
-            *uses += 1;
-            for vertex in [a, b] {
-                *self.open_edges.entry(vertex).or_default() += if *uses % 2 == 1 { 1 } else { -1 };
-            }
+            self.add_edge(a, b);
         }
+    }
+
+    /// Returns how many triangles the edge had before.
+    pub fn add_edge(&mut self, a: u32, b: u32) -> u32 {
+        let uses = self.uses.entry(undirected(a, b)).or_default();
+        *uses += 1;
+        for vertex in [a, b] {
+            *self.open_edges.entry(vertex).or_default() += if *uses % 2 == 1 { 1 } else { -1 };
+        }
+        *uses - 1
+    }
+
+    /// Whether a vertex has triangles all round.
+    pub fn surrounds(&self, vertex: u32) -> bool {
+        self.open_edges.get(&vertex) == Some(&0)
     }
 
     fn uses_of(&self, corners: [u32; 3]) -> [u32; 3] {
@@ -31,7 +42,7 @@ impl Patch {
     /// Whether a triangle would lie at an edge or a vertex that has triangles all round already.
     pub fn clashes(&self, corners: [u32; 3]) -> bool {
         self.uses_of(corners).iter().any(|&uses| uses >= 2)
-            || corners.iter().any(|vertex| self.open_edges.get(vertex) == Some(&0))
+            || corners.iter().any(|&vertex| self.surrounds(vertex))
     }
 
     pub fn joins(&self, corners: [u32; 3]) -> bool {

@@ -6,7 +6,7 @@ use super::document::{Document, INDEX_TARGET};
 use super::extensions::{self, RESTART, RESTART_GROUPS, remove_key};
 use super::schema::{DEFAULT_MODE, MODES, component_type};
 use crate::formats::export::Losses;
-use crate::mesh::{Draw, IndexBuffer, IndexType, Mesh, Scalar, pieces};
+use crate::mesh::{Draw, IndexBuffer, IndexType, Mesh, pieces};
 
 #[derive(Default)]
 pub struct Primitives {
@@ -89,15 +89,10 @@ impl Primitives {
             pieces = vec![all.values.clone()];
         }
         let mut accessor = |first: usize, count: usize| {
-            let scalar = match index_type {
-                IndexType::U8 => Scalar::U8,
-                IndexType::U16 => Scalar::U16,
-                IndexType::U32 => Scalar::U32,
-            };
             let mut accessor = json!({"bufferView": view, "byteOffset": first * index_type.bytes(),
                 "count": count});
             (accessor["componentType"], accessor["type"]) =
-                (json!(component_type(scalar)), json!("SCALAR"));
+                (json!(component_type(index_type.scalar())), json!("SCALAR"));
             json!(document.add("accessors", accessor))
         };
         // Each piece is a primitive of its own, for readers that lack the extension.

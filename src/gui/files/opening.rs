@@ -42,29 +42,30 @@ pub fn is_undescribed(path: &Path) -> bool {
     path.is_file() && !is_known
 }
 
-fn dump_offers(path: &Path) -> Vec<(&'static str, Action)> {
-    let open = |scans| Action::Open(Successor::Dump { path: path.into(), scans });
-    vec![("Scan it for meshes", open(true)), ("Open as a dump", open(false))]
+fn offer_as_dump(path: &Path) -> (&'static str, Action) {
+    ("Open as a dump", Action::Open(Successor::Dump { path: path.into(), scans: false }))
 }
 
 impl App {
     pub fn open(&mut self, successor: Successor) {
         match successor {
-            // Bytes with no description need the user's.
-            Successor::Source(path)
-                if is_undescribed(&path) && Format::of(&path) == Some(Format::Raw) =>
-            {
-                self.open(Successor::Dump { path, scans: false })
-            }
-            Successor::Source(path) if is_undescribed(&path) => {
-                let text = format!("{} is in no format that stripscope knows.", file_name(&path));
-                self.state.announce(Topic::Opening, text, dump_offers(&path));
-            }
+            Successor::Source(path) if is_undescribed(&path) => self.open_undescribed(path),
             successor if self.state.session.is_unsaved() => {
                 self.dialog = Some(Dialog::Unsaved(successor))
             }
             successor => self.replace(successor),
         }
+    }
+
+    /// A file whose extension says that it is a dump opens as one. Of any other, the user decides.
+    fn open_undescribed(&mut self, path: PathBuf) {
+        if Format::of(&path) == Some(Format::Raw) {
+            return self.open(Successor::Dump { path, scans: false });
+        }
+        let text = format!("{} is in no format that stripscope knows.", file_name(&path));
+        let scan = Action::Open(Successor::Dump { path: path.clone(), scans: true });
+        let answers = vec![("Scan it for meshes", scan), offer_as_dump(&path)];
+        self.state.announce(Topic::Opening, text, answers);
     }
 
     pub fn replace(&mut self, successor: Successor) {
@@ -234,11 +235,7 @@ impl App {
             Some((Err(error), Successor::Source(path)))
                 if Format::of(&path).is_some() && path.is_file() =>
             {
-                self.state.announce(
-                    Topic::Failure,
-                    error.to_string(),
-                    dump_offers(&path).split_off(1),
-                )
+                self.state.announce(Topic::Failure, error.to_string(), vec![offer_as_dump(&path)])
             }
             Some((Err(error), _)) => self.state.fail(error),
             None => {}
