@@ -23,6 +23,13 @@ impl<T> Claims<T> {
         before.into_iter().chain(after).map(|(_, (_, value))| value)
     }
 
+    /// From a byte to the nearest claim.
+    pub fn distance(&self, byte: usize) -> usize {
+        let before = self.0.range(..=byte).next_back().map(|(_, own)| byte.saturating_sub(own.0));
+        let after = self.0.range(byte + 1..).next().map(|(start, _)| start - byte);
+        before.into_iter().chain(after).min().unwrap_or(usize::MAX)
+    }
+
     pub fn holding(&self, byte: usize) -> Option<&T> {
         let (_, (end, value)) = self.0.range(..=byte).next_back()?;
         (byte < *end).then_some(value)

@@ -134,6 +134,7 @@ impl<'a> Search<'a> {
             } else {
                 "Looking further for vertices"
             })?;
+            self.put_in_order(&mut waiting, stage.0);
             let count = waiting.len();
             for (nth, mut suspect) in std::mem::take(&mut waiting).into_iter().enumerate() {
                 self.progress.advance(nth as f32 / count as f32)?;
@@ -158,6 +159,14 @@ impl<'a> Search<'a> {
         scan.readings = self.found.iter().map(|found| found.reading(self.files)).collect();
         scan.readings.sort_by_key(|own| (own.doubts.len(), std::cmp::Reverse(own.triangles)));
         Ok(scan)
+    }
+
+    /// The heaviest first, unless each find is to show where the next block's vertices are.
+    fn put_in_order(&self, waiting: &mut [Suspect], reach: Reach) {
+        waiting.sort_by(|a, b| b.blocks[0].weight.total_cmp(&a.blocks[0].weight));
+        if reach == Reach::ByNeighbours {
+            waiting.sort_by_cached_key(|own| self.room.claims.distance(own.blocks[0].middle()));
+        }
     }
 
     /// Returns false if the allowance did not last.
