@@ -8,12 +8,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::indices::{Indices, LEAST_PAIRED, Mark, undirected};
 use super::lane::Lane;
 use super::patch::Patch;
+use super::reuse::second_mesh;
 use crate::mesh::{IndexType, Topology};
 
 /// A cube as a list. Fewer numbers than this make a surface by chance.
 const FEWEST_SLOTS: usize = 36;
 /// Below this many slots, or in bytes, only indices that count up from nothing are believed.
 const FEW_SLOTS: usize = 150;
+/// A whole mesh leaves few of its vertices unused.
+pub const WHOLE: f64 = 0.9;
+
 /// The indices of what may be one mesh. Its ends may be out by a few slots.
 #[derive(Clone, Debug)]
 pub struct Block {
@@ -140,7 +144,12 @@ impl Indices<'_> {
     fn meshes(self) -> Vec<Range<usize>> {
         let (mut meshes, mut start) = (Vec::new(), 0);
         while start + FEWEST_SLOTS <= self.values.len() {
-            let end = start + self.part(&(start..self.values.len())).first_mesh();
+            let mut end = start + self.part(&(start..self.values.len())).first_mesh();
+            if self.topology == Topology::List
+                && let Some(second) = second_mesh(self.part(&(start..end)))
+            {
+                end = start + second;
+            }
             meshes.push(start..end);
             start = end;
         }
@@ -178,8 +187,6 @@ impl Indices<'_> {
     fn weight(self) -> Option<f64> {
         /// A level of detail may name one vertex in so many.
         const SPARSEST: f64 = 1.0 / 12.0;
-        /// A whole mesh leaves few of its vertices unused.
-        const WHOLE: f64 = 0.9;
         /// A closed list names each vertex six times, and stitches add to a strip's two.
         const MOST_USES: usize = 9;
         /// A mesh that shares no vertex has nothing paired, but numbers most edges' ends in turn.

@@ -108,6 +108,16 @@ impl Lane {
             varied += usize::from(a != b && b != c && a != c);
             near += usize::from(c.abs_diff(a).min(c.abs_diff(b)) < nearby);
         }
-        varied >= WINDOW / 5 && (high == 0 || near >= WINDOW / 2)
+        varied >= WINDOW / 5 && (high == 0 || near >= WINDOW / 2) && !self.is_padded(window)
+    }
+
+    /// Whether every fourth value is the same, as the w of positions is. It would pass for the hub
+    /// of a fan, but that comes second or third.
+    fn is_padded(self, window: &[u32]) -> bool {
+        (0..4).any(|first| {
+            let w = window[first];
+            let is_constant = window[first..].iter().step_by(4).all(|&own| own == w);
+            is_constant && w != window[first + 2] && w != self.restart()
+        })
     }
 }

@@ -17,6 +17,7 @@ mod patch;
 mod positions;
 mod reading;
 mod redeclare;
+mod reuse;
 mod room;
 mod rows;
 mod sample;

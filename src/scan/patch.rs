@@ -30,6 +30,10 @@ impl Patch {
         *uses - 1
     }
 
+    pub fn vertices(&self) -> usize {
+        self.open_edges.len()
+    }
+
     /// Whether a vertex has triangles all round.
     pub fn surrounds(&self, vertex: u32) -> bool {
         self.open_edges.get(&vertex) == Some(&0)
