@@ -88,6 +88,21 @@ impl Fit {
         self
     }
 
+    /// Whether the numbers one place earlier or later are about as good. Where vertices are numbered
+    /// in order, a neighbour's z may stand in for a vertex's own.
+    pub fn may_be_a_number_out(&self, bytes: &[u8], sample: &Sample) -> bool {
+        /// In cost. Right readings nearly always lead by more.
+        const CLEAR_LEAD: f32 = 1.0;
+        let cost = |shift: isize| {
+            let offset = self.positions.offset.checked_add_signed(shift)?;
+            let fit = Self::of(Column { offset, ..self.positions }, bytes, sample)?;
+            Some(fit.with_normals(bytes, sample).cost)
+        };
+        let (own, size) = (cost(0), self.positions.format.scalar.size() as isize);
+        let mut rivals = [-size, size].into_iter().filter_map(cost);
+        own.is_some_and(|own| rivals.any(|rival| rival < own + CLEAR_LEAD))
+    }
+
     fn is_within(&self, Limits(bend, coarseness): Limits) -> bool {
         self.surface.bend < bend && self.surface.coarseness < coarseness
     }

@@ -121,6 +121,10 @@ impl Found {
         let doubts = [
             (is_flat, "It is flat, so nothing tells which axis is which."),
             (!is_flat && !self.fit.is_convincing(), "It is rough, and no normals confirm it."),
+            (
+                !is_flat && self.fit.may_be_a_number_out(&files.bytes, &self.sample),
+                "Its positions may start one number earlier or later, which is nearly as smooth.",
+            ),
             (draws.lacks_cuts, "Its strips seem to be cut, but no table of lengths was found."),
         ];
         let doubts = doubts.into_iter().filter(|own| own.0).map(|own| own.1).collect();

@@ -9,7 +9,7 @@ use crate::document::{Opened, Source};
 use crate::formats::raw::packing::Packing;
 use crate::formats::raw::tests::round_trip::packed;
 use crate::layout::{Layout, LayoutOptions};
-use crate::mesh::{Attribute, IndexType, Mesh, Semantic};
+use crate::mesh::{Attribute, IndexType, Mesh, Number, Scalar, Semantic, VertexFormat};
 use crate::model::Model;
 use crate::testing::{drawn, list_mesh, torus};
 
@@ -138,6 +138,63 @@ fn a_file_that_is_named_twice_gives_its_mesh_once() {
     assert_eq!(twice.readings.len(), 1);
 }
 
+/// In the order of their indices.
+fn readings_of(bytes: Vec<u8>) -> Vec<Reading> {
+    let mut files = Files::default();
+    files.add(Path::new("F"), bytes);
+    let mut readings = scan_files(&files, &Progress::default()).unwrap().readings;
+    readings.sort_by_key(|own| own.dump.indices.offset);
+    readings
+}
+
+/// The offsets of its vertices and indices, and its triangles.
+fn place(Reading { dump, triangles, .. }: &Reading) -> [usize; 3] {
+    [dump.declaration.streams[0].offset, dump.indices.offset, *triangles]
+}
+
+fn as_shorts(triangles: &[[u32; 3]]) -> impl Iterator<Item = u8> {
+    triangles.as_flattened().iter().flat_map(|&index| (index as u16).to_le_bytes())
+}
+
+#[test]
+fn the_constant_w_of_positions_is_not_taken_for_an_index() {
+    let (vertices, triangles) = torus(&mut Rng::with_seed(3), 90, 40);
+    let (format, mut bytes) = (VertexFormat::plain(Scalar::F16, 4), Vec::new());
+    for position in vertices.positions() {
+        let mut element = [0; 8];
+        for (part, value) in (position / 8.0).extend(1.0).to_array().into_iter().enumerate() {
+            format.write(&mut element, part, Number::Single(value));
+        }
+        bytes.extend(element);
+    }
+    let expected = [0, bytes.len(), triangles.len()];
+    bytes.extend(as_shorts(&triangles));
+    assert_eq!(Vec::from_iter(readings_of(bytes).iter().map(place)), [expected]);
+}
+
+#[test]
+fn lists_that_adjoin_are_told_apart_whatever_the_order_of_their_triangles() {
+    let mut rng = Rng::with_seed(5);
+    let (mut bytes, mut indices, mut expected) = (Vec::new(), Vec::new(), Vec::new());
+    for (rings, sides) in [(16, 9), (70, 30), (24, 12), (50, 25)] {
+        let (vertices, mut triangles) = torus(&mut rng, rings, sides);
+        rng.shuffle(&mut triangles);
+        expected.push([bytes.len(), indices.len(), triangles.len()]);
+        let numbers = vertices.positions().iter().flat_map(Vec3::to_array);
+        bytes.extend(numbers.flat_map(f32::to_le_bytes));
+        indices.extend(as_shorts(&triangles));
+    }
+    expected.iter_mut().for_each(|[_, indices, _]| *indices += bytes.len());
+    let readings = readings_of([bytes, indices].concat());
+    assert_eq!(readings.len(), expected.len());
+    for (reading, expected) in readings.iter().zip(expected) {
+        assert_eq!(place(reading)[1..], expected[1..]);
+        // A fine ring's bumps hide whether its positions are one number out.
+        let is_doubted = reading.doubts.iter().any(|doubt| doubt.contains("one number"));
+        assert!(place(reading) == expected || is_doubted, "{reading:?}");
+    }
+}
+
 #[test]
 fn bytes_that_hold_no_mesh_give_no_reading() {
     let mut rng = Rng::with_seed(2);
@@ -147,9 +204,7 @@ fn bytes_that_hold_no_mesh_give_no_reading() {
     let text = include_bytes!("../../docs/findings.md").to_vec();
     let mixed = [&counting[..], &floats, &small, &floats].concat();
     for bytes in [junk(&mut rng, 300_000), vec![0; 100_000], vec![0xFF; 5], text, mixed] {
-        let mut files = Files::default();
-        files.add(Path::new("F"), bytes);
-        assert_eq!(scan_files(&files, &Progress::default()).unwrap().readings, []);
+        assert_eq!(readings_of(bytes), []);
     }
 }
 
