@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::indices::{Indices, LEAST_PAIRED, Mark, undirected};
+use super::indices::{Indices, LEAST_PAIRED, Mark, WHOLE, undirected};
 use super::lane::Lane;
 use super::patch::Patch;
 use super::reuse::second_mesh;
@@ -15,8 +15,6 @@ use crate::mesh::{IndexType, Topology};
 const FEWEST_SLOTS: usize = 36;
 /// Below this many slots, or in bytes, only indices that count up from nothing are believed.
 const FEW_SLOTS: usize = 150;
-/// A whole mesh leaves few of its vertices unused.
-pub const WHOLE: f64 = 0.9;
 
 /// The indices of what may be one mesh. Its ends may be out by a few slots.
 #[derive(Clone, Debug)]

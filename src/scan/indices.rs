@@ -12,6 +12,8 @@ use crate::mesh::{IndexType, Topology};
 pub const LEAST_PAIRED: f64 = 0.2;
 /// In a list with so many paired edges, a triangle that has few is likely to be junk at its end.
 const WELL_PAIRED: f64 = 0.7;
+/// A whole mesh leaves few of its vertices unused.
+pub const WHOLE: f64 = 0.9;
 
 /// What the edge that starts at a slot says for the reading.
 #[derive(Clone, Copy, PartialEq)]

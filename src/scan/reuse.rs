@@ -3,8 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::WHOLE;
-use super::indices::Indices;
+use super::indices::{Indices, WHOLE};
 use super::patch::Patch;
 
 /// The lowest closed vertices, of which three in four must be drawn at again.
