@@ -37,7 +37,10 @@ fn tidy_up_on_signals() {
 #[cfg(feature = "gui")]
 fn window(source: Option<&Path>) -> Result<Status, Error> {
     use crate::gui::{self, NoWindow};
-    match gui::run(source) {
+    let outcome = gui::run(source);
+    // A replay that is still under way ends when its folder goes.
+    crate::formats::output::remove_temporaries();
+    match outcome {
         Ok(()) => Ok(Status::Done),
         Err(NoWindow::Broken(cause)) => Err(Error::graphics(cause)),
         Err(NoWindow::Expected(cause)) => cli::report_instead(source, &cause),

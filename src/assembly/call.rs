@@ -6,7 +6,8 @@ use crate::mesh::{Draw, IndexType, Mesh, Topology};
 /// The statements, one a line, or None where the API has no such topology or index type.
 pub fn draw_call(api: Api, mesh: &Mesh, draw: &Draw) -> Option<String> {
     let slots = mesh.stream(draw).slots;
-    let (first, count, base) = (slots.start, slots.len(), draw.own_base_vertex());
+    let first = slots.start + draw.origin.skipped_slots as usize;
+    let (count, base) = (slots.len(), draw.own_base_vertex());
     let index_type = mesh.buffer_of(draw).map(|buffer| buffer.index_type);
     let offset = first * index_type.map_or(0, IndexType::bytes);
     let restart = index_type.and_then(|index_type| api.restart(draw, index_type));

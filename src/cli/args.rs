@@ -24,6 +24,7 @@ const SOURCES: &str = "\
 SOURCE is one of these; an existing path wins:
   a file       .glb .gltf .obj .ply .stl .vtk, RenderDoc's .csv, buffers .json,
                a .stripscope document, or a heightmap (.png, .r16)
+  a capture    frame.rdc, frame.rdc:event=120,position=NAME  (RenderDoc replays it)
   code         sphere.cpp, sphere.cpp:rings=4,radius=0.5  (C, C++, C#, JS, TS, Python: it is run)
   a shape      cone, sphere:slices=4,layers=4  (see `stripscope list`)
   an example   example:missing-stitch
@@ -94,6 +95,12 @@ pub enum Command {
         /// The file that the lines write
         #[arg(long, default_value = FILE_NAME, value_hint = ValueHint::FilePath)]
         file: String,
+    },
+    /// Add "Open in stripscope" to RenderDoc's window, for the selected draw
+    InstallExtension {
+        /// RenderDoc's folder of extensions [default: this user's]
+        #[arg(long, value_hint = ValueHint::DirPath)]
+        folder: Option<PathBuf>,
     },
     /// Print a completion script for a shell
     Completions {

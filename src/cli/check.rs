@@ -124,6 +124,8 @@ fn write_findings(out: &mut dyn Write, source: &Path, checked: &Checked) -> io::
     if checked.status != Status::Failed && report.totals.triangles == 0 {
         let line = format!("{prefix}It has no triangles. {}", printable(&report.notes.join(" ")));
         writeln!(out, "{}", line.trim_end())?;
+    } else {
+        report.unopened.iter().try_for_each(|note| writeln!(out, "{prefix}{}", printable(note)))?;
     }
     report.write_findings(out, &prefix, Severity::Warning)
 }

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod convert;
 mod diff;
+mod extension;
 mod inspect;
 mod list;
 #[cfg(feature = "gui")]
@@ -81,6 +82,7 @@ pub fn execute(command: Command) -> Result<Status, Error> {
         Command::Render(args) => picture::run(&args)?,
         Command::Scan(args) => scan::run(&args)?,
         Command::List => print(list::write)?,
+        Command::InstallExtension { folder } => extension::run(folder)?,
         Command::Snippet { language, file } => {
             print(|out| out.write_all(language.text(&file).as_bytes()))?
         }
@@ -158,7 +160,9 @@ fn chosen_mesh(model: &Model, part: Option<PartId>, name: &str) -> Result<(PartI
     let is_named = |&nth: &usize| {
         let mesh = &meshes[nth].2.mesh;
         let mut names = mesh.nodes.names.iter().chain([&mesh.name, &labels[nth]]);
+        let event = meshes[nth].2.drawn.as_ref().map(|own| format!("eid{}", own.call().event.id));
         names.any(|own| own.to_lowercase() == name.to_lowercase())
+            || event == Some(name.to_lowercase().replace(' ', ""))
     };
     let cause = match Vec::from_iter((0..meshes.len()).filter(is_named))[..] {
         [only] => return Ok((meshes[only].0, meshes[only].1)),

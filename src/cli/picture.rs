@@ -6,17 +6,19 @@ use std::sync::Arc;
 use clap::{Args, ValueHint};
 
 use super::args::{LayoutArgs, named};
-use super::open_laid_out;
 use super::terminal::{say, watched};
+use super::{chosen_mesh, open_laid_out};
 use crate::assembly::Api;
 use crate::document::{Camera, Mode, Opened, Source};
 use crate::error::Error;
 use crate::formats::{extension, output};
+use crate::mesh::{MeshId, PartId};
 use crate::model::Model;
 use crate::progress::Progress;
 use crate::render::camera::Viewpoint;
 use crate::render::{Colouring, Renderer, Shot, Style, headless};
 use crate::scan::Reading;
+use crate::words::printable;
 
 #[derive(Args)]
 pub struct Render {
@@ -26,6 +28,9 @@ pub struct Render {
     /// The PNG to write
     #[arg(short, long, value_name = "FILE.png", value_hint = ValueHint::FilePath)]
     output: PathBuf,
+    /// Draw only the mesh of this number or name [default: all, or one draw of a capture]
+    #[arg(long, value_name = "MESH")]
+    mesh: Option<String>,
     /// Faces, edges or both [default: both, or a document's own]
     #[arg(long, ignore_case = true, value_parser = named::<Mode>())]
     mode: Option<Mode>,
@@ -120,7 +125,8 @@ pub fn of_readings(readings: &[Reading], folder: &Path, progress: &Progress) -> 
 }
 
 fn shot(args: &Render) -> Result<Shot, Error> {
-    let model = watched(|progress| open_laid_out(&args.source, args.api, &args.layout, progress))?;
+    let mut model =
+        watched(|progress| open_laid_out(&args.source, args.api, &args.layout, progress))?;
     if !args.force {
         model.guard_sources(&args.output)?;
     }
@@ -128,7 +134,12 @@ fn shot(args: &Render) -> Result<Shot, Error> {
     for problem in model.inspection.decode_textures() {
         say(format_args!("warning: {problem}"));
     }
-    let view = model.opened.view;
+    let mut view = model.opened.view;
+    if let Some(only) = only_mesh(&model, args.mesh.as_deref())? {
+        model.inspection = model.inspection.showing(|part, mesh| (part, mesh) == only);
+        // A stored camera was for the whole, or for another draw.
+        view.camera = None;
+    }
     let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
     let mut camera = view.camera.unwrap_or_else(|| Camera::framing(&model.inspection, aspect));
     camera.orthographic |= args.orthographic;
@@ -150,6 +161,23 @@ fn shot(args: &Render) -> Result<Shot, Error> {
     style.grid &= !args.bare;
     style.degenerates &= !args.bare;
     Ok(still(model, camera, style, args.size))
+}
+
+/// A capture's draws stand in no common space, so one is chosen for the user.
+fn only_mesh(model: &Model, name: Option<&str>) -> Result<Option<(PartId, MeshId)>, Error> {
+    let inspection = &model.inspection;
+    if name.is_some() || !inspection.has_capture() {
+        return name.map(|name| chosen_mesh(model, None, name)).transpose();
+    }
+    model.notes().iter().for_each(|note| say(format_args!("note: {}", printable(note))));
+    inspection.diagnose();
+    let first = || inspection.numbered_meshes().next().map(|(part, mesh, _)| (part, mesh));
+    let only = inspection.most_wrong().or_else(first);
+    if let Some((part, mesh)) = only.filter(|_| inspection.meshes().count() > 1) {
+        let label = printable(&inspection.label(part, mesh));
+        say(format_args!("note: only {label} is drawn; --mesh chooses another draw"));
+    }
+    Ok(only)
 }
 
 fn still(model: Model, camera: Camera, style: Style, size: [u32; 2]) -> Shot {

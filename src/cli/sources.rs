@@ -8,8 +8,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, ErrorKind};
-use crate::formats::Format;
 use crate::formats::raw::described::sidecar_of;
+use crate::formats::{Format, capture, extension};
 use crate::words::full_path;
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
@@ -77,6 +77,13 @@ impl Search {
         Ok(Self { folder, matcher, depth })
     }
 
+    /// A replay needs RenderDoc and a GPU, so captures are taken only where they are asked for.
+    fn is_for(&self, path: &Path) -> bool {
+        let is_capture = |path: &Path| extension(path) == capture::EXTENSION;
+        let pattern = self.matcher.as_ref().map(|matcher| Path::new(matcher.glob().glob()));
+        is_mesh_file(path) || is_capture(path) && pattern.is_some_and(is_capture)
+    }
+
     fn root(&self) -> &Path {
         if self.folder.as_os_str().is_empty() { Path::new(".") } else { &self.folder }
     }
@@ -132,7 +139,7 @@ impl Sources {
             if !search.wants(&path) && !is_closed_folder {
                 continue;
             }
-            if !is_mesh_file(&path) && !is_closed_folder {
+            if !search.is_for(&path) && !is_closed_folder {
                 self.passed_over += 1;
                 continue;
             }

@@ -2,6 +2,7 @@
 //!
 //! A document holds inputs only, and clones cheaply, so undo keeps whole documents.
 
+mod capture;
 mod code;
 mod paste;
 mod source;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::layout::LayoutOptions;
 use crate::mesh::{Edit, MeshId, PartId};
 
+pub use capture::{CaptureSource, FrameOrigin};
 pub use code::CodeSource;
 pub use paste::PasteSource;
 pub use source::{FileSource, Source};

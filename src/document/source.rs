@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CodeSource, PasteSource, Shared};
+use super::{CaptureSource, CodeSource, FrameOrigin, PasteSource, Shared};
 use crate::analysis::guess::pasted;
 use crate::error::{Error, ErrorKind};
-use crate::formats::file::Inputs;
+use crate::formats::capture::{self, records};
+use crate::formats::file::{self, Inputs};
 use crate::formats::raw::{RawDump, choice};
 use crate::formats::{self, Format, Scene, extension, heightmap};
 use crate::listing::Language;
@@ -39,6 +40,7 @@ pub enum Source {
     Raw(RawDump),
     Code(CodeSource),
     Pasted(PasteSource),
+    Capture(CaptureSource),
     /// Piped in, a program's own, or an example's.
     Buffers(Shared<Scene>),
 }
@@ -52,6 +54,10 @@ impl Source {
         if let Self::Code(code) = self { Some(code) } else { None }
     }
 
+    pub fn capture(&self) -> Option<&CaptureSource> {
+        if let Self::Capture(capture) = self { Some(capture) } else { None }
+    }
+
     pub fn dump(&self) -> Option<&RawDump> {
         if let Self::Raw(dump) = self { Some(dump) } else { None }
     }
@@ -63,7 +69,7 @@ impl Source {
     /// Whether closing the window would lose it, as no name or file brings it back.
     pub fn exists_only_here(&self) -> bool {
         match self {
-            Self::Shape(_) | Self::File(_) | Self::Raw(_) => false,
+            Self::Shape(_) | Self::File(_) | Self::Raw(_) | Self::Capture(_) => false,
             Self::Code(code) => code.text.is_some(),
             Self::Pasted(_) | Self::Buffers(_) => true,
         }
@@ -72,10 +78,7 @@ impl Source {
     /// An existing path wins over a shape of the same name.
     pub fn parse(argument: &Path) -> Result<Self, Error> {
         if argument == Path::new("-") && !argument.is_file() {
-            return Ok(Self::Buffers(Shared::new(formats::read_stream(
-                std::io::stdin().lock(),
-                "stdin",
-            )?)));
+            return Self::piped();
         }
         let Some(text) = argument.to_str().filter(|_| !argument.is_file()) else {
             return Self::file(argument);
@@ -93,6 +96,14 @@ impl Source {
             .filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv))
         {
             return Self::csv(path.into(), settings).map_err(in_context);
+        }
+        if let Some((path, settings)) = text
+            .rsplit_once(':')
+            .filter(|(path, _)| extension(Path::new(path)) == capture::EXTENSION)
+        {
+            return CaptureSource::file(path.into(), settings)
+                .map(Self::Capture)
+                .map_err(in_context);
         }
         // A drive has a colon before the settings, and a C++ name may have some in them.
         let mut splits = text.match_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));
@@ -116,6 +127,17 @@ impl Source {
         )))
     }
 
+    fn piped() -> Result<Self, Error> {
+        const NAME: &str = "stdin";
+        let bytes = file::read_stream(std::io::stdin().lock())
+            .map_err(|cause| Error::io(Path::new(NAME), cause))?;
+        if bytes.starts_with(records::SIGNATURE) {
+            let frame = records::read_sent(&bytes).map_err(|own| own.in_file(Path::new(NAME)))?;
+            return Ok(Self::Capture(CaptureSource::held(frame)));
+        }
+        Ok(Self::Buffers(Shared::new(formats::read_piped(&bytes, NAME)?)))
+    }
+
     fn csv(path: PathBuf, settings: &str) -> Result<Self, Error> {
         let mut file = FileSource { path, ..FileSource::default() };
         for (key, text) in pairs(settings)? {
@@ -134,10 +156,13 @@ impl Source {
         Ok(Self::File(file))
     }
 
-    /// A mesh file, source code, or a terrain if the file is a heightmap.
+    /// A mesh file, source code, a capture, or a terrain if the file is a heightmap.
     fn file(path: &Path) -> Result<Self, Error> {
         if let Some(language) = Language::of(path) {
             return CodeSource::file(path, language, "").map(Self::Code);
+        }
+        if extension(path) == capture::EXTENSION {
+            return CaptureSource::file(path.into(), "").map(Self::Capture);
         }
         if !["png", "r16"].contains(&extension(path).as_str()) {
             return Ok(Self::File(FileSource { path: path.into(), ..FileSource::default() }));
@@ -160,7 +185,10 @@ impl Source {
             }
             (Self::Code(code), None) => format!("{} code", code.language.label()),
             (Self::Pasted(_), None) => pasted::NAME.into(),
-            (Self::File(_) | Self::Raw(_), None) => "File".into(),
+            (Self::Capture(CaptureSource { origin: FrameOrigin::Held(frame), .. }), None) => {
+                frame.0.name.clone()
+            }
+            (Self::File(_) | Self::Raw(_) | Self::Capture(_), None) => "File".into(),
         }
     }
 
@@ -171,7 +199,10 @@ impl Source {
             Self::File(file) => vec![&file.path],
             Self::Raw(dump) => dump.paths(),
             Self::Code(code) => Vec::from_iter(code.path.as_deref()),
-            Self::Pasted(_) | Self::Buffers(_) => Vec::new(),
+            Self::Capture(CaptureSource { origin: FrameOrigin::File { path, .. }, .. }) => {
+                vec![path]
+            }
+            Self::Pasted(_) | Self::Capture(_) | Self::Buffers(_) => Vec::new(),
         }
     }
 
@@ -186,7 +217,10 @@ impl Source {
             Self::File(file) => file.path = map(&file.path),
             Self::Raw(dump) => dump.map_paths(map),
             Self::Code(code) => code.path = code.path.as_deref().map(map),
-            Self::Pasted(_) | Self::Buffers(_) => {}
+            Self::Capture(CaptureSource { origin: FrameOrigin::File { path, .. }, .. }) => {
+                *path = map(path)
+            }
+            Self::Pasted(_) | Self::Capture(_) | Self::Buffers(_) => {}
         }
         source
     }

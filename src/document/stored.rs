@@ -7,12 +7,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, CodeSource, Document, FileSource, Opened, Part, PasteSource, Placement, Shared, Source,
-    TextureChoice, View,
+    CaptureSource, Change, CodeSource, Document, FileSource, FrameOrigin, Opened, Part,
+    PasteSource, Placement, Shared, Source, TextureChoice, View,
 };
 use crate::analysis::guess::pasted::Pasted;
 use crate::error::Error;
 use crate::formats::buffers::Embedded;
+use crate::formats::capture::{EventId, Frame, PositionChoice};
 use crate::formats::export::{Losses, names};
 use crate::formats::file::{self, Input};
 use crate::formats::raw::RawDump;
@@ -24,7 +25,7 @@ use crate::shapes::{Shape, ShapeKind};
 use crate::words::{full_path, quoted};
 
 /// Version 2 has vertex formats, draws that keep their materials, quotes around awkward paths,
-/// source code and pasted arrays.
+/// source code, pasted arrays and captures.
 const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +77,17 @@ enum StoredSource {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         borrowed: Option<Embedded>,
     },
+    /// Only the copy of unsaved work names the file. A saved document holds the frame.
+    Capture {
+        path: PathBuf,
+        event: Option<EventId>,
+        positions: Vec<PositionChoice>,
+    },
+    Frame {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        positions: Vec<PositionChoice>,
+        captured: Arc<Frame>,
+    },
     Code {
         #[serde(flatten)]
         code: CodeSource,
@@ -103,6 +115,12 @@ fn stored_source(source: &Source, relative: impl Fn(&Path) -> PathBuf) -> Stored
             let alone = |Shared(vertices)| embedded(&Mesh { vertices, ..Mesh::default() });
             StoredSource::Pasted { arrays, borrowed: borrowed.map(alone) }
         }
+        Source::Capture(CaptureSource { origin, positions }) => match origin {
+            FrameOrigin::File { path, only } => {
+                StoredSource::Capture { path, event: only, positions }
+            }
+            FrameOrigin::Held(Shared(captured)) => StoredSource::Frame { positions, captured },
+        },
         Source::Shape(shape) => StoredSource::Shape(shape.to_string()),
         Source::File(file) => StoredSource::File(file),
         Source::Raw(dump) => StoredSource::Raw(dump.to_string()),
@@ -228,6 +246,14 @@ fn source(stored: StoredSource) -> Result<Source, Error> {
             let borrowed = borrowed.map(|Embedded(mesh)| Shared(mesh.vertices));
             Source::Pasted(PasteSource { arrays, borrowed })
         }
+        StoredSource::Capture { path, event, positions } => Source::Capture(CaptureSource {
+            origin: FrameOrigin::File { path, only: event },
+            positions,
+        }),
+        StoredSource::Frame { positions, captured } => Source::Capture(CaptureSource {
+            origin: FrameOrigin::Held(Shared(captured)),
+            positions,
+        }),
         StoredSource::Code { code, .. } => Source::Code(code),
         StoredSource::Raw(text) => Source::Raw(RawDump::parse(text.trim_start_matches("raw:"))?),
         StoredSource::Buffers(Embedded(mesh)) => Source::of_mesh(mesh),

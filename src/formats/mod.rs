@@ -2,6 +2,7 @@
 //! degenerates.
 
 pub mod buffers;
+pub mod capture;
 mod code;
 pub mod export;
 mod faces;
@@ -59,8 +60,21 @@ named_enum! {
 }
 
 /// Every extension that opens, documents and heightmaps included.
-pub const OPENS: [&str; 12] =
-    ["glb", "gltf", "obj", "ply", "stl", "vtk", "json", "csv", "bin", "png", "r16", "stripscope"];
+pub const OPENS: [&str; 13] = [
+    "glb",
+    "gltf",
+    "obj",
+    "ply",
+    "stl",
+    "vtk",
+    "json",
+    "rdc",
+    "csv",
+    "bin",
+    "png",
+    "r16",
+    "stripscope",
+];
 
 /// A file's bytes as text. What is not UTF-8 can only be in comments and strings.
 pub fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
@@ -240,15 +254,14 @@ fn check_head<T>(
     read(&head).err().filter(|problem| problem.kind == ErrorKind::TooLarge).map_or(Ok(()), Err)
 }
 
-/// Reads buffers JSON or OBJ from a stream that has no name to tell which.
-pub fn read_stream(stream: impl Read, name: &str) -> Result<Scene, Error> {
+/// Reads buffers JSON or OBJ from bytes that have no name to tell which.
+pub fn read_piped(bytes: &[u8], name: &str) -> Result<Scene, Error> {
     let read = || -> Result<Scene, Problem> {
-        let bytes = file::read_stream(stream)?;
-        if scan::decoded(&bytes).trim_ascii_start().starts_with(b"{") {
-            return buffers::read(&bytes);
+        if scan::decoded(bytes).trim_ascii_start().starts_with(b"{") {
+            return buffers::read(bytes);
         }
         let mut inputs = Inputs::default();
-        let parsed = obj::parse(&bytes[..], bytes.len() as u64, &Progress::default())?;
+        let parsed = obj::parse(bytes, bytes.len() as u64, &Progress::default())?;
         let scene = parsed.finish(Path::new(name), &mut inputs)?;
         Ok(Scene { inputs, ..scene })
     };

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::file;
 use crate::error::Error;
@@ -21,10 +21,31 @@ fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
 /// end.
 pub fn abandon_all() {
     let temporaries = temporaries();
-    for path in temporaries.iter() {
-        _ = std::fs::remove_file(path);
-    }
+    remove(&temporaries);
     std::mem::forget(temporaries);
+}
+
+/// Removes what other threads have left unfinished.
+#[cfg(feature = "gui")]
+pub fn remove_temporaries() {
+    remove(&temporaries());
+}
+
+fn remove(temporaries: &[PathBuf]) {
+    for path in temporaries {
+        _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
+    }
+}
+
+/// A private folder that goes when it is dropped, or with the other temporary files.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    let mut temporaries = temporaries();
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let folder = builder.prefix("stripscope-").tempdir()?;
+    temporaries.push(folder.path().into());
+    Ok(folder)
 }
 
 /// A file that is written, and has yet to take its target's place.

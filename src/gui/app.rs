@@ -25,7 +25,6 @@ use super::theme::{self, Colours};
 use super::viewport::Viewport;
 use super::worker::Waker;
 use super::{APP_ID, banner, menus, status};
-use crate::document::Camera;
 use crate::error::Error;
 use crate::examples::FIRST_SOURCE;
 use crate::formats::extension;
@@ -46,6 +45,9 @@ pub struct App {
     pub needs_framing: bool,
     /// The camera is to fit the mesh once the viewport has its new size, in the next frame.
     pub needs_fitting: bool,
+    /// A capture has opened, and its worst draw is to show unless the selection moves on from
+    /// this revision first.
+    pub awaits_worst: Option<u64>,
     pub is_quitting: bool,
     /// The finding that was last visited.
     pub finding: Option<usize>,
@@ -100,6 +102,7 @@ impl App {
             gesture: Gesture::default(),
             needs_framing: false,
             needs_fitting: false,
+            awaits_worst: None,
             is_quitting: false,
             finding: None,
 
@@ -148,7 +151,16 @@ impl App {
         for cause in self.failures.try_iter() {
             state.fail(format!("Internal error: {cause}"));
         }
+        let drawn_bounds = state.bounds();
         state.settle();
+        // Another position or stride may put a captured draw anywhere.
+        self.needs_framing |= before.has_capture() && state.bounds() != drawn_bounds;
+        if let Some(revision) = self.awaits_worst.take_if(|_| !state.session.is_busy())
+            && revision == state.selection.revision
+            && let Some((part, mesh)) = state.session.inspection.most_wrong()
+        {
+            state.choose_mesh(part, mesh);
+        }
         state.preview.poll(&state.session, state.selection.target.focus);
         let inspection = state.session.inspection.clone();
         if let Some((_, part, built)) = inspection.numbered_parts().nth(state.focus().part.index())
@@ -328,11 +340,7 @@ impl eframe::App for App {
             self.apply(action);
         }
         if self.needs_framing && self.state.session.is_current() {
-            let look = &mut self.state.look;
-            look.camera = Camera {
-                orthographic: look.camera.orthographic,
-                ..Camera::framing(&self.state.session.inspection, look.aspect)
-            };
+            self.state.frame_afresh();
             self.needs_framing = false;
             ctx.request_repaint();
         }

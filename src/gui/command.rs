@@ -266,6 +266,9 @@ impl Command {
                 state.code().is_some_and(|code| code.is_edited()),
                 "No file's code has been edited here",
             ),
+            Self::Isolate | Self::Hide | Self::ShowAll if session.inspection.has_capture() => {
+                (false, "A capture's draws have no common space, so one shows at a time")
+            }
             Self::Isolate | Self::Hide | Self::ExportAlone => (
                 view.is_some() && state.has_meshes() || self.is_on(state) == Some(true),
                 "There is no other mesh",

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use super::selection::Focus;
+use super::state::State;
 use crate::inspection::Inspection;
-use crate::mesh::{MeshId, PartId};
+use crate::mesh::{Bounds, MeshId, PartId};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Visibility {
@@ -38,14 +39,26 @@ impl Visibility {
 #[derive(Default)]
 pub struct Shown {
     pub inspection: Arc<Inspection>,
+    /// Of what shows.
+    bounds: Bounds,
     of: Weak<Inspection>,
     under: (Visibility, Option<(PartId, MeshId)>),
     /// The meshes of each part. When those change, the numbers in `hidden` name other meshes.
     counts: Vec<usize>,
 }
 
+impl State {
+    /// What the camera moves in: the whole scene, or the one draw of a capture that shows.
+    pub fn bounds(&self) -> Bounds {
+        if self.session.inspection.has_capture() { self.shown.bounds } else { self.session.bounds }
+    }
+}
+
 impl Shown {
     pub fn follow(&mut self, whole: &Arc<Inspection>, visibility: &mut Visibility, focus: Focus) {
+        if whole.has_capture() {
+            *visibility = Visibility { is_isolating: true, ..Visibility::default() };
+        }
         let isolated = visibility.is_isolating.then_some((focus.part, focus.mesh));
         let is_same_whole = self.of.as_ptr() == Arc::as_ptr(whole);
         if is_same_whole && self.under.0 == *visibility && self.under.1 == isolated {
@@ -61,6 +74,6 @@ impl Shown {
             None => Arc::new(whole.showing(|part, mesh| !visibility.is_hidden(part, mesh))),
         };
         let (of, under) = (Arc::downgrade(whole), (visibility.clone(), isolated));
-        *self = Self { inspection, of, under, counts };
+        *self = Self { bounds: inspection.bounds(), inspection, of, under, counts };
     }
 }

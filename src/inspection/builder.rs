@@ -58,6 +58,19 @@ impl Builder {
         self.textures.remove(&TextureChoice::File(path.into()));
     }
 
+    /// The API of a document's first capture. It reads that for the next build.
+    pub fn captured_api(
+        &mut self,
+        document: &Document,
+        progress: &Progress,
+    ) -> Result<Option<Api>, Error> {
+        let Some(part) = document.parts.iter().find(|part| part.source.capture().is_some()) else {
+            return Ok(None);
+        };
+        let loaded = self.load(&part.source, progress).map_err(|failure| failure.error)?;
+        Ok(loaded.capture.as_ref().map(|capture| capture.frame.api))
+    }
+
     pub fn build(
         &mut self,
         document: &Document,
@@ -136,7 +149,7 @@ impl Builder {
         if let Some(known) = self.sources.get(source) {
             return Ok(known.clone());
         }
-        let known = Vec::from_iter(self.sources.values().flat_map(|own| own.scene.inputs.iter()));
+        let known = Vec::from_iter(self.sources.values().map(|own| &**own));
         let loaded = Arc::new(load(source, &known, progress)?);
         self.sources.insert(source.clone(), loaded.clone());
         Ok(loaded)
@@ -182,19 +195,23 @@ impl Builder {
         let can_split_seam =
             view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());
         let writer = view.hints.code.clone().filter(|_| view.rebuilds.is_empty());
-        let shown = |mesh: Mesh| {
+        let shown = |(nth, mesh): (usize, Mesh)| {
             let mut shown = MeshView::new(mesh, api, can_split_seam);
             shown.ran = writer.clone();
             shown.dump = loaded.dump.clone();
             if shown.dump.is_some() && shown.mesh.vertices.has_positions() {
                 shown.framed = Bounds::around_most(shown.mesh.vertices.positions());
             }
+            if let Some(capture) = &loaded.capture {
+                shown.set_drawn(capture.drawn[nth].clone());
+            }
             Arc::new(shown)
         };
-        view.meshes = meshes.into_par_iter().map(shown).collect();
+        view.meshes = meshes.into_par_iter().enumerate().map(shown).collect();
         PartView {
             ran: loaded.hints.code.clone(),
             dump: loaded.dump.clone(),
+            capture: loaded.capture.clone(),
             base: scene.meshes,
             notes: scene.notes,
             columns: scene.columns,

@@ -71,8 +71,9 @@ impl PartView {
             let mesh = MeshId::new(i);
             let all = &view.diagnosis().findings;
             let is_ignored = all.iter().any(|finding| off.contains(&finding.code));
-            let without_ignored =
-                is_ignored.then(|| diagnose(&view.mesh, &view.census, off).findings);
+            let without_ignored = is_ignored.then(|| {
+                diagnose(&view.mesh, &view.census, &[off, &view.codes_off()].concat()).findings
+            });
             let errors = without_ignored.as_ref().unwrap_or(all).iter();
             for error in errors.filter(|finding| finding.code.severity() == Severity::Error) {
                 // What would go away with an ignored cause is its symptom. The repairs after it

@@ -1,12 +1,14 @@
 //! Reads or builds what a source names.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::analysis::guess::best_topology;
 use crate::analysis::source::Ran;
-use crate::document::{CodeSource, FileSource, Source};
+use crate::document::{CaptureSource, CodeSource, FileSource, FrameOrigin, Source};
 use crate::error::Error;
-use crate::formats::file::{self, Input};
+use crate::formats::capture::{self, Drawn, Frame, Meshes};
+use crate::formats::file;
 use crate::formats::raw::{Dumped, RawDump};
 use crate::formats::{self, Format, Scene, heightmap, renderdoc};
 use crate::layout::Hints;
@@ -17,10 +19,22 @@ use crate::shapes::{HeightEncoding, Heights, Shape};
 use crate::words::printable;
 
 /// A source, read.
+#[derive(Default)]
 pub struct Loaded {
     pub scene: Scene,
     pub hints: Hints,
     pub dump: Option<Arc<ReadDump>>,
+    pub capture: Option<Arc<ReadCapture>>,
+}
+
+#[derive(Debug)]
+pub struct ReadCapture {
+    pub origin: FrameOrigin,
+    pub frame: Arc<Frame>,
+    /// One for each mesh.
+    pub drawn: Vec<Arc<Drawn>>,
+    /// The notes on draws that have no mesh.
+    pub unopened: Vec<String>,
 }
 
 /// What reading a dump has shown of its description.
@@ -49,14 +63,15 @@ impl<E: Into<Error>> From<E> for Failure {
     }
 }
 
-/// `known` is the files that have been read already, and have not changed since.
-pub fn load(source: &Source, known: &[&Input], progress: &Progress) -> Result<Loaded, Failure> {
-    let plain = |scene: Scene| Loaded { scene, hints: Hints::default(), dump: None };
+/// `known` is the sources that have been read already, and whose files have not changed since.
+pub fn load(source: &Source, known: &[&Loaded], progress: &Progress) -> Result<Loaded, Failure> {
+    let plain = |scene: Scene| Loaded { scene, ..Loaded::default() };
     let loaded = match source {
         Source::Shape(shape) => build(shape, progress)?,
         Source::File(file) => plain(read(file, progress)?),
         Source::Raw(dump) => read_dump(dump, known, progress)?,
         Source::Code(code) => run(code, &source.title(), progress)?,
+        Source::Capture(capture) => read_capture(capture, known, progress)?,
         Source::Pasted(pasted) => plain(pasted.scene()?),
         Source::Buffers(scene) => plain(Scene::clone(&scene.0)),
     };
@@ -88,7 +103,7 @@ fn build(shape: &Shape, progress: &Progress) -> Result<Loaded, Error> {
     scene.meshes.push(
         shape.build(map.as_ref()).map_err(|cause| cause.within(printable(&shape.to_string())))?,
     );
-    Ok(Loaded { scene, hints: Hints { shape: Some(shape), code: None }, dump: None })
+    Ok(Loaded { scene, hints: Hints { shape: Some(shape), code: None }, ..Loaded::default() })
 }
 
 fn run(code: &CodeSource, title: &str, progress: &Progress) -> Result<Loaded, Failure> {
@@ -113,10 +128,14 @@ fn run(code: &CodeSource, title: &str, progress: &Progress) -> Result<Loaded, Fa
         stem.or(ran.outcome.chosen.function.clone()).unwrap_or_else(|| "Pasted code".into());
     scene.meshes.push(ran.outcome.mesh.clone());
     scene.notes = ran.outcome.notes.clone();
-    Ok(Loaded { scene, hints: Hints { shape: None, code: Some(Arc::new(ran)) }, dump: None })
+    Ok(Loaded {
+        scene,
+        hints: Hints { shape: None, code: Some(Arc::new(ran)) },
+        ..Loaded::default()
+    })
 }
 
-fn read_dump(dump: &RawDump, known: &[&Input], progress: &Progress) -> Result<Loaded, Error> {
+fn read_dump(dump: &RawDump, known: &[&Loaded], progress: &Progress) -> Result<Loaded, Error> {
     progress.begin("Reading")?;
     let Dumped { mut scene, counted, misfit } = dump.read()?;
     scene.check_limits()?;
@@ -126,11 +145,35 @@ fn read_dump(dump: &RawDump, known: &[&Input], progress: &Progress) -> Result<Lo
     }
     for path in dump.paths() {
         // Summing a gigabyte for each digit typed would make the form crawl.
-        let summed = known.iter().find(|input| input.path == path).and_then(|input| input.checksum);
+        let mut inputs = known.iter().flat_map(|loaded| loaded.scene.inputs.iter());
+        let summed = inputs.find(|input| input.path == path).and_then(|input| input.checksum);
         scene.inputs.record(path, summed.or_else(|| file::checksum(path).ok()));
     }
     let dump = Some(Arc::new(ReadDump { counted, misdeclared }));
-    Ok(Loaded { scene, hints: Hints::default(), dump })
+    Ok(Loaded { scene, dump, ..Loaded::default() })
+}
+
+fn read_capture(
+    CaptureSource { origin, positions }: &CaptureSource,
+    known: &[&Loaded],
+    progress: &Progress,
+) -> Result<Loaded, Error> {
+    // Another position needs no other replay.
+    let replayed = known.iter().flat_map(|own| &own.capture).find(|own| own.origin == *origin);
+    let frame = match (origin, replayed) {
+        (_, Some(replayed)) => replayed.frame.clone(),
+        (FrameOrigin::Held(frame), None) => frame.0.clone(),
+        (FrameOrigin::File { path, only }, None) => capture::replay(path, *only, progress)?.into(),
+    };
+    let path = if let FrameOrigin::File { path, .. } = origin { Some(&**path) } else { None };
+    let Meshes { mut scene, drawn, unopened } = Meshes::of(&frame, positions, progress)
+        .map_err(|problem| problem.in_file(path.unwrap_or(Path::new(&frame.name))))?;
+    if let Some(path) = path {
+        // A document holds the frame itself, so it has no use for a checksum.
+        scene.inputs.record(path, None);
+    }
+    let capture = Some(Arc::new(ReadCapture { origin: origin.clone(), frame, drawn, unopened }));
+    Ok(Loaded { scene, capture, ..Loaded::default() })
 }
 
 fn read(file: &FileSource, progress: &Progress) -> Result<Scene, Error> {

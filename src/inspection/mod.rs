@@ -22,9 +22,9 @@ use std::sync::Arc;
 use glam::DMat4;
 use rayon::prelude::*;
 
-use crate::analysis::Totals;
+use crate::analysis::{Severity, Totals};
 use crate::assembly::Api;
-use crate::document::{Document, Part};
+use crate::document::{Document, FrameOrigin, Part, Shared, Source};
 use crate::error::Error;
 use crate::formats::export::ExportPart;
 use crate::formats::file::{Input, Inputs};
@@ -70,6 +70,34 @@ impl Inspection {
             meshes[mesh.index()].mesh.label()
         };
         if own.is_empty() { format!("Mesh {mesh}") } else { own }
+    }
+
+    /// Whether it has a capture's draws, which stand in no common space.
+    pub fn has_capture(&self) -> bool {
+        self.parts.iter().any(|part| part.capture.is_some())
+    }
+
+    /// The first mesh with an error or, failing that, a warning, among those that are diagnosed.
+    pub fn most_wrong(&self) -> Option<(PartId, MeshId)> {
+        let worst = |view: &MeshView| {
+            let severities = view.diagnosed()?.findings.iter().map(|own| own.code.severity());
+            severities.min().filter(|&own| own != Severity::Note)
+        };
+        let wrong = self.numbered_meshes().filter_map(|own| Some((worst(own.2)?, own.0, own.1)));
+        wrong.min().map(|(_, part, mesh)| (part, mesh))
+    }
+
+    /// `document` with the frames that have been replayed in place of their files.
+    pub fn holding_frames(&self, mut document: Document) -> Document {
+        for part in &mut document.parts {
+            let mut replayed = self.parts.iter().flat_map(|own| &own.capture);
+            if let Source::Capture(capture) = &mut part.source
+                && let Some(read) = replayed.find(|own| own.origin == capture.origin)
+            {
+                capture.origin = FrameOrigin::Held(Shared(read.frame.clone()));
+            }
+        }
+        document
     }
 
     /// A copy in which the other meshes are empty, so that each keeps its number.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use glam::Vec3;
 
-use super::load::{Loaded, ReadDump, Refused};
+use super::load::{Loaded, ReadCapture, ReadDump, Refused};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -16,6 +16,7 @@ use crate::assembly::{Api, Outcome};
 use crate::document::{Change, Shared};
 use crate::error::Error;
 use crate::formats::Remainder;
+use crate::formats::capture::Drawn;
 use crate::formats::file::Inputs;
 use crate::layout::compare::{Depth, Entry, Measures, Row};
 use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
@@ -35,6 +36,8 @@ pub struct MeshView {
     pub ran: Option<Arc<Ran>>,
     /// The dump that it was read from.
     pub(super) dump: Option<Arc<ReadDump>>,
+    /// The captured call that it is.
+    pub drawn: Option<Arc<Drawn>>,
     /// What the camera frames. A dump may have junk among its vertices, which is left out.
     pub(super) framed: Bounds,
     api: Option<Api>,
@@ -71,6 +74,7 @@ impl MeshView {
             can_split_seam,
             ran: None,
             dump: None,
+            drawn: None,
             advice: OnceLock::new(),
             diagnosis: OnceLock::new(),
             spatial: OnceLock::new(),
@@ -78,6 +82,25 @@ impl MeshView {
             costs: OnceLock::new(),
             seams: OnceLock::new(),
         }
+    }
+
+    pub(super) fn set_drawn(&mut self, drawn: Arc<Drawn>) {
+        let positions = self.mesh.vertices.positions().iter().zip(&self.census.uses);
+        let used = positions.filter(|(_, uses)| **uses > 0).map(|(position, _)| *position);
+        self.framed = Bounds::around_most(&Vec::from_iter(used));
+        self.drawn = Some(drawn);
+    }
+
+    /// The findings that would only be about other draws' parts of the same buffers.
+    pub(super) fn codes_off(&self) -> Vec<Code> {
+        if !self.drawn.as_ref().is_some_and(|drawn| drawn.is_one_part) {
+            return Vec::new();
+        }
+        let fits = |draw: &Draw| {
+            draw.count.is_none_or(|count| count as usize == self.mesh.stream(draw).slots.len())
+        };
+        let count = self.mesh.draws.iter().all(fits).then_some(Code::WrongCount);
+        [Code::UnusedVertex, Code::MissingCells].into_iter().chain(count).collect()
     }
 
     pub fn framed_points(&self) -> impl Iterator<Item = Vec3> {
@@ -132,7 +155,7 @@ impl MeshView {
         let mut diagnosis = match misdeclared {
             // Whatever else is found would be its symptom.
             Some(Finding { code: Code::WrongStride, .. }) => Diagnosis::default(),
-            _ => diagnose_under(self.api, &self.mesh, &self.census, &[], progress)?,
+            _ => diagnose_under(self.api, &self.mesh, &self.census, &self.codes_off(), progress)?,
         };
         diagnosis.findings.extend(misdeclared);
         if let Some(ran) = &self.ran {
@@ -249,6 +272,7 @@ pub struct PartView {
     pub ran: Option<Arc<Ran>>,
     pub refused: Option<Refused>,
     pub dump: Option<Arc<ReadDump>>,
+    pub capture: Option<Arc<ReadCapture>>,
     pub inputs: Inputs,
     pub remainder: Remainder,
     /// What the renderer draws in place of very many meshes, once it has made them.

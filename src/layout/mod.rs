@@ -23,9 +23,7 @@ use stripify::Strips;
 use crate::analysis::{Census, Kind};
 use crate::assembly::repeats_index;
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{
-    Draw, DrawId, DrawOrigin, IndexType, Mesh, Rebuild, Semantic, TooLarge, Topology, pieces,
-};
+use crate::mesh::{Draw, DrawId, IndexType, Mesh, Rebuild, Semantic, TooLarge, Topology, pieces};
 use crate::named::named_enum;
 use crate::progress::{Cancelled, Progress};
 use crate::shapes::Shape;
@@ -352,7 +350,7 @@ impl Subject<'_> {
         let piece = |slots: std::ops::Range<usize>| {
             slots.map(|slot| vertices.of(stream.vertex(slot))).collect()
         };
-        let origin = DrawOrigin { added_base: 0, ..draw.origin };
+        let origin = draw.origin.renumbered();
         Batch { origin, ..Batch::cut(draw.topology, pieces(&stream).map(piece).collect()) }
     }
 

@@ -46,12 +46,26 @@ impl Attribute {
         stride: usize,
         count: usize,
     ) -> Option<Self> {
-        let end = offset.checked_add(format.size()).filter(|&end| end <= stride)?;
-        let needed =
-            count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(end));
-        let attribute =
-            Self { semantic, format, stream, offset, stride, count, v_up: false, has_gaps: false };
-        (needed <= attribute.stream.len()).then_some(attribute)
+        offset.checked_add(format.size()).filter(|&end| end <= stride)?;
+        Self { offset, stride, count, ..Self::packed(semantic, format, stream) }.within_stream()
+    }
+
+    /// Likewise with a stride that is shorter than an element, as a program may bind by mistake.
+    pub fn overlapping(
+        semantic: Semantic,
+        format: VertexFormat,
+        stream: Bytes,
+        stride: usize,
+        count: usize,
+    ) -> Option<Self> {
+        Self { stride, count, ..Self::packed(semantic, format, stream) }.within_stream()
+    }
+
+    fn within_stream(self) -> Option<Self> {
+        let end = self.offset + self.format.size();
+        let last = self.count.checked_sub(1);
+        let needed = last.map_or(0, |last| last.saturating_mul(self.stride).saturating_add(end));
+        (needed <= self.stream.len()).then_some(self)
     }
 
     /// Elements that follow each other with no gap.

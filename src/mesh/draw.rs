@@ -190,6 +190,8 @@ pub struct DrawOrigin {
     /// The part of the base vertex that the reader added, because the file lacks the vertices
     /// before the first used.
     pub added_base: i32,
+    /// The slots before the mesh's first, which the program's own buffer has.
+    pub skipped_slots: u32,
 }
 
 impl DrawOrigin {
@@ -199,7 +201,12 @@ impl DrawOrigin {
 
     /// What still holds once the triangles are in new buffers.
     pub fn rebuilt(self) -> Self {
-        Self { restart_by_extension: false, added_base: 0, ..self }
+        Self { restart_by_extension: false, ..self.renumbered() }
+    }
+
+    /// What still holds once the mesh's numbers are all that there is.
+    pub fn renumbered(self) -> Self {
+        Self { added_base: 0, skipped_slots: 0, ..self }
     }
 }
 
@@ -220,6 +227,26 @@ impl Draw {
     /// The base vertex that the user's own draw call has.
     pub fn own_base_vertex(&self) -> i32 {
         self.base_vertex.saturating_sub(self.origin.added_base)
+    }
+
+    /// The first slot that the user's own draw call has.
+    pub fn own_first(&self) -> u32 {
+        self.first.saturating_add(self.origin.skipped_slots)
+    }
+
+    /// Makes it draw the same from a buffer that lacks so many slots at its start.
+    pub fn skip_slots(&mut self, count: u32) {
+        self.first = self.first.saturating_sub(count);
+        self.origin.skipped_slots = count;
+    }
+
+    /// Likewise for vertices, which are an unindexed draw's slots.
+    pub fn skip_vertices(&mut self, count: u32) {
+        if self.buffer.is_none() {
+            return self.skip_slots(count);
+        }
+        self.base_vertex = self.base_vertex.saturating_sub_unsigned(count);
+        self.origin.added_base = 0i32.saturating_sub_unsigned(count);
     }
 
     pub fn over(self, slots: Range<usize>) -> Self {

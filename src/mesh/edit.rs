@@ -4,14 +4,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Attribute, BufferId, Draw, DrawId, DrawOrigin, IndexBuffer, IndexType, Mesh, Semantic, Slot,
-    Splice, VertexFormat, VertexId,
+    Splice, VertexFormat, VertexId, Vertices,
 };
 
 /// New buffers and draws for a mesh.
@@ -35,17 +34,17 @@ pub struct Rebuild {
 pub struct NewValues {
     pub attribute: String,
     pub format: VertexFormat,
-    #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
+    #[serde(with = "super::as_base64")]
     pub bytes: Bytes,
 }
 
-fn to_base64<S: serde::Serializer>(bytes: &Bytes, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
-}
-
-fn from_base64<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Bytes, D::Error> {
-    let decoded = BASE64_STANDARD.decode(String::deserialize(deserializer)?);
-    decoded.map(Bytes::from).map_err(serde::de::Error::custom)
+impl NewValues {
+    /// What they make of the attribute of their name.
+    fn attribute_in(&self, vertices: &Vertices) -> Result<Attribute, Misfit> {
+        let semantic = vertices.named(&self.attribute).ok_or(Misfit)?.semantic.clone();
+        require(semantic.allows(self.format.width))?;
+        Ok(Attribute::packed(semantic, self.format, self.bytes.clone()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,6 +95,8 @@ pub enum Edit {
         value: String,
     },
     SetValues(NewValues),
+    /// Other vertices, of any count. An attribute that it does not name goes.
+    SetVertices(Vec<NewValues>),
     NegateNormals,
     NormaliseNormals,
     Rebuild(Rebuild),
@@ -147,6 +148,7 @@ impl Edit {
                 Self::Shift { .. }
                 | Self::SetVertex { .. }
                 | Self::SetValues(_)
+                | Self::SetVertices(_)
                 | Self::NegateNormals
                 | Self::NormaliseNormals => {}
             }
@@ -192,15 +194,17 @@ impl Edit {
                 let values = mesh.stream(&old).slots.map(|slot| slot as u32).collect();
                 let buffer =
                     Some(mesh.add_buffer(IndexType::for_vertices(mesh.vertices.len()), values));
+                let origin = DrawOrigin { skipped_slots: 0, ..old.origin };
                 mesh.draws[draw.index()] =
-                    Draw { buffer, restart: None, first: 0, count: None, ..old };
+                    Draw { buffer, restart: None, first: 0, count: None, origin, ..old };
             }
             Self::Detach { draw } => {
                 let old = *mesh.draws.get(draw.index()).ok_or(Misfit)?;
                 let index_type = mesh.buffer_of(&old).ok_or(Misfit)?.index_type;
                 let buffer =
                     Some(mesh.add_buffer(index_type, mesh.stream(&old).indices().to_vec()));
-                mesh.draws[draw.index()] = Draw { buffer, first: 0, ..old };
+                let origin = DrawOrigin { skipped_slots: 0, ..old.origin };
+                mesh.draws[draw.index()] = Draw { buffer, first: 0, origin, ..old };
             }
             Self::SetVertex { vertex, attribute, component, value } => {
                 let format = mesh.vertices.named(attribute).ok_or(Misfit)?.format;
@@ -209,13 +213,12 @@ impl Edit {
                     .set_value(attribute, vertex.index(), *component, value)
                     .ok_or(Misfit)?;
             }
-            Self::SetValues(NewValues { attribute, format, bytes }) => {
-                let semantic = mesh.vertices.named(attribute).ok_or(Misfit)?.semantic.clone();
-                require(semantic.allows(format.width))?;
-                let values = Attribute::packed(semantic, *format, bytes.clone());
+            Self::SetValues(values) => {
+                let values = values.attribute_in(&mesh.vertices)?;
                 require(values.len() == mesh.vertices.len())?;
                 Arc::make_mut(&mut mesh.vertices).set(values);
             }
+            Self::SetVertices(all) => set_vertices(mesh, all)?,
             Self::NegateNormals => change_normals(mesh, |normal| -normal)?,
             Self::NormaliseNormals => change_normals(mesh, |normal| normal.normalize_or(normal))?,
             Self::Rebuild(rebuild) => rebuild.apply(mesh)?,
@@ -307,6 +310,18 @@ fn require(holds: bool) -> Result<(), Misfit> {
 
 fn buffer_mut(mesh: &mut Mesh, id: BufferId) -> Result<&mut IndexBuffer, Misfit> {
     mesh.buffers.get_mut(id.index()).map(Arc::make_mut).ok_or(Misfit)
+}
+
+fn set_vertices(mesh: &mut Mesh, all: &[NewValues]) -> Result<(), Misfit> {
+    let mut vertices = None;
+    for values in all {
+        let attribute = values.attribute_in(&mesh.vertices)?;
+        let vertices = vertices.get_or_insert_with(|| Vertices::unplaced(attribute.len()));
+        require(attribute.len() == vertices.len())?;
+        vertices.set(attribute);
+    }
+    mesh.vertices = Arc::new(vertices.ok_or(Misfit)?);
+    Ok(())
 }
 
 fn change_normals(mesh: &mut Mesh, change: impl Fn(Vec3) -> Vec3) -> Result<(), Misfit> {

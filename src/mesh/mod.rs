@@ -2,6 +2,7 @@
 //!
 //! Nothing here is validated beyond sizes: an index out of range or a NaN is ordinary content.
 
+pub mod as_base64;
 mod attribute;
 pub mod bake;
 mod bit_fields;

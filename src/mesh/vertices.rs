@@ -22,6 +22,8 @@ pub struct Vertices {
     count: usize,
     attributes: Vec<Attribute>,
     pub origins: Option<Origins>,
+    /// It is a running program's declaration, and the count is only what that makes of the bytes.
+    pub is_bound: bool,
     /// What the checks and the picture read, as aligned floats. Where they are stored so, these are
     /// the same bytes.
     positions: Option<Bytes>,
@@ -242,8 +244,8 @@ impl Vertices {
         for attribute in &self.attributes {
             let mut attribute = attribute.clone();
             let key = attribute.stream_key();
-            let stream = if attribute.stride > LONGEST_STRIDE {
-                let size = attribute.format.size();
+            let size = attribute.format.size();
+            let stream = if attribute.stride > LONGEST_STRIDE || attribute.stride < size {
                 let stream = gather_rows(&attribute.packed_bytes(), size, order);
                 (attribute.offset, attribute.stride) = (0, size);
                 stream

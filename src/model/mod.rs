@@ -85,6 +85,9 @@ impl Model {
     ) -> Result<Self, Error> {
         opened.view.api = api.or(opened.view.api);
         let mut builder = Builder::new(examples::paint);
+        if opened.view.api.is_none() && opened.path.is_none() {
+            opened.view.api = builder.captured_api(&opened.document, progress)?;
+        }
         let inspection = builder.build(&opened.document, opened.view.api, progress)?;
         let mut needed =
             inspection.parts.iter().filter(|part| opened.path.is_none() && !is_excused(part));

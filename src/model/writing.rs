@@ -75,6 +75,7 @@ impl Model {
             | Source::File(_)
             | Source::Raw(_)
             | Source::Code(_)
+            | Source::Capture(_)
             | Source::Pasted(_) => false,
         };
         let loss = "Of piped input, a document keeps the buffers and names, and no materials or \
@@ -94,12 +95,8 @@ impl Model {
             parts.push(part.clone());
             inputs.extend(self.inspection.inputs_of(id).cloned());
         }
-        stored::write(
-            &Document { parts, about: self.opened.document.about.clone() },
-            &self.opened.view,
-            &inputs,
-            path,
-        )?;
+        let document = Document { parts, about: self.opened.document.about.clone() };
+        stored::write(&self.inspection.holding_frames(document), &self.opened.view, &inputs, path)?;
         Ok(self.losses_in_document())
     }
 

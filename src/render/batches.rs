@@ -17,7 +17,10 @@ const ROOM: usize = 4_000_000;
 const OVERHEAD: usize = 16;
 
 pub fn batches(part: &PartView) -> &[Arc<MeshView>] {
-    if part.meshes.iter().map(|view| view.mesh.placements().len()).sum::<usize>() <= MOST_UNBATCHED
+    let shown = part.meshes.iter().filter(|view| view.mesh.vertices.has_positions());
+    // A capture's draws show one at a time.
+    if shown.map(|view| view.mesh.placements().len()).sum::<usize>() <= MOST_UNBATCHED
+        || part.capture.is_some()
     {
         return &part.meshes;
     }

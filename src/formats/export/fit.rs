@@ -77,7 +77,7 @@ impl<'a> Fitter<'a> {
         for draw in &mut mesh.draws {
             // The file holds only the vertices that we have, so its draws need the whole base
             // vertex.
-            draw.origin.added_base = 0;
+            draw.origin = draw.origin.renumbered();
         }
         for draw in &mesh.draws {
             self.note_draw(&mesh, draw);

@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use crate::analysis::diff::Mark;
-use crate::document::Mode;
+use crate::document::{Camera, Mode};
 use crate::gui::command::Command;
 use crate::gui::selection::Focus;
-use crate::gui::state::State;
+use crate::gui::state::{Look, State};
 use crate::gui::versions::PICTURED;
 use crate::inspection::Inspection;
 use crate::mesh::Bounds;
@@ -29,7 +29,7 @@ impl State {
         if command == C::Fit {
             return self.frame(&self.pictured().clone());
         }
-        let (bounds, look) = (self.session.bounds, &mut self.look);
+        let (bounds, look) = (self.bounds(), &mut self.look);
         let (camera, style) = (&mut look.camera, &mut look.style);
         match command {
             C::Solid => style.mode = Mode::Solid,
@@ -67,6 +67,13 @@ impl State {
             C::ZoomOut => camera.zoom(0.8, DVec2::ZERO, style.left_handed, bounds.diagonal()),
             _ => {}
         }
+    }
+
+    /// Looks at all that shows, from the side that suits it.
+    pub fn frame_afresh(&mut self) {
+        let Look { camera, aspect, .. } = self.look;
+        let framing = Camera::framing(&self.shown.inspection, aspect);
+        self.look.camera = Camera { orthographic: camera.orthographic, ..framing };
     }
 
     fn frame(&mut self, inspection: &Inspection) {

@@ -38,7 +38,9 @@ impl State {
         self.selection.revision += 1;
         self.selection.is_of_mesh = is_in_another_mesh && target.pick.is_none();
         self.settle();
-        if is_in_another_mesh && self.visibility.is_isolating {
+        if is_in_another_mesh && self.session.inspection.has_capture() {
+            self.frame_afresh();
+        } else if is_in_another_mesh && self.visibility.is_isolating {
             self.adjust_look(Command::Fit);
         }
     }

@@ -127,7 +127,7 @@ impl ExportDialog {
         self.size(ui);
         ui.separator();
         self.losses(ui);
-        if state.visibility.hides_any() && self.choices.mesh.is_none() {
+        if state.visibility.hides_any() && state.has_meshes() && self.choices.mesh.is_none() {
             remark(ui, "Meshes that the viewport hides are written too.");
         }
 

@@ -43,17 +43,29 @@ fn is_telling(column: Column, table: &MeshTable) -> bool {
     }
 }
 
+/// A capture shows one draw at a time, and its names have their own numbers.
+fn can_hide(state: &State) -> bool {
+    state.has_meshes() && !state.session.inspection.has_capture()
+}
+
 /// Room before a name for its box and its number.
-fn indent(ui: &Ui, table: &MeshTable) -> f32 {
-    if table.meshes > 1 {
-        TICK + text_width(ui, &table.meshes.to_string(), SMALL) + 2.0
+fn indent(ui: &Ui, state: &State) -> f32 {
+    if can_hide(state) {
+        TICK + text_width(ui, &state.session.table.meshes.to_string(), SMALL) + 2.0
     } else {
         0.0
     }
 }
 
 impl MeshesTab {
-    fn list(&mut self, ui: &Ui, table: &Arc<MeshTable>) {
+    /// A capture's draws are many, and those with findings are what was looked for.
+    pub fn new(is_of_capture: bool) -> Self {
+        let sorting = Sorting { column: Some(Column::Findings), is_falling: true };
+        Self { sorting: is_of_capture.then_some(sorting), ..Self::default() }
+    }
+
+    fn list(&mut self, ui: &Ui, state: &State) {
+        let table = &state.session.table;
         let (known, search, sorting) = &self.listed_for;
         if (known.as_ptr(), search, *sorting) == (Arc::as_ptr(table), &self.search, self.sorting) {
             return;
@@ -76,7 +88,7 @@ impl MeshesTab {
             .iter()
             .take(MEASURED_NAMES)
             .map(|own| text_width(ui, &printable(own), font.clone()));
-        self.names_width = widths.fold(100.0, f32::max) + indent(ui, table) + 8.0;
+        self.names_width = widths.fold(100.0, f32::max) + indent(ui, state) + 8.0;
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -86,7 +98,7 @@ impl MeshesTab {
             return;
         }
         ui.horizontal_wrapped(|ui| self.tools(ui, state, actions));
-        self.list(ui, table);
+        self.list(ui, state);
         let footer = Panel::bottom("splits")
             .frame(egui::Frame::new().inner_margin(egui::Margin { top: 5, ..Default::default() }));
         footer.show(ui, |ui| splits(ui, state, actions));
@@ -145,8 +157,10 @@ impl MeshesTab {
             let search = TextEdit::singleline(&mut self.search).hint_text("Find a mesh");
             let width = (ui.available_width() - 340.0).clamp(90.0, 170.0);
             ui.add(search.desired_width(width)).accessible_name("Find a mesh");
-            tool(ui, state, actions, Command::Isolate, "Isolate");
-            tool(ui, state, actions, Command::Hide, "Hide");
+            if can_hide(state) {
+                tool(ui, state, actions, Command::Isolate, "Isolate");
+                tool(ui, state, actions, Command::Hide, "Hide");
+            }
             tool(ui, state, actions, Command::FrameMesh, "Frame");
             tool(ui, state, actions, Command::ExportAlone, "Export…");
         }
@@ -213,12 +227,12 @@ fn row(
     actions: &mut Actions,
 ) {
     let (colours, label) = (Colours::of(ui), printable(&row.label));
-    let indent = indent(ui, &state.session.table);
+    let indent = indent(ui, state);
     let mut is_shown = !state.visibility.is_hidden(row.part, row.mesh);
     let plain = if is_shown { colours.text } else { colours.weak };
     let cell = |nth: usize| cell(colours, &row.figures, columns[nth], plain);
     let response = figures.row(ui, (&label, plain), indent, is_chosen, cell);
-    if state.has_meshes() {
+    if can_hide(state) {
         let place = response.rect.left_center() + vec2(indent - 2.0, 0.0);
         ui.painter().text(place, Align2::RIGHT_CENTER, row.number, SMALL, colours.weak);
         let tick = ui.place(

@@ -90,8 +90,9 @@ impl Dock {
         Self { code, scan, bytes, ribbon, meshes, apis }
     }
 
-    pub fn welcome(&mut self, ctx: &egui::Context) {
-        (self.meshes, self.bytes) = Default::default();
+    pub fn welcome(&mut self, ctx: &egui::Context, state: &State) {
+        self.meshes = meshes::MeshesTab::new(state.session.inspection.has_capture());
+        self.bytes = Default::default();
         self.code.welcome(ctx);
     }
 

@@ -104,13 +104,16 @@ impl App {
         state.seconds = 0.0;
         state.look.animated = true;
         state.look.style.adopt(&view);
-        state.look.camera = view
-            .camera
-            .unwrap_or_else(|| Camera::framing(&state.session.inspection, state.look.aspect));
+        // A stored camera may have been for any of a capture's draws.
+        let is_capture = state.session.inspection.has_capture();
+        let camera = view.camera.filter(|_| !is_capture);
+        state.look.camera =
+            camera.unwrap_or_else(|| Camera::framing(&state.shown.inspection, state.look.aspect));
         state.message.clear();
-        self.needs_framing = view.camera.is_none();
+        self.needs_framing = camera.is_none();
+        self.awaits_worst = is_capture.then_some(state.selection.revision);
         self.panel.welcome(&self.waker.ctx, state);
-        self.dock.welcome(&self.waker.ctx);
+        self.dock.welcome(&self.waker.ctx, state);
         if let Some(line) = state.refusal().and_then(|refusal| refusal.line) {
             self.dock.code.scroll_to(line);
         }

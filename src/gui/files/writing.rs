@@ -23,8 +23,9 @@ impl App {
         let document = self.state.session.document().clone();
         let view = self.state.stored_view();
         let inputs = Vec::from_iter(self.state.session.inspection.inputs().cloned());
+        let whole = self.state.session.inspection.holding_frames(document.clone());
         self.files.queue.push_back(Box::new(move || {
-            stored::write(&document, &view, &inputs, &path)?;
+            stored::write(&whole, &view, &inputs, &path)?;
             Ok(Written::Document { document, path, then })
         }));
     }

@@ -80,7 +80,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
     let speed = (stream.available as f64 / 400.0).max(0.1);
     field(ui, "First", "The first slot that is drawn", |ui| {
-        ui.add(DragValue::new(&mut draw.first).speed(speed))
+        let (mut first, skipped) = (draw.own_first(), draw.origin.skipped_slots);
+        if ui.add(DragValue::new(&mut first).speed(speed)).changed() {
+            draw.first = first.saturating_sub(skipped);
+        }
     });
     field(ui, "Count", "How many slots are drawn", |ui| {
         let mut count = draw.count.unwrap_or(stream.slots.len() as u32);
@@ -93,7 +96,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         }
     });
     field(ui, "Base vertex", "Added to every index, after restart is compared", |ui| {
-        ui.add(DragValue::new(&mut draw.base_vertex).speed(0.1))
+        let added = if view.drawn.is_some() { draw.origin.added_base } else { 0 };
+        let mut base = draw.base_vertex.saturating_sub(added);
+        if ui.add(DragValue::new(&mut base).speed(0.1)).changed() {
+            draw.base_vertex = base.saturating_add(added);
+        }
     });
     if draw != stated {
         edit(&describe(&stated, &draw), Edit::SetDraw { draw: id, to: draw });

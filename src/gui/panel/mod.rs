@@ -1,6 +1,7 @@
 //! The side panel: outline, settings, tables and plot, each of which folds.
 
 mod advice;
+mod capture;
 mod code;
 mod counts;
 mod draw;

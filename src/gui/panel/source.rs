@@ -50,7 +50,10 @@ impl SourceForm {
                         actions.push(Command::Scan.into());
                     }
                 }
-                Source::File(_) => tool(ui, state, actions, Command::Reload, "Reload"),
+                Source::Capture(_) if part.source.paths().is_empty() => {}
+                Source::File(_) | Source::Capture(_) => {
+                    tool(ui, state, actions, Command::Reload, "Reload")
+                }
                 Source::Code(code) if code.path.is_some() => {
                     tool(ui, state, actions, Command::Reload, "Reload")
                 }
@@ -67,6 +70,7 @@ impl SourceForm {
             Source::File(file) if Format::of(&file.path) == Some(Format::Csv) => {
                 csv(ui, state, file, actions)
             }
+            Source::Capture(capture) => super::capture::show(ui, state, capture, actions),
             Source::Raw(dump) => self.dump.show(ui, state, dump, actions),
             Source::Code(code) => self.code.show(ui, state, code, actions),
             _ => {}

@@ -12,22 +12,20 @@ use crate::gui::versions::PICTURED;
 use crate::named::Named;
 use crate::render::Colouring;
 use crate::render::palette::{self, MISSES, Rgb, SeamKind, ramp};
-use crate::words::{counted, grouped};
+use crate::words::{counted, grouped, printable};
 
 pub fn show(ui: &Ui, rect: Rect, state: &State) {
     let (colours, inspection) = (Colours::of(ui), &state.session.inspection);
     let placed = || inspection.visible().filter(|(.., view)| view.mesh.vertices.has_positions());
     if inspection.visible().next().is_none() {
-        notice(
-            ui,
-            rect,
-            if state.refusal().is_some() {
-                "The code gives no mesh yet. The Code tab says why."
-            } else {
-                "No mesh is visible. The outline lists the parts."
-            },
-            colours.backdrop(),
-        );
+        let text = match state.built().and_then(|built| built.capture.as_ref()) {
+            Some(capture) if capture.drawn.is_empty() => printable(&capture.unopened.join(" ")),
+            _ if state.refusal().is_some() => {
+                "The code gives no mesh yet. The Code tab says why.".into()
+            }
+            _ => "No mesh is visible. The outline lists the parts.".into(),
+        };
+        notice(ui, rect, &text, colours.backdrop());
     } else if placed().next().is_none() {
         notice(
             ui,
@@ -73,7 +71,9 @@ pub fn show(ui: &Ui, rect: Rect, state: &State) {
 
 fn absent_meshes(state: &State) -> Option<String> {
     let hidden = state.visibility.hidden_count();
-    if state.visibility.is_isolating {
+    if state.session.inspection.has_capture() {
+        state.view().map(|_| state.mesh_label())
+    } else if state.visibility.is_isolating {
         Some(format!("Only {}. Press I to show the others.", state.mesh_label()))
     } else {
         (hidden > 0)

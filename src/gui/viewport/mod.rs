@@ -79,7 +79,7 @@ impl Viewport {
         // Half a view steps back as far as the mesh needs for that.
         let needed = |aspect: f64| {
             let mut camera = look.camera;
-            camera.fit(state.session.bounds, aspect);
+            camera.fit(state.bounds(), aspect);
             camera.distance
         };
         let mut camera = look.camera;
@@ -87,7 +87,7 @@ impl Viewport {
         let shot = shot(ui, rect, state, Look { camera, ..look });
         self.canvas.is_playing = state.stepping == Stepping::Playing;
         self.canvas.show(ui, frame, rect, &shot);
-        let screen = Screen::new(rect, &shot, state.session.bounds);
+        let screen = Screen::new(rect, &shot, state.bounds());
         let painter = ui.painter_at(rect);
         if state.diff_picture().is_some() {
             marks::differences(&painter, &screen);
@@ -218,7 +218,7 @@ fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
                 factor,
                 DVec2::new(offset.x.into(), (-offset.y).into()) / half_height,
                 left_handed,
-                state.session.bounds.diagonal(),
+                state.bounds().diagonal(),
             );
         }
     }

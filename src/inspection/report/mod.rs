@@ -1,15 +1,17 @@
 //! An inspection as the report that `inspect` and `check` print. Its JSON keys are a promise.
 
+mod capture;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use capture::CaptureReport;
 pub use text::Detail;
 
 use super::Inspection;
-use super::mesh_table::{MeshRow, MeshTable};
+use super::mesh_table::{Column, MeshRow, MeshTable};
 use crate::analysis::cache::Gpu;
 use crate::analysis::costs::Costs;
 use crate::analysis::loops::{Contrast, Loop};
@@ -143,6 +145,8 @@ struct MeshReport {
     loops: Vec<Loop>,
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<CodeReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capture: Option<CaptureReport>,
     #[serde(flatten)]
     costs: Option<CostReport>,
 }
@@ -180,6 +184,9 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What the files have besides their meshes.
     not_shown: Vec<String>,
+    /// Those of the notes that are about draws with no mesh.
+    #[serde(skip)]
+    pub unopened: Vec<String>,
     /// The text is of the meshes that this keeps.
     #[serde(skip)]
     pub table: MeshTable,
@@ -195,9 +202,10 @@ fn mesh_report(inspection: &Inspection, row: &MeshRow) -> MeshReport {
         topology: draw.topology,
         index_type: mesh.buffer_of(draw).map(|buffer| buffer.index_type),
         restart: draw.restart,
-        first: draw.first,
+        first: draw.own_first(),
         count: draw.count.map_or(mesh.stream(draw).slots.len(), |count| count as usize),
-        base_vertex: draw.base_vertex,
+        // A CSV does not record the base vertex, so it has only ours.
+        base_vertex: if view.drawn.is_some() { draw.own_base_vertex() } else { draw.base_vertex },
         triangles: census.assembly.triangles_of(id).len(),
         verdict: api.map(|api| api.judge(mesh, stated)),
         call: api.and_then(|api| draw_call(api, mesh, stated)),
@@ -222,6 +230,7 @@ fn mesh_report(inspection: &Inspection, row: &MeshRow) -> MeshReport {
         draws: draws.collect(),
         loops: view.diagnosis().loops.clone(),
         code: built.ran.as_deref().map(CodeReport::of),
+        capture: view.drawn.as_deref().map(CaptureReport::of),
         costs: view.measured().map(CostReport::of),
     }
 }
@@ -289,14 +298,19 @@ impl Report {
             ));
         }
         findings.sort_by_key(|finding| finding.severity);
-        let table = MeshTable::new(inspection, off);
+        let mut table = MeshTable::new(inspection, off);
         let meshes = table.rows.iter().map(|row| mesh_report(inspection, row)).collect();
+        if inspection.has_capture() {
+            table.sort_by(Column::Findings);
+        }
+        let captures = inspection.parts.iter().flat_map(|part| &part.capture);
+        let unopened = captures.flat_map(|own| own.unopened.iter().cloned()).collect();
         let notes = inspection.parts.iter().flat_map(|part| part.notes.iter().cloned());
         let notes = notes.chain(inspection.problems().map(Error::to_string)).collect();
         let not_shown =
             inspection.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect();
         let (api, totals) = (inspection.api, inspection.totals());
-        Self { version: 1, api, totals, findings, meshes, notes, not_shown, table }
+        Self { version: 1, api, totals, findings, meshes, notes, not_shown, unopened, table }
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -79,8 +79,9 @@ impl Report {
             }
             writeln!(out, "--costs adds more columns, and --mesh NAME describes one mesh.")?;
         }
-        // What an API does with each draw is said nowhere else.
-        let most = if self.api.is_some() { usize::MAX } else { MOST_DESCRIBED };
+        // What an API does with each draw is said nowhere else, but a capture's has drawn them.
+        let is_captured = self.meshes.iter().any(|mesh| mesh.capture.is_some());
+        let most = if self.api.is_some() && !is_captured { usize::MAX } else { MOST_DESCRIBED };
         if rows.len() <= most {
             rows.iter().try_for_each(|row| self.meshes[row.number].write_text(out, row.number))?;
         }
@@ -204,6 +205,7 @@ impl MeshReport {
         let (name, declaration) = (printable(&self.label), printable(&self.declaration));
         writeln!(out, "\nmesh {number}, {name}: {vertices} with {declaration}; {bytes} in all")?;
         self.code.iter().try_for_each(|code| code.write_text(out))?;
+        self.capture.iter().try_for_each(|capture| capture.write_text(out))?;
         for (nth, draw) in self.draws.iter().enumerate().take(MOST_DESCRIBED) {
             draw.write_text(out, nth)?;
         }

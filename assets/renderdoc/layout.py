@@ -1,0 +1,93 @@
+"""What RenderDoc's replay says of a draw's inputs, in stripscope's words."""
+from collections import namedtuple
+
+import renderdoc as rd
+
+TOPOLOGIES = {
+    rd.Topology.PointList: "points",
+    rd.Topology.LineList: "lines",
+    rd.Topology.LineStrip: "line-strip",
+    rd.Topology.LineLoop: "line-loop",
+    rd.Topology.TriangleList: "list",
+    rd.Topology.TriangleStrip: "strip",
+    rd.Topology.TriangleFan: "fan",
+}
+WITH_ADJACENCY = (
+    rd.Topology.LineList_Adj,
+    rd.Topology.LineStrip_Adj,
+    rd.Topology.TriangleList_Adj,
+    rd.Topology.TriangleStrip_Adj,
+)
+FAMILIES = {
+    rd.CompType.Float: "float",
+    rd.CompType.UNorm: "unorm",
+    rd.CompType.UNormSRGB: "unorm",
+    rd.CompType.SNorm: "snorm",
+    rd.CompType.UInt: "uint",
+    rd.CompType.UScaled: "uint",
+    rd.CompType.SInt: "sint",
+    rd.CompType.SScaled: "sint",
+}
+
+Attribute = namedtuple("Attribute", "slot offset size description")
+
+
+def format_name(fmt):
+    """None where stripscope has no such format."""
+    family, bits = FAMILIES.get(fmt.compType), 8 * fmt.compByteWidth
+    is_shares = family in ("unorm", "snorm")
+    if fmt.type == rd.ResourceFormatType.R10G10B10A2 and is_shares:
+        return family + "10-10-10-2"
+    if fmt.type != rd.ResourceFormatType.Regular or not (family and bits and fmt.compCount):
+        return None
+    if is_shares and bits == 32:
+        largest = 2**32 - 1 if family == "unorm" else 2**31 - 1
+        return "{}int32x{}/{}".format(family[0], fmt.compCount, largest)
+    return "{}{}x{}".format(family, bits, fmt.compCount)
+
+
+def attribute(given, stride, follower):
+    fmt = given.format
+    size = max(fmt.ElementSize(), 1)
+    name = follower.corrected(format_name(fmt), given.vertexBuffer, given.byteOffset)
+    description = {"name": given.name, "stride": stride, "format": name}
+    if name is None:
+        description.update(format="uint8x{}".format(size), undecoded=fmt.Name())
+    elif fmt.BGRAOrder():
+        description.update(is_bgra=True)
+    return Attribute(given.vertexBuffer, given.byteOffset, size, description)
+
+
+class Layout:
+    """All of a draw's inputs but where its buffers are, which is all that later draws borrow."""
+
+    def __init__(self, state, is_indexed, follower):
+        slots = state.GetVBuffers()
+        self.attributes, self.unshown = [], []
+        for given in state.GetVertexInputs():
+            if not given.used:
+                continue
+            if given.perInstance or given.genericEnabled:
+                self.unshown.append(given.name)
+            else:
+                is_bound = 0 <= given.vertexBuffer < len(slots)
+                stride = slots[given.vertexBuffer].byteStride if is_bound else 0
+                self.attributes.append(attribute(given, stride, follower))
+        self.topology = state.GetPrimitiveTopology()
+        self.index_width = state.GetIBuffer().byteStride if is_indexed else 0
+        self.restart = state.GetRestartIndex() if is_indexed and state.IsRestartEnabled() else None
+        if self.restart == 0xFFFFFFFF and follower.restarts_at_largest():
+            self.restart &= 256**self.index_width - 1
+
+    def __eq__(self, other):
+        return vars(self) == vars(other)
+
+    def obstacle(self):
+        """Why such a draw is no mesh, if it is none."""
+        if self.topology in WITH_ADJACENCY:
+            return "adjacency"
+        if self.topology >= rd.Topology.PatchList:
+            return "patches"
+        if self.topology not in TOPOLOGIES:
+            return {"unreadable": "it has no topology"}
+        return None if self.attributes else "no-inputs"

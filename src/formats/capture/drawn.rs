@@ -1,0 +1,47 @@
+//! Where a mesh came from in its capture.
+
+use std::sync::Arc;
+
+use super::{Call, ContentsId, Frame, Input};
+use crate::mesh::Semantic;
+
+#[derive(Debug)]
+pub struct Drawn {
+    pub(super) frame: Arc<Frame>,
+    pub(super) nth: usize,
+    /// What each input is taken for. None is one that is left out.
+    pub(super) meanings: Vec<Option<Semantic>>,
+    /// The slot and the vertex of the program's buffers that are the mesh's first.
+    pub from_slot: usize,
+    pub from_vertex: usize,
+    /// Other draws use other parts of its buffers, so what it leaves out is not missed.
+    pub is_one_part: bool,
+}
+
+impl Drawn {
+    pub fn call(&self) -> &Call {
+        &self.frame.draws[self.nth]
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = (&Input, Option<&Semantic>)> {
+        self.call().inputs.iter().zip(self.meanings.iter().map(Option::as_ref))
+    }
+
+    pub fn position(&self) -> Option<&Input> {
+        self.inputs().find(|own| own.1 == Some(&Semantic::Position)).map(|own| own.0)
+    }
+
+    pub fn buffer_name(&self, buffer: ContentsId) -> &str {
+        self.frame.buffers.get(buffer.0).map_or("", |own| &own.name)
+    }
+
+    /// In words, if the mesh's numbers are not the program's.
+    pub fn renumbering(&self) -> Option<String> {
+        let starts = [("slot", self.from_slot), ("vertex", self.from_vertex)];
+        let moved = starts.into_iter().filter(|(_, start)| *start > 0);
+        let moved =
+            Vec::from_iter(moved.map(|(what, start)| format!("{what} 0 is its {what} {start}")));
+        (!moved.is_empty())
+            .then(|| format!("Only the drawn part of the buffer shows: {}.", moved.join(", and ")))
+    }
+}

@@ -1,0 +1,88 @@
+//! What each of a shader's inputs is. A capture has only their names and formats.
+
+use serde::{Deserialize, Serialize};
+
+use super::Input;
+use crate::mesh::Semantic;
+
+/// The user's word on which input is the position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PositionChoice {
+    pub name: String,
+    /// It holds for draws whose inputs have just these names. None is any draw that has the input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub among: Option<Vec<String>>,
+}
+
+impl PositionChoice {
+    pub fn place_in(&self, inputs: &[Input]) -> Option<usize> {
+        let names = || inputs.iter().map(|input| &input.name);
+        if self.among.as_ref().is_some_and(|among| !among.iter().eq(names())) {
+            return None;
+        }
+        let is_chosen = |input: &Input| input.name.eq_ignore_ascii_case(&self.name);
+        inputs.iter().position(|input| is_chosen(input) && input.can_be(&Semantic::Position))
+    }
+}
+
+/// Parts of names. Those of the earlier rows win, as in `vertexNormal`.
+const WORDS: [(Semantic, &[&str]); 4] = [
+    (Semantic::Normal, &["norm", "nrm"]),
+    (Semantic::UVS, &["texcoord", "tex_coord", "texturecoord", "uv"]),
+    (Semantic::COLORS, &["color", "colour"]),
+    (Semantic::Position, &["pos"]),
+];
+/// Of inputs that are no position, though they may be as wide.
+const OTHER_WORDS: [&str; 7] = ["tan", "weight", "bone", "joint", "ind", "size", "flag"];
+
+impl Input {
+    /// Whether its format could hold that as it is. What a shader must unpack first keeps its name.
+    pub fn can_be(&self, semantic: &Semantic) -> bool {
+        let (is_float, shares) = (self.format.scalar.is_float(), self.format.shares());
+        let is_plain = match semantic {
+            Semantic::Normal => is_float || shares.is_some_and(|own| *own.start() < 0.0),
+            Semantic::Uv(_) | Semantic::Color(_) => is_float || shares.is_some(),
+            _ => true,
+        };
+        is_plain && self.undecoded.is_none() && semantic.allows(self.format.width)
+    }
+
+    fn has_word(&self, words: &[&str]) -> bool {
+        let name = self.name.to_lowercase();
+        words.iter().any(|word| name.contains(word))
+    }
+
+    fn named_as(&self) -> Option<Semantic> {
+        WORDS.into_iter().find(|(_, words)| self.has_word(words)).map(|(semantic, _)| semantic)
+    }
+}
+
+/// The one so named, or else the first that has no other known name, three wide rather than two.
+fn likeliest_position(inputs: &[Input]) -> Option<usize> {
+    let rank = |input: &Input| match input.named_as() {
+        Some(Semantic::Position) => 0,
+        None if input.has_word(&["vert", "coord"]) && !input.has_word(&OTHER_WORDS) => 1,
+        None if !input.has_word(&OTHER_WORDS) => 2 + usize::from(input.format.width < 3),
+        // Direct3D programs pass anything as a TEXCOORD.
+        _ => 4,
+    };
+    let possible = (0..inputs.len()).filter(|&nth| inputs[nth].can_be(&Semantic::Position));
+    possible.min_by_key(|&nth| rank(&inputs[nth]))
+}
+
+/// One for each input. Later choices win.
+pub fn meanings(inputs: &[Input], choices: &[PositionChoice]) -> Vec<Semantic> {
+    let chosen = choices.iter().rev().find_map(|choice| choice.place_in(inputs));
+    let position = chosen.or_else(|| likeliest_position(inputs));
+    let mut meanings = Vec::new();
+    for (nth, input) in inputs.iter().enumerate() {
+        let is_free = |own: &Semantic| *own != Semantic::Position && !meanings.contains(own);
+        let named = input.named_as().filter(|own| is_free(own) && input.can_be(own));
+        meanings.push(match named {
+            _ if Some(nth) == position => Semantic::Position,
+            Some(semantic) => semantic,
+            None => Semantic::Custom(input.name.clone()),
+        });
+    }
+    meanings
+}

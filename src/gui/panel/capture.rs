@@ -1,0 +1,82 @@
+//! What the program had bound for the chosen draw of a capture, and which input is its position.
+
+use egui::{Grid, Label, RichText, Ui};
+
+use crate::document::{CaptureSource, Source};
+use crate::formats::capture::{Drawn, PositionChoice};
+use crate::gui::state::{Actions, State};
+use crate::gui::theme::MONO;
+use crate::gui::widgets::{field, pick, remark};
+use crate::mesh::Semantic;
+use crate::words::{counted, listed, printable};
+
+pub fn show(ui: &mut Ui, state: &State, capture: &CaptureSource, actions: &mut Actions) {
+    let Some(drawn) = state.view().and_then(|view| view.drawn.as_ref()) else { return };
+    position(ui, state, capture, drawn, actions);
+    inputs(ui, drawn);
+    let call = drawn.call();
+    let mut remarks = Vec::from_iter(drawn.renumbering());
+    if call.instances != 1 {
+        remarks.push(format!("It draws {}.", counted(call.instances as usize, "instance")));
+    }
+    if !call.unshown.is_empty() {
+        remarks.push(format!("Not for each vertex: {}.", printable(&listed(&call.unshown))));
+    }
+    if !remarks.is_empty() {
+        remark(ui, remarks.join(" "));
+    }
+}
+
+fn position(
+    ui: &mut Ui,
+    state: &State,
+    capture: &CaptureSource,
+    drawn: &Drawn,
+    actions: &mut Actions,
+) {
+    let inputs = &drawn.call().inputs;
+    let Some(mut name) = drawn.position().map(|input| &input.name) else { return };
+    let possible = inputs.iter().filter(|input| input.can_be(&Semantic::Position));
+    let options = possible.map(|input| (&input.name, printable(&input.name), ""));
+    let help = "Guessed by name. A choice holds for every draw with the same inputs";
+    if field(ui, "Position", help, |ui| pick(ui, "Position input", 180.0, &mut name, options)) {
+        let among = Some(inputs.iter().map(|input| input.name.clone()).collect());
+        let mut capture = capture.clone();
+        capture.positions.retain(|choice| choice.among != among);
+        capture.positions.push(PositionChoice { name: name.clone(), among });
+        actions.push(state.changing("Position", |part| part.source = Source::Capture(capture)));
+    }
+}
+
+fn inputs(ui: &mut Ui, drawn: &Drawn) {
+    /// What the three columns after the name take.
+    const FIGURES: f32 = 250.0;
+    let name_width = (ui.available_width() - FIGURES).max(80.0);
+    ui.spacing_mut().interact_size.y = 16.0;
+    Grid::new("inputs").spacing([12.0, 1.0]).min_col_width(0.0).show(ui, |ui| {
+        for heading in ["Input", "Format", "Offset", "Stride"] {
+            ui.weak(heading);
+        }
+        ui.end_row();
+        for (input, meaning) in drawn.inputs() {
+            let taken = match meaning {
+                None => "is left out".into(),
+                Some(Semantic::Custom(_)) => "keeps its name".into(),
+                Some(semantic) => format!("is taken for the {semantic}"),
+            };
+            let (name, buffer) =
+                (printable(&input.name), printable(drawn.buffer_name(input.buffer)));
+            ui.scope(|ui| {
+                ui.set_width(name_width);
+                ui.add(Label::new(&name).truncate().show_tooltip_when_elided(false))
+                    .on_hover_text(format!("{name} is read from {buffer}, and {taken}."));
+            });
+            let order = if input.is_bgra { " BGRA" } else { "" };
+            ui.label(format!("{}{order}", input.format));
+            for figure in [input.offset, input.stride.into()] {
+                ui.label(RichText::new(format!("{figure:>5}")).font(MONO));
+            }
+            ui.end_row();
+        }
+    });
+}
