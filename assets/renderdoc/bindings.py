@@ -83,9 +83,9 @@ class Follower:
         """Whether a restart index of 0xFFFFFFFF stands for the largest of any index type."""
         return True
 
-    def corrected(self, name, slot, offset):
-        """The name of an attribute's format, given RenderDoc's reading of it."""
-        return name
+    def corrected(self, name, size, slot, offset):
+        """The name and the size of an attribute's format, given RenderDoc's reading of them."""
+        return name, size
 
     def ignore(self, call):
         pass
@@ -103,6 +103,9 @@ class Follower:
 
 
 class Direct3d12(Follower):
+    # RenderDoc does not know what a shader writes through a bindless table.
+    CALLS = [("Dispatch", "write_all")] + Follower.CALLS
+
     def restarts_at_largest(self):
         return False
 
@@ -131,7 +134,7 @@ class OpenGl(Follower):
     RESTART, FIXED_RESTART = 0x8F9D, 0x8D69
     CALLS = [
         ("Initial Contents$", "initial_contents"),
-        ("Beginning of Capture|Make.*Current", "switch_context"),
+        ("Beginning of Capture|Make.*Current|context-switch", "switch_context"),
         ("^gl(Multi)?Draw(Arrays|Elements|Range|Transform)", "draw"),
         ("^glBindVertexArray", "bind_array"),
         ("^glBindBuffer(ARB)?$", "bind_buffer"),
@@ -170,18 +173,18 @@ class OpenGl(Follower):
         """RenderDoc reports a fixed restart index and a chosen one of 0xFFFFFFFF alike."""
         return self.settings.get(self.FIXED_RESTART, True)
 
-    def corrected(self, name, slot, offset):
-        """RenderDoc 1.24 takes signed 10-bit fields for unsigned, and has no fixed point."""
+    def corrected(self, name, size, slot, offset):
+        """RenderDoc 1.24 takes signed 10-bit fields for unsigned, and fixed point for bytes."""
         for location in self.bound.enabled if self.bound else ():
             given = self.bound.formats.get(location)
             own_slot = self.bound.slots.get(location, location)
             if not given or (own_slot, given.offset) != (slot, offset):
                 continue
             if given.type == self.INT_2_10_10_10_REV and name == "unorm10-10-10-2":
-                return "snorm10-10-10-2"
+                return "snorm10-10-10-2", size
             if given.type == self.FIXED:
-                return "sint32x{}/65536".format(given.size)
-        return name
+                return "sint32x{}/65536".format(given.size), 4 * given.size
+        return name, size
 
     def array(self, call):
         return self.arrays[value(call.FindChild("vaobj"))]
@@ -205,6 +208,7 @@ class OpenGl(Follower):
 
     def switch_context(self, call):
         state = call.FindChild("state")
+        self.settings.clear()
         self.forget_layouts(call)
         self.settings[self.FIXED_RESTART] = value(
             state.FindChild("GL_PRIMITIVE_RESTART_FIXED_INDEX"))
@@ -287,6 +291,7 @@ class Vulkan(Follower):
         ("^vkCmdBindVertexBuffers", "bind_slots"),
         ("^vkCmdBindIndexBuffer", "bind_indices"),
         ("^vkCmdSet(PrimitiveTopology|PrimitiveRestart|VertexInput)", "set"),
+        ("ProvokingVertex", "ignore"),
         ("^vkCmd.*(Vertex|BindShaders|Generated|ShaderGroup)", "lose"),
         # These may name memory or an address, and so write any buffer.
         ("Dispatch|TraceRays|Copy|Fill|UpdateBuffer|Map|Unmap|TransformFeedback", "write_all"),
@@ -311,6 +316,10 @@ class Vulkan(Follower):
         state = re.sub("[A-Z]+$", "", call.name)
         given = (node for node in children(call) if node.name != "commandBuffer")
         self.settings[state] = tuple(value(node) for node in given)
+        if state == "vkCmdSetVertexInput":
+            # Its strides replace those that were bound before.
+            for slot in self.bindings:
+                self.settings.pop(("stride", slot), None)
 
     def bind_pipeline(self, call):
         point, pipeline = arguments(call, "pipelineBindPoint", "pipeline")

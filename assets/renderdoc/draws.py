@@ -13,6 +13,11 @@ class Unreadable(Exception):
     """This draw cannot be read, though others may."""
 
 
+def signed(number):
+    """An indirect draw's negative base vertex may come in an unsigned field."""
+    return (number + 2**31) % 2**32 - 2**31
+
+
 def describe(action, bound, buffers):
     layout, is_indexed = bound.layout, bound.indices is not None
     is_instanced = action.flags & rd.ActionFlags.Instanced
@@ -20,7 +25,7 @@ def describe(action, bound, buffers):
         "topology": TOPOLOGIES[layout.topology],
         "first": action.indexOffset if is_indexed else action.vertexOffset,
         "count": action.numIndices,
-        "base_vertex": action.baseVertex + action.vertexOffset if is_indexed else 0,
+        "base_vertex": signed(action.baseVertex + action.vertexOffset) if is_indexed else 0,
         "instances": action.numInstances if is_instanced else 1,
         "unshown": layout.unshown,
         "unbound": [],

@@ -103,7 +103,7 @@ def actions_in(actions, marker, calls):
     for action in actions:
         yield action, marker
         is_marker = action.flags & rd.ActionFlags.PushMarker and not action.flags & GROUPING
-        inner = action.GetName(calls) if is_marker else marker
+        inner = action.GetName(calls) if is_marker and not action.IsFakeMarker() else marker
         yield from actions_in(action.children, inner, calls)
 
 
@@ -152,7 +152,8 @@ class Reader:
                 self.send_draw(*draws[event], done & (done - 1) == 0 or done == len(draws))
 
     def send_draw(self, action, marker, is_checked):
-        name = action.GetName(self.calls).split("(")[0].split("::")[-1].strip()
+        # Without its arguments, and without Direct3D's interface or argument number.
+        name = action.GetName(self.calls).split("(")[0].split(":")[-1].strip()
         record = {"event": action.eventId, "name": name, "marker": marker}
         obstacle = "no-inputs"
         if action.flags & rd.ActionFlags.Drawcall:

@@ -48,8 +48,8 @@ def format_name(fmt):
 
 def attribute(given, stride, follower):
     fmt = given.format
-    size = max(fmt.ElementSize(), 1)
-    name = follower.corrected(format_name(fmt), given.vertexBuffer, given.byteOffset)
+    name, size = format_name(fmt), max(fmt.ElementSize(), 1)
+    name, size = follower.corrected(name, size, given.vertexBuffer, given.byteOffset)
     description = {"name": given.name, "stride": stride, "format": name}
     if name is None:
         description.update(format="uint8x{}".format(size), undecoded=fmt.Name())
@@ -89,5 +89,5 @@ class Layout:
         if self.topology >= rd.Topology.PatchList:
             return "patches"
         if self.topology not in TOPOLOGIES:
-            return {"unreadable": "it has no topology"}
+            return {"unreadable": "there is no topology"}
         return None if self.attributes else "no-inputs"

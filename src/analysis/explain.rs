@@ -46,10 +46,24 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
                 .into_iter()
                 .min_by(|x, y| gap(x).total_cmp(&gap(y)))
                 .unwrap_or((a, b));
-            format!(
-                "Vertices {p} and {q} stand at one position, as at a pole, so three indices \
-                 enclose no area."
-            )
+            let values = |vertex: u32| mesh.vertices.values_of(vertex as usize);
+            let is_repeat = stream.values.is_none()
+                && segment.topology == Topology::Strip
+                && values(p).eq(values(q));
+            match (is_repeat, p.abs_diff(q)) {
+                (true, 1) => format!(
+                    "Vertex {q} repeats vertex {p}. That is a stitch in a strip without indices: \
+                     it moves on without covering anything."
+                ),
+                (true, _) => format!(
+                    "Vertex {q} repeats vertex {p}, so that the strip turns the same way twice \
+                     running."
+                ),
+                (false, _) => format!(
+                    "Vertices {p} and {q} stand at one position, as at a pole, so three indices \
+                     enclose no area."
+                ),
+            }
         }
         Kind::Collinear => {
             format!("Vertices {a}, {b} and {c} lie in one line, so it has no area until one moves.")

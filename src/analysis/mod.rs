@@ -6,6 +6,7 @@
 
 pub mod adjacency;
 pub mod cache;
+pub mod captured;
 mod census;
 mod code;
 pub mod costs;

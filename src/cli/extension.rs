@@ -18,8 +18,8 @@ pub fn run(folder: Option<PathBuf>) -> Result<(), Error> {
         writeln!(out, "Installed in {}.", full_path(&installed))?;
         writeln!(
             out,
-            "Restart RenderDoc, and in Tools > Manage Extensions load stripscope and tick Always \
-             Load.\nThen select a draw and choose Tools > Open in stripscope."
+            "Restart RenderDoc, and enable stripscope in Tools > Manage Extensions (in older \
+             versions: Load, then Always Load).\nThen select a draw and choose Tools > Open in stripscope."
         )
     })
 }

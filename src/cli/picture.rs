@@ -135,6 +135,19 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         say(format_args!("warning: {problem}"));
     }
     let mut view = model.opened.view;
+    let mut style = Style {
+        colouring: args.colour,
+        cull: args.cull,
+        normals: args.normals,
+        seams: args.seams,
+        dark: !args.light,
+        ..Style::default()
+    };
+    style.adopt(&view, &model.inspection);
+    style.mode = args.mode.unwrap_or(style.mode);
+    style.flat |= args.flat;
+    style.grid &= !args.bare;
+    style.degenerates &= !args.bare;
     if let Some(only) = only_mesh(&model, args.mesh.as_deref())? {
         model.inspection = model.inspection.showing(|part, mesh| (part, mesh) == only);
         // A stored camera was for the whole, or for another draw.
@@ -147,19 +160,6 @@ fn shot(args: &Render) -> Result<Shot, Error> {
         camera.look_from(viewpoint);
         camera = camera.fitted(&model.inspection, aspect);
     }
-    let mut style = Style {
-        colouring: args.colour,
-        cull: args.cull,
-        normals: args.normals,
-        seams: args.seams,
-        dark: !args.light,
-        ..Style::default()
-    };
-    style.adopt(&view);
-    style.mode = args.mode.unwrap_or(style.mode);
-    style.flat |= args.flat;
-    style.grid &= !args.bare;
-    style.degenerates &= !args.bare;
     Ok(still(model, camera, style, args.size))
 }
 

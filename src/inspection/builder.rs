@@ -203,7 +203,7 @@ impl Builder {
                 shown.framed = Bounds::around_most(shown.mesh.vertices.positions());
             }
             if let Some(capture) = &loaded.capture {
-                shown.set_drawn(capture.drawn[nth].clone());
+                shown.set_drawn(capture.drawn[nth].clone(), capture.is_reversed);
             }
             Arc::new(shown)
         };

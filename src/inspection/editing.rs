@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{MeshView, PartView};
-use crate::analysis::{Code, Finding, Repair, Severity, diagnose};
+use crate::analysis::{Code, Finding, Repair, Severity};
 use crate::document::{Change, Part, Shared, Source};
 use crate::layout::LayoutOptions;
 use crate::mesh::{DrawId, Edit, MeshId};
+use crate::progress::Progress;
 
 /// A repair that was applied.
 pub struct Mended {
@@ -72,7 +73,8 @@ impl PartView {
             let all = &view.diagnosis().findings;
             let is_ignored = all.iter().any(|finding| off.contains(&finding.code));
             let without_ignored = is_ignored.then(|| {
-                diagnose(&view.mesh, &view.census, &[off, &view.codes_off()].concat()).findings
+                let diagnosis = view.diagnose_without(None, off, &Progress::default());
+                diagnosis.expect("nobody can cancel it").findings
             });
             let errors = without_ignored.as_ref().unwrap_or(all).iter();
             for error in errors.filter(|finding| finding.code.severity() == Severity::Error) {

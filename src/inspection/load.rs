@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::analysis::captured::is_wound_in_reverse;
 use crate::analysis::guess::best_topology;
 use crate::analysis::source::Ran;
 use crate::document::{CaptureSource, CodeSource, FileSource, FrameOrigin, Source};
@@ -35,6 +36,8 @@ pub struct ReadCapture {
     pub drawn: Vec<Arc<Drawn>>,
     /// The notes on draws that have no mesh.
     pub unopened: Vec<String>,
+    /// The program takes the other winding for the front.
+    pub is_reversed: bool,
 }
 
 /// What reading a dump has shown of its description.
@@ -172,8 +175,12 @@ fn read_capture(
         // A document holds the frame itself, so it has no use for a checksum.
         scene.inputs.record(path, None);
     }
-    let capture = Some(Arc::new(ReadCapture { origin: origin.clone(), frame, drawn, unopened }));
-    Ok(Loaded { scene, capture, ..Loaded::default() })
+    let is_reversed = is_wound_in_reverse(&scene.meshes);
+    if is_reversed {
+        scene.notes.push("Most draws are wound in reverse, so that is taken for the front.".into());
+    }
+    let capture = ReadCapture { origin: origin.clone(), frame, drawn, unopened, is_reversed };
+    Ok(Loaded { scene, capture: Some(Arc::new(capture)), ..Loaded::default() })
 }
 
 fn read(file: &FileSource, progress: &Progress) -> Result<Scene, Error> {

@@ -77,6 +77,11 @@ impl Inspection {
         self.parts.iter().any(|part| part.capture.is_some())
     }
 
+    /// Whether it has a capture of a program that takes the other winding for the front.
+    pub fn is_wound_in_reverse(&self) -> bool {
+        self.parts.iter().flat_map(|part| &part.capture).any(|capture| capture.is_reversed)
+    }
+
     /// The first mesh with an error or, failing that, a warning, among those that are diagnosed.
     pub fn most_wrong(&self) -> Option<(PartId, MeshId)> {
         let worst = |view: &MeshView| {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use glam::Vec3;
 
 use super::load::{Loaded, ReadCapture, ReadDump, Refused};
+use crate::analysis::captured::{Company, diagnose_captured};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -40,6 +41,7 @@ pub struct MeshView {
     pub drawn: Option<Arc<Drawn>>,
     /// What the camera frames. A dump may have junk among its vertices, which is left out.
     pub(super) framed: Bounds,
+    company: Option<Company>,
     api: Option<Api>,
     can_split_seam: bool,
     advice: OnceLock<Advice>,
@@ -75,6 +77,7 @@ impl MeshView {
             ran: None,
             dump: None,
             drawn: None,
+            company: None,
             advice: OnceLock::new(),
             diagnosis: OnceLock::new(),
             spatial: OnceLock::new(),
@@ -84,23 +87,26 @@ impl MeshView {
         }
     }
 
-    pub(super) fn set_drawn(&mut self, drawn: Arc<Drawn>) {
+    pub(super) fn set_drawn(&mut self, drawn: Arc<Drawn>, is_reversed: bool) {
         let positions = self.mesh.vertices.positions().iter().zip(&self.census.uses);
         let used = positions.filter(|(_, uses)| **uses > 0).map(|(position, _)| *position);
         self.framed = Bounds::around_most(&Vec::from_iter(used));
+        self.company = Some(Company { is_one_part: drawn.is_one_part, is_reversed });
         self.drawn = Some(drawn);
     }
 
-    /// The findings that would only be about other draws' parts of the same buffers.
-    pub(super) fn codes_off(&self) -> Vec<Code> {
-        if !self.drawn.as_ref().is_some_and(|drawn| drawn.is_one_part) {
-            return Vec::new();
+    /// The buffers' own findings, without what an API or a source adds.
+    pub(super) fn diagnose_without(
+        &self,
+        api: Option<Api>,
+        off: &[Code],
+        progress: &Progress,
+    ) -> Result<Diagnosis, Cancelled> {
+        let Self { mesh, census, .. } = self;
+        match self.company {
+            Some(company) => diagnose_captured(company, api, mesh, census, off, progress),
+            None => diagnose_under(api, mesh, census, off, progress),
         }
-        let fits = |draw: &Draw| {
-            draw.count.is_none_or(|count| count as usize == self.mesh.stream(draw).slots.len())
-        };
-        let count = self.mesh.draws.iter().all(fits).then_some(Code::WrongCount);
-        [Code::UnusedVertex, Code::MissingCells].into_iter().chain(count).collect()
     }
 
     pub fn framed_points(&self) -> impl Iterator<Item = Vec3> {
@@ -155,13 +161,16 @@ impl MeshView {
         let mut diagnosis = match misdeclared {
             // Whatever else is found would be its symptom.
             Some(Finding { code: Code::WrongStride, .. }) => Diagnosis::default(),
-            _ => diagnose_under(self.api, &self.mesh, &self.census, &self.codes_off(), progress)?,
+            _ => self.diagnose_without(self.api, &[], progress)?,
         };
         diagnosis.findings.extend(misdeclared);
         if let Some(ran) = &self.ran {
             annotate(&mut diagnosis.findings, &self.mesh, &self.census, &ran.outcome.trace);
         }
-        diagnosis.findings.extend(self.api.into_iter().flat_map(|api| self.api_findings(api)));
+        // Nobody has asked for a capture's API, and what it says of a broken draw is a symptom.
+        let is_explained = self.drawn.is_some() && diagnosis.findings.iter().any(Finding::is_error);
+        let api = self.api.filter(|_| !is_explained);
+        diagnosis.findings.extend(api.into_iter().flat_map(|api| self.api_findings(api)));
         diagnosis.findings.sort_by_key(|finding| finding.code.severity());
         for seam in diagnosis
             .findings

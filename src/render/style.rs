@@ -5,6 +5,7 @@ use glam::DVec3;
 use crate::assembly::Api;
 use crate::document::Camera;
 use crate::document::{Mode, View};
+use crate::inspection::Inspection;
 use crate::named::named_enum;
 
 named_enum! {
@@ -82,19 +83,19 @@ impl Default for Style {
 impl Style {
     /// Takes on what a document has stored. A lit scene in solid is there to be looked at, so it
     /// goes without aids.
-    pub fn adopt(&mut self, view: &View) {
+    pub fn adopt(&mut self, view: &View, inspection: &Inspection) {
         let is_scenery = view.sun.is_some() && view.mode == Some(Mode::Solid);
         self.mode = view.mode.unwrap_or(Mode::Both);
         self.sun = view.sun;
         self.flat = view.flat;
         (self.grid, self.degenerates) = (!is_scenery, !is_scenery);
-        self.follow(view.api);
+        self.follow(view.api, inspection);
     }
 
     /// An API's front face goes with its customary view, so that a sound mesh stays sound.
-    pub fn follow(&mut self, api: Option<Api>) {
-        self.clockwise = api.is_some_and(Api::is_clockwise);
-        self.left_handed = self.clockwise;
+    pub fn follow(&mut self, api: Option<Api>, inspection: &Inspection) {
+        self.left_handed = api.is_some_and(Api::is_clockwise);
+        self.clockwise = self.left_handed != inspection.is_wound_in_reverse();
     }
 
     /// The unit vector toward the light, in the world. Unless it is fixed, it stands above and left

@@ -6,7 +6,7 @@ use super::restart::MARKERS;
 use crate::analysis::score::{Reading, SAMPLE, Score};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
-use crate::mesh::{Draw, Edit, IndexBuffer, IndexType, Stream, Topology};
+use crate::mesh::{Draw, DrawId, Edit, IndexBuffer, IndexType, Mesh, Stream, Topology};
 use crate::named::Named;
 
 /// Any bytes make small numbers, so a narrower type is tried only when this share of the present
@@ -62,7 +62,12 @@ fn present(surface: &Surface, draw: &Draw) -> Option<Evidence> {
     const IN_STEP: usize = 12;
     let buffer = surface.mesh.buffer_of(draw)?;
     let start = (draw.first as usize).min(buffer.values.len()) / IN_STEP * IN_STEP;
-    let values = buffer.values[start..].iter().take(SAMPLE).copied().collect();
+    let mut slots = start..buffer.values.len();
+    // A program's buffer may hold other draws' indices, of any type.
+    if surface.mesh.vertices.is_bound {
+        slots = surface.mesh.stream(draw).slots;
+    }
+    let values = buffer.values[slots].iter().take(SAMPLE).copied().collect();
     let sample = IndexBuffer { index_type: buffer.index_type, values };
     Some(Evidence { score: best_case(surface, draw, &sample, 1.0)?, sample, is_both: false })
 }
@@ -132,8 +137,17 @@ fn report(case: &Case, users: &Users, present: &IndexBuffer, better: &IndexBuffe
     }
     let message =
         format!("The indices are {}-bit but drawn as {}-bit: {contrast}", to.bits(), from.bits());
-    case.throughout(Code::WrongIndexType, &users.draws, message).mended_by(
-        format!("Read the same bytes as {to}."),
-        vec![Edit::Reread { buffer, index_type: to }],
-    )
+    let mut edits = vec![Edit::Reread { buffer, index_type: to }];
+    edits.extend(keeping_the_count(case.surface.mesh, users.draws[0], &edits));
+    case.throughout(Code::WrongIndexType, &users.draws, message)
+        .mended_by(format!("Read the same bytes as {to}."), edits)
+}
+
+/// A program counts its indices, whatever type it then names for them.
+fn keeping_the_count(mesh: &Mesh, id: DrawId, reread: &[Edit]) -> Option<Edit> {
+    let mut mended = mesh.vertices.is_bound.then(|| mesh.unmoved())?;
+    Edit::apply_all(reread, &mut mended).ok()?;
+    let to = Draw { count: mesh.draw(id).count, ..*mended.draw(id) };
+    let fits = to.count? as usize == mended.stream(&to).slots.len();
+    fits.then_some(Edit::SetDraw { draw: id, to })
 }

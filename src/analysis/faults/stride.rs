@@ -30,6 +30,7 @@ pub fn misread_positions(
     let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
     let named = sample.lowest + sample.vertices;
     if mesh.vertices.is_bound
+        && sample.lowest == 0
         && let Some(found) = filling_stride(bytes, declared, &triangles, named, extent(mesh, bytes))
     {
         return Ok(finding(mesh, positions, found, named, "hold just the vertices that are drawn"));
@@ -41,7 +42,11 @@ pub fn misread_positions(
     }
     let starts = 0..declared.offset + REACH;
     let found = misread::of_positions(bytes, &sample, declared, starts, progress)?;
-    let found = found.filter(|own| !own.only_renumbers());
+    // Further on in a program's buffer lie its other meshes, which are smooth too.
+    let is_elsewhere = |Correction { right, .. }: &Correction| {
+        mesh.vertices.is_bound && right.offset.abs_diff(declared.offset) >= right.stride
+    };
+    let found = found.filter(|own| !own.only_renumbers() && !is_elsewhere(own));
     Ok(found.and_then(|own| finding(mesh, positions, own, named, "make a smooth surface")))
 }
 

@@ -93,9 +93,9 @@ fn guesses(drawn: &[Arc<Drawn>], choices: &[PositionChoice]) -> Option<String> {
     (!names.is_empty()).then(|| format!("The position is guessed: {}. {advice}", listed(&names)))
 }
 
-const NOT_KEPT: &str = "its bytes are missing";
-const TOO_MUCH: &str = "the frame passes the limit of 50,000,000 vertices or triangles; \
-    FILE:event=N opens one alone";
+const NOT_KEPT: &str = "the bytes are missing";
+const TOO_MUCH: &str = "the frame passes the limit of 50,000,000 vertices or triangles \
+    (FILE:event=N opens one draw)";
 
 struct Maker<'a> {
     frame: &'a Arc<Frame>,

@@ -24,14 +24,12 @@ impl Notes {
 
     pub fn skip(&mut self, event: EventId, obstacle: &Obstacle) {
         let cause = match obstacle {
-            Obstacle::NoInputs => {
-                "it has no vertex inputs; the shader makes or fetches its vertices"
-            }
-            Obstacle::Patches => "it draws patches, whose triangles the tessellator makes",
-            Obstacle::Adjacency => "its topology has adjacency",
+            Obstacle::NoInputs => "there are no vertex inputs (the shader supplies the vertices)",
+            Obstacle::Patches => "patches have no triangles until they are tessellated",
+            Obstacle::Adjacency => "the topology has adjacency",
             Obstacle::Unreadable(cause) => cause,
         };
-        self.add(event, format!("A draw is not shown where {cause}"));
+        self.add(event, format!("Not shown, as {cause}"));
     }
 
     /// What a mesh lacks of the call that it is made of.

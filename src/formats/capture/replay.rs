@@ -128,7 +128,8 @@ impl Job {
     /// nobody sees it. On Linux it can be given settings of its own, and do without a display.
     fn keep_out_of_sight(&self, command: &mut Command) -> io::Result<()> {
         if cfg!(target_os = "linux") {
-            let settings = r#"{"rdocConfigData": 1, "Analytics_TotalOptOut": true}"#;
+            let settings = r#"{"rdocConfigData": 1, "Analytics_TotalOptOut": true,
+                "Python_DebugEnabled": false}"#;
             std::fs::create_dir_all(self.file(QRENDERDOC))?;
             std::fs::write(self.file(QRENDERDOC).join("UI.config"), settings)?;
             command.env("XDG_DATA_HOME", self.folder.path());

@@ -51,7 +51,7 @@ impl App {
             Action::Repair(nth) => self.repair(nth),
             Action::SetApi(api) => {
                 state.session.api = api;
-                state.look.style.follow(api);
+                state.look.style.follow(api, &state.session.inspection);
                 state.session.rebuild(&[]);
             }
             Action::SetLook(look) => state.look = look,

@@ -103,7 +103,7 @@ impl App {
         state.stepping = Stepping::Off;
         state.seconds = 0.0;
         state.look.animated = true;
-        state.look.style.adopt(&view);
+        state.look.style.adopt(&view, &state.session.inspection);
         // A stored camera may have been for any of a capture's draws.
         let is_capture = state.session.inspection.has_capture();
         let camera = view.camera.filter(|_| !is_capture);

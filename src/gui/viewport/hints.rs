@@ -53,7 +53,7 @@ pub fn show(ui: &Ui, rect: Rect, state: &State) {
     if let Some(text) = absent_meshes(state).filter(|_| state.preview.finding().is_none()) {
         overlay::tag(ui.painter(), colours, corner, Align2::LEFT_TOP, &text, colours.text);
     }
-    if state.look.style.is_mismatched() {
+    if state.look.style.is_mismatched() && !inspection.is_wound_in_reverse() {
         let text = "The front face and the view's handedness disagree, so fronts count as backs.";
         overlay::tag(
             ui.painter(),

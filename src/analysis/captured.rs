@@ -1,0 +1,113 @@
+//! Diagnosis of one draw among a frame's. The rest of its buffers may be other draws', and which
+//! side is its front depends on state and transforms that we do not see.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Census, Code, Diagnosis, Finding, Severity, diagnose_under};
+use crate::assembly::{Api, Assembly};
+use crate::mesh::{Bounds, IndexBuffer, Mesh};
+use crate::named::Named;
+use crate::progress::{Cancelled, Progress};
+
+/// What the rest of the frame says about a draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Company {
+    /// Other draws use other parts of its buffers.
+    pub is_one_part: bool,
+    /// The frame [`is_wound_in_reverse`].
+    pub is_reversed: bool,
+}
+
+/// Whether a frame's draws are inside out as a rule, as where a program culls front faces or takes
+/// the other winding for the front.
+pub fn is_wound_in_reverse(meshes: &[Mesh]) -> bool {
+    /// Fewer may as well be one mistake.
+    const FEWEST_DRAWS: usize = 3;
+    let ways: Vec<bool> = meshes.par_iter().filter_map(faces_outward).collect();
+    let inward = ways.iter().filter(|&&is_outward| !is_outward).count();
+    inward >= FEWEST_DRAWS && 2 * inward > ways.len()
+}
+
+/// By its normals or, without them, as seen from its middle. None if its triangles disagree.
+fn faces_outward(mesh: &Mesh) -> Option<bool> {
+    const SAMPLE: usize = 500;
+    /// Of the sample, how many more must face one way than the other.
+    const LEAST_LEAD: f32 = 0.5;
+    /// A flat mesh is seen edge on from its middle.
+    const EDGE_ON: f32 = 0.05;
+    let (vertices, all) = (&mesh.vertices, Assembly::new(mesh).corners);
+    let some = all.iter().step_by((all.len() / SAMPLE) | 1);
+    let some = Vec::from_iter(some.filter_map(|&own| Some((own, vertices.triangle(own)?))));
+    let middle = Bounds::around(some.iter().flat_map(|own| own.1)).centre();
+    let (mut lead, mut voters) = (0.0, 0.0);
+    for (corners, [a, ..]) in some {
+        let outward = vertices.normals().map_or(a - middle, |own| own[corners[0] as usize]);
+        let agreement = vertices.facing(corners).dot(outward.normalize_or_zero());
+        if agreement.abs() > EDGE_ON {
+            (lead, voters) = (lead + agreement.signum(), voters + 1.0);
+        }
+    }
+    (f32::abs(lead) > LEAST_LEAD * voters).then_some(lead > 0.0)
+}
+
+pub fn diagnose_captured(
+    company: Company,
+    api: Option<Api>,
+    mesh: &Mesh,
+    census: &Census,
+    off: &[Code],
+    progress: &Progress,
+) -> Result<Diagnosis, Cancelled> {
+    let mut off = off.to_vec();
+    if company.is_one_part {
+        off.extend([Code::UnusedVertex, Code::MissingCells]);
+    }
+    let without = |mesh: &Mesh, census: &Census, more: &[Code]| {
+        diagnose_under(api, mesh, census, &[&off, more, &[Code::InsideOut]].concat(), progress)
+    };
+    let mut diagnosis = without(mesh, census, &[])?;
+    // Other draws' parts may explain a fault, but they are no evidence that there is one.
+    if company.is_one_part && diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
+        let alone = drawn_part(mesh, census);
+        let found = without(&alone, &Census::new(&alone), &[])?.findings;
+        if !found.iter().any(|own| own.code.spoils_the_picture()) {
+            let causes = Code::ALL.iter().copied().filter(|&code| names_a_cause(code));
+            diagnosis = without(mesh, census, &Vec::from_iter(causes))?;
+        }
+    }
+    if !company.is_reversed && faces_outward(mesh) == Some(false) {
+        let found = diagnose_under(api, mesh, census, &off, progress)?.findings;
+        let inside_out = found.into_iter().find(|own| own.code == Code::InsideOut && !own.deferred);
+        diagnosis.findings.extend(inside_out.map(may_be_meant));
+    }
+    Ok(diagnosis)
+}
+
+/// A wrong stride is seen in the bytes, whatever the other draws make of them.
+fn names_a_cause(code: Code) -> bool {
+    code != Code::WrongStride && (code.severity() == Severity::Error || code == Code::PossibleSlip)
+}
+
+fn may_be_meant(mut inside_out: Finding) -> Finding {
+    inside_out.message += " The program may mean that, if it culls the other side or none.";
+    inside_out.doubted()
+}
+
+/// The mesh with only the stretch of each buffer that is drawn.
+fn drawn_part(mesh: &Mesh, census: &Census) -> Mesh {
+    let first = census.uses.iter().position(|&uses| uses > 0).unwrap_or(0) as u32;
+    let end = census.uses.iter().rposition(|&uses| uses > 0).map_or(0, |last| last + 1) as u32;
+    let vertices = Arc::new(mesh.vertices.gather(&Vec::from_iter(first..end)));
+    let mut part = Mesh { vertices, ..mesh.unmoved() };
+    if let ([draw], [buffer]) = (&mut part.draws[..], &mut part.buffers[..])
+        && draw.buffer.is_some()
+    {
+        let values = mesh.stream(draw).indices().to_vec();
+        *buffer = Arc::new(IndexBuffer { index_type: buffer.index_type, values });
+        draw.first = 0;
+    }
+    part.draws.iter_mut().for_each(|draw| draw.skip_vertices(first));
+    part
+}
