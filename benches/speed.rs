@@ -1,7 +1,8 @@
 //! The speed table of docs/performance.md: ratios to assimp, to f3d and to a small mesh, all in one
 //! run.
 //!
-//! `cargo bench --bench speed` needs Linux with assimp, f3d, GNU time, Xvfb, xdotool and numpy.
+//! `cargo bench --bench speed` needs Linux with assimp, f3d, GNU time, Xvfb, xdotool, numpy and
+//! RenderDoc.
 
 #[path = "../tests/program/desktop.rs"]
 mod desktop;
@@ -159,6 +160,25 @@ impl Bench {
         ratio(&what, costs.map(|cost| cost.seconds), Some(5.0));
     }
 
+    /// Frames of small draws, each with other vertices.
+    fn capture(&self) {
+        let [many, few, eight] = ["2000", "500", "8"].map(|draws| self.desktop.capture(draws));
+        let inspect = |capture: &Path| format!("inspect {}", capture.display());
+        let costs = self.race([&many, &few].map(|own| (PROGRAM, inspect(own))));
+        let what = "`inspect` of a capture, 2,000 draws against 500";
+        ratio(what, costs.map(|cost| cost.seconds), Some(4.0));
+        let every = format!("STRIPSCOPE_REPLAY_ALL=1 {PROGRAM} {}", inspect(&few));
+        let costs = self.race([(PROGRAM, inspect(&few)), ("env", every)]);
+        ratio("500 draws, against a replay for each", costs.map(|cost| cost.seconds), None);
+        let frames = [many, eight].map(|capture| {
+            let window = self.desktop.open(&capture, "_capture.rdc");
+            // Each click chooses another row of the Meshes table.
+            let step = |nth| format!("mousemove 560 {} click 1", 536 + 20 * (nth % 8));
+            percentile(self.frames(&window, step), 90)
+        });
+        ratio("A frame while choosing draws, 2,000 against 8", frames, Some(2.0));
+    }
+
     /// A terrain with normals and uvs against its optimised list, and against 14-bit positions.
     fn diff(&self) {
         let source = "terrain:rows=1000,cols=1000,heights=noise,max_height=200";
@@ -291,6 +311,9 @@ fn main() {
     }
     if is_wanted("scan") {
         bench.scan();
+    }
+    if is_wanted("capture") {
+        bench.capture();
     }
     if is_wanted("window") {
         bench.window();

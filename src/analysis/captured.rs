@@ -7,18 +7,10 @@ use rayon::prelude::*;
 
 use super::{Census, Code, Diagnosis, Finding, Severity, diagnose_under};
 use crate::assembly::{Api, Assembly};
+use crate::formats::capture::Drawn;
 use crate::mesh::{Bounds, IndexBuffer, Mesh};
 use crate::named::Named;
 use crate::progress::{Cancelled, Progress};
-
-/// What the rest of the frame says about a draw.
-#[derive(Clone, Copy, Debug)]
-pub struct Company {
-    /// Other draws use other parts of its buffers.
-    pub is_one_part: bool,
-    /// The frame [`is_wound_in_reverse`].
-    pub is_reversed: bool,
-}
 
 /// Whether a frame's draws are inside out as a rule, as where a program culls front faces or takes
 /// the other winding for the front.
@@ -52,8 +44,10 @@ fn faces_outward(mesh: &Mesh) -> Option<bool> {
     (f32::abs(lead) > LEAST_LEAD * voters).then_some(lead > 0.0)
 }
 
+/// `is_reversed` says that the frame [`is_wound_in_reverse`].
 pub fn diagnose_captured(
-    company: Company,
+    drawn: &Drawn,
+    is_reversed: bool,
     api: Option<Api>,
     mesh: &Mesh,
     census: &Census,
@@ -61,15 +55,18 @@ pub fn diagnose_captured(
     progress: &Progress,
 ) -> Result<Diagnosis, Cancelled> {
     let mut off = off.to_vec();
-    if company.is_one_part {
+    if drawn.is_one_part {
         off.extend([Code::UnusedVertex, Code::MissingCells]);
+    }
+    if drawn.follows_another {
+        off.push(Code::WrongFirst);
     }
     let without = |mesh: &Mesh, census: &Census, more: &[Code]| {
         diagnose_under(api, mesh, census, &[&off, more, &[Code::InsideOut]].concat(), progress)
     };
     let mut diagnosis = without(mesh, census, &[])?;
     // Other draws' parts may explain a fault, but they are no evidence that there is one.
-    if company.is_one_part && diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
+    if drawn.is_one_part && diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
         let alone = drawn_part(mesh, census);
         let found = without(&alone, &Census::new(&alone), &[])?.findings;
         if !found.iter().any(|own| own.code.spoils_the_picture()) {
@@ -77,7 +74,7 @@ pub fn diagnose_captured(
             diagnosis = without(mesh, census, &Vec::from_iter(causes))?;
         }
     }
-    if !company.is_reversed && faces_outward(mesh) == Some(false) {
+    if !is_reversed && faces_outward(mesh) == Some(false) {
         let found = diagnose_under(api, mesh, census, &off, progress)?.findings;
         let inside_out = found.into_iter().find(|own| own.code == Code::InsideOut && !own.deferred);
         diagnosis.findings.extend(inside_out.map(may_be_meant));

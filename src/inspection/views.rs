@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use glam::Vec3;
 
 use super::load::{Loaded, ReadCapture, ReadDump, Refused};
-use crate::analysis::captured::{Company, diagnose_captured};
+use crate::analysis::captured::diagnose_captured;
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -41,7 +41,7 @@ pub struct MeshView {
     pub drawn: Option<Arc<Drawn>>,
     /// What the camera frames. A dump may have junk among its vertices, which is left out.
     pub(super) framed: Bounds,
-    company: Option<Company>,
+    is_of_reversed_frame: bool,
     api: Option<Api>,
     can_split_seam: bool,
     advice: OnceLock<Advice>,
@@ -77,7 +77,7 @@ impl MeshView {
             ran: None,
             dump: None,
             drawn: None,
-            company: None,
+            is_of_reversed_frame: false,
             advice: OnceLock::new(),
             diagnosis: OnceLock::new(),
             spatial: OnceLock::new(),
@@ -91,8 +91,7 @@ impl MeshView {
         let positions = self.mesh.vertices.positions().iter().zip(&self.census.uses);
         let used = positions.filter(|(_, uses)| **uses > 0).map(|(position, _)| *position);
         self.framed = Bounds::around_most(&Vec::from_iter(used));
-        self.company = Some(Company { is_one_part: drawn.is_one_part, is_reversed });
-        self.drawn = Some(drawn);
+        (self.drawn, self.is_of_reversed_frame) = (Some(drawn), is_reversed);
     }
 
     /// The buffers' own findings, without what an API or a source adds.
@@ -103,8 +102,16 @@ impl MeshView {
         progress: &Progress,
     ) -> Result<Diagnosis, Cancelled> {
         let Self { mesh, census, .. } = self;
-        match self.company {
-            Some(company) => diagnose_captured(company, api, mesh, census, off, progress),
+        match &self.drawn {
+            Some(drawn) => diagnose_captured(
+                drawn,
+                self.is_of_reversed_frame,
+                api,
+                mesh,
+                census,
+                off,
+                progress,
+            ),
             None => diagnose_under(api, mesh, census, off, progress),
         }
     }

@@ -250,6 +250,14 @@ impl Attribute {
         self.with_values(VertexFormat { width, ..format }, (0..self.count).flat_map(row))
     }
 
+    /// With the first and third values of each vertex exchanged, as from BGRA to RGBA.
+    pub fn with_ends_swapped(&self) -> Self {
+        let width = self.format.width;
+        let part = |own: usize| if width >= 3 && own < 3 { 2 - own } else { own };
+        let row = |vertex| (0..width).map(move |own| self.value(vertex, part(own)));
+        self.with_values(self.format, (0..self.count).flat_map(row))
+    }
+
     fn value_or_zero(&self, vertex: usize, part: usize) -> f64 {
         if part < self.format.width { self.value(vertex, part).as_f64() } else { 0.0 }
     }

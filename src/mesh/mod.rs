@@ -40,7 +40,7 @@ pub use number::{ByteOrder, Number, Scalar};
 pub use semantic::Semantic;
 pub use splice::{Splice, splice_edits};
 pub use texture::Texture;
-pub use vertices::{Origins, Vertices};
+pub use vertices::{Bound, Origins, Vertices};
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_VERTICES: usize = 50_000_000;

@@ -16,14 +16,26 @@ pub struct Origins {
     pub numbers: Vec<u32>,
 }
 
+/// What a running program had bound. The count of vertices is then only what its declaration makes
+/// of the bytes.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    /// Each attribute from the buffer's own vertex 0 on, with no elements. Empty where only later
+    /// bytes were kept.
+    pub from_start: Vec<Attribute>,
+    /// Those of them whose first and third numbers are stored the other way round.
+    pub swapped: Vec<Semantic>,
+    /// The buffer's vertices before ours.
+    pub skipped: usize,
+}
+
 /// Every attribute has one element for each vertex. A source with indices only has no attributes.
 #[derive(Clone, Default)]
 pub struct Vertices {
     count: usize,
     attributes: Vec<Attribute>,
     pub origins: Option<Origins>,
-    /// It is a running program's declaration, and the count is only what that makes of the bytes.
-    pub is_bound: bool,
+    pub bound: Option<Bound>,
     /// What the checks and the picture read, as aligned floats. Where they are stored so, these are
     /// the same bytes.
     positions: Option<Bytes>,
@@ -77,6 +89,10 @@ impl Vertices {
                 .max()
                 .map_or(0, |highest| highest as usize + 1),
         )
+    }
+
+    pub fn is_bound(&self) -> bool {
+        self.bound.is_some()
     }
 
     pub fn with(mut self, attribute: Attribute) -> Self {
@@ -138,6 +154,8 @@ impl Vertices {
     /// Gives an attribute new values. It keeps its format and its place in the vertex if that holds
     /// them exactly.
     pub fn rewrite(&mut self, changed: Attribute) {
+        // The bytes that were bound no longer tell what these are.
+        self.bound = None;
         let old = self.get(&changed.semantic).cloned();
         let Some(old) =
             old.filter(|old| old.format == changed.format && old.stride > old.format.size())

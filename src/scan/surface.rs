@@ -119,6 +119,11 @@ impl Surface {
         self.bend < 0.36 && self.unreadable < 0.02 && self.shapeliness > LEAST_SHAPELINESS
     }
 
+    /// Whether the triangles that can be read are most, and look like a model's.
+    pub fn is_smooth_elsewhere(&self) -> bool {
+        self.unreadable < 0.5 && self.is_of_one_magnitude() && self.coarseness < 1.0
+    }
+
     /// Whether nothing rules it out.
     pub fn is_possible(&self) -> bool {
         // Only a small mesh can have edges that are long beside it.

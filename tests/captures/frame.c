@@ -1,6 +1,7 @@
 /* Draws one OpenGL frame and has RenderDoc save it. Run it under `renderdoccmd capture`.
  *
  *   frame            one draw of each kind that a capture can hold
+ *   frame changes    draws whose buffers and bindings change in the less usual ways
  *   frame COUNT      that many small draws, which bind their buffers in each of the usual ways
  */
 #define GL_GLEXT_PROTOTYPES
@@ -13,6 +14,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 12, VERTICES = SIDE * SIDE, LIST = 6 * (SIDE - 1) * (SIDE - 1) };
 enum { STRIP = (SIDE - 1) * (2 * SIDE + 1) - 1 };
@@ -168,6 +170,57 @@ static void draw_kinds(RENDERDOC_API_1_1_2 *renderdoc) {
     renderdoc->EndFrameCapture(NULL, NULL);
 }
 
+/* The hills of draw i are lifted by i, so that stale bytes show. Each way is taken several times,
+ * since the first of its kind is always replayed. */
+static void draw_changes(RENDERDOC_API_1_1_2 *renderdoc) {
+    enum { TIMES = 6, SIZE = sizeof *hills };
+    static Vertex all[5 * TIMES][VERTICES];
+    for (int i = 0; i < 5 * TIMES; i++) make_hills(all[i], i);
+    GLuint lit = program(LIT, NULL), lists = buffer(list, sizeof list);
+    GLuint pool = buffer(all, sizeof all), ring = buffer(NULL, sizeof all), small = buffer(NULL, SIZE);
+    GLuint of_ring = array(ring, sizeof(Vertex), lists), of_small = array(small, sizeof(Vertex), lists);
+    GLuint of_pool = array(pool, sizeof(Vertex), lists), separate = array(pool, sizeof(Vertex), lists);
+    glVertexAttribFormat(NORMAL, 4, GL_INT_2_10_10_10_REV, GL_TRUE, offsetof(Vertex, normal));
+    glVertexAttribFormat(UV, 2, GL_FLOAT, GL_FALSE, offsetof(Vertex, uv));
+    for (int location = POSITION; location <= UV; location++) glVertexAttribBinding(location, 5);
+    struct {
+        GLuint count, instances, first, base_vertex, base_instance;
+    } commands[TIMES];
+    for (int i = 0; i < TIMES; i++) {
+        commands[i].count = LIST, commands[i].instances = 1;
+        commands[i].base_vertex = (4 * TIMES + i) * VERTICES;
+        commands[i].first = commands[i].base_instance = 0;
+    }
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer(commands, sizeof commands));
+
+    renderdoc->StartFrameCapture(NULL, NULL);
+    glUseProgram(lit);
+    for (int i = 0; i < 4 * TIMES; i++) {
+        int base_vertex = 0;
+        if (i < TIMES) {
+            glBindVertexArray(of_ring);
+            glBindBuffer(GL_ARRAY_BUFFER, ring);
+            glBufferSubData(GL_ARRAY_BUFFER, i * SIZE, SIZE, all[i]);
+            base_vertex = i * VERTICES;
+        } else if (i < 2 * TIMES) {
+            glBindVertexArray(of_small);
+            glBindBuffer(GL_ARRAY_BUFFER, small);
+            memcpy(glMapBufferRange(GL_ARRAY_BUFFER, 0, SIZE, GL_MAP_WRITE_BIT), all[i], SIZE);
+            glUnmapBuffer(GL_ARRAY_BUFFER);
+        } else if (i < 3 * TIMES) {
+            glBindBuffer(GL_COPY_READ_BUFFER, pool);
+            glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, i * SIZE, 0, SIZE);
+        } else {
+            glBindVertexArray(separate);
+            glBindVertexBuffer(5, pool, i * SIZE, sizeof(Vertex));
+        }
+        glDrawElementsBaseVertex(GL_TRIANGLES, LIST, GL_UNSIGNED_SHORT, NULL, base_vertex);
+    }
+    glBindVertexArray(of_pool);
+    glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, NULL, TIMES, 0);
+    renderdoc->EndFrameCapture(NULL, NULL);
+}
+
 /* Each draw has other vertices: in a buffer and an array of its own, in a buffer of its own that is
  * bound to a common array, at an offset in a common buffer, or at a base vertex in it. */
 static void draw_many(RENDERDOC_API_1_1_2 *renderdoc, int count) {
@@ -218,9 +271,11 @@ int main(int argc, char **argv) {
     make_hills(hills[0], 0);
     make_hills(hills[1], 5);
     make_indices();
-    if (argc > 1)
-        draw_many(renderdoc, atoi(argv[1]));
-    else
+    if (argc == 1)
         draw_kinds(renderdoc);
+    else if (strcmp(argv[1], "changes") == 0)
+        draw_changes(renderdoc);
+    else
+        draw_many(renderdoc, atoi(argv[1]));
     return 0;
 }

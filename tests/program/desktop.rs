@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -65,6 +66,21 @@ impl Desktop {
         let output =
             self.command("xdotool").args(arguments.split(' ')).output().expect("xdotool is needed");
         String::from_utf8_lossy(&output.stdout).trim().into()
+    }
+
+    /// Has RenderDoc capture `tests/captures/frame.c`, run with `argument` if that is not empty.
+    pub fn capture(&self, argument: &str) -> PathBuf {
+        let succeed = |command: &mut Command| {
+            let output = command.current_dir(self.data.path()).output();
+            let output = output.unwrap_or_else(|error| panic!("{command:?} is needed: {error}"));
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        };
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/captures/frame.c");
+        let flags = "-D_GNU_SOURCE -o frame -lEGL -lGL -lm -ldl";
+        succeed(self.command("gcc").arg(source).args(flags.split(' ')));
+        let capture = format!("capture -w -c frame{argument} ./frame {argument}");
+        succeed(self.command("renderdoccmd").args(capture.split_whitespace()));
+        self.data.path().join(format!("frame{argument}_capture.rdc"))
     }
 
     /// Returns once the window's title has `title` in it and its work is done.

@@ -1,6 +1,8 @@
 //! The built program, from outside.
 
 mod assets;
+#[cfg(unix)]
+mod captures;
 mod code;
 mod commands;
 mod compilers;
@@ -13,6 +15,8 @@ mod inputs;
 mod library;
 mod modules;
 mod readers;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod renderdoc;
 mod safety;
 mod stored;
 #[cfg(all(feature = "gui", target_os = "linux"))]

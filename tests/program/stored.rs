@@ -62,3 +62,13 @@ fn a_raw_export_of_each_version_opens_whole() {
 fn a_document_s_code_and_pasted_arrays_open_as_they_were_saved() {
     assert_eq!(meshes(V2, "code.stripscope"), meshes_in(format!("{V2}/code.expected.json")));
 }
+
+#[test]
+fn a_document_s_frame_opens_as_it_was_captured() {
+    let report = run(V2, "inspect frame.stripscope --json").ok().json();
+    assert_eq!(report["totals"]["triangles"], 1672);
+    assert_eq!(report["findings"][0]["code"], "wrong-stride");
+    let second = &meshes(V2, "frame.stripscope")[1];
+    assert_eq!(second["positions"][144], serde_json::json!([0.0, 5.0, 0.0]));
+    assert_eq!(second["draws"][0]["base_vertex"], 144);
+}

@@ -64,7 +64,7 @@ fn present(surface: &Surface, draw: &Draw) -> Option<Evidence> {
     let start = (draw.first as usize).min(buffer.values.len()) / IN_STEP * IN_STEP;
     let mut slots = start..buffer.values.len();
     // A program's buffer may hold other draws' indices, of any type.
-    if surface.mesh.vertices.is_bound {
+    if surface.mesh.vertices.is_bound() {
         slots = surface.mesh.stream(draw).slots;
     }
     let values = buffer.values[slots].iter().take(SAMPLE).copied().collect();
@@ -145,7 +145,7 @@ fn report(case: &Case, users: &Users, present: &IndexBuffer, better: &IndexBuffe
 
 /// A program counts its indices, whatever type it then names for them.
 fn keeping_the_count(mesh: &Mesh, id: DrawId, reread: &[Edit]) -> Option<Edit> {
-    let mut mended = mesh.vertices.is_bound.then(|| mesh.unmoved())?;
+    let mut mended = mesh.vertices.is_bound().then(|| mesh.unmoved())?;
     Edit::apply_all(reread, &mut mended).ok()?;
     let to = Draw { count: mesh.draw(id).count, ..*mended.draw(id) };
     let fits = to.count? as usize == mended.stream(&to).slots.len();

@@ -1,18 +1,20 @@
 //! Positions that are read with the wrong stride, offset or format, where the mesh still has the
 //! bytes that lie between and after them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::analysis::{Census, Code, Finding};
 use crate::assembly::{Assembly, repeats_index};
-use crate::mesh::{Attribute, ByteOrder, Edit, Mesh, NewValues, Semantic, Vertices};
+use crate::mesh::{Attribute, Bound, ByteOrder, Edit, Mesh, NewValues, Semantic, Vertices};
 use crate::progress::{Cancelled, Progress};
-use crate::scan::misread::LONGEST_STRIDE;
-use crate::scan::{Column, Correction, Sample, Surface, filling_stride, misread};
+use crate::scan::misread::{self, LONGEST_STRIDE};
+use crate::scan::{Column, Correction, Sample, Surface, filling_stride, only_sound_stride};
 use crate::words::quoted;
 
 /// Offsets in a vertex, or a small header.
 const REACH: usize = 256;
+const SMOOTH: &str = "make a smooth surface";
 
 pub fn misread_positions(
     mesh: &Mesh,
@@ -20,59 +22,100 @@ pub fn misread_positions(
     progress: &Progress,
 ) -> Result<Option<Finding>, Cancelled> {
     let Some(positions) = mesh.attribute(&Semantic::Position) else { return Ok(None) };
-    let (bytes, declared) = (positions.place().0, column_of(positions));
-    let has_more =
-        mesh.vertices.is_bound || bytes.len() > positions.len() * positions.format.size();
-    if positions.format.is_float32() && !has_more || has_short_edges(mesh, census) {
+    let has_more = positions.place().0.len() > positions.len() * positions.format.size();
+    let may_hide = mesh.vertices.is_bound() || has_more || !positions.format.is_float32();
+    if !may_hide || has_short_edges(mesh, census) {
         return Ok(None);
     }
-    let triangles = meant_triangles(mesh, census, positions);
-    let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
-    let named = sample.lowest + sample.vertices;
-    if mesh.vertices.is_bound
-        && sample.lowest == 0
-        && let Some(found) = filling_stride(bytes, declared, &triangles, named, extent(mesh, bytes))
-    {
-        return Ok(finding(mesh, positions, found, named, "hold just the vertices that are drawn"));
+    if let Some(bound) = &mesh.vertices.bound {
+        return as_bound(mesh, bound, progress);
     }
-    if Surface::of(declared.advanced(sample.lowest), bytes, &sample)
-        .is_some_and(|own| own.is_orderly())
-    {
+    let is_usable = |own: &[u32; 3]| !repeats_index(*own) && mesh.vertices.has_all(*own);
+    let triangles = Vec::from_iter(census.assembly.corners.iter().copied().filter(is_usable));
+    let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
+    let Some(found) = smoother_reading(positions, &sample, progress)? else { return Ok(None) };
+    let count = positions.len();
+    let reread = |own| reread(own, positions, found, 0..count);
+    let Some(first) = reread(positions) else { return Ok(None) };
+    let others = mesh.vertices.attributes()[1..].iter().filter_map(reread);
+    let edits = [first].into_iter().chain(others).map(Edit::SetValues).collect();
+    let finding = Finding::new(Code::WrongStride, count, found.message("positions", SMOOTH));
+    Ok(Some(finding.mended_by(found.summary("positions"), edits)))
+}
+
+fn smoother_reading(
+    positions: &Attribute,
+    sample: &Sample,
+    progress: &Progress,
+) -> Result<Option<Correction>, Cancelled> {
+    let (bytes, declared) = (positions.place().0, column_of(positions));
+    let present = Surface::of(declared.advanced(sample.lowest), bytes, sample);
+    if present.is_some_and(|own| own.is_orderly()) {
         return Ok(None);
     }
     let starts = 0..declared.offset + REACH;
-    let found = misread::of_positions(bytes, &sample, declared, starts, progress)?;
-    // Further on in a program's buffer lie its other meshes, which are smooth too.
-    let is_elsewhere = |Correction { right, .. }: &Correction| {
-        mesh.vertices.is_bound && right.offset.abs_diff(declared.offset) >= right.stride
+    let found = misread::of_positions(bytes, sample, declared, starts, progress)?;
+    Ok(found.filter(|own| !own.only_renumbers()))
+}
+
+/// In a program's buffer, the stride also decides how many vertices there are, and where a base
+/// vertex leads. So vertices are counted from the buffer's start here.
+fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Finding>, Cancelled> {
+    let Some((positions, others)) = bound.from_start.split_first() else { return Ok(None) };
+    let (bytes, declared) = (positions.place().0, column_of(positions));
+    let triangles = meant_triangles(mesh, bound.skipped, bytes.len() / positions.format.size());
+    let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
+    let end = sample.lowest + sample.vertices;
+
+    let ends =
+        bound.from_start.iter().filter_map(|own| Some(own.offset_in(bytes)? + own.format.size()));
+    let extent = ends.filter(|&end| end <= LONGEST_STRIDE).max().unwrap_or(0);
+    let filling = filling_stride(bytes, declared, &triangles, end, extent);
+    // Further on in the buffer lie other meshes, which are smooth too.
+    let is_here = |own: &Correction| own.right.offset.abs_diff(declared.offset) < own.right.stride;
+    let (found, proof) = match filling.filter(|_| sample.lowest == 0) {
+        Some(found) => (Some(found), "hold just the vertices that are drawn"),
+        None => match only_sound_stride(bytes, declared, &sample) {
+            Some(found) => (Some(found), "make a surface"),
+            None => (smoother_reading(positions, &sample, progress)?.filter(is_here), SMOOTH),
+        },
     };
-    let found = found.filter(|own| !own.only_renumbers() && !is_elsewhere(own));
-    Ok(found.and_then(|own| finding(mesh, positions, own, named, "make a smooth surface")))
+    let Some(found) = found else { return Ok(None) };
+
+    let vertices = bound.skipped..end;
+    let Some(first) = reread(positions, positions, found, vertices.clone()) else {
+        return Ok(None);
+    };
+    let (mut changed, mut summary) = (vec![first], found.summary("positions"));
+    for other in others {
+        let as_it_is = || values(other, other.place().0, column_of(other), vertices.clone());
+        match reread(other, positions, found, vertices.clone()).or_else(as_it_is) {
+            Some(values) if bound.swapped.contains(&other.semantic) => {
+                let stored = Attribute::packed(other.semantic.clone(), values.format, values.bytes);
+                changed
+                    .push(NewValues { bytes: stored.with_ends_swapped().packed_bytes(), ..values });
+            }
+            Some(values) => changed.push(values),
+            None => summary += &format!(" Leave out {}, which is too short.", quoted(other.name())),
+        }
+    }
+    let finding =
+        Finding::new(Code::WrongStride, vertices.len(), found.message("positions", proof));
+    Ok(Some(finding.mended_by(summary, vec![Edit::SetVertices(changed)])))
+}
+
+/// Those that could be real if the buffer held `room` vertices, in its own numbers.
+fn meant_triangles(mesh: &Mesh, skipped: usize, room: usize) -> Vec<[u32; 3]> {
+    let vertices = Arc::new(Vertices::unplaced(room.saturating_sub(skipped)));
+    let roomy = Mesh { vertices, ..mesh.unmoved() };
+    let all = Assembly::new(&roomy).corners.into_iter();
+    let usable = all.filter(|&own| !repeats_index(own) && roomy.vertices.has_all(own));
+    usable.map(|corners| corners.map(|vertex| vertex + skipped as u32)).collect()
 }
 
 fn column_of(attribute: &Attribute) -> Column {
     let (_, offset, stride) = attribute.place();
     Column { offset, stride, format: attribute.format, order: ByteOrder::Little }
-}
-
-/// Those that could be real. A bound stride that is too long leaves the last of them no vertices.
-fn meant_triangles(mesh: &Mesh, census: &Census, positions: &Attribute) -> Vec<[u32; 3]> {
-    let (mut triangles, room) = if mesh.vertices.is_bound {
-        let room = positions.place().0.len() / positions.format.size();
-        let roomy = Mesh { vertices: Arc::new(Vertices::unplaced(room)), ..mesh.unmoved() };
-        (Assembly::new(&roomy).corners, room)
-    } else {
-        (census.assembly.corners.clone(), mesh.vertices.len())
-    };
-    triangles.retain(|own| !repeats_index(*own) && own.iter().all(|&own| (own as usize) < room));
-    triangles
-}
-
-/// Where the last of the attributes that could share a vertex with the position ends.
-fn extent(mesh: &Mesh, bytes: &[u8]) -> usize {
-    let end = |own: &Attribute| Some(own.offset_in(bytes)? + own.format.size());
-    let ends = mesh.vertices.attributes().iter().filter_map(end);
-    ends.filter(|&end| end <= LONGEST_STRIDE).max().unwrap_or(0)
 }
 
 /// A glance that clears nearly every sound mesh: a few of its triangles are all small beside it.
@@ -87,50 +130,36 @@ fn has_short_edges(mesh: &Mesh, census: &Census) -> bool {
     edges.is_finite() && edges < apart / 3.0
 }
 
-fn values(attribute: &Attribute, bytes: &[u8], column: Column, count: usize) -> Option<NewValues> {
-    let mut values = Vec::with_capacity(count * column.format.size());
-    for vertex in 0..count {
+/// The positions as they are rightly read, or another attribute that has shared their mistake by
+/// sharing their vertex.
+fn reread(
+    attribute: &Attribute,
+    positions: &Attribute,
+    Correction { declared, right }: Correction,
+    vertices: Range<usize>,
+) -> Option<NewValues> {
+    let (bytes, format) = (positions.place().0, attribute.format);
+    if attribute.semantic == Semantic::Position {
+        return values(attribute, bytes, right, vertices);
+    }
+    let is_shared = (right.stride, right.order) != (declared.stride, declared.order);
+    let offset = attribute.offset_in(bytes).filter(|own| own + format.size() <= right.stride)?;
+    is_shared.then(|| values(attribute, bytes, Column { offset, format, ..right }, vertices))?
+}
+
+fn values(
+    attribute: &Attribute,
+    bytes: &[u8],
+    column: Column,
+    vertices: Range<usize>,
+) -> Option<NewValues> {
+    let mut values = Vec::new();
+    for vertex in vertices {
+        let start = values.len();
         values.extend_from_slice(bytes.get(column.advanced(vertex).bytes(1))?);
         if column.order == ByteOrder::Big {
-            column.format.swap_bytes(&mut values[vertex * column.format.size()..]);
+            column.format.swap_bytes(&mut values[start..]);
         }
     }
     Some(NewValues { attribute: attribute.name(), format: column.format, bytes: values.into() })
-}
-
-/// `named` is one more than the highest vertex that is drawn.
-fn finding(
-    mesh: &Mesh,
-    positions: &Attribute,
-    correction: Correction,
-    named: usize,
-    proof: &str,
-) -> Option<Finding> {
-    let Correction { declared, right } = correction;
-    let (bytes, is_bound) = (positions.place().0, mesh.vertices.is_bound);
-    // How many a bound buffer holds followed from the wrong stride too.
-    let count = if is_bound { named } else { positions.len() };
-    let mut changed = vec![values(positions, bytes, right, count)?];
-    let mut summary = correction.summary("positions");
-    // What shares the vertex has shared the mistake.
-    let is_shared = (right.stride, right.order) != (declared.stride, declared.order);
-    for other in &mesh.vertices.attributes()[1..] {
-        let offset = other.offset_in(bytes).filter(|own| own + other.format.size() <= right.stride);
-        let reread = offset.filter(|_| is_shared).and_then(|offset| {
-            values(other, bytes, Column { offset, format: other.format, ..right }, count)
-        });
-        if reread.is_some() || !is_bound {
-            changed.extend(reread);
-        } else if let Some(kept) = values(other, other.place().0, column_of(other), count) {
-            changed.push(kept);
-        } else {
-            summary += &format!(" Leave out {}, which is too short.", quoted(other.name()));
-        }
-    }
-    let edits = match is_bound {
-        true => vec![Edit::SetVertices(changed)],
-        false => changed.into_iter().map(Edit::SetValues).collect(),
-    };
-    let message = correction.message("positions", proof);
-    Some(Finding::new(Code::WrongStride, count, message).mended_by(summary, edits))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Frame, Input};
-use crate::mesh::{Attribute, Origins, Semantic, Vertices};
+use crate::mesh::{Attribute, Bound, Origins, Semantic, Vertices};
 
 /// Some inputs, and what each is taken for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -36,15 +36,22 @@ impl Input {
 impl Binding<'_> {
     /// None unless every input holds all of `range`.
     pub fn vertices(&self, frame: &Frame, range: Range<usize>) -> Option<Vertices> {
-        let mut vertices = Vertices::unplaced(range.len());
-        for (input, semantic) in &self.0 {
-            vertices.add(self.attribute(frame, input, semantic.clone(), &range)?);
-        }
+        let mut vertices = self.read(frame, &range)?;
+        let from_start = self.read(frame, &(0..0)).unwrap_or_default().attributes().to_vec();
+        let swapped = self.0.iter().filter(|own| own.0.is_bgra).map(|own| own.1.clone()).collect();
+        vertices.bound = Some(Bound { from_start, swapped, skipped: range.start });
         if range.start > 0 {
             let numbers = range.map(|vertex| vertex as u32).collect();
             vertices.origins = Some(Origins { heading: "in buffer", numbers });
         }
-        vertices.is_bound = true;
+        Some(vertices)
+    }
+
+    fn read(&self, frame: &Frame, range: &Range<usize>) -> Option<Vertices> {
+        let mut vertices = Vertices::unplaced(range.len());
+        for (input, semantic) in &self.0 {
+            vertices.add(self.attribute(frame, input, semantic.clone(), range)?);
+        }
         Some(vertices)
     }
 
@@ -68,14 +75,7 @@ impl Binding<'_> {
             }
             None => Attribute::overlapping(semantic, format, stream, stride, count)?,
         };
-        Some(if input.is_bgra && format.width >= 3 { in_rgba_order(&attribute) } else { attribute })
+        // With no elements it stands only for its place.
+        Some(if input.is_bgra && count > 0 { attribute.with_ends_swapped() } else { attribute })
     }
-}
-
-fn in_rgba_order(bgra: &Attribute) -> Attribute {
-    let row = |vertex| {
-        let parts = [2, 1, 0].into_iter().chain(3..bgra.format.width);
-        parts.map(move |part| bgra.value(vertex, part))
-    };
-    bgra.with_values(bgra.format, (0..bgra.len()).flat_map(row))
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Call, ContentsId, Frame, Input};
+use super::meanings::meanings;
+use super::{Call, ContentsId, Frame, Input, PositionChoice};
 use crate::mesh::Semantic;
 
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Drawn {
     pub from_vertex: usize,
     /// Other draws use other parts of its buffers, so what it leaves out is not missed.
     pub is_one_part: bool,
+    /// It begins at the very slot where another draw ends.
+    pub follows_another: bool,
 }
 
 impl Drawn {
@@ -29,6 +32,13 @@ impl Drawn {
 
     pub fn position(&self) -> Option<&Input> {
         self.inputs().find(|own| own.1 == Some(&Semantic::Position)).map(|own| own.0)
+    }
+
+    /// Whether these choices give it the position that it has.
+    pub fn keeps_position_under(&self, choices: &[PositionChoice]) -> bool {
+        let meanings = meanings(&self.call().inputs, choices);
+        let position = meanings.iter().position(|own| *own == Semantic::Position);
+        position.map(|nth| &self.call().inputs[nth]) == self.position()
     }
 
     pub fn buffer_name(&self, buffer: ContentsId) -> &str {

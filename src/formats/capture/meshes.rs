@@ -1,12 +1,13 @@
 //! A mesh for each draw call. Draws that read the same bytes in the same way share their buffers.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::binding::Binding;
 use super::meanings::meanings;
 use super::notes::Notes;
+use super::sharing::Sharing;
 use super::window::{Allowance, has_junk_outside, named_vertices};
 use super::{Call, ContentsId, Drawn, Frame, Indices, Obstacle, PositionChoice};
 use crate::error::ErrorKind;
@@ -100,8 +101,7 @@ const TOO_MUCH: &str = "the frame passes the limit of 50,000,000 vertices or tri
 struct Maker<'a> {
     frame: &'a Arc<Frame>,
     allowance: Allowance,
-    /// The buffers of which draws use different parts.
-    parted: HashSet<ContentsId>,
+    sharing: Sharing,
     vertices: HashMap<(Binding<'a>, Range<usize>), Arc<Vertices>>,
     indices: HashMap<(ContentsId, u64, IndexType, usize), Arc<IndexBuffer>>,
     /// Of the meshes so far.
@@ -116,7 +116,7 @@ impl<'a> Maker<'a> {
         Self {
             frame,
             allowance: Allowance::among(frame.draws.len()),
-            parted: parted_buffers(&frame.draws),
+            sharing: Sharing::of(&frame.draws),
             vertices: HashMap::new(),
             indices: HashMap::new(),
             vertex_count: 0,
@@ -165,9 +165,16 @@ impl<'a> Maker<'a> {
         if self.triangle_count > MAX_TRIANGLES {
             return Err(TOO_MUCH);
         }
-        let is_one_part = buffers_of(call).any(|(buffer, _)| self.parted.contains(&buffer));
-        let frame = frame.clone();
-        Ok((mesh, Drawn { frame, nth, meanings, from_slot, from_vertex, is_one_part }))
+        let drawn = Drawn {
+            frame: frame.clone(),
+            nth,
+            meanings,
+            from_slot,
+            from_vertex,
+            is_one_part: self.sharing.is_one_part(call),
+            follows_another: self.sharing.follows_another(call),
+        };
+        Ok((mesh, drawn))
     }
 
     /// With the slot of the program's buffer that it begins at.
@@ -268,27 +275,4 @@ impl<'a> Maker<'a> {
         self.vertices.insert(key, vertices.clone());
         Ok(vertices)
     }
-}
-
-/// Each with the offset that it is read from: the first input's, and the indices'.
-fn buffers_of(call: &Call) -> impl Iterator<Item = (ContentsId, u64)> {
-    let vertices = call.inputs.first().map(|input| (input.buffer, input.offset));
-    vertices.into_iter().chain(call.indices.map(|indices| (indices.buffer, indices.offset)))
-}
-
-fn parted_buffers(draws: &[Call]) -> HashSet<ContentsId> {
-    let (mut first_uses, mut parted) = (HashMap::new(), HashSet::new());
-    for call in draws {
-        let slots = (call.first, call.count);
-        let indices = call.indices.map(|own| (own.buffer, own.offset));
-        for (buffer, offset) in buffers_of(call) {
-            // The same indices may well serve other vertices.
-            let is_indices = indices == Some((buffer, offset));
-            let part = (offset, slots, (!is_indices).then_some((indices, call.base_vertex)));
-            if *first_uses.entry(buffer).or_insert(part) != part {
-                parted.insert(buffer);
-            }
-        }
-    }
-    parted
 }

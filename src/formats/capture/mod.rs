@@ -10,8 +10,9 @@ mod notes;
 pub mod records;
 mod replay;
 mod scripts;
+mod sharing;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod window;
 
 use std::fmt::{self, Display};

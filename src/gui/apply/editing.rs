@@ -10,7 +10,7 @@ use crate::gui::command::Command;
 use crate::gui::selection::{Focus, Pick, Target};
 
 use crate::inspection::PartView;
-use crate::mesh::{Edit, PartId};
+use crate::mesh::{Edit, MeshId, PartId};
 
 use crate::words::counted;
 
@@ -21,8 +21,16 @@ impl App {
         let state = &mut self.state;
         let mut document = state.session.document().clone();
         let old = &document.parts[id.index()];
-        if part.source != old.source && !part.changes.is_empty() {
-            let edits = counted(std::mem::take(&mut part.changes).len(), "edit");
+        // A capture's draws keep their edits unless they get another position.
+        let keeps_buffers = |mesh: MeshId| {
+            let drawn = state.session.inspection.mesh(id, mesh).and_then(|own| own.drawn.as_ref());
+            let both = drawn.zip(part.source.capture());
+            part.source == old.source
+                || both.is_some_and(|(drawn, new)| drawn.keeps_position_under(&new.positions))
+        };
+        let dropped = part.changes.extract_if(.., |change| !keeps_buffers(change.0.mesh)).count();
+        if dropped > 0 {
+            let edits = counted(dropped, "edit");
             let text = format!("That change makes new buffers, without your {edits}.");
             state.announce(Topic::DroppedEdits, text, vec![("Undo", Command::Undo.into())]);
         }

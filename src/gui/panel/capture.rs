@@ -1,6 +1,6 @@
 //! What the program had bound for the chosen draw of a capture, and which input is its position.
 
-use egui::{Grid, Label, RichText, Ui};
+use egui::{Align, Grid, Label, Layout, RichText, Ui, vec2};
 
 use crate::document::{CaptureSource, Source};
 use crate::formats::capture::{Drawn, PositionChoice};
@@ -8,9 +8,10 @@ use crate::gui::state::{Actions, State};
 use crate::gui::theme::MONO;
 use crate::gui::widgets::{field, pick, remark};
 use crate::mesh::Semantic;
-use crate::words::{counted, listed, printable};
+use crate::words::{counted, grouped, listed, printable};
 
 pub fn show(ui: &mut Ui, state: &State, capture: &CaptureSource, actions: &mut Actions) {
+    frame(ui, state);
     let Some(drawn) = state.view().and_then(|view| view.drawn.as_ref()) else { return };
     position(ui, state, capture, drawn, actions);
     inputs(ui, drawn);
@@ -25,6 +26,32 @@ pub fn show(ui: &mut Ui, state: &State, capture: &CaptureSource, actions: &mut A
     if !remarks.is_empty() {
         remark(ui, remarks.join(" "));
     }
+}
+
+fn frame(ui: &mut Ui, state: &State) {
+    let Some((built, capture)) = state.built().and_then(|own| Some((own, own.capture.as_ref()?)))
+    else {
+        return;
+    };
+    let (shown, all) =
+        (capture.drawn.len(), capture.frame.draws.len() + capture.frame.skipped.len());
+    let help = format!("As RenderDoc {} replayed it", printable(&capture.frame.renderdoc));
+    field(ui, "Frame", &help, |ui| {
+        if shown == all {
+            ui.label(counted(all, "draw"));
+        } else {
+            let text = format!("{} of {} shown", grouped(shown), counted(all, "draw"));
+            ui.colored_label(ui.visuals().warn_fg_color, text);
+        }
+        if !built.notes.is_empty() {
+            ui.menu_button(counted(built.notes.len(), "note"), |ui| {
+                ui.set_width(380.0);
+                for note in &built.notes {
+                    ui.add(Label::new(printable(note)).wrap());
+                }
+            });
+        }
+    });
 }
 
 fn position(
@@ -48,15 +75,25 @@ fn position(
     }
 }
 
+fn figure(ui: &mut Ui, text: RichText) {
+    const WIDTH: f32 = 44.0;
+    let size = vec2(WIDTH, ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        ui.set_min_width(WIDTH);
+        ui.add(Label::new(text).extend());
+    });
+}
+
 fn inputs(ui: &mut Ui, drawn: &Drawn) {
     /// What the three columns after the name take.
-    const FIGURES: f32 = 250.0;
+    const FIGURES: f32 = 260.0;
     let name_width = (ui.available_width() - FIGURES).max(80.0);
     ui.spacing_mut().interact_size.y = 16.0;
     Grid::new("inputs").spacing([12.0, 1.0]).min_col_width(0.0).show(ui, |ui| {
-        for heading in ["Input", "Format", "Offset", "Stride"] {
-            ui.weak(heading);
-        }
+        ui.weak("Input");
+        ui.weak("Format");
+        figure(ui, RichText::new("Offset").weak());
+        figure(ui, RichText::new("Stride").weak());
         ui.end_row();
         for (input, meaning) in drawn.inputs() {
             let taken = match meaning {
@@ -73,8 +110,8 @@ fn inputs(ui: &mut Ui, drawn: &Drawn) {
             });
             let order = if input.is_bgra { " BGRA" } else { "" };
             ui.label(format!("{}{order}", input.format));
-            for figure in [input.offset, input.stride.into()] {
-                ui.label(RichText::new(format!("{figure:>5}")).font(MONO));
+            for bytes in [input.offset, input.stride.into()] {
+                figure(ui, RichText::new(bytes.to_string()).font(MONO));
             }
             ui.end_row();
         }

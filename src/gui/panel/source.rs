@@ -85,7 +85,8 @@ impl SourceForm {
                 tool(ui, state, actions, Command::DropEdits, "Drop them");
             });
         }
-        for built in state.built().into_iter() {
+        // A capture's are many, and stand behind a button of its form.
+        for built in state.built().into_iter().filter(|built| built.capture.is_none()) {
             // The Code tab has a refusal, beside its line.
             if let Some(failure) = built.failure.as_ref().filter(|_| built.refused.is_none()) {
                 complaint(ui, failure);

@@ -2,6 +2,7 @@
 //! `tests/program`.
 
 mod assets;
+mod captures;
 mod code;
 mod dumps;
 
