@@ -32,6 +32,11 @@ class Buffers:
     def is_streamed(self, buffer):
         return self.contents[buffer] > MOST_CONTENTS and self.lengths[buffer] > SMALL_BUFFER
 
+    def is_drawn_again(self, buffer):
+        drawing = rd.ResourceUsage.VertexBuffer, rd.ResourceUsage.IndexBuffer
+        uses = self.cursor.controller.GetUsage(buffer) if self.exists(buffer) else []
+        return any(use.usage in drawing and use.eventId != self.cursor.event for use in uses)
+
     def last_write(self, buffer):
         """The last event before the cursor's that may have changed a buffer."""
         if buffer not in self.writes:

@@ -127,6 +127,7 @@ class Reader:
                 draws[action.eventId] = action, marker
         if only is not None and not draws:
             raise Failure("NoDraw", "event {} is not a draw call".format(only))
+        self.is_alone = only is not None
         heading = {"name": name, "api": api, "draws": len(draws)}
         try:
             self.walk(heading, events, draws, new_follower(replays_all))
@@ -162,6 +163,9 @@ class Reader:
         if not obstacle:
             try:
                 record.update(describe(action, bound, self.buffers))
+                # Among all the draws, stripscope sees this for itself.
+                read = [*bound.slots.values(), bound.indices or UNBOUND] if self.is_alone else []
+                record["has_company"] = any(self.buffers.is_drawn_again(own.buffer) for own in read)
             except Unreadable as cause:
                 obstacle = {"unreadable": str(cause)}
         if obstacle:

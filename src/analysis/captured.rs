@@ -69,8 +69,11 @@ pub fn diagnose_captured(
     if drawn.is_one_part && diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
         let alone = drawn_part(mesh, census);
         let found = without(&alone, &Census::new(&alone), &[])?.findings;
-        if !found.iter().any(|own| own.code.spoils_the_picture()) {
-            let causes = Code::ALL.iter().copied().filter(|&code| names_a_cause(code));
+        // Nor do they explain a position that is no number, though one of them would avoid it.
+        let own = found.iter().map(|own| own.code).find(|code| code.spoils_the_picture());
+        if own.is_none_or(|own| own == Code::NonFinite) {
+            let is_ruled_out = |&code: &Code| names_a_cause(code) && Some(code) != own;
+            let causes = Code::ALL.iter().copied().filter(is_ruled_out);
             diagnosis = without(mesh, census, &Vec::from_iter(causes))?;
         }
     }
@@ -93,7 +96,7 @@ fn may_be_meant(mut inside_out: Finding) -> Finding {
 }
 
 /// The mesh with only the stretch of each buffer that is drawn.
-fn drawn_part(mesh: &Mesh, census: &Census) -> Mesh {
+pub fn drawn_part(mesh: &Mesh, census: &Census) -> Mesh {
     let first = census.uses.iter().position(|&uses| uses > 0).unwrap_or(0) as u32;
     let end = census.uses.iter().rposition(|&uses| uses > 0).map_or(0, |last| last + 1) as u32;
     let vertices = Arc::new(mesh.vertices.gather(&Vec::from_iter(first..end)));

@@ -71,7 +71,10 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
         Kind::NonFinite => {
             let vertex =
                 [a, b].into_iter().find(|&vertex| !position(vertex).is_finite()).unwrap_or(c);
-            format!("Vertex {vertex} is at {}, which is no place.", position(vertex))
+            // Junk is often so small or large that only an exponent keeps it short.
+            let short = |own: f32| format!("{own:?}").trim_end_matches(".0").to_owned();
+            let place = position(vertex).to_array().map(short).join(", ");
+            format!("Vertex {vertex} is at [{place}], which is no place.")
         }
         Kind::OutOfRange => {
             let slot =
@@ -80,5 +83,36 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
             let vertices = counted(mesh.vertices.len(), "vertex");
             format!("Slot {slot} holds {}, which names none of the {vertices}.", stream.value(slot))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::mesh::{Draw, Vertices};
+
+    fn sentence(positions: &[Vec3], topology: Topology, triangle: u32) -> String {
+        let mut mesh = Mesh::new("", Vertices::at(positions.to_vec()));
+        mesh.draws.push(Draw::new(topology));
+        explain(&mesh, &Census::new(&mesh), TriangleId(triangle))
+    }
+
+    #[test]
+    fn a_repeated_vertex_is_a_stitch_only_in_a_strip() {
+        let positions = [Vec3::ZERO, Vec3::X, Vec3::X, Vec3::Y, Vec3::X];
+        assert!(
+            sentence(&positions, Topology::Strip, 0)
+                .starts_with("Vertex 2 repeats vertex 1. That is a stitch")
+        );
+        assert!(sentence(&positions, Topology::Strip, 2).contains("turns the same way"));
+        assert!(sentence(&positions, Topology::List, 0).contains("as at a pole"));
+    }
+
+    #[test]
+    fn junk_keeps_its_exponent() {
+        let positions = [Vec3::new(6.5e-41, 10.0, f32::NAN), Vec3::X, Vec3::Y];
+        assert!(sentence(&positions, Topology::List, 0).contains("[6.5e-41, 10, NaN]"));
     }
 }

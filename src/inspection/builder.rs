@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::load::{Failure, Loaded, load};
+use super::repeats::Repeats;
 use super::{ChosenTexture, Inspection, MeshView, PartView};
 use crate::analysis::Census;
 use crate::assembly::Api;
@@ -191,6 +192,9 @@ impl Builder {
             for (mesh, rebuild) in meshes.iter_mut().zip(&view.rebuilds) {
                 rebuild.apply(mesh).expect("made for this mesh");
             }
+        }
+        if loaded.capture.is_some() {
+            view.repeats = Repeats::among(&meshes);
         }
         let can_split_seam =
             view.hints.shape.as_ref().is_some_and(|shape| shape.with_split_seam().is_some());

@@ -216,7 +216,10 @@ impl MeshTable {
             MeshRow { number, part, mesh, label, names, figures: Figures::of(view, off) }
         };
         let rows = Vec::from_iter(inspection.numbered_meshes().enumerate().map(row));
-        Self { whole: Figures::sum(rows.iter().map(|row| &row.figures)), meshes: rows.len(), rows }
+        let mut whole = Figures::sum(rows.iter().map(|row| &row.figures));
+        whole.totals = inspection.totals();
+        whole.bytes -= inspection.parts.iter().map(|part| part.repeats.bytes).sum::<usize>();
+        Self { whole, meshes: rows.len(), rows }
     }
 
     pub fn keep_matching(&mut self, text: &str) {

@@ -5,6 +5,7 @@ pub mod diff;
 mod editing;
 mod load;
 pub mod mesh_table;
+mod repeats;
 pub mod report;
 pub mod tables;
 mod views;

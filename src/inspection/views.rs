@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use glam::Vec3;
 
 use super::load::{Loaded, ReadCapture, ReadDump, Refused};
-use crate::analysis::captured::diagnose_captured;
+use super::repeats::Repeats;
+use crate::analysis::captured::{diagnose_captured, drawn_part};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -293,6 +294,7 @@ pub struct PartView {
     pub remainder: Remainder,
     /// What the renderer draws in place of very many meshes, once it has made them.
     pub batches: OnceLock<Vec<Arc<MeshView>>>,
+    pub(super) repeats: Repeats,
     /// What `base` was made from.
     pub(super) loaded: Weak<Loaded>,
     pub(super) changes: Vec<Shared<Change>>,
@@ -300,7 +302,10 @@ pub struct PartView {
 
 impl PartView {
     pub fn totals(&self) -> Totals {
-        self.meshes.iter().map(|view| view.census.totals).sum()
+        let mut totals: Totals = self.meshes.iter().map(|view| view.census.totals).sum();
+        totals.vertices -= self.repeats.vertices;
+        totals.indices -= self.repeats.indices;
+        totals
     }
 
     /// Whether the two differ at most in their layout.
@@ -319,6 +324,9 @@ impl PartView {
         let depths = Depth::Full.among(self.base.iter().map(|mesh| mesh.vertices.len()));
         let of_mesh = |(mesh, depth): (&Mesh, Depth)| {
             progress.check()?;
+            // The rest of a captured draw's buffers would count against it as built.
+            let part = self.capture.as_ref().map(|_| drawn_part(mesh, &Census::new(mesh)));
+            let mesh = part.as_ref().unwrap_or(mesh);
             let built = Subject { mesh, census: &Census::new(mesh), hints: &self.hints }
                 .build(entry, shared, progress)?;
             Ok(Measures::of(&built, &Census::new(&built), cache_size, depth))

@@ -114,10 +114,17 @@ impl Model {
         }
         let wants_strips =
             self.opened.document.parts.iter().any(|part| part.layout.layout.is_strip());
-        Ok(Export::plan(
-            &self.inspection.export_parts(part, mesh),
-            format,
-            &ExportOptions { wants_strips, ..options },
-        )?)
+        let parts = self.inspection.export_parts(part, mesh);
+        let mut export = Export::plan(&parts, format, &ExportOptions { wants_strips, ..options })?;
+        if self.inspection.has_capture() {
+            let bindings = "Only a .stripscope document keeps a capture's API and bindings.";
+            export.losses.push(bindings.into());
+            if parts.iter().any(|part| part.meshes.len() > 1) {
+                export.losses.push(
+                    "A capture's draws all stand in their own space, so they overlap.".into(),
+                );
+            }
+        }
+        Ok(export)
     }
 }

@@ -151,8 +151,10 @@ impl FacePass {
         // Vertex colours multiply a glTF's texture, and give way to any other.
         let gives_way =
             textured.is_some() && material.is_some_and(|own| own.home != MaterialHome::Gltf);
+        // A program's shader may make anything of them, and they are often nearly black.
+        let is_surface = style.colouring == Colouring::Surface && item.view.drawn.is_none();
         let shows_colours =
-            matches!(style.colouring, Colouring::Surface | Colouring::VertexColours) && !gives_way;
+            (is_surface || style.colouring == Colouring::VertexColours) && !gives_way;
         let colours = geometry.colours.as_ref().filter(|_| is_lit && shows_colours);
         let tints = geometry
             .tints

@@ -102,6 +102,9 @@ pub struct Call {
     /// The first vertex whose bytes were kept.
     #[serde(default)]
     pub from_vertex: u32,
+    /// It was read alone, and other draws read its buffers too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_company: bool,
     /// The shader's inputs that are constant, or step once an instance.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unshown: Vec<String>,

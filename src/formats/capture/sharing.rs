@@ -55,7 +55,7 @@ impl Sharing {
 
     pub fn is_one_part(&self, call: &Call) -> bool {
         let mut starts = call.vertex_start().into_iter().chain(call.index_start());
-        starts.any(|(buffer, _)| self.parted.contains(&buffer))
+        call.has_company || starts.any(|(buffer, _)| self.parted.contains(&buffer))
     }
 
     pub fn follows_another(&self, call: &Call) -> bool {

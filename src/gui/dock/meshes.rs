@@ -80,7 +80,11 @@ impl MeshesTab {
                 column.map_or_else(by_name, |column| a.figures.order(&b.figures, column))
             });
         }
-        self.sum = mesh_table::Figures::sum(self.listed.iter().map(|&row| &rows[row].figures));
+        self.sum = if self.listed.len() == table.meshes {
+            table.whole.clone()
+        } else {
+            mesh_table::Figures::sum(self.listed.iter().map(|&row| &rows[row].figures))
+        };
         let mut labels = Vec::from_iter(rows.iter().map(|row| &row.label));
         labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
         let font = TextStyle::Body.resolve(ui.style());

@@ -46,9 +46,12 @@ fn frame(ui: &mut Ui, state: &State) {
         if !built.notes.is_empty() {
             ui.menu_button(counted(built.notes.len(), "note"), |ui| {
                 ui.set_width(380.0);
-                for note in &built.notes {
-                    ui.add(Label::new(printable(note)).wrap());
-                }
+                // A menu would stretch each line to its width.
+                ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                    for note in &built.notes {
+                        ui.add(Label::new(printable(note)).wrap());
+                    }
+                });
             });
         }
     });

@@ -78,7 +78,12 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         if !view.mesh.vertices.has_positions() {
             remark(ui, "Without positions, only the checks that need no geometry are made.");
         }
-        elsewhere(ui, state, actions);
+        // A capture's table leads with those, and this draw's own need the room.
+        if view.drawn.is_none()
+            || count(view, Severity::Error) + count(view, Severity::Warning) == 0
+        {
+            elsewhere(ui, state, actions);
+        }
         for (nth, finding) in diagnosis.findings.iter().enumerate() {
             ui.push_id(nth, |ui| card(ui, state, nth, finding, actions));
         }

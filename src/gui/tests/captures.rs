@@ -1,6 +1,11 @@
 //! A capture's draws, from a document that holds them.
 
+use egui::accesskit::Role;
+use egui_kittest::kittest::Queryable;
+
 use super::Window;
+use crate::document::Source;
+use crate::formats::capture::PositionChoice;
 use crate::gui::command::Command;
 use crate::gui::state::Action;
 use crate::mesh::{MeshId, PartId};
@@ -14,7 +19,6 @@ impl Window {
     }
 
     fn top_of(&self, label: &str) -> f32 {
-        use egui_kittest::kittest::Queryable;
         self.0.get_all_by_label(label).last().unwrap().rect().top()
     }
 }
@@ -42,19 +46,17 @@ fn another_position_drops_only_the_edits_of_draws_that_get_it() {
     window.run(Command::MendAll);
     assert_eq!((window.state().part().changes.len(), window.totals().out_of_range), (2, 0));
     window.apply(Action::ChooseMesh(PartId(0), MeshId(0)));
-    let choose = |window: &mut Window, name: &str| {
-        window.click("Position input");
-        window.click(name);
-    };
-    choose(&mut window, "a_texcoord");
+    window.click("Position input");
+    window.0.get_by_role_and_label(Role::Button, "a_texcoord").click();
+    window.settle();
     assert_eq!(window.state().bounds().max.to_array(), [1.0, 1.0, 0.0]);
     assert!(window.shows("without your 2 edits"));
     window.run(Command::Undo);
 
     let elsewhere = window.state().changing("Position", |part| {
-        if let crate::document::Source::Capture(capture) = &mut part.source {
+        if let Source::Capture(capture) = &mut part.source {
             let (name, among) = ("other".into(), Some(vec!["other".into()]));
-            capture.positions.push(crate::formats::capture::PositionChoice { name, among });
+            capture.positions.push(PositionChoice { name, among });
         }
     });
     window.apply(elsewhere);

@@ -14,6 +14,8 @@ fn draws_on_one_buffer_share_it_and_keep_their_own_numbers() {
     let [cube, torus] = [0, 1].map(|nth| mesh(&model, nth));
     assert!(Arc::ptr_eq(&cube.vertices, &torus.vertices));
     assert!(Arc::ptr_eq(&cube.buffers[0], &torus.buffers[0]));
+    let totals = model.totals();
+    assert_eq!((totals.vertices, totals.indices), (torus.vertices.len(), torus.index_count()));
     assert_eq!((torus.draws[0].first, torus.draws[0].base_vertex), (36, 24));
     assert_eq!((torus.name.as_str(), torus.vertices.stride()), ("EID 20 draw", 32));
     assert_eq!(drawn_by_position(torus), drawn_by_position(&shape("torus")));

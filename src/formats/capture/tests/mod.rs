@@ -81,6 +81,7 @@ fn list_call(nth: usize, count: usize) -> Call {
             input("inUV", "float32x2", 24),
         ],
         from_vertex: 0,
+        has_company: false,
         unshown: Vec::new(),
         unbound: Vec::new(),
     }
