@@ -83,9 +83,9 @@ class Follower:
         """Whether a restart index of 0xFFFFFFFF stands for the largest of any index type."""
         return True
 
-    def corrected(self, name, size, slot, offset):
-        """The name and the size of an attribute's format, given RenderDoc's reading of them."""
-        return name, size
+    def declared(self, location, slot):
+        """The `Format` that an OpenGL program gave an attribute, if that is known."""
+        return None
 
     def ignore(self, call):
         pass
@@ -130,7 +130,6 @@ class OpenGl(Follower):
     """RenderDoc records each form of a call with the arguments of its direct-access form."""
 
     ELEMENT_ARRAY_BUFFER = 0x8893
-    FIXED, INT_2_10_10_10_REV = 0x140C, 0x8D9F
     RESTART, FIXED_RESTART = 0x8F9D, 0x8D69
     CALLS = [
         ("Initial Contents$", "initial_contents"),
@@ -173,18 +172,10 @@ class OpenGl(Follower):
         """RenderDoc reports a fixed restart index and a chosen one of 0xFFFFFFFF alike."""
         return self.settings.get(self.FIXED_RESTART, True)
 
-    def corrected(self, name, size, slot, offset):
-        """RenderDoc 1.24 takes signed 10-bit fields for unsigned, and fixed point for bytes."""
-        for location in self.bound.enabled if self.bound else ():
-            given = self.bound.formats.get(location)
-            own_slot = self.bound.slots.get(location, location)
-            if not given or (own_slot, given.offset) != (slot, offset):
-                continue
-            if given.type == self.INT_2_10_10_10_REV and name == "unorm10-10-10-2":
-                return "snorm10-10-10-2", size
-            if given.type == self.FIXED:
-                return "sint32x{}/65536".format(given.size), 4 * given.size
-        return name, size
+    def declared(self, location, slot):
+        if self.bound and self.bound.slots.get(location, location) == slot:
+            return self.bound.formats.get(location)
+        return None
 
     def array(self, call):
         return self.arrays[value(call.FindChild("vaobj"))]
@@ -218,7 +209,9 @@ class OpenGl(Follower):
         self.settings["since"] = self.event
 
     def draw(self, call):
-        self.settings["draw"] = value(call.FindChild("mode")), optional(call, "type")
+        # The draws of an indirect call have neither, and follow that call.
+        if call.FindChild("mode") is not None:
+            self.settings["draw"] = value(call.FindChild("mode")), optional(call, "type")
         if self.bound is None:
             self.lose(call)
 

@@ -28,6 +28,8 @@ FAMILIES = {
     rd.CompType.SInt: "sint",
     rd.CompType.SScaled: "sint",
 }
+GL_FIXED, GL_INT_2_10_10_10_REV = 0x140C, 0x8D9F
+GL_MOST_RELATIVE_OFFSET = 2047
 
 Attribute = namedtuple("Attribute", "slot offset size description")
 
@@ -46,16 +48,29 @@ def format_name(fmt):
     return "{}{}x{}".format(family, bits, fmt.compCount)
 
 
-def attribute(given, stride, follower):
+def corrected(name, size, offset, declared):
+    """What RenderDoc 1.24 says of an OpenGL attribute, where the program's call says otherwise."""
+    if declared.type == GL_INT_2_10_10_10_REV and name == "unorm10-10-10-2":
+        name = "snorm10-10-10-2"
+    if declared.type == GL_FIXED:
+        name, size = "sint32x{}/65536".format(declared.size), 4 * declared.size
+    # Its replay loses the offset in a slot that has no buffer as the frame begins.
+    if offset == 0 and declared.offset <= GL_MOST_RELATIVE_OFFSET:
+        offset = declared.offset
+    return name, size, offset
+
+
+def attribute(given, stride, declared):
     fmt = given.format
-    name, size = format_name(fmt), max(fmt.ElementSize(), 1)
-    name, size = follower.corrected(name, size, given.vertexBuffer, given.byteOffset)
+    name, size, offset = format_name(fmt), max(fmt.ElementSize(), 1), given.byteOffset
+    if declared:
+        name, size, offset = corrected(name, size, offset, declared)
     description = {"name": given.name, "stride": stride, "format": name}
     if name is None:
         description.update(format="uint8x{}".format(size), undecoded=fmt.Name())
     elif fmt.BGRAOrder():
         description.update(is_bgra=True)
-    return Attribute(given.vertexBuffer, given.byteOffset, size, description)
+    return Attribute(given.vertexBuffer, offset, size, description)
 
 
 class Layout:
@@ -63,6 +78,8 @@ class Layout:
 
     def __init__(self, state, is_indexed, follower):
         slots = state.GetVBuffers()
+        shader = state.GetShaderReflection(rd.ShaderStage.Vertex)
+        locations = {own.varName: own.regIndex for own in shader.inputSignature} if shader else {}
         self.attributes, self.unshown = [], []
         for given in state.GetVertexInputs():
             if not given.used:
@@ -72,7 +89,8 @@ class Layout:
             else:
                 is_bound = 0 <= given.vertexBuffer < len(slots)
                 stride = slots[given.vertexBuffer].byteStride if is_bound else 0
-                self.attributes.append(attribute(given, stride, follower))
+                declared = follower.declared(locations.get(given.name), given.vertexBuffer)
+                self.attributes.append(attribute(given, stride, declared))
         self.topology = state.GetPrimitiveTopology()
         self.index_width = state.GetIBuffer().byteStride if is_indexed else 0
         self.restart = state.GetRestartIndex() if is_indexed and state.IsRestartEnabled() else None
