@@ -23,6 +23,11 @@ pub fn significant(number: f64) -> String {
     short.parse::<f64>().ok().filter(|_| is_plain).map_or(short, |rounded| rounded.to_string())
 }
 
+/// Exactly, with an exponent where it is as small or as large as junk is: `10`, `6.5e-41`.
+pub fn short(number: f32) -> String {
+    format!("{number:?}").trim_end_matches(".0").into()
+}
+
 /// `1 vertex`, `2 vertices`.
 pub fn counted(count: usize, noun: &str) -> String {
     if count == 1 {

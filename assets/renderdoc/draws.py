@@ -27,7 +27,8 @@ def describe(action, bound, buffers):
         "count": action.numIndices,
         "base_vertex": signed(action.baseVertex + action.vertexOffset) if is_indexed else 0,
         "instances": action.numInstances if is_instanced else 1,
-        "unshown": layout.unshown,
+        "per_instance": layout.per_instance,
+        "constants": layout.constants,
         "unbound": [],
     }
     attributes = []

@@ -107,6 +107,14 @@ def actions_in(actions, marker, calls):
         yield from actions_in(action.children, inner, calls)
 
 
+def chosen_draw(draws, event):
+    if event in draws:
+        return draws[event]
+    nearest = sorted(draws, key=lambda own: abs(own - event))[:1]
+    advice = "".join("; the nearest is {}".format(own) for own in nearest)
+    raise Failure("NoDraw", "event {} is not a draw call{}".format(event, advice))
+
+
 class Reader:
     def __init__(self, controller, records):
         self.controller, self.records = controller, records
@@ -123,10 +131,10 @@ class Reader:
         events, draws = {}, {}
         for action, marker in actions_in(self.controller.GetRootActions(), None, self.calls):
             events.update((own.eventId, own.chunkIndex) for own in action.events)
-            if action.flags & DRAWING and not action.children and only in (None, action.eventId):
+            if action.flags & DRAWING and not action.children:
                 draws[action.eventId] = action, marker
-        if only is not None and not draws:
-            raise Failure("NoDraw", "event {} is not a draw call".format(only))
+        if only is not None:
+            draws = {only: chosen_draw(draws, only)}
         self.is_alone = only is not None
         heading = {"name": name, "api": api, "draws": len(draws)}
         try:

@@ -28,7 +28,8 @@ FAMILIES = {
     rd.CompType.SInt: "sint",
     rd.CompType.SScaled: "sint",
 }
-GL_FIXED, GL_INT_2_10_10_10_REV = 0x140C, 0x8D9F
+GL_FIXED = 0x140C
+GL_PACKED = {0x8D9F: "snorm10-10-10-2", 0x8368: "unorm10-10-10-2"}
 GL_MOST_RELATIVE_OFFSET = 2047
 
 Attribute = namedtuple("Attribute", "slot offset size description")
@@ -48,23 +49,26 @@ def format_name(fmt):
     return "{}{}x{}".format(family, bits, fmt.compCount)
 
 
-def corrected(name, size, offset, declared):
+def corrected(name, size, offset, stride, declared):
     """What RenderDoc 1.24 says of an OpenGL attribute, where the program's call says otherwise."""
-    if declared.type == GL_INT_2_10_10_10_REV and name == "unorm10-10-10-2":
-        name = "snorm10-10-10-2"
+    # It has the two signs the wrong way round.
+    if declared.type in GL_PACKED and name:
+        name = GL_PACKED[declared.type]
     if declared.type == GL_FIXED:
         name, size = "sint32x{}/65536".format(declared.size), 4 * declared.size
+        # It works out a stride of 0 from a size of one byte for each number.
+        stride = size if stride == declared.size else stride
     # Its replay loses the offset in a slot that has no buffer as the frame begins.
     if offset == 0 and declared.offset <= GL_MOST_RELATIVE_OFFSET:
         offset = declared.offset
-    return name, size, offset
+    return name, size, offset, stride
 
 
 def attribute(given, stride, declared):
     fmt = given.format
     name, size, offset = format_name(fmt), max(fmt.ElementSize(), 1), given.byteOffset
     if declared:
-        name, size, offset = corrected(name, size, offset, declared)
+        name, size, offset, stride = corrected(name, size, offset, stride, declared)
     description = {"name": given.name, "stride": stride, "format": name}
     if name is None:
         description.update(format="uint8x{}".format(size), undecoded=fmt.Name())
@@ -80,12 +84,14 @@ class Layout:
         slots = state.GetVBuffers()
         shader = state.GetShaderReflection(rd.ShaderStage.Vertex)
         locations = {own.varName: own.regIndex for own in shader.inputSignature} if shader else {}
-        self.attributes, self.unshown = [], []
+        self.attributes, self.per_instance, self.constants = [], [], []
         for given in state.GetVertexInputs():
             if not given.used:
                 continue
-            if given.perInstance or given.genericEnabled:
-                self.unshown.append(given.name)
+            if given.genericEnabled:
+                self.constants.append(given.name)
+            elif given.perInstance:
+                self.per_instance.append(given.name)
             else:
                 is_bound = 0 <= given.vertexBuffer < len(slots)
                 stride = slots[given.vertexBuffer].byteStride if is_bound else 0
@@ -108,4 +114,6 @@ class Layout:
             return "patches"
         if self.topology not in TOPOLOGIES:
             return {"unreadable": "there is no topology"}
+        if self.constants and not self.attributes:
+            return {"unreadable": "no input's array is enabled"}
         return None if self.attributes else "no-inputs"

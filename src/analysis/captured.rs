@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::bindings::suspect_binding;
 use super::{Census, Code, Diagnosis, Finding, Severity, diagnose_under};
 use crate::assembly::{Api, Assembly};
 use crate::formats::capture::Drawn;
@@ -54,9 +55,14 @@ pub fn diagnose_captured(
     off: &[Code],
     progress: &Progress,
 ) -> Result<Diagnosis, Cancelled> {
+    const TRIANGLES_PER_LOST_ONE: usize = 2;
     let mut off = off.to_vec();
     if drawn.is_one_part {
         off.extend([Code::UnusedVertex, Code::MissingCells]);
+    }
+    // So much is lost where the buffer is too short, which no other way to join it mends.
+    if TRIANGLES_PER_LOST_ONE * census.totals.out_of_range > census.totals.triangles {
+        off.push(Code::StrayCells);
     }
     if drawn.follows_another {
         off.push(Code::WrongFirst);
@@ -65,29 +71,49 @@ pub fn diagnose_captured(
         diagnose_under(api, mesh, census, &[&off, more, &[Code::InsideOut]].concat(), progress)
     };
     let mut diagnosis = without(mesh, census, &[])?;
-    // Other draws' parts may explain a fault, but they are no evidence that there is one.
-    if drawn.is_one_part && diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
-        let alone = drawn_part(mesh, census);
-        let found = without(&alone, &Census::new(&alone), &[])?.findings;
-        // Nor do they explain a position that is no number, though one of them would avoid it.
-        let own = found.iter().map(|own| own.code).find(|code| code.spoils_the_picture());
-        if own.is_none_or(|own| own == Code::NonFinite) {
+    let has =
+        |diagnosis: &Diagnosis, code: Code| diagnosis.findings.iter().any(|own| own.code == code);
+
+    // What is not drawn may explain a fault, but is no evidence of one if it is another draw's, or
+    // if the draw is a closed surface without it.
+    if diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
+        let part = drawn_part(mesh, census);
+        let alone = without(&part, &Census::new(&part), &[])?;
+        let own = alone.findings.iter().map(|own| own.code).find(|code| code.spoils_the_picture());
+        let is_apart = drawn.is_one_part || !has(&alone, Code::OpenEdge);
+        // Nor does it explain a position that is no number, though it would avoid that.
+        if own.is_none() && is_apart || own == Some(Code::NonFinite) && drawn.is_one_part {
             let is_ruled_out = |&code: &Code| names_a_cause(code) && Some(code) != own;
             let causes = Code::ALL.iter().copied().filter(is_ruled_out);
             diagnosis = without(mesh, census, &Vec::from_iter(causes))?;
         }
+    }
+    // Its repair would draw the others' lattices too.
+    if drawn.is_one_part
+        && diagnosis.findings.first().is_some_and(|own| own.code == Code::StrayCells)
+    {
+        let strays = diagnosis.findings.remove(0).doubted();
+        diagnosis = without(mesh, census, &[Code::StrayCells, Code::PossibleSlip])?;
+        diagnosis.findings.insert(0, strays);
     }
     if !is_reversed && faces_outward(mesh) == Some(false) {
         let found = diagnose_under(api, mesh, census, &off, progress)?.findings;
         let inside_out = found.into_iter().find(|own| own.code == Code::InsideOut && !own.deferred);
         diagnosis.findings.extend(inside_out.map(may_be_meant));
     }
+    if mesh.vertices.is_bound() && !has(&diagnosis, Code::WrongStride) {
+        // It is the cause of any other warning on the attributes.
+        let binding = suspect_binding(drawn.call()).filter(|own| !off.contains(&own.code));
+        let errors = diagnosis.findings.iter().take_while(|own| own.is_error()).count();
+        diagnosis.findings.splice(errors..errors, binding);
+    }
     Ok(diagnosis)
 }
 
 /// A wrong stride is seen in the bytes, whatever the other draws make of them.
 fn names_a_cause(code: Code) -> bool {
-    code != Code::WrongStride && (code.severity() == Severity::Error || code == Code::PossibleSlip)
+    let is_doubt = matches!(code, Code::PossibleSlip | Code::MissingCells);
+    is_doubt || code.severity() == Severity::Error && code != Code::WrongStride
 }
 
 fn may_be_meant(mut inside_out: Finding) -> Finding {

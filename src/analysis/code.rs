@@ -153,6 +153,8 @@ codes! {
     Warning MissingTexture = "missing-texture", "Missing texture";
     /// Vertices are read with the wrong stride, offset or format.
     Error WrongStride = "wrong-stride", "Wrong stride, offset or format";
+    /// A captured draw's inputs overlap or are misaligned, or its position has no array.
+    Warning SuspectBinding = "suspect-binding", "Suspect binding";
 }
 
 impl Code {

@@ -2,7 +2,7 @@
 
 use super::{Census, Kind};
 use crate::mesh::{Mesh, Topology, TriangleId};
-use crate::words::counted;
+use crate::words::{counted, short};
 
 pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
     let t = triangle.index();
@@ -71,8 +71,6 @@ pub fn explain(mesh: &Mesh, census: &Census, triangle: TriangleId) -> String {
         Kind::NonFinite => {
             let vertex =
                 [a, b].into_iter().find(|&vertex| !position(vertex).is_finite()).unwrap_or(c);
-            // Junk is often so small or large that only an exponent keeps it short.
-            let short = |own: f32| format!("{own:?}").trim_end_matches(".0").to_owned();
             let place = position(vertex).to_array().map(short).join(", ");
             format!("Vertex {vertex} is at [{place}], which is no place.")
         }

@@ -27,6 +27,8 @@ struct Side {
     health: Health,
     /// Positions of the whole mesh that no triangle draws.
     undrawn: usize,
+    /// It is one of a program's draws, so other vertices of its buffer may be another's to draw.
+    is_bound: bool,
 }
 
 /// The finding with what its repair leaves, or None if the repair would do harm.
@@ -58,7 +60,7 @@ fn compare(before: &Surface, after: &Surface) -> Verdict {
             true => *surface.health(),
             false => Health::within(surface, |t| surface.corners[t].iter().any(is_changed)),
         };
-        Side { health, undrawn: surface.undrawn() }
+        Side { health, undrawn: surface.undrawn(), is_bound: surface.mesh.vertices.is_bound() }
     };
     match decide(&side(before), &side(after)) {
         Verdict::Whole if after.census.totals.real == 0 && !before.corners.is_empty() => {
@@ -116,7 +118,8 @@ fn loses_surface(before: &Side, after: &Side) -> bool {
     // The neighbours of a sliver have an open side once it is gone.
     let drops_only_slivers = new.collapsed < old.collapsed && new.drawn == old.drawn;
     let loses_triangles = new.sound < old.sound && !is_shorter && !drops_only_slivers;
-    let loses_vertices = after.undrawn > before.undrawn;
+    let loses_vertices =
+        after.undrawn > before.undrawn && !(before.is_bound && new.drawn >= old.drawn);
     // Triangles that are only wound wrongly, or that close a solid, are wanted all the same.
     let is_only_miswound = old.faults() == old.clashes + old.backward() || old.open == 0;
     let tears = new.open > old.open && new.drawn < old.drawn && !is_shorter;

@@ -5,6 +5,7 @@
 //! builds on it.
 
 pub mod adjacency;
+mod bindings;
 pub mod cache;
 pub mod captured;
 mod census;

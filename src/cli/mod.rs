@@ -153,7 +153,12 @@ fn chosen_mesh(model: &Model, part: Option<PartId>, name: &str) -> Result<(PartI
     let meshes = Vec::from_iter(inspection.numbered_meshes().filter(|own| is_within(own.0)));
     if let Ok(number) = name.parse::<usize>() {
         let all = counted(meshes.len(), "mesh");
-        let missing = || Error::invalid(format!("there is no mesh {number} among {all}"));
+        let event = if inspection.has_capture() {
+            format!("; eid{number} names an event")
+        } else {
+            String::new()
+        };
+        let missing = || Error::invalid(format!("there is no mesh {number} among {all}{event}"));
         return meshes.get(number).map(|&(part, mesh, _)| (part, mesh)).ok_or_else(missing);
     }
     let labels = Vec::from_iter(meshes.iter().map(|&(part, mesh, _)| inspection.label(part, mesh)));

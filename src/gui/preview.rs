@@ -33,7 +33,9 @@ impl Preview {
         );
         let api = inspection.api;
         self.worker.run(move |progress| {
-            build(builder, &document, api, progress).ok().map(|built| built.1)
+            let (_, after) = build(builder, &document, api, progress).ok()?;
+            let is_chosen = |part, mesh| (part, mesh) == (focus.part, focus.mesh);
+            Some(if after.has_capture() { after.showing(is_chosen) } else { after })
         });
         self.subject = Some((nth, focus, inspection));
         self.after = None;

@@ -70,7 +70,7 @@ impl Inspection {
             inventory: &inventories[part.index()],
             binding: inventories[part.index()].bindings.get(mesh.index()),
         });
-        Version { members: members.collect(), inventories }
+        Version { members: members.collect(), inventories, is_captured: self.has_capture() }
     }
 
     fn measures(&self, depth: Depth, progress: &Progress) -> Measures {

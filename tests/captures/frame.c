@@ -2,6 +2,7 @@
  *
  *   frame            one draw of each kind that a capture can hold
  *   frame changes    draws whose buffers and bindings change in the less usual ways
+ *   frame formats    one triangle in formats that RenderDoc misreports
  *   frame COUNT      that many small draws, which bind their buffers in each of the usual ways
  */
 #define GL_GLEXT_PROTOTYPES
@@ -170,6 +171,20 @@ static void draw_kinds(RENDERDOC_API_1_1_2 *renderdoc) {
     renderdoc->EndFrameCapture(NULL, NULL);
 }
 
+static void draw_formats(RENDERDOC_API_1_1_2 *renderdoc) {
+    GLuint lit = program(LIT, NULL);
+    array(buffer((GLfixed[]){0, 0, 0, 0x18000, 0, 0, 0, -0x4000, 0}, 36), 0, 0);
+    glVertexAttribPointer(POSITION, 3, GL_FIXED, GL_FALSE, 0, NULL);
+    buffer((uint32_t[]){0x3FF, 0x3FF, 0x3FF}, 12);
+    glVertexAttribPointer(NORMAL, 4, GL_UNSIGNED_INT_2_10_10_10_REV, GL_TRUE, 0, NULL);
+    glDisableVertexAttribArray(UV);
+
+    renderdoc->StartFrameCapture(NULL, NULL);
+    glUseProgram(lit);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    renderdoc->EndFrameCapture(NULL, NULL);
+}
+
 /* The hills of draw i are lifted by i, so that stale bytes show. Each way is taken several times,
  * since the first of its kind is always replayed. */
 static void draw_changes(RENDERDOC_API_1_1_2 *renderdoc) {
@@ -275,6 +290,8 @@ int main(int argc, char **argv) {
         draw_kinds(renderdoc);
     else if (strcmp(argv[1], "changes") == 0)
         draw_changes(renderdoc);
+    else if (strcmp(argv[1], "formats") == 0)
+        draw_formats(renderdoc);
     else
         draw_many(renderdoc, atoi(argv[1]));
     return 0;

@@ -110,6 +110,16 @@ fn following_the_calls_gives_what_a_replay_of_each_draw_gives() {
 
 #[test]
 #[ignore = "needs RenderDoc, gcc, Xvfb and OpenGL"]
+fn formats_are_the_program_s_where_renderdoc_misreports_them() {
+    let desktop = Desktop::start();
+    converted(&desktop, &desktop.capture("formats"), &[]);
+    let mesh = &meshes(desktop.data.path(), "frame.stripscope")[0];
+    assert_eq!(mesh["positions"], json!([[0.0, 0.0, 0.0], [1.5, 0.0, 0.0], [0.0, -0.25, 0.0]]));
+    assert_eq!(mesh["a_normal"][2], json!([1.0, 0.0, 0.0, 0.0]));
+}
+
+#[test]
+#[ignore = "needs RenderDoc, gcc, Xvfb and OpenGL"]
 fn qrenderdoc_reads_what_the_module_reads() {
     let desktop = Desktop::start();
     let capture = desktop.capture("");
@@ -135,7 +145,10 @@ fn the_installed_extension_sends_the_selected_draw_and_a_frame_takes_few_replays
     selecting.arg(here.join("qrenderdoc/extensions")).arg(&capture).arg(here.join("sent"));
     let seen = Outcome::of(&mut selecting).ok().json();
     assert_eq!(seen["command"], json!([PROGRAM, "-"]));
-    assert_eq!(seen["errors"], json!(["Nothing was sent: event 1 is not a draw call."]));
+    assert_eq!(
+        seen["errors"],
+        json!(["Nothing was sent: event 1 is not a draw call; the nearest is 5."])
+    );
     assert!(seen["replays"].as_u64().unwrap() <= 20, "{seen}");
 
     let mut inspect = crate::program(here, "convert - -o sent.json");

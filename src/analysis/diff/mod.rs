@@ -57,6 +57,8 @@ impl Member<'_> {
 pub struct Version<'a> {
     pub members: Vec<Member<'a>>,
     pub inventories: &'a [Inventory],
+    /// Its meshes are a capture's draws, each in a space of its own.
+    pub is_captured: bool,
 }
 
 impl Version<'_> {

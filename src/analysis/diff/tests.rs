@@ -18,7 +18,7 @@ fn between(first: &[Mesh], second: &[Mesh], tolerance: Option<f64>) -> Differenc
             inventory: &inventories[0],
             binding: None,
         });
-        Version { members: members.collect(), inventories: &inventories }
+        Version { members: members.collect(), inventories: &inventories, is_captured: false }
     });
     Difference::new(versions.each_ref(), tolerance, &Progress::default()).unwrap()
 }

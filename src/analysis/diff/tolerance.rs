@@ -26,6 +26,7 @@ named_enum! {
         Precision = "precision", "the precision of 32-bit floats this far from the origin";
         Quantisation = "quantisation", "what the quantisation can explain";
         Given = "given", "as given";
+        Capture = "capture", "as a capture's draws have no common scale";
     }
 }
 
@@ -56,6 +57,7 @@ impl Tolerance {
         let usual = USUAL_SHARE * diagonal;
         let (distance, basis) = match given {
             Some(given) => (given, Basis::Given),
+            None if versions.iter().any(|own| own.is_captured) => (0.0, Basis::Capture),
             // A quantiser rounds the transforms too.
             None if quantised > 0.0 => (quantised + usual.max(rounding), Basis::Quantisation),
             None if rounding > usual => (rounding, Basis::Precision),

@@ -82,7 +82,7 @@ fn too_short(surface: &Surface, evidence: &Evidence) -> Option<Finding> {
     } else if is_four_for_each_quad {
         "the corners of its quads"
     } else {
-        return None;
+        return just_short(surface, evidence);
     };
     let part = Reading::of(&surface.stream(id), draw.topology);
     let [before, after] =
@@ -104,6 +104,20 @@ fn too_short(surface: &Surface, evidence: &Evidence) -> Option<Finding> {
     let is_chance =
         is_four_for_each_quad && count != surface.mesh.vertices.len() && count.is_multiple_of(3);
     Some(if is_chance { finding.doubted() } else { finding })
+}
+
+/// A list that stops within its buffer's last triangle.
+fn just_short(surface: &Surface, evidence: &Evidence) -> Option<Finding> {
+    let (held, count) = (evidence.share.slots.len(), evidence.count);
+    if evidence.draw.topology != Topology::List || !held.is_multiple_of(3) || held - count >= 3 {
+        return None;
+    }
+    let message = format!(
+        "The count is {}, but the draw has {}, so its last triangle is left out.",
+        grouped(count),
+        counted(held, "slot")
+    );
+    Some(report(surface, evidence, 1, message))
 }
 
 fn report(surface: &Surface, evidence: &Evidence, count: usize, message: String) -> Finding {

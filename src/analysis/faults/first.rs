@@ -7,7 +7,7 @@ use crate::analysis::score::{Reading, sampled};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
 use crate::assembly::repeats_index;
-use crate::mesh::{Draw, DrawId, Edit, Splice, Topology, splice_edits};
+use crate::mesh::{Draw, DrawId, Edit, Mesh, Splice, Topology, splice_edits};
 use crate::words::grouped;
 
 /// Another start must leave under this share of the disorder.
@@ -26,7 +26,7 @@ struct Start {
     health: Health,
 }
 
-fn health_of(surface: &Surface, draw: &Draw) -> Health {
+pub fn health_of(surface: &Surface, draw: &Draw) -> Health {
     let reading = Reading::of(&sampled(&surface.mesh.stream(draw)), draw.topology);
     let is_join = |corners: &[u32; 3]| draw.topology != Topology::List && repeats_index(*corners);
     Health::of(
@@ -82,17 +82,12 @@ pub fn misplaced(case: &Case) -> Option<Finding> {
 /// The slots that the draw's first may have been meant for, the likeliest first.
 fn starts(surface: &Surface, id: DrawId) -> Vec<Start> {
     let (draw, available) = (*surface.mesh.draw(id), surface.stream(id).available as u32);
-    let (first, width) =
-        (draw.first, surface.mesh.buffer_of(&draw).map_or(1, |b| b.index_type.bytes() as u32));
-    let divided = |by: u32| first.is_multiple_of(by).then_some(first / by);
+    let first = draw.first;
     let after_previous = id
         .index()
         .checked_sub(1)
         .map(|before| surface.stream(DrawId::new(before)).slots.end as u32);
-    let candidates = [
-        (first.checked_mul(width), ": the offset is taken in bytes, but was given in indices"),
-        (divided(width), ": the offset is taken in indices, but was given in bytes"),
-        (first.checked_mul(3), ": the offset counts triangles"),
+    let others = [
         (after_previous, ", where the draw before it ends"),
         (draw.count.and_then(|count| available.checked_sub(count)), ""),
         (Some(0), ""),
@@ -108,7 +103,26 @@ fn starts(surface: &Surface, id: DrawId) -> Vec<Start> {
         let fits = u64::from(to.first) + u64::from(to.count.unwrap_or(0)) <= available.into();
         fits.then(|| Start { to, cause, health: health_of(surface, &to) })
     };
-    candidates.into_iter().filter_map(start).collect()
+    misreckoned_firsts(surface.mesh, &draw, first)
+        .into_iter()
+        .chain(others)
+        .filter_map(start)
+        .collect()
+}
+
+/// What `first` stands for if it was worked out in another unit, each with its cause.
+pub fn misreckoned_firsts(
+    mesh: &Mesh,
+    draw: &Draw,
+    first: u32,
+) -> [(Option<u32>, &'static str); 3] {
+    let width = mesh.buffer_of(draw).map_or(1, |buffer| buffer.index_type.bytes() as u32);
+    let divided = first.is_multiple_of(width).then_some(first / width);
+    [
+        (first.checked_mul(width), ": the offset is taken in bytes, but was given in indices"),
+        (divided, ": the offset is taken in indices, but was given in bytes"),
+        (first.checked_mul(3), ": the offset counts triangles"),
+    ]
 }
 
 /// A list with one index put in or taken out.

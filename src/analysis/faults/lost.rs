@@ -15,6 +15,16 @@ pub fn out_of_range(case: &Case) -> Option<Finding> {
     let is_lost =
         |slot: &Slot| surface.stream(draw).vertex(slot.index()) as usize >= surface.weld.len();
     finding.slot = slots.into_iter().find(is_lost);
+    if let Some(positions) =
+        surface.mesh.vertices.bound.as_ref().and_then(|own| own.from_start.first())
+    {
+        let bytes = counted(positions.place().0.len(), "byte");
+        finding.message += &format!(" From its offset on, the vertex buffer has only {bytes}");
+        finding.message += &match surface.mesh.draw(draw).own_base_vertex() {
+            0 => ".".into(),
+            base => format!(", and the base vertex is {base}."),
+        };
+    }
     Some(finding)
 }
 

@@ -3,6 +3,7 @@
 //! Each file gathers its evidence, decides by named constants, and then words the finding. No
 //! repair is offered before the judge has tried it.
 
+mod arguments;
 mod bridges;
 mod bytes;
 mod case;
@@ -46,6 +47,7 @@ const CAUSES: &[Detector] = &[
     shift::counted_from_zero,
     restart::mismatch,
     shift::counted_from_one,
+    arguments::miscalled,
     collision::taken_for_cut,
     first::misplaced,
     offset::merged,

@@ -123,7 +123,10 @@ impl Evidence {
             draw,
             to: Draw { restart: Some(marker), ..*surface.mesh.draw(draw) },
         };
-        let summary = format!("Switch restart on, with the value {marker:#X}.");
+        let summary = match surface.mesh.draw(first).restart {
+            Some(_) => format!("Set the restart value to {marker:#X}."),
+            None => format!("Switch restart on, with the value {marker:#X}."),
+        };
         Finding::new(Code::RestartMismatch, bridging.len(), message)
             .at(first, slot)
             .showing(bridging)

@@ -65,6 +65,9 @@ fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Fi
     let (bytes, declared) = (positions.place().0, column_of(positions));
     let triangles = meant_triangles(mesh, bound.skipped, bytes.len() / positions.format.size());
     let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
+    if is_only_cut_short(bytes, declared, &triangles) {
+        return Ok(None);
+    }
     let end = sample.lowest + sample.vertices;
 
     let ends =
@@ -74,7 +77,7 @@ fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Fi
     // Further on in the buffer lie other meshes, which are smooth too.
     let is_here = |own: &Correction| own.right.offset.abs_diff(declared.offset) < own.right.stride;
     let (found, proof) = match filling.filter(|_| sample.lowest == 0) {
-        Some(found) => (Some(found), "hold just the vertices that are drawn"),
+        Some(found) => (Some(found), "are exactly as many vertices as the draw names"),
         None => match only_sound_stride(bytes, declared, &sample) {
             Some(found) => (Some(found), "make a surface"),
             None => (smoother_reading(positions, &sample, progress)?.filter(is_here), SMOOTH),
@@ -99,9 +102,21 @@ fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Fi
             None => summary += &format!(" Leave out {}, which is too short.", quoted(other.name())),
         }
     }
-    let finding =
-        Finding::new(Code::WrongStride, vertices.len(), found.message("positions", proof));
+    let mut message = found.message("positions", proof);
+    if declared.stride == declared.format.size() && found.right.stride > declared.stride {
+        message += " In OpenGL, a stride of 0 stands for the position's own size.";
+    }
+    let finding = Finding::new(Code::WrongStride, vertices.len(), message);
     Ok(Some(finding.mended_by(summary, vec![Edit::SetVertices(changed)])))
+}
+
+/// Whether the buffer ends too early, while what it does hold is sound as it is declared.
+fn is_only_cut_short(bytes: &[u8], declared: Column, triangles: &[[u32; 3]]) -> bool {
+    let is_held = |vertex: &u32| declared.advanced(*vertex as usize).bytes(1).end <= bytes.len();
+    let held = Vec::from_iter(triangles.iter().copied().filter(|own| own.iter().all(is_held)));
+    let surface = Sample::of(&held)
+        .and_then(|sample| Surface::of(declared.advanced(sample.lowest), bytes, &sample));
+    held.len() < triangles.len() && surface.is_some_and(|own| own.is_orderly())
 }
 
 /// Those that could be real if the buffer held `room` vertices, in its own numbers.

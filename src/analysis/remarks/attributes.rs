@@ -8,7 +8,7 @@ use crate::analysis::faults::inside_out::{faces_outward, opposing_draws};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
 use crate::mesh::{Attribute, Edit, Semantic};
-use crate::words::{agreeing, counted, listed, quoted};
+use crate::words::{agreeing, counted, listed, quoted, short};
 
 pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
     let normals = surface.mesh.vertices.normals()?;
@@ -50,7 +50,7 @@ pub fn non_finite(surface: &Surface) -> Option<Finding> {
     let (attribute, first) = (faulty.first()?, first_of(faulty.first()?)?);
     let is_wrong = |&vertex: &usize| faulty.iter().any(|own| !own.is_finite_at(vertex));
     let wrong = Vec::from_iter((0..attribute.len()).filter(is_wrong));
-    let values = Vec::from_iter(attribute.row(first).take(4).map(|value| value.to_string()));
+    let values = Vec::from_iter(attribute.row(first).take(4).map(|value| short(value.as_f32())));
     let message = format!(
         "{} {} NaN or infinity in {}: vertex {first} has ({}).",
         counted(wrong.len(), "vertex"),

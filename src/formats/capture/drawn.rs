@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::meanings::meanings;
 use super::{Call, ContentsId, Frame, Input, PositionChoice};
 use crate::mesh::Semantic;
+use crate::words::{counted, listed, printable};
 
 #[derive(Debug)]
 pub struct Drawn {
@@ -45,13 +46,27 @@ impl Drawn {
         self.frame.buffers.get(buffer.0).map_or("", |own| &own.name)
     }
 
-    /// In words, if the mesh's numbers are not the program's.
-    pub fn renumbering(&self) -> Option<String> {
+    /// Sentences on what the mesh does not show of the call.
+    pub fn remarks(&self) -> Vec<String> {
+        let (call, mut remarks) = (self.call(), Vec::new());
         let starts = [("slot", self.from_slot), ("vertex", self.from_vertex)];
         let moved = starts.into_iter().filter(|(_, start)| *start > 0);
         let moved =
             Vec::from_iter(moved.map(|(what, start)| format!("{what} 0 is its {what} {start}")));
-        (!moved.is_empty())
-            .then(|| format!("Only the drawn part of the buffer shows: {}.", moved.join(", and ")))
+        if !moved.is_empty() {
+            remarks
+                .push(format!("Only the drawn part of a buffer shows: {}.", moved.join(", and ")));
+        }
+        if call.instances != 1 {
+            remarks.push(format!("It draws {}.", counted(call.instances as usize, "instance")));
+        }
+        for (kind, names) in
+            [("For each instance", &call.per_instance), ("Constant", &call.constants)]
+        {
+            if !names.is_empty() {
+                remarks.push(format!("{kind}: {}.", printable(&listed(names))));
+            }
+        }
+        remarks
     }
 }

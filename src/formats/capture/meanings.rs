@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Input;
+use super::{Call, Input};
 use crate::mesh::Semantic;
 
 /// The user's word on which input is the position.
@@ -48,13 +48,31 @@ impl Input {
     }
 
     fn has_word(&self, words: &[&str]) -> bool {
-        let name = self.name.to_lowercase();
-        words.iter().any(|word| name.contains(word))
+        has_word(&self.name, words)
     }
 
-    fn named_as(&self) -> Option<Semantic> {
-        WORDS.into_iter().find(|(_, words)| self.has_word(words)).map(|(semantic, _)| semantic)
+    pub fn named_as(&self) -> Option<Semantic> {
+        named_as(&self.name)
     }
+}
+
+impl Call {
+    /// A constant that is named as the position, where no input that has a buffer could be one.
+    pub fn constant_position(&self) -> Option<&String> {
+        let is_position = |name: &&String| named_as(name) == Some(Semantic::Position);
+        let is_other =
+            |input: &Input| input.named_as().is_some_and(|own| own != Semantic::Position);
+        self.constants.iter().find(is_position).filter(|_| self.inputs.iter().all(is_other))
+    }
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    words.iter().any(|word| name.contains(word))
+}
+
+fn named_as(name: &str) -> Option<Semantic> {
+    WORDS.into_iter().find(|(_, words)| has_word(name, words)).map(|(semantic, _)| semantic)
 }
 
 /// The one so named, or else the first that has no other known name, three wide rather than two.

@@ -105,9 +105,12 @@ pub struct Call {
     /// It was read alone, and other draws read its buffers too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_company: bool,
-    /// The shader's inputs that are constant, or step once an instance.
+    /// The shader's inputs that step once an instance.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub unshown: Vec<String>,
+    pub per_instance: Vec<String>,
+    /// Those that have one value in place of an array.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<String>,
     /// Those that have no buffer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unbound: Vec<String>,

@@ -38,6 +38,9 @@ impl Notes {
         if call.instances > 1 {
             self.add(event, "An instanced draw shows once, without its inputs for each instance");
         }
+        if call.instances == 0 {
+            self.add(event, "A draw of no instances shows, though it draws nothing");
+        }
         for name in &call.unbound {
             self.add(event, format!("{} has no buffer, and is left out", quoted(name)));
         }

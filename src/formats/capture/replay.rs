@@ -205,14 +205,13 @@ fn refused(renderdoc: &str, Refusal { code, message }: Refusal) -> Problem {
             ErrorKind::Internal,
             format!("The script does not suit this version; set {CHOSEN} to another's qrenderdoc"),
         ),
-        _ if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() => (
-            ErrorKind::Graphics,
-            format!("Replaying OpenGL needs an X display, which xvfb-run provides. {ELSEWHERE}"),
-        ),
-        _ => (
-            ErrorKind::Graphics,
-            format!("It needs the API, and a GPU like the one that it was made on. {ELSEWHERE}"),
-        ),
+        _ => {
+            let display = " OpenGL also needs an X display that answers, as xvfb-run provides.";
+            let display =
+                if cfg!(target_os = "linux") && message.contains("GL") { display } else { "" };
+            let needs = "It needs the API, and a GPU like the one that it was made on.";
+            (ErrorKind::Graphics, format!("{needs}{display} {ELSEWHERE}"))
+        }
     };
     Problem::new(kind, format!("RenderDoc {renderdoc} cannot replay it: {message}. {advice}"))
 }

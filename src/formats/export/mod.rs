@@ -26,6 +26,7 @@ use crate::assembly::Api;
 use crate::error::{Error, ErrorKind};
 use crate::mesh::{ByteOrder, Mesh, MeshId, Semantic, TooLarge, check_limits, pieces};
 use crate::named::{Named, named_enum};
+use crate::words::printable;
 
 named_enum! {
     pub enum UpAxis {
@@ -179,10 +180,19 @@ impl Export {
                 .flat_map(|part| part.meshes.iter().map(move |mesh| (mesh, copies(part, mesh)))),
         )?;
         if !Capacity::of(format).is_literal {
-            parts
-                .iter()
-                .flat_map(|part| &part.meshes)
-                .try_for_each(|mesh| check_sound(mesh, format))?;
+            let meshes = Vec::from_iter(parts.iter().flat_map(|part| &part.meshes));
+            for (nth, mesh) in meshes.iter().enumerate() {
+                check_sound(mesh, format).map_err(|refusal| match refusal {
+                    Refusal::Forbidden(format, what) if meshes.len() > 1 => {
+                        let label = printable(&mesh.label());
+                        Refusal::Forbidden(
+                            format,
+                            format!("{what}, in mesh {nth} {label}").trim_end().into(),
+                        )
+                    }
+                    other => other,
+                })?;
+            }
         }
 
         let (mut losses, mut document) = (Losses::default(), gltf::Document::default());

@@ -8,20 +8,16 @@ use crate::gui::state::{Actions, State};
 use crate::gui::theme::MONO;
 use crate::gui::widgets::{field, pick, remark};
 use crate::mesh::Semantic;
-use crate::words::{counted, grouped, listed, printable};
+use crate::words::{counted, grouped, printable};
 
 pub fn show(ui: &mut Ui, state: &State, capture: &CaptureSource, actions: &mut Actions) {
     frame(ui, state);
     let Some(drawn) = state.view().and_then(|view| view.drawn.as_ref()) else { return };
     position(ui, state, capture, drawn, actions);
     inputs(ui, drawn);
-    let call = drawn.call();
-    let mut remarks = Vec::from_iter(drawn.renumbering());
-    if call.instances != 1 {
-        remarks.push(format!("It draws {}.", counted(call.instances as usize, "instance")));
-    }
-    if !call.unshown.is_empty() {
-        remarks.push(format!("Not for each vertex: {}.", printable(&listed(&call.unshown))));
+    let mut remarks = drawn.remarks();
+    if state.view().is_some_and(|view| !view.mesh.vertices.is_bound()) {
+        remarks.insert(0, "These are as captured; the vertices have changed since.".into());
     }
     if !remarks.is_empty() {
         remark(ui, remarks.join(" "));

@@ -32,6 +32,11 @@ fn the_worst_draw_shows_alone_and_leads_the_table() {
     assert!(window.shows("8 of 10 draws shown") && window.shows("With a stride of 24"));
     assert!(window.top_of(WORST) < window.top_of(FIRST));
 
+    window.apply(Action::Preview(Some(0)));
+    let after = window.state().preview.after.clone().unwrap();
+    assert_eq!((after.totals().draws, after.totals().real), (1, 242));
+    window.apply(Action::Preview(None));
+
     window.run(Command::Isolate);
     assert!(window.shows("one shows at a time") && window.pictured_draws() == [WORST]);
     window.click(FIRST);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::formats::capture::{Drawn, EventId};
 use crate::mesh::VertexFormat;
-use crate::words::{counted, listed, printable};
+use crate::words::printable;
 
 #[derive(Serialize)]
 pub struct CaptureReport {
@@ -23,7 +23,7 @@ pub struct CaptureReport {
     from_slot: usize,
     from_vertex: usize,
     #[serde(skip)]
-    renumbering: Option<String>,
+    remarks: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -56,12 +56,12 @@ impl CaptureReport {
             marker: call.event.marker.clone(),
             instances: call.instances,
             inputs: inputs.collect(),
-            other_inputs: call.unshown.clone(),
+            other_inputs: [&call.per_instance[..], &call.constants].concat(),
             index_buffer: call.indices.map(|own| drawn.buffer_name(own.buffer).into()),
             index_offset: call.indices.map(|own| own.offset),
             from_slot: drawn.from_slot,
             from_vertex: drawn.from_vertex,
-            renumbering: drawn.renumbering(),
+            remarks: drawn.remarks(),
         }
     }
 
@@ -74,12 +74,6 @@ impl CaptureReport {
                 "  {name}: {format}{order} in {buffer}, offset {offset}, stride {stride}"
             )?;
         }
-        if !self.other_inputs.is_empty() {
-            writeln!(out, "  not for each vertex: {}", printable(&listed(&self.other_inputs)))?;
-        }
-        if self.instances != 1 {
-            writeln!(out, "  {}", counted(self.instances as usize, "instance"))?;
-        }
-        self.renumbering.iter().try_for_each(|text| writeln!(out, "  {text}"))
+        self.remarks.iter().try_for_each(|text| writeln!(out, "  {text}"))
     }
 }

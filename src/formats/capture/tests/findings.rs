@@ -117,3 +117,58 @@ fn reversed_winding_is_a_doubt_in_one_draw_and_a_convention_in_most() {
     let model = reversing(4);
     assert!(faults(&model).is_empty() && model.inspection.is_wound_in_reverse());
 }
+
+#[test]
+fn a_closed_mesh_is_not_blamed_for_the_undrawn_ones_behind_it() {
+    let mut frame = Frame::pooled(&["cube"; 3]);
+    let narrow = |own: u8| [own, 0];
+    let indices = &frame.buffers[1].bytes[..72];
+    let absolute =
+        (0..3).flat_map(|nth| indices.chunks(2).flat_map(move |own| narrow(own[0] + 24 * nth)));
+    frame.buffers[1].bytes = absolute.collect();
+    frame.draws.truncate(1);
+    assert_eq!(faults(&frame.open()), []);
+}
+
+#[test]
+fn each_wrong_argument_of_a_call_is_named() {
+    let with = |code: Code, change: fn(&mut Call)| {
+        for meant in [HILLS, "torus"] {
+            let mut frame = Frame::pooled(&["cube", meant]);
+            change(&mut frame.draws[1]);
+            assert_mends(frame, 1, code, meant);
+        }
+    };
+    with(Code::WrongFirst, |call| call.first /= 2);
+    with(Code::WrongOffset, |call| call.base_vertex = 0);
+    with(Code::WrongCount, |call| call.count -= 1);
+}
+
+#[test]
+fn a_short_upload_is_no_wrong_stride() {
+    for meant in ["cube", "torus", HILLS] {
+        let mut frame = Frame::pooled(&[meant]);
+        let floats = frame.buffers[0].bytes.len() / 4;
+        frame.buffers[0].bytes.truncate(floats);
+        let finding = &frame.open().findings()[0];
+        assert_eq!(finding.code, Code::IndexOutOfRange, "{meant}");
+        assert!(finding.message.contains("the vertex buffer has only"));
+    }
+}
+
+#[test]
+fn an_odd_binding_leads_the_warnings_that_it_causes() {
+    let with = |words: &str, change: fn(&mut Call)| {
+        let mut frame = Frame::pooled(&["cube"]);
+        change(&mut frame.draws[0]);
+        let first = frame.open().findings().remove(0);
+        assert!(first.code == Code::SuspectBinding && first.message.contains(words), "{first:?}");
+    };
+    with("an offset of 3", |call| call.inputs[1].offset = 3);
+    with("`inNormal` (offset 16, stride 32) and `inUV`", |call| call.inputs[1].offset = 16);
+    with("`inPos` (offset 0, stride 32) and", |call| call.inputs[1].offset = 0);
+    with("its stride is 8", |call| call.inputs[1].stride = 8);
+    with("`inPos` is not read from a buffer", |call| {
+        call.constants.push(call.inputs.remove(0).name)
+    });
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::formats::capture::meanings::meanings;
+use crate::inspection::diff::{Diff, DiffOptions};
 use crate::inspection::report::Report;
 use crate::mesh::Semantic;
 use crate::testing::{drawn_by_position, shape};
@@ -102,4 +103,15 @@ fn a_chosen_position_must_be_some_draw_s() {
     assert!((mesh(&model, 0).vertices.positions()[0].length() - 1.0).abs() < 1e-5);
     assert!(model.notes().is_empty());
     assert!(choose("inPoss").err().unwrap().to_string().contains("Did you mean `inPos`?"));
+}
+
+#[test]
+fn a_large_draw_excuses_no_change_in_a_small_one() {
+    let frame = |small: &str| Frame::pooled(&["sphere:radius=100000", small]).open().inspection;
+    let [before, after] = ["sphere:radius=1", "sphere:radius=1.01"].map(frame);
+    let is_same = |other| {
+        let diff = Diff::new([&before, other], DiffOptions::default(), &Progress::default());
+        diff.unwrap().difference.draws_the_same()
+    };
+    assert!(is_same(&before) && !is_same(&after));
 }

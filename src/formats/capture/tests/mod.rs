@@ -82,7 +82,8 @@ fn list_call(nth: usize, count: usize) -> Call {
         ],
         from_vertex: 0,
         has_company: false,
-        unshown: Vec::new(),
+        per_instance: Vec::new(),
+        constants: Vec::new(),
         unbound: Vec::new(),
     }
 }
