@@ -45,80 +45,95 @@ fn faces_outward(mesh: &Mesh) -> Option<bool> {
     (f32::abs(lead) > LEAST_LEAD * voters).then_some(lead > 0.0)
 }
 
-/// `is_reversed` says that the frame [`is_wound_in_reverse`].
-pub fn diagnose_captured(
-    drawn: &Drawn,
-    is_reversed: bool,
-    api: Option<Api>,
-    mesh: &Mesh,
-    census: &Census,
-    off: &[Code],
-    progress: &Progress,
-) -> Result<Diagnosis, Cancelled> {
-    const TRIANGLES_PER_LOST_ONE: usize = 2;
-    let mut off = off.to_vec();
-    if drawn.is_one_part {
-        off.extend([Code::UnusedVertex, Code::MissingCells]);
-    }
-    // So much is lost where the buffer is too short, which no other way to join it mends.
-    if TRIANGLES_PER_LOST_ONE * census.totals.out_of_range > census.totals.triangles {
-        off.push(Code::StrayCells);
-    }
-    if drawn.follows_another {
-        off.push(Code::WrongFirst);
-    }
-    let without = |mesh: &Mesh, census: &Census, more: &[Code]| {
-        diagnose_under(api, mesh, census, &[&off, more, &[Code::InsideOut]].concat(), progress)
-    };
-    let mut diagnosis = without(mesh, census, &[])?;
-    let has =
-        |diagnosis: &Diagnosis, code: Code| diagnosis.findings.iter().any(|own| own.code == code);
+/// A captured draw's mesh, and how it is to be judged.
+pub struct Captured<'a> {
+    pub mesh: &'a Mesh,
+    pub census: &'a Census,
+    pub drawn: &'a Drawn,
+    /// Its frame [`is_wound_in_reverse`].
+    pub is_reversed: bool,
+    pub api: Option<Api>,
+    pub off: &'a [Code],
+    pub progress: &'a Progress,
+}
 
-    // What is not drawn may explain a fault, but is no evidence of one if it is another draw's, or
-    // if the draw is a closed surface without it.
-    if diagnosis.findings.iter().any(|own| names_a_cause(own.code)) {
-        let part = drawn_part(mesh, census);
-        let alone = without(&part, &Census::new(&part), &[])?;
-        let own = alone.findings.iter().map(|own| own.code).find(|code| code.spoils_the_picture());
-        let is_apart = drawn.is_one_part || !has(&alone, Code::OpenEdge);
-        // Nor does it explain a position that is no number, though it would avoid that.
-        if own.is_none() && is_apart || own == Some(Code::NonFinite) && drawn.is_one_part {
-            let is_ruled_out = |&code: &Code| names_a_cause(code) && Some(code) != own;
-            let causes = Code::ALL.iter().copied().filter(is_ruled_out);
-            diagnosis = without(mesh, census, &Vec::from_iter(causes))?;
+impl Captured<'_> {
+    pub fn diagnose(&self) -> Result<Diagnosis, Cancelled> {
+        let mut diagnosis = self.without(&[Code::InsideOut])?;
+        if diagnosis.findings.iter().any(|own| names_a_cause(own.code))
+            && let Some(unfounded) = self.unfounded_causes()?
+        {
+            diagnosis = self.without(&unfounded)?;
         }
+        // Its repair would draw the others' lattices too.
+        let is_strays = diagnosis.findings.first().is_some_and(|own| own.code == Code::StrayCells);
+        if is_strays && self.drawn.is_one_part {
+            let strays = diagnosis.findings.remove(0).doubted();
+            diagnosis = self.without(&[Code::InsideOut, Code::StrayCells, Code::PossibleSlip])?;
+            diagnosis.findings.insert(0, strays);
+        }
+        diagnosis.findings.extend(self.inside_out()?);
+        let is_misread = diagnosis.findings.iter().any(|own| own.code == Code::WrongStride);
+        if self.mesh.vertices.is_bound() && !is_misread {
+            // It is the cause of any other warning on the attributes.
+            let errors = diagnosis.findings.iter().take_while(|own| own.is_error()).count();
+            diagnosis.findings.splice(errors..errors, suspect_binding(self.drawn.call()));
+        }
+        Ok(diagnosis)
     }
-    // Its repair would draw the others' lattices too.
-    if drawn.is_one_part
-        && diagnosis.findings.first().is_some_and(|own| own.code == Code::StrayCells)
-    {
-        let strays = diagnosis.findings.remove(0).doubted();
-        diagnosis = without(mesh, census, &[Code::StrayCells, Code::PossibleSlip])?;
-        diagnosis.findings.insert(0, strays);
+
+    fn without(&self, codes: &[Code]) -> Result<Diagnosis, Cancelled> {
+        self.run(self.mesh, self.census, codes)
     }
-    if !is_reversed && faces_outward(mesh) == Some(false) {
-        let found = diagnose_under(api, mesh, census, &off, progress)?.findings;
-        let inside_out = found.into_iter().find(|own| own.code == Code::InsideOut && !own.deferred);
-        diagnosis.findings.extend(inside_out.map(may_be_meant));
+
+    fn run(&self, mesh: &Mesh, census: &Census, more_off: &[Code]) -> Result<Diagnosis, Cancelled> {
+        let mut off = [self.off, more_off].concat();
+        if self.drawn.is_one_part {
+            off.extend([Code::UnusedVertex, Code::MissingCells]);
+        }
+        if self.drawn.follows_another {
+            off.push(Code::WrongFirst);
+        }
+        // Most are lost where the buffer is too short, which no other way to join it mends.
+        if 2 * census.totals.out_of_range > census.totals.triangles {
+            off.push(Code::StrayCells);
+        }
+        diagnose_under(self.api, mesh, census, &off, self.progress)
     }
-    if mesh.vertices.is_bound() && !has(&diagnosis, Code::WrongStride) {
-        // It is the cause of any other warning on the attributes.
-        let binding = suspect_binding(drawn.call()).filter(|own| !off.contains(&own.code));
-        let errors = diagnosis.findings.iter().take_while(|own| own.is_error()).count();
-        diagnosis.findings.splice(errors..errors, binding);
+
+    /// What is not drawn may explain a fault, but is no evidence of one if it is another draw's, or
+    /// if the draw is a closed surface without it. None if the drawn part has a fault to explain.
+    fn unfounded_causes(&self) -> Result<Option<Vec<Code>>, Cancelled> {
+        let part = drawn_part(self.mesh, self.census);
+        let alone = self.run(&part, &Census::new(&part), &[Code::InsideOut])?.findings;
+        let own = alone.iter().map(|own| own.code).find(|code| code.spoils_the_picture());
+        let is_unfounded = match own {
+            None => self.drawn.is_one_part || alone.iter().all(|own| own.code != Code::OpenEdge),
+            // Other vertices would avoid a position that is no number, but they do not explain it.
+            Some(code) => code == Code::NonFinite && self.drawn.is_one_part,
+        };
+        let causes =
+            Code::ALL.iter().copied().filter(|&code| names_a_cause(code) && Some(code) != own);
+        Ok(is_unfounded.then(|| causes.collect()))
     }
-    Ok(diagnosis)
+
+    /// Only ever a doubt, as we do not see which side the program culls.
+    fn inside_out(&self) -> Result<Option<Finding>, Cancelled> {
+        if self.is_reversed || faces_outward(self.mesh) != Some(false) {
+            return Ok(None);
+        }
+        let mut found = self.without(&[])?.findings.into_iter();
+        Ok(found.find(|own| own.code == Code::InsideOut && !own.deferred).map(|mut own| {
+            own.message += " The program may mean that, if it culls the other side or none.";
+            own.doubted()
+        }))
+    }
 }
 
 /// A wrong stride is seen in the bytes, whatever the other draws make of them.
 fn names_a_cause(code: Code) -> bool {
     let is_doubt = matches!(code, Code::PossibleSlip | Code::MissingCells);
     is_doubt || code.severity() == Severity::Error && code != Code::WrongStride
-}
-
-fn may_be_meant(mut inside_out: Finding) -> Finding {
-    inside_out.message += " The program may mean that, if it culls the other side or none.";
-    inside_out.doubted()
 }
 
 /// The mesh with only the stretch of each buffer that is drawn.

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::load::{Loaded, ReadCapture, ReadDump, Refused};
 use super::repeats::Repeats;
-use crate::analysis::captured::{diagnose_captured, drawn_part};
+use crate::analysis::captured::{Captured, drawn_part};
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -104,15 +104,10 @@ impl MeshView {
     ) -> Result<Diagnosis, Cancelled> {
         let Self { mesh, census, .. } = self;
         match &self.drawn {
-            Some(drawn) => diagnose_captured(
-                drawn,
-                self.is_of_reversed_frame,
-                api,
-                mesh,
-                census,
-                off,
-                progress,
-            ),
+            Some(drawn) => {
+                let is_reversed = self.is_of_reversed_frame;
+                Captured { mesh, census, drawn, is_reversed, api, off, progress }.diagnose()
+            }
             None => diagnose_under(api, mesh, census, off, progress),
         }
     }

@@ -32,7 +32,7 @@ pub fn miscalled(case: &Case) -> Option<Finding> {
         slots == surface.stream(id).slots.len()
             && (health.faults(), health.lost) == (0, 0)
             && health.drawn >= FEWEST_TRIANGLES.max(present.drawn)
-            && (health.open < present.open || present.lost > 0)
+            && (health.open < present.open || health.reach() < present.reach() || present.lost > 0)
     };
     let mut candidates = firsts(surface.mesh, draw).chain(bases(surface.mesh, draw));
     let Candidate { code, to, message, summary } = candidates.find(is_right)?;
