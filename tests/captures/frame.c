@@ -173,7 +173,7 @@ static void draw_kinds(RENDERDOC_API_1_1_2 *renderdoc) {
 
 static void draw_formats(RENDERDOC_API_1_1_2 *renderdoc) {
     GLuint lit = program(LIT, NULL);
-    array(buffer((GLfixed[]){0, 0, 0, 0x18000, 0, 0, 0, -0x4000, 0}, 36), 0, 0);
+    array(buffer((int32_t[]){0, 0, 0, 0x18000, 0, 0, 0, -0x4000, 0}, 36), 0, 0);
     glVertexAttribPointer(POSITION, 3, GL_FIXED, GL_FALSE, 0, NULL);
     buffer((uint32_t[]){0x3FF, 0x3FF, 0x3FF}, 12);
     glVertexAttribPointer(NORMAL, 4, GL_UNSIGNED_INT_2_10_10_10_REV, GL_TRUE, 0, NULL);

@@ -2,6 +2,8 @@
 //!
 //! The whole of them keeps the program's own numbering, and shows what a wrong count leaves out.
 //! But engines pool thousands of meshes in one buffer, and each would cost as much as all.
+//!
+//! A document's edits count from the start of what is chosen here, so other rules need a migration.
 
 use std::ops::Range;
 
