@@ -106,7 +106,9 @@ impl Captured<'_> {
     fn unfounded_causes(&self) -> Result<Option<Vec<Code>>, Cancelled> {
         let part = drawn_part(self.mesh, self.census);
         let alone = self.run(&part, &Census::new(&part), &[Code::InsideOut])?.findings;
-        let own = alone.iter().map(|own| own.code).find(|code| code.spoils_the_picture());
+        let is_fault =
+            |code: &Code| code.spoils_the_picture() || *code == Code::IncompletePrimitive;
+        let own = alone.iter().map(|own| own.code).find(is_fault);
         let is_unfounded = match own {
             None => self.drawn.is_one_part || alone.iter().all(|own| own.code != Code::OpenEdge),
             // Other vertices would avoid a position that is no number, but they do not explain it.

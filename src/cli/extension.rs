@@ -19,7 +19,8 @@ pub fn run(folder: Option<PathBuf>) -> Result<(), Error> {
         writeln!(
             out,
             "Restart RenderDoc, and enable stripscope in Tools > Manage Extensions (in older \
-             versions: Load, then Always Load).\nThen select a draw and choose Tools > Open in stripscope."
+             versions: Load, then Always Load).\n\
+             Then select a draw and choose Tools > Open in stripscope."
         )
     })
 }

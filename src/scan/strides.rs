@@ -14,7 +14,7 @@ const TRIANGLES: usize = 600;
 const LEAST_SHARED: f32 = 0.3;
 
 /// The one at which the `vertices` that `triangles` name just fill the buffer. `extent` is where
-/// the last attribute that begins close behind the position ends, counted from the start of `bytes`.
+/// the last attribute that begins close behind the position ends, counted in `bytes`.
 pub fn filling_stride(
     bytes: &[u8],
     declared: Column,

@@ -17,8 +17,8 @@ use crate::words::full_path;
 /// Names the Python or the `qrenderdoc` to use, in place of those on the path.
 const CHOSEN: &str = "STRIPSCOPE_RENDERDOC";
 const QRENDERDOC: &str = "qrenderdoc";
-const ELSEWHERE: &str = "Where RenderDoc replays it, `stripscope convert FILE.rdc -o FILE.stripscope` \
-    writes a file that opens anywhere";
+const ELSEWHERE: &str = "Where RenderDoc replays it, \
+    `stripscope convert FILE.rdc -o FILE.stripscope` writes a file that opens anywhere";
 
 /// Reads every draw, or that of one event.
 pub fn replay(path: &Path, only: Option<EventId>, progress: &Progress) -> Result<Frame, Error> {

@@ -1,4 +1,4 @@
-//! Frames made by hand, as the script would record them. `tests/program/renderdoc.rs` has real ones.
+//! Frames made by hand, as the script would record them. Real ones are in `tests/program`.
 
 mod findings;
 mod meshes;
