@@ -77,13 +77,26 @@ def attribute(given, stride, declared):
     return Attribute(given.vertexBuffer, offset, size, description)
 
 
+def gl_locations(state):
+    """Each input's, by name. Its signature has another number after `glBindAttribLocation`."""
+    if state is None or state.vertexShader.reflection is None:
+        return {}
+    shader = state.vertexShader
+    # Newer versions keep this with the attributes.
+    if hasattr(shader, "bindpointMapping"):
+        fed = shader.bindpointMapping.inputAttributes
+    else:
+        fed = [own.boundShaderInput for own in state.vertexInput.attributes]
+    names = [own.varName for own in shader.reflection.inputSignature]
+    return {names[nth]: location for location, nth in enumerate(fed) if 0 <= nth < len(names)}
+
+
 class Layout:
     """All of a draw's inputs but where its buffers are, which is all that later draws borrow."""
 
-    def __init__(self, state, is_indexed, follower):
-        slots = state.GetVBuffers()
-        shader = state.GetShaderReflection(rd.ShaderStage.Vertex)
-        locations = {own.varName: own.regIndex for own in shader.inputSignature} if shader else {}
+    def __init__(self, controller, is_indexed, follower):
+        state = controller.GetPipelineState()
+        slots, locations = state.GetVBuffers(), gl_locations(controller.GetGLPipelineState())
         self.attributes, self.per_instance, self.constants = [], [], []
         for given in state.GetVertexInputs():
             if not given.used:

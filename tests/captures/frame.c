@@ -2,7 +2,7 @@
  *
  *   frame            one draw of each kind that a capture can hold
  *   frame changes    draws whose buffers and bindings change in the less usual ways
- *   frame formats    one triangle in formats that RenderDoc misreports
+ *   frame formats    a triangle in formats that RenderDoc misreports, by two shaders
  *   frame COUNT      that many small draws, which bind their buffers in each of the usual ways
  */
 #define GL_GLEXT_PROTOTYPES
@@ -115,6 +115,11 @@ static const char *const LIT =
     "layout(location = 0) uniform float size;"
     "void main() { gl_Position = vec4(a_position + a_place + a_normal.xyz * a_texcoord.x, size); }";
 
+/* Left to itself, the linker would number these the other way round. */
+static const char *const UNPLACED =
+    "in vec4 a_normal; in vec3 a_position;"
+    "void main() { gl_Position = a_normal + vec4(a_position, 1); }";
+
 static void draw_kinds(RENDERDOC_API_1_1_2 *renderdoc) {
     GLuint lit = program(LIT, NULL);
     GLuint bare = program("void main() { gl_Position = vec4(gl_VertexID, 0, 0, 1); }", NULL);
@@ -172,7 +177,10 @@ static void draw_kinds(RENDERDOC_API_1_1_2 *renderdoc) {
 }
 
 static void draw_formats(RENDERDOC_API_1_1_2 *renderdoc) {
-    GLuint lit = program(LIT, NULL);
+    GLuint lit = program(LIT, NULL), relinked = program(UNPLACED, NULL);
+    glBindAttribLocation(relinked, POSITION, "a_position");
+    glBindAttribLocation(relinked, NORMAL, "a_normal");
+    glLinkProgram(relinked);
     array(buffer((int32_t[]){0, 0, 0, 0x18000, 0, 0, 0, -0x4000, 0}, 36), 0, 0);
     glVertexAttribPointer(POSITION, 3, GL_FIXED, GL_FALSE, 0, NULL);
     buffer((uint32_t[]){0x3FF, 0x3FF, 0x3FF}, 12);
@@ -181,6 +189,8 @@ static void draw_formats(RENDERDOC_API_1_1_2 *renderdoc) {
 
     renderdoc->StartFrameCapture(NULL, NULL);
     glUseProgram(lit);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glUseProgram(relinked);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     renderdoc->EndFrameCapture(NULL, NULL);
 }

@@ -113,9 +113,11 @@ fn following_the_calls_gives_what_a_replay_of_each_draw_gives() {
 fn formats_are_the_program_s_where_renderdoc_misreports_them() {
     let desktop = Desktop::start();
     converted(&desktop, &desktop.capture("formats"), &[]);
-    let mesh = &meshes(desktop.data.path(), "frame.stripscope")[0];
-    assert_eq!(mesh["positions"], json!([[0.0, 0.0, 0.0], [1.5, 0.0, 0.0], [0.0, -0.25, 0.0]]));
-    assert_eq!(mesh["a_normal"][2], json!([1.0, 0.0, 0.0, 0.0]));
+    let all = meshes(desktop.data.path(), "frame.stripscope");
+    for mesh in [&all[0], &all[1]] {
+        assert_eq!(mesh["positions"], json!([[0.0, 0.0, 0.0], [1.5, 0.0, 0.0], [0.0, -0.25, 0.0]]));
+        assert_eq!(mesh["a_normal"][2], json!([1.0, 0.0, 0.0, 0.0]));
+    }
 }
 
 #[test]
