@@ -216,7 +216,8 @@ impl<'a> Maker<'a> {
         Ok(from..end.ok_or(NOT_KEPT)?)
     }
 
-    /// Takes the meaning from each input that ends before `needed`. Returns where the rest end.
+    /// Takes the meaning from each input that never advances, or that ends before `needed`.
+    /// Returns where the rest end.
     fn leave_out_short_inputs(
         &mut self,
         call: &Call,
@@ -226,16 +227,17 @@ impl<'a> Maker<'a> {
         let mut shortest = usize::MAX;
         for (input, meaning) in call.inputs.iter().zip(meanings) {
             let end = input.end(self.frame, call.from_vertex as usize).unwrap_or(0);
-            if input.stride == 0 && *meaning != Some(Semantic::Position) {
-                *meaning = None;
+            let cause = if input.stride == 0 && *meaning != Some(Semantic::Position) {
+                "its stride of 0 gives every vertex the same value"
             } else if end < needed {
-                *meaning = None;
-                let name = quoted(&input.name);
-                let what = format!("{name} is left out, as its buffer ends before the draw does");
-                self.notes.add(call.event.id, what);
+                "its buffer ends before the draw does"
             } else {
                 shortest = shortest.min(end);
-            }
+                continue;
+            };
+            *meaning = None;
+            let name = quoted(&input.name);
+            self.notes.add(call.event.id, format!("{name} is left out, as {cause}"));
         }
         shortest
     }

@@ -50,15 +50,17 @@ fn other_data_in_the_buffer_is_no_part_of_the_mesh() {
 fn what_is_left_out_is_said() {
     let mut frame = Frame::pooled(&["cube", "cube"]);
     frame.draws[0].inputs[1].buffer = frame.add(&[0; 100]);
+    frame.draws[1].inputs[2].stride = 0;
     frame.draws[1].instances = 5;
     let event = Event { id: EventId(30), name: "draw".into(), marker: None };
     frame.skipped.push(Skipped { event, cause: Obstacle::Patches });
     let model = frame.open();
     assert_eq!(
-        model.notes()[..3],
+        model.notes()[..4],
         [
             "Not shown, as patches have no triangles until they are tessellated: EID 30.",
             "`inNormal` is left out, as its buffer ends before the draw does: EID 10.",
+            "`inUV` is left out, as its stride of 0 gives every vertex the same value: EID 20.",
             "An instanced draw shows once, without its inputs for each instance: EID 20.",
         ]
     );
