@@ -23,7 +23,6 @@ fn constant_position(call: &Call) -> Option<String> {
 }
 
 fn misdeclared(Input { name, format, offset, stride, .. }: &Input) -> Option<String> {
-    const IN_FLOATS: &str = "Both are given in bytes, not in numbers.";
     let (name, size, each) = (quoted(name), format.size(), format.scalar.size().min(4) as u64);
     if (1..size).contains(&(*stride as usize)) {
         let size = counted(size, "byte");
@@ -31,7 +30,7 @@ fn misdeclared(Input { name, format, offset, stride, .. }: &Input) -> Option<Str
     } else if !offset.is_multiple_of(each) || !u64::from(*stride).is_multiple_of(each) {
         Some(format!(
             "{name} has numbers of {each} bytes, but an offset of {offset} and a stride of \
-             {stride}. {IN_FLOATS}"
+             {stride}. Both are given in bytes, not in numbers."
         ))
     } else {
         None

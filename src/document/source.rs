@@ -91,19 +91,15 @@ impl Source {
         if let Some(kind) = ShapeKind::from_name(head) {
             return Shape::parse(kind, settings).map(Self::Shape).map_err(in_context);
         }
-        if let Some((path, settings)) = text
-            .rsplit_once(':')
-            .filter(|(path, _)| Format::of(Path::new(path)) == Some(Format::Csv))
-        {
-            return Self::csv(path.into(), settings).map_err(in_context);
-        }
-        if let Some((path, settings)) = text
-            .rsplit_once(':')
-            .filter(|(path, _)| extension(Path::new(path)) == capture::EXTENSION)
-        {
-            return CaptureSource::file(path.into(), settings)
-                .map(Self::Capture)
-                .map_err(in_context);
+        if let Some((path, settings)) = text.rsplit_once(':') {
+            let path = Path::new(path);
+            if Format::of(path) == Some(Format::Csv) {
+                return Self::csv(path.into(), settings).map_err(in_context);
+            }
+            if extension(path) == capture::EXTENSION {
+                let capture = CaptureSource::file(path.into(), settings);
+                return capture.map(Self::Capture).map_err(in_context);
+            }
         }
         // A drive has a colon before the settings, and a C++ name may have some in them.
         let mut splits = text.match_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));

@@ -2,10 +2,9 @@
 //! first slot or base vertex draws a faultless surface from them.
 
 use super::Case;
-use super::first::{health_of, misreckoned_firsts};
+use super::first::{health_of, misreckoned_firsts, misstart};
 use crate::analysis::{Code, Finding};
 use crate::mesh::{Draw, DrawId, Edit, Mesh, pieces};
-use crate::words::grouped;
 
 /// Fewer triangles fit together by chance.
 const FEWEST_TRIANGLES: usize = 8;
@@ -20,17 +19,18 @@ struct Candidate {
 pub fn miscalled(case: &Case) -> Option<Finding> {
     let (surface, id) = (case.surface, DrawId(0));
     let [draw] = &surface.mesh.draws[..] else { return None };
-    if !surface.mesh.vertices.is_bound() || !surface.mesh.vertices.has_positions() {
+    let vertices = &surface.mesh.vertices;
+    if draw.buffer.is_none() || !vertices.is_bound() || !vertices.has_positions() {
         return None;
     }
     let present = health_of(surface, draw);
-    if draw.buffer.is_none() || present.faults() == 0 {
+    if present.faults() == 0 {
         return None;
     }
     let is_right = |Candidate { to, .. }: &Candidate| {
         let (slots, health) = (surface.mesh.stream(to).slots.len(), health_of(surface, to));
         slots == surface.stream(id).slots.len()
-            && (health.faults(), health.lost) == (0, 0)
+            && health.faults() == 0
             && health.drawn >= FEWEST_TRIANGLES.max(present.drawn)
             && (health.open < present.open || health.reach() < present.reach() || present.lost > 0)
     };
@@ -47,11 +47,7 @@ fn firsts(mesh: &Mesh, draw: &Draw) -> impl Iterator<Item = Candidate> {
         Some(Candidate {
             code: Code::WrongFirst,
             to: Draw { first: first.checked_sub(draw.origin.skipped_slots)?, ..*draw },
-            message: format!(
-                "The draw starts at slot {}, but its triangles start at slot {}{cause}.",
-                grouped(own),
-                grouped(first)
-            ),
+            message: misstart(own, first, cause),
             summary: format!("Start the draw at slot {first}."),
         })
     })

@@ -64,12 +64,7 @@ pub fn misplaced(case: &Case) -> Option<Finding> {
         let starts = starts(surface, id).into_iter();
         let better = starts.filter(|start| is_clearly_better(&start.health, &present));
         let best = better.min_by(|a, b| a.health.disorder().total_cmp(&b.health.disorder()))?;
-        let message = format!(
-            "The draw starts at slot {}, but its triangles start at slot {}{}.",
-            grouped(draw.first),
-            grouped(best.to.first),
-            best.cause
-        );
+        let message = misstart(draw.first, best.to.first, best.cause);
         let recount = best.to.count.filter(|_| best.to.count != draw.count);
         let recount = recount.map(|count| format!(", with a count of {count}")).unwrap_or_default();
         let summary = format!("Start the draw at slot {}{recount}.", best.to.first);
@@ -77,6 +72,11 @@ pub fn misplaced(case: &Case) -> Option<Finding> {
         Some(case.throughout(Code::WrongFirst, &[id], message).mended_by(summary, edits))
     });
     Finding::merged(found, "draw")
+}
+
+pub fn misstart(first: u32, right: u32, cause: &str) -> String {
+    let (first, right) = (grouped(first), grouped(right));
+    format!("The draw starts at slot {first}, but its triangles start at slot {right}{cause}.")
 }
 
 /// The slots that the draw's first may have been meant for, the likeliest first.

@@ -61,7 +61,7 @@ fn smoother_reading(
 /// In a program's buffer, the stride also decides how many vertices there are, and where a base
 /// vertex leads. So vertices are counted from the buffer's start here.
 fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Finding>, Cancelled> {
-    let Some((positions, others)) = bound.from_start.split_first() else { return Ok(None) };
+    let Some(positions) = bound.from_start.first() else { return Ok(None) };
     let (bytes, declared) = (positions.place().0, column_of(positions));
     let triangles = meant_triangles(mesh, bound.skipped, bytes.len() / positions.format.size());
     let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
@@ -73,23 +73,30 @@ fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Fi
     let ends =
         bound.from_start.iter().filter_map(|own| Some(own.offset_in(bytes)? + own.format.size()));
     let extent = ends.filter(|&end| end <= LONGEST_STRIDE).max().unwrap_or(0);
-    let filling = filling_stride(bytes, declared, &triangles, end, extent);
     // Further on in the buffer lie other meshes, which are smooth too.
     let is_here = |own: &Correction| own.right.offset.abs_diff(declared.offset) < own.right.stride;
-    let (found, proof) = match filling.filter(|_| sample.lowest == 0) {
-        Some(found) => (Some(found), "are exactly as many vertices as the draw names"),
-        None => match only_sound_stride(bytes, declared, &sample) {
-            Some(found) => (Some(found), "make a surface"),
-            None => (smoother_reading(positions, &sample, progress)?.filter(is_here), SMOOTH),
-        },
+    let (found, proof) = if sample.lowest == 0
+        && let Some(found) = filling_stride(bytes, declared, &triangles, end, extent)
+    {
+        (Some(found), "are exactly as many vertices as the draw names")
+    } else if let Some(found) = only_sound_stride(bytes, declared, &sample) {
+        (Some(found), "make a surface")
+    } else {
+        (smoother_reading(positions, &sample, progress)?.filter(is_here), SMOOTH)
     };
-    let Some(found) = found else { return Ok(None) };
+    Ok(found.and_then(|found| rebound(bound, found, proof, bound.skipped..end)))
+}
 
-    let vertices = bound.skipped..end;
-    let Some(first) = reread(positions, positions, found, vertices.clone()) else {
-        return Ok(None);
-    };
-    let (mut changed, mut summary) = (vec![first], found.summary("positions"));
+/// The finding, with a repair that reads `vertices` from the program's buffers again.
+fn rebound(
+    bound: &Bound,
+    found: Correction,
+    proof: &str,
+    vertices: Range<usize>,
+) -> Option<Finding> {
+    let (positions, others) = bound.from_start.split_first()?;
+    let mut changed = vec![reread(positions, positions, found, vertices.clone())?];
+    let mut summary = found.summary("positions");
     for other in others {
         let as_it_is = || values(other, other.place().0, column_of(other), vertices.clone());
         match reread(other, positions, found, vertices.clone()).or_else(as_it_is) {
@@ -102,21 +109,22 @@ fn as_bound(mesh: &Mesh, bound: &Bound, progress: &Progress) -> Result<Option<Fi
             None => summary += &format!(" Leave out {}, which is too short.", quoted(other.name())),
         }
     }
-    let mut message = found.message("positions", proof);
+    let (declared, mut message) = (found.declared, found.message("positions", proof));
     if declared.stride == declared.format.size() && found.right.stride > declared.stride {
         message += " In OpenGL, a stride of 0 stands for the position's own size.";
     }
     let finding = Finding::new(Code::WrongStride, vertices.len(), message);
-    Ok(Some(finding.mended_by(summary, vec![Edit::SetVertices(changed)])))
+    Some(finding.mended_by(summary, vec![Edit::SetVertices(changed)]))
 }
 
 /// Whether the buffer ends too early, while what it does hold is sound as it is declared.
 fn is_only_cut_short(bytes: &[u8], declared: Column, triangles: &[[u32; 3]]) -> bool {
     let is_held = |vertex: &u32| declared.advanced(*vertex as usize).bytes(1).end <= bytes.len();
     let held = Vec::from_iter(triangles.iter().copied().filter(|own| own.iter().all(is_held)));
-    let surface = Sample::of(&held)
-        .and_then(|sample| Surface::of(declared.advanced(sample.lowest), bytes, &sample));
-    held.len() < triangles.len() && surface.is_some_and(|own| own.is_orderly())
+    held.len() < triangles.len()
+        && Sample::of(&held)
+            .and_then(|sample| Surface::of(declared.advanced(sample.lowest), bytes, &sample))
+            .is_some_and(|own| own.is_orderly())
 }
 
 /// Those that could be real if the buffer held `room` vertices, in its own numbers.

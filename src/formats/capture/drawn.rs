@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::meanings::meanings;
+use super::meanings::position_in;
 use super::{Call, ContentsId, Frame, Input, PositionChoice};
 use crate::mesh::Semantic;
 use crate::words::{counted, listed, printable};
@@ -37,9 +37,8 @@ impl Drawn {
 
     /// Whether these choices give it the position that it has.
     pub fn keeps_position_under(&self, choices: &[PositionChoice]) -> bool {
-        let meanings = meanings(&self.call().inputs, choices);
-        let position = meanings.iter().position(|own| *own == Semantic::Position);
-        position.map(|nth| &self.call().inputs[nth]) == self.position()
+        let inputs = &self.call().inputs;
+        position_in(inputs, choices).map(|nth| &inputs[nth]) == self.position()
     }
 
     pub fn buffer_name(&self, buffer: ContentsId) -> &str {

@@ -47,10 +47,6 @@ impl Input {
         is_plain && self.undecoded.is_none() && semantic.allows(self.format.width)
     }
 
-    fn has_word(&self, words: &[&str]) -> bool {
-        has_word(&self.name, words)
-    }
-
     pub fn named_as(&self) -> Option<Semantic> {
         named_as(&self.name)
     }
@@ -79,19 +75,25 @@ fn named_as(name: &str) -> Option<Semantic> {
 fn likeliest_position(inputs: &[Input]) -> Option<usize> {
     let rank = |input: &Input| match input.named_as() {
         Some(Semantic::Position) => 0,
-        None if input.has_word(&["vert", "coord"]) && !input.has_word(&OTHER_WORDS) => 1,
-        None if !input.has_word(&OTHER_WORDS) => 2 + usize::from(input.format.width < 3),
         // Direct3D programs pass anything as a TEXCOORD.
-        _ => 4,
+        Some(_) => 4,
+        None if has_word(&input.name, &OTHER_WORDS) => 4,
+        None if has_word(&input.name, &["vert", "coord"]) => 1,
+        None => 2 + usize::from(input.format.width < 3),
     };
     let possible = (0..inputs.len()).filter(|&nth| inputs[nth].can_be(&Semantic::Position));
     possible.min_by_key(|&nth| rank(&inputs[nth]))
 }
 
-/// One for each input. Later choices win.
-pub fn meanings(inputs: &[Input], choices: &[PositionChoice]) -> Vec<Semantic> {
+/// Later choices win.
+pub fn position_in(inputs: &[Input], choices: &[PositionChoice]) -> Option<usize> {
     let chosen = choices.iter().rev().find_map(|choice| choice.place_in(inputs));
-    let position = chosen.or_else(|| likeliest_position(inputs));
+    chosen.or_else(|| likeliest_position(inputs))
+}
+
+/// One for each input.
+pub fn meanings(inputs: &[Input], choices: &[PositionChoice]) -> Vec<Semantic> {
+    let position = position_in(inputs, choices);
     let mut meanings = Vec::new();
     for (nth, input) in inputs.iter().enumerate() {
         let is_free = |own: &Semantic| *own != Semantic::Position && !meanings.contains(own);
