@@ -116,9 +116,29 @@ pub fn suggestion(typed: &str, choices: &[&str]) -> String {
     format!("{guess}The choices are: {}", choices.join(", "))
 }
 
+/// Puts names in the order that people expect: in any letter case, and `EID 9` before `EID 10`.
+pub fn sort_key(name: &str) -> Vec<u8> {
+    /// Those of the largest 64-bit number.
+    const DIGITS: usize = 20;
+    let (name, mut key) = (name.to_lowercase(), Vec::new());
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.resize(key.len() + DIGITS.saturating_sub(run.len()), b'0');
+        }
+        key.extend(run);
+    }
+    key
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_sort_by_the_numbers_in_them() {
+        let sorted = ["", "EID 9 draw", "eid 68 Draw", "EID 1037", "Étage", "étage 2"];
+        assert!(sorted.is_sorted_by(|a, b| sort_key(a) < sort_key(b)));
+    }
 
     #[test]
     fn counts_read_as_english() {

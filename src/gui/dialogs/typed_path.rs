@@ -9,7 +9,7 @@ use crate::formats::extension;
 use crate::gui::state::{Action, Actions};
 use crate::gui::theme::{MONO, ROW};
 use crate::gui::widgets::{remark, select_all};
-use crate::words::printable;
+use crate::words::{printable, sort_key};
 
 const MOST_LISTED: usize = 5_000;
 
@@ -169,7 +169,7 @@ fn entries(folder: &Path, extensions: &[&str]) -> Vec<String> {
             .take(MOST_LISTED)
             .filter_map(name),
     );
-    names.sort_by_cached_key(|name| (!name.ends_with(MAIN_SEPARATOR), name.to_lowercase()));
+    names.sort_by_cached_key(|name| (!name.ends_with(MAIN_SEPARATOR), sort_key(name)));
     names.insert(0, format!("..{MAIN_SEPARATOR}"));
     names
 }

@@ -11,7 +11,7 @@ use crate::gui::theme::{Colours, ROW, SMALL};
 use crate::gui::widgets::{offer, remark, tool};
 use crate::inspection::mesh_table::{self, Column, MeshRow, MeshTable};
 use crate::named::Named;
-use crate::words::{counted, grouped, printable};
+use crate::words::{counted, grouped, printable, sort_key};
 
 /// Room for the box that hides a mesh.
 const TICK: f32 = 20.0;
@@ -73,12 +73,18 @@ impl MeshesTab {
         self.listed_for = (Arc::downgrade(table), self.search.clone(), self.sorting);
         let rows = &table.rows;
         self.listed = (0..rows.len()).filter(|&row| rows[row].matches(&self.search)).collect();
-        if let Some(Sorting { column, is_falling }) = self.sorting {
-            self.listed.sort_by(|&a, &b| {
+        match self.sorting {
+            Some(Sorting { column: Some(column), is_falling }) => self.listed.sort_by(|&a, &b| {
                 let [a, b] = if is_falling { [&rows[b], &rows[a]] } else { [&rows[a], &rows[b]] };
-                let by_name = || a.label.to_lowercase().cmp(&b.label.to_lowercase());
-                column.map_or_else(by_name, |column| a.figures.order(&b.figures, column))
-            });
+                a.figures.order(&b.figures, column)
+            }),
+            Some(Sorting { column: None, is_falling }) => {
+                self.listed.sort_by_cached_key(|&row| sort_key(&rows[row].label));
+                if is_falling {
+                    self.listed.reverse();
+                }
+            }
+            None => {}
         }
         self.sum = if self.listed.len() == table.meshes {
             table.whole.clone()
