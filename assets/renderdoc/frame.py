@@ -92,7 +92,7 @@ class Cursor:
     def replayed_bound(self, is_indexed):
         self.replay()
         state = self.controller.GetPipelineState()
-        layout = Layout(self.controller, is_indexed, self.follower)
+        layout = Layout(state, self.controller.GetGLPipelineState(), is_indexed, self.follower)
         every = dict(enumerate(map(Binding.of, state.GetVBuffers())))
         slots = {own.slot: every.get(own.slot, UNBOUND) for own in layout.attributes}
         return Bound(layout, slots, Binding.of(state.GetIBuffer()) if is_indexed else None)

@@ -94,9 +94,8 @@ def gl_locations(state):
 class Layout:
     """All of a draw's inputs but where its buffers are, which is all that later draws borrow."""
 
-    def __init__(self, controller, is_indexed, follower):
-        state = controller.GetPipelineState()
-        slots, locations = state.GetVBuffers(), gl_locations(controller.GetGLPipelineState())
+    def __init__(self, state, gl_state, is_indexed, follower):
+        slots, locations = state.GetVBuffers(), gl_locations(gl_state)
         self.attributes, self.per_instance, self.constants = [], [], []
         for given in state.GetVertexInputs():
             if not given.used:

@@ -30,8 +30,7 @@ pub fn misread_positions(
     if let Some(bound) = &mesh.vertices.bound {
         return as_bound(mesh, bound, progress);
     }
-    let is_usable = |own: &[u32; 3]| !repeats_index(*own) && mesh.vertices.has_all(*own);
-    let triangles = Vec::from_iter(census.assembly.corners.iter().copied().filter(is_usable));
+    let triangles = Vec::from_iter(usable(&census.assembly, &mesh.vertices));
     let Some(sample) = Sample::of(&triangles) else { return Ok(None) };
     let Some(found) = smoother_reading(positions, &sample, progress)? else { return Ok(None) };
     let count = positions.len();
@@ -131,9 +130,12 @@ fn is_only_cut_short(bytes: &[u8], declared: Column, triangles: &[[u32; 3]]) -> 
 fn meant_triangles(mesh: &Mesh, skipped: usize, room: usize) -> Vec<[u32; 3]> {
     let vertices = Arc::new(Vertices::unplaced(room.saturating_sub(skipped)));
     let roomy = Mesh { vertices, ..mesh.unmoved() };
-    let all = Assembly::new(&roomy).corners.into_iter();
-    let usable = all.filter(|&own| !repeats_index(own) && roomy.vertices.has_all(own));
-    usable.map(|corners| corners.map(|vertex| vertex + skipped as u32)).collect()
+    let in_buffer = |corners: [u32; 3]| corners.map(|vertex| vertex + skipped as u32);
+    usable(&Assembly::new(&roomy), &roomy.vertices).map(in_buffer).collect()
+}
+
+fn usable(assembly: &Assembly, vertices: &Vertices) -> impl Iterator<Item = [u32; 3]> {
+    assembly.corners.iter().copied().filter(|&own| !repeats_index(own) && vertices.has_all(own))
 }
 
 fn column_of(attribute: &Attribute) -> Column {
