@@ -5,12 +5,17 @@ uniform float ambient;
 uniform mat3 world_from_view;
 
 in vec3 place;
-in vec3 smooth_normal;
-in vec2 texture_place;
-in vec3 vertex_color;
 out vec4 pixel;
 
+// Some linkers refuse an input that the vertex shader does not write, even an unused one.
+#ifdef NORMALS
+in vec3 smooth_normal;
+#endif
+#ifdef COLORED
+in vec3 vertex_color;
+#endif
 #ifdef TEXTURED
+in vec2 texture_place;
 uniform sampler2D image;
 uniform float cutoff;
 #endif
