@@ -1,6 +1,8 @@
 //! Output that survives a closed pipe, and progress for work that takes a while.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -26,8 +28,16 @@ pub fn say(message: std::fmt::Arguments) {
 }
 
 pub fn clear_progress() {
-    if io::stderr().is_terminal() {
-        let _ = write!(io::stderr(), "\r\x1b[K");
+    show_progress("");
+}
+
+/// Writes over the last progress text with spaces, as Windows' older console prints escape codes.
+fn show_progress(text: &str) {
+    static SHOWN_WIDTH: AtomicUsize = AtomicUsize::new(0);
+    let mut stderr = io::stderr().lock();
+    let width = SHOWN_WIDTH.swap(text.len(), Relaxed).max(text.len());
+    if width > 0 {
+        let _ = stderr.write_all(format!("\r{text:width$}\r").as_bytes());
     }
 }
 
@@ -42,7 +52,7 @@ pub fn watched<T>(work: impl FnOnce(&Progress) -> Result<T, Error>) -> Result<T,
         scope.spawn(move || {
             let mut wait = Duration::from_millis(500);
             while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let _ = write!(io::stderr(), "\r\x1b[K{} (Ctrl+C cancels)", progress.describe());
+                show_progress(&format!("{} (Ctrl+C cancels)", progress.describe()));
                 wait = Duration::from_millis(100);
             }
             clear_progress();
