@@ -1,5 +1,5 @@
-//! An OpenGL context with no window on the screen: an EGL device on Linux, and a hidden window
-//! elsewhere.
+//! On Linux, an EGL device gives a context with no display. Where there is none, as with some
+//! older drivers, the main thread can still have a hidden window.
 
 use std::sync::Arc;
 
@@ -8,34 +8,22 @@ use three_d::context as gl;
 use crate::crash::contained;
 use crate::error::Error;
 
-/// What to do about a machine that has no OpenGL.
-pub const ADVICE: &str = if cfg!(target_os = "linux") {
-    "Install Mesa's drivers; on Debian and Ubuntu: libegl1 libegl-mesa0 libgl1 libglx-mesa0 \
-     libgl1-mesa-dri"
-} else {
-    "Install or update the graphics driver"
-};
+pub const ADVICE: &str = "Install Mesa's drivers; on Debian and Ubuntu: libegl1 libegl-mesa0 libgl1 \
+    libglx-mesa0 libgl1-mesa-dri";
 
 pub fn has_display() -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }
 
-/// Runs `work` with a context current on this thread.
 pub fn with_context<T>(work: impl FnOnce(Arc<gl::Context>) -> T) -> Result<T, Error> {
-    let unavailable =
-        |cause: Error| Error::graphics(format!("OpenGL 3.3 is not available ({cause}). {ADVICE}"));
-    #[cfg(target_os = "linux")]
     match contained(egl_device).flatten() {
-        Ok((_current, context)) => return Ok(work(context)),
-        Err(cause) if !has_display() => return Err(unavailable(cause)),
-        Err(_) => {}
+        Ok((_current, context)) => Ok(work(context)),
+        Err(cause) if !has_display() => Err(cause),
+        Err(_) => hidden_window(work),
     }
-    hidden_window(work).map_err(unavailable)
 }
 
-#[cfg(target_os = "linux")]
 fn egl_device()
 -> Result<(glutin::api::egl::context::PossiblyCurrentContext, Arc<gl::Context>), Error> {
     use glutin::api::egl::device::Device;
