@@ -5,6 +5,8 @@ import subprocess
 import tempfile
 
 TITLE = "Open in stripscope"
+# Windows then makes no console for it. Python has this name only from 3.7 on.
+DETACHED_PROCESS = 8
 
 
 def register(version, context):
@@ -51,7 +53,8 @@ def start(records):
         program = json.load(file)["program"]
     try:
         nowhere = subprocess.DEVNULL
-        subprocess.Popen([program, "-"], stdin=records, stdout=nowhere, stderr=nowhere)
+        flags = DETACHED_PROCESS if os.name == "nt" else 0
+        subprocess.Popen([program, "-"], stdin=records, stdout=nowhere, stderr=nowhere, creationflags=flags)
     except OSError as cause:
         advice = "If it has moved, run `stripscope install-extension` again."
         raise ValueError("{} did not start: {}. {}".format(program, cause.strerror, advice))

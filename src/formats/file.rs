@@ -132,7 +132,7 @@ pub fn followed(path: &Path) -> PathBuf {
 pub fn real_folder(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let folder = absolute.parent().unwrap_or(&absolute);
-    folder.canonicalize().unwrap_or_else(|_| folder.into())
+    dunce::canonicalize(folder).unwrap_or_else(|_| folder.into())
 }
 
 /// The file that `owner` names by a relative path. If `owner` is a link, that may be beside either

@@ -110,6 +110,12 @@ impl Job {
         if stem.to_string_lossy().to_lowercase().contains(QRENDERDOC) {
             self.keep_out_of_sight(command.arg("--python"))?;
         }
+        #[cfg(windows)]
+        {
+            /// Started from the window, Python would open a console of its own.
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        }
         File::create(self.file("records"))?;
         let records = File::open(self.file("records"))?;
         let child = command
