@@ -55,9 +55,9 @@ pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
     max_term_width = 110
 )]
 pub struct Cli {
-    /// What to open in the window
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub source: Option<PathBuf>,
+    /// What to open in the window; several become the parts of one document
+    #[arg(value_name = "SOURCE", value_hint = ValueHint::FilePath)]
+    pub sources: Vec<PathBuf>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -81,7 +81,7 @@ pub enum Command {
     Convert(Convert),
     /// Find the meshes in a file of unknown format, and print a SOURCE for each
     Scan(ScanArgs),
-    /// Draw a PNG; on Linux this needs no display
+    /// Draw a PNG, without opening a window
     #[cfg(feature = "gui")]
     #[command(after_help = SOURCES)]
     Render(super::picture::Render),

@@ -43,18 +43,33 @@ pub enum Status {
 /// What the arguments ask for.
 pub enum Request {
     Command(Box<Command>),
-    Window(Option<PathBuf>),
+    Window(Vec<PathBuf>),
 }
 
 impl Request {
     /// Ends the process on bad arguments and after `--help`.
     pub fn from_arguments() -> Self {
-        let cli = Cli::parse();
+        // Windows' shells leave wildcards to the program. `check` has its own way with them, which
+        // passes over files that are no meshes.
+        let is_check = std::env::args_os().nth(1).is_some_and(|word| word == "check");
+        let cli = if is_check { Cli::parse() } else { Cli::parse_from(wild::args_os()) };
+        if let Some(mistake) = cli.sources.first().and_then(|word| mistyped_command(word)) {
+            Cli::command().error(clap::error::ErrorKind::InvalidSubcommand, mistake).exit();
+        }
         match cli.command {
             Some(command) => Self::Command(Box::new(command)),
-            None => Self::Window(cli.source),
+            None => Self::Window(cli.sources),
         }
     }
+}
+
+/// What to say of a first argument that is no source, and nearly a command.
+fn mistyped_command(word: &Path) -> Option<String> {
+    let text = word.to_str().filter(|text| !text.contains(['.', ':', '/', '\\']))?;
+    let grammar = Cli::command();
+    let names = Vec::from_iter(grammar.get_subcommands().map(clap::Command::get_name));
+    let meant = closest(text, &names).filter(|_| understand(word).is_err())?;
+    Some(format!("there is no command, file or shape {}. Did you mean `{meant}`?", quoted(text)))
 }
 
 /// Prints an error, and gives the exit status.
@@ -184,13 +199,15 @@ fn chosen_mesh(model: &Model, part: Option<PartId>, name: &str) -> Result<(PartI
 }
 
 /// Says why there is no window, and prints the report.
-pub fn report_instead(source: Option<&Path>, cause: &str) -> Result<Status, Error> {
+pub fn report_instead(sources: &[PathBuf], cause: &str) -> Result<Status, Error> {
     say(format_args!(
         "{cause}. Here is the report instead; `stripscope --help` lists the commands.\n"
     ));
-    let source = source.unwrap_or(Path::new(FIRST_SOURCE));
-    let report =
-        watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
-    print(|out| report.write_text(out, &source.to_string_lossy(), Detail::Draws))?;
+    let first = [PathBuf::from(FIRST_SOURCE)];
+    for source in if sources.is_empty() { &first } else { sources } {
+        let report =
+            watched(|progress| Ok(Report::new(&open(source, None, progress)?.inspection, &[])))?;
+        print(|out| report.write_text(out, &source.to_string_lossy(), Detail::Draws))?;
+    }
     Ok(Status::Done)
 }

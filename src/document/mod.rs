@@ -10,6 +10,7 @@ pub mod stored;
 mod texture;
 mod view;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -163,5 +164,15 @@ impl Opened {
 impl Document {
     pub fn part(&self, id: PartId) -> &Part {
         &self.parts[id.index()]
+    }
+
+    /// Adds a part, under a name that no other has.
+    pub fn add(&mut self, mut part: Part) {
+        let taken = BTreeSet::from_iter(self.parts.iter().map(|own| own.name.as_str()));
+        let stem = part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+        let numbered = (2..).map(|number| format!("{stem} {number}"));
+        let mut names = [part.name.clone()].into_iter().chain(numbered);
+        part.name = names.find(|name| !taken.contains(name.as_str())).unwrap_or_default();
+        self.parts.push(part);
     }
 }

@@ -1,7 +1,7 @@
 //! One frame: take in finished work, draw the panels, apply what they asked for.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
 use egui::{CentralPanel, Panel, ThemePreference, Ui, ViewportCommand};
@@ -9,25 +9,23 @@ use egui::{CentralPanel, Panel, ThemePreference, Ui, ViewportCommand};
 use super::code::CodeTab;
 use super::command::{self, Command};
 use super::comparison::Comparison;
-use super::dialogs::{Chooser, Dialog, Purpose};
+use super::dialogs::{Chooser, Dialog};
 use super::dock::{Dock, Tab};
 use super::files::Files;
 use super::history::Gesture;
 use super::panel::SidePanel;
 use super::preview::Preview;
 use super::scanning::Scanning;
-use super::versions::{Baseline, Versions};
-
 use super::session::{Session, warm};
 use super::settings::{Settings, Theme};
-use super::state::{Action, Actions, Look, Pane, State, Stepping, Successor};
+use super::state::{Action, Actions, Look, Pane, State, Stepping};
 use super::theme::{self, Colours};
+use super::versions::{Baseline, Versions};
 use super::viewport::Viewport;
 use super::worker::Waker;
 use super::{APP_ID, banner, menus, status};
 use crate::error::Error;
 use crate::examples::FIRST_SOURCE;
-use crate::formats::extension;
 use crate::model::Model;
 use crate::words::printable;
 
@@ -51,7 +49,6 @@ pub struct App {
     pub is_quitting: bool,
     /// The finding that was last visited.
     pub finding: Option<usize>,
-
     failures: Receiver<Error>,
     title: String,
     /// Whether each frame's time goes to stderr, for the benchmark.
@@ -62,7 +59,7 @@ impl App {
     /// `storage` is the folder for unsaved work.
     pub fn new(
         creation: &eframe::CreationContext,
-        source: Option<&Path>,
+        sources: &[PathBuf],
         storage: Option<&Path>,
     ) -> Self {
         let (sender, failures) = channel();
@@ -105,16 +102,13 @@ impl App {
             awaits_worst: None,
             is_quitting: false,
             finding: None,
-
             failures,
             title: String::new(),
             logs_frames: std::env::var_os("STRIPSCOPE_LOG_FRAMES").is_some(),
         };
         app.adopt(first);
         app.offer_recovery();
-        if let Some(source) = source {
-            app.open(Successor::Source(source.into()));
-        }
+        app.open_all(sources.into());
         app
     }
 
@@ -204,15 +198,11 @@ impl App {
                 self.paste(&text);
             }
         }
-        if let Some(path) =
-            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        {
-            // A PNG may be a heightmap, but a JPEG can only be meant as a texture.
-            let is_texture = matches!(extension(&path).as_str(), "jpg" | "jpeg");
-            actions.push(Action::Chose(
-                if is_texture { Purpose::Texture } else { Purpose::Open },
-                path,
-            ));
+        let dropped = ctx.input(|input| {
+            Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned()))
+        });
+        if !dropped.is_empty() {
+            actions.push(Action::OpenAll(dropped));
         }
         if ctx.input(|input| input.viewport().close_requested())
             && (!self.is_quitting || self.files.is_writing())

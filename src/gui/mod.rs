@@ -35,7 +35,7 @@ mod visibility;
 mod widgets;
 mod worker;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use crate::crash::contained;
 use crate::error::Error;
@@ -50,7 +50,7 @@ pub enum NoWindow {
     Broken(String),
 }
 
-pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
+pub fn run(sources: &[PathBuf]) -> Result<(), NoWindow> {
     if !has_display() {
         return Err(NoWindow::Expected("There is no display, so the window cannot open".into()));
     }
@@ -58,11 +58,21 @@ pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
         .unwrap_or_default();
     let viewport = egui::ViewportBuilder::default().with_app_id(APP_ID).with_icon(icon);
     let viewport = viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([800.0, 560.0]);
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        // That menu's Cmd+Q ends the process at once. Without it the keys reach our own Quit, which
+        // asks about unsaved work.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     let mut opened = false;
     let create: eframe::AppCreator = Box::new(|creation| {
         opened = true;
-        Ok(Box::new(app::App::new(creation, source, eframe::storage_dir(APP_ID).as_deref())))
+        Ok(Box::new(app::App::new(creation, sources, eframe::storage_dir(APP_ID).as_deref())))
     });
     match contained(|| eframe::run_native(APP_ID, options, create).map_err(Error::graphics))
         .flatten()
@@ -75,13 +85,19 @@ pub fn run(source: Option<&Path>) -> Result<(), NoWindow> {
     }
 }
 
+/// Says why there is no window, to someone who has no terminal to read it in.
+pub fn alert(cause: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+    dialog.set_title(APP_ID).set_description(format!("Error: {cause}.")).show();
+}
+
 /// Turns a windowing library's complaint into what the user can do about it.
 fn explain(cause: &str) -> NoWindow {
     const LIBRARIES: &str = "libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2, or \
         libwayland-client0 for Wayland";
     let lowered = cause.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lowered.contains(word));
-    if mentions(&["glutin", "opengl", "egl", "glx", "libgl"]) {
+    if mentions(&["glutin", "opengl", "egl", "glx", "wgl", "libgl"]) {
         NoWindow::Broken(format!("the window needs OpenGL 3.3, which is not available. {ADVICE}"))
     } else if mentions(&["library", ".so"]) {
         let library = cause

@@ -248,6 +248,8 @@ impl State {
 pub enum Successor {
     /// A SOURCE argument.
     Source(PathBuf),
+    /// Several of them, as the parts of one document.
+    Sources(Vec<PathBuf>),
     Made(Box<Opened>),
     /// A file to be read by the user's own declaration, which a scan may supply.
     Dump {
@@ -264,6 +266,8 @@ pub enum Action {
     Command(Command),
     /// Asks first if there is unsaved work.
     Open(Successor),
+    /// Files that were dropped or chosen together.
+    OpenAll(Vec<PathBuf>),
     /// Does not ask.
     Replace(Successor),
     Discard(PathBuf),

@@ -223,15 +223,22 @@ impl Inspection {
 
     /// The box around what is visible, wide enough for whole orbits.
     pub fn bounds(&self) -> Bounds {
-        let boxes = self.visible().flat_map(|(part, _, view)| {
-            let orbit = self.document.part(part).placement.orbit;
-            let times = (0..if orbit == 0.0 { 1 } else { 4 })
-                .map(move |i| if i == 0 { 0.0 } else { f64::from(i) * 90.0 / orbit });
-            times
-                .flat_map(move |t| self.placements(part, &view.mesh, t))
-                .map(|m| view.framed.transformed(m.as_mat4()))
-        });
-        boxes.fold(Bounds::EMPTY, Bounds::union)
+        let visible = self.numbered_parts().filter(|(_, part, _)| part.visible);
+        visible.map(|(part, ..)| self.bounds_of(part)).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    pub fn bounds_of(&self, part: PartId) -> Bounds {
+        let orbit = self.document.part(part).placement.orbit;
+        let quarters = (1..4).filter(|_| orbit != 0.0).map(|nth| f64::from(nth) * 90.0 / orbit);
+        let mut bounds = Bounds::EMPTY;
+        for seconds in [0.0].into_iter().chain(quarters) {
+            for view in &self.parts[part.index()].meshes {
+                for world_from_mesh in self.placements(part, &view.mesh, seconds) {
+                    bounds = bounds.union(view.framed.transformed(world_from_mesh.as_mat4()));
+                }
+            }
+        }
+        bounds
     }
 
     /// The attributes that an export can be asked to leave out. A morph target goes with the

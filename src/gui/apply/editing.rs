@@ -1,7 +1,5 @@
 //! Actions that change the document.
 
-use std::collections::BTreeSet;
-
 use crate::document::{Part, Source};
 
 use crate::gui::app::App;
@@ -78,13 +76,8 @@ impl App {
     /// Each gets a name of its own, and the last is chosen.
     pub fn add_parts(&mut self, parts: Vec<Part>) {
         let mut document = self.state.session.document().clone();
-        let mut taken = BTreeSet::from_iter(document.parts.iter().map(|part| part.name.clone()));
-        for mut part in parts {
-            let stem = part.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
-            let numbered = (2..).map(|number| format!("{stem} {number}"));
-            let mut names = [part.name.clone()].into_iter().chain(numbered);
-            part.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-            document.parts.push(part);
+        for part in parts {
+            document.add(part);
         }
         let part = PartId::new(document.parts.len() - 1);
         self.state.session.change("Add a part", document, self.gesture);

@@ -42,6 +42,7 @@ impl App {
             Action::Reload { files, keep_edits } => self.reload(&files, keep_edits),
             Action::Await(path) => self.await_file(path),
             Action::Ask(purpose) => self.chooser.ask(purpose, state),
+            Action::OpenAll(paths) => self.open_all(paths),
             Action::Chose(purpose, path) => self.chose(purpose, path),
             Action::Write(export) => self.export(export),
             Action::AddPart(source) => self.add_part(Part::new(source)),

@@ -1,6 +1,7 @@
 //! Asking for a file: with the system's dialog, or by a typed path where there is none.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
 use std::time::{Duration, Instant};
 
 use egui::Ui;
@@ -116,8 +117,37 @@ impl Purpose {
     }
 }
 
+/// Opens the system's dialog. Its answer is empty if it was cancelled.
+fn system_dialog(
+    purpose: &Purpose,
+    suggestion: &Path,
+) -> Pin<Box<dyn Future<Output = Vec<rfd::FileHandle>> + Send>> {
+    let mut dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
+    let mut extensions = Vec::from_iter(purpose.extensions().into_iter().map(String::from));
+    // Only there do filters mind the letter case.
+    if cfg!(target_os = "linux") {
+        extensions.extend(purpose.extensions().into_iter().map(str::to_uppercase));
+    }
+    // macOS joins all filters into one, with no wildcard, which would bar a file that is to be scanned.
+    if !extensions.is_empty() && !cfg!(target_os = "macos") {
+        dialog = dialog.add_filter("Supported files", &extensions).add_filter("All files", &["*"]);
+    }
+    if purpose.writes().is_some()
+        && let Some((folder, name)) = suggestion.parent().zip(suggestion.file_name())
+    {
+        let file = dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file();
+        Box::pin(async { Vec::from_iter(file.await) })
+    } else if matches!(purpose, Purpose::Open) {
+        let files = dialog.set_directory(suggestion).pick_files();
+        Box::pin(async { files.await.unwrap_or_default() })
+    } else {
+        let file = dialog.set_directory(suggestion).pick_file();
+        Box::pin(async { Vec::from_iter(file.await) })
+    }
+}
+
 pub struct Chooser {
-    native: Worker<(Option<PathBuf>, Duration)>,
+    native: Worker<(Vec<PathBuf>, Duration)>,
     asked: Option<(Purpose, PathBuf)>,
     typed: Option<TypedPath>,
 }
@@ -140,50 +170,35 @@ impl Chooser {
             return;
         }
         let suggestion = purpose.suggestion(state);
-        let mut dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
-        let extensions = Vec::from_iter(
-            purpose.extensions().into_iter().flat_map(|own| [own.to_owned(), own.to_uppercase()]),
-        );
-        if !extensions.is_empty() {
-            dialog =
-                dialog.add_filter("Supported files", &extensions).add_filter("All files", &["*"]);
-        }
         // Made on this thread, as macOS requires, and awaited on another, so that the window keeps
         // drawing.
-        let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match suggestion
-            .parent()
-            .zip(suggestion.file_name())
-            .filter(|_| purpose.writes().is_some())
-        {
-            Some((folder, name)) => Box::pin(
-                dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file(),
-            ),
-            None => Box::pin(dialog.set_directory(&suggestion).pick_file()),
-        };
+        let answer = system_dialog(&purpose, &suggestion);
         let started = Instant::now();
         self.native.run(move |_| {
-            (
-                pollster::block_on(answer).map(|file: rfd::FileHandle| file.path().to_owned()),
-                started.elapsed(),
-            )
+            let files = pollster::block_on(answer);
+            (files.iter().map(|file| file.path().to_owned()).collect(), started.elapsed())
         });
         self.asked = Some((purpose, suggestion));
     }
 
     pub fn poll(&mut self) -> Option<Action> {
-        let (answer, took) = self.native.poll().pop()?;
+        let (paths, took) = self.native.poll().pop()?;
         let (purpose, suggestion) = self.asked.take()?;
-        match answer.map(|path| (purpose.completed(path.clone()), path)) {
-            // The system's dialog has not asked about replacing a file of the completed name.
-            Some((completed, path)) if completed != path && completed.exists() => {
-                self.typed = Some(TypedPath::new(completed, purpose, false))
+        let path = match &paths[..] {
+            [] => {
+                self.typed = (took < TOO_QUICK).then(|| TypedPath::new(suggestion, purpose, true));
+                return None;
             }
-            Some((completed, _)) => return Some(Action::Chose(purpose, completed)),
-            None => {
-                self.typed = (took < TOO_QUICK).then(|| TypedPath::new(suggestion, purpose, true))
-            }
+            [only] => only,
+            _ => return Some(Action::OpenAll(paths)),
+        };
+        let completed = purpose.completed(path.clone());
+        // The system's dialog has not asked about replacing a file of the completed name.
+        if completed != *path && completed.exists() {
+            self.typed = Some(TypedPath::new(completed, purpose, false));
+            return None;
         }
-        None
+        Some(Action::Chose(purpose, completed))
     }
 
     pub fn show(&mut self, ui: &Ui, actions: &mut Actions) {

@@ -3,6 +3,7 @@
 mod follow;
 mod opening;
 mod recovery;
+mod several;
 mod writing;
 
 use std::collections::VecDeque;

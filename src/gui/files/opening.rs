@@ -17,12 +17,18 @@ use crate::gui::state::{Action, Stepping, Successor};
 use crate::gui::versions::Versions;
 use crate::model::{Model, understand};
 use crate::progress::Progress;
-use crate::words::{file_name, full_path, printable};
+use crate::words::{counted, file_name, full_path, printable};
+
+/// Lines of a banner that leave room for the mesh.
+const MOST_WARNINGS: usize = 5;
 
 fn open(successor: &Successor, progress: &Progress) -> Result<Model, Error> {
     progress.begin("Opening")?;
     let opened = match successor {
         Successor::Source(source) => understand(source)?,
+        Successor::Sources(paths) => {
+            return super::several::open(paths, progress).inspect(|model| warm(&model.inspection));
+        }
         Successor::Recovered(folder) => Recovery::open(folder)?,
         Successor::Made(opened) => Opened::clone(opened),
         Successor::Dump { path, .. } => Opened::of(Source::Raw(RawDump::of_unknown(path))),
@@ -57,6 +63,18 @@ impl App {
         }
     }
 
+    pub fn open_all(&mut self, paths: Vec<PathBuf>) {
+        match &paths[..] {
+            [] => {}
+            // A PNG may be a heightmap, but a JPEG can only be meant as a texture.
+            [only] if matches!(extension(only).as_str(), "jpg" | "jpeg") => {
+                self.chose(Purpose::Texture, only.clone())
+            }
+            [only] => self.open(Successor::Source(only.clone())),
+            _ => self.open(Successor::Sources(paths)),
+        }
+    }
+
     /// A file whose extension says that it is a dump opens as one. Of any other, the user decides.
     fn open_undescribed(&mut self, path: PathBuf) {
         if Format::of(&path) == Some(Format::Raw) {
@@ -86,7 +104,11 @@ impl App {
         let refused = model.inspection.parts.iter().filter(|part| part.refused.is_some());
         let refusals = Vec::from_iter(refused.flat_map(|part| &part.failure).map(Error::to_string));
         let warnings = model.warnings().into_iter().filter(|warning| !refusals.contains(warning));
-        let warnings = Vec::from_iter(warnings.chain(undecodable).take(4));
+        let mut warnings = Vec::from_iter(warnings.chain(undecodable));
+        if warnings.len() > MOST_WARNINGS {
+            let rest = warnings.split_off(MOST_WARNINGS - 1);
+            warnings.push(format!("There are {}.", counted(rest.len(), "more such warning")));
+        }
         if !warnings.is_empty() {
             state.announce(Topic::Opening, warnings.join("\n"), Vec::new());
         }

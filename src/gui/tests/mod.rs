@@ -39,7 +39,7 @@ impl Window {
     fn with_storage(source: &Path, storage: Option<&Path>) -> Self {
         let builder = Harness::builder().with_size([1280.0, 800.0]);
         let mut window =
-            Self(builder.build_eframe(|creation| App::new(creation, Some(source), storage)));
+            Self(builder.build_eframe(|creation| App::new(creation, &[source.into()], storage)));
         window.settle();
         window
     }
