@@ -33,8 +33,8 @@ pub struct Libraries<'a> {
 /// Files are often named as on Windows.
 fn resolved(owner: &Path, name: &str) -> PathBuf {
     let name = name.trim_matches('"').replace('\\', "/");
-    // A network share is never opened.
-    file::named_by(owner, Path::new(name.strip_prefix("//").unwrap_or(&name)))
+    // A network share is never opened, and Windows takes any two leading slashes for one.
+    file::named_by(owner, Path::new(name.trim_start_matches("//")))
 }
 
 fn image_path(library: &Path, name: &str) -> PathBuf {
@@ -221,4 +221,18 @@ fn read_map_options<'a>(mut text: &'a str, material: &mut Material) -> &'a str {
     offset.y = 1.0 - scale.y - offset.y;
     material.mapping.texture_from_uv = Affine2::from_scale_angle_translation(scale, 0.0, offset);
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_from_windows_resolve_but_never_to_a_share() {
+        let owner = Path::new("models/a.obj");
+        assert_eq!(resolved(owner, r#""maps\a b.png""#), Path::new("models/maps/a b.png"));
+        for name in [r"\\host\share\a.mtl", "////host/share/a.mtl"] {
+            assert_eq!(resolved(owner, name), Path::new("models/host/share/a.mtl"), "{name}");
+        }
+    }
 }
