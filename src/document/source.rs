@@ -221,3 +221,23 @@ impl Source {
         source
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_colon_of_a_drive_is_part_of_the_path() {
+        for (argument, path) in [
+            (r"C:\absent\grid.cpp:n=4", r"C:\absent\grid.cpp"),
+            (r"C:\absent\grid.cpp:function=shapes::grid", r"C:\absent\grid.cpp"),
+            (r"C:\absent\draw.csv:topology=strip", r"C:\absent\draw.csv"),
+            (r"C:\absent\frame.rdc:event=7", r"C:\absent\frame.rdc"),
+            (r"raw:vertices=C:\absent\v.bin,stride=16", r"C:\absent\v.bin"),
+            (r"terrain:heightmap=C:\absent\map.png", r"C:\absent\map.png"),
+        ] {
+            let source = Source::parse(Path::new(argument)).unwrap();
+            assert_eq!(source.paths(), [Path::new(path)], "{argument}");
+        }
+    }
+}
