@@ -20,9 +20,7 @@ use crate::formats::raw::RawDump;
 use crate::formats::{Format, Problem, Scene, json, output};
 use crate::layout::LayoutOptions;
 use crate::mesh::{Edit, Mesh};
-use crate::named::Named;
-use crate::shapes::{Shape, ShapeKind};
-use crate::words::{full_path, quoted};
+use crate::words::full_path;
 
 /// Version 2 has vertex formats, draws that keep their materials, quotes around awkward paths,
 /// source code, pasted arrays and captures.
@@ -233,14 +231,7 @@ pub fn read(path: &Path) -> Result<Opened, Error> {
 
 fn source(stored: StoredSource) -> Result<Source, Error> {
     Ok(match stored {
-        StoredSource::Shape(text) => {
-            let (name, settings) = text.split_once(':').unwrap_or((&text, ""));
-            Source::Shape(Shape::parse(
-                ShapeKind::from_name(name)
-                    .ok_or_else(|| Error::invalid(format!("{} is no shape", quoted(name))))?,
-                settings,
-            )?)
-        }
+        StoredSource::Shape(text) => Source::Shape(text.parse()?),
         StoredSource::File(file) => Source::File(file),
         StoredSource::Pasted { arrays, borrowed } => {
             let borrowed = borrowed.map(|Embedded(mesh)| Shared(mesh.vertices));

@@ -15,8 +15,7 @@ use crate::analysis::Code;
 use crate::document::{Opened, Source};
 use crate::error::Error;
 use crate::mesh::{IndexType, Mesh, Topology, Vertices};
-use crate::named::Named;
-use crate::shapes::{Shape, ShapeKind};
+use crate::shapes::Shape;
 use crate::words::{quoted, suggestion};
 
 /// What the window opens on.
@@ -41,7 +40,7 @@ pub const GROUPS: [(&str, &[Example]); 5] = [
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Example> {
-    GROUPS.iter().flat_map(|group| group.1)
+    GROUPS.iter().flat_map(|&(_, examples)| examples)
 }
 
 pub fn open(name: &str) -> Result<Opened, Error> {
@@ -64,10 +63,7 @@ pub fn open(name: &str) -> Result<Opened, Error> {
 }
 
 fn shape(text: &str) -> Shape {
-    let (name, settings) = text.split_once(':').unwrap_or((text, ""));
-    ShapeKind::from_name(name)
-        .and_then(|kind| Shape::parse(kind, settings).ok())
-        .expect("every example is tested")
+    text.parse().expect("every example is tested")
 }
 
 fn built(text: &str) -> Mesh {

@@ -275,6 +275,17 @@ impl Shape {
     }
 }
 
+impl std::str::FromStr for Shape {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (name, settings) = text.split_once(':').unwrap_or((text, ""));
+        let kind = ShapeKind::from_name(name)
+            .ok_or_else(|| Error::invalid(format!("{} is no shape", quoted(name))))?;
+        Self::parse(kind, settings)
+    }
+}
+
 /// No length is ever NaN.
 impl Eq for Shape {}
 

@@ -74,10 +74,6 @@ impl Param {
         }
     }
 
-    pub const fn with(self, range: Range) -> Self {
-        Self { range, ..self }
-    }
-
     pub fn default(&self) -> Value {
         match self.range {
             Range::Count { default, .. } => Value::Count(default),
@@ -188,7 +184,7 @@ pub fn pairs(mut text: &str) -> Result<Vec<(String, String)>, Error> {
 pub const RADIUS: Param =
     Param::length("radius", "Radius", "Distance from the axis or centre", 1.0);
 pub const HEIGHT: Param = Param::length("height", "Height", "Extent along y", 2.0);
-pub const SLICES: Param = Param::count("slices", "Slices", "Columns around the y axis", 3, 16);
+pub const SLICES: Param = sides(16);
 pub const LAYERS: Param = Param::count("layers", "Layers", "Bands from top to bottom", 2, 8);
 pub const SEAM: Param = Param {
     name: "seam",
@@ -202,9 +198,9 @@ pub const SHADING: Param = Param {
     help: "Flat gives each side face its own vertices and normal",
     range: Range::Choice(&["smooth", "flat"]),
 };
-pub const FLAT: Param = SHADING.with(Range::Choice(&["flat", "smooth"]));
+pub const FLAT: Param = Param { range: Range::Choice(&["flat", "smooth"]), ..SHADING };
 
-/// The slices of a preset that is meant to show its corners.
+/// The slices, of which a preset that is meant to show its corners has fewer.
 pub const fn sides(default: u32) -> Param {
-    SLICES.with(Range::Count { min: 3, slider: 128, max: 10_000_000, default })
+    Param::count("slices", "Slices", "Columns around the y axis", 3, default)
 }
