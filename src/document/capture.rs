@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use super::Shared;
 use crate::error::Error;
 use crate::formats::capture::{EventId, Frame, PositionChoice};
-use crate::formats::raw::settings::whole_number;
+use crate::formats::raw::settings::{unknown_setting, whole_number};
 use crate::shapes::param::pairs;
-use crate::words::{quoted, suggestion};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CaptureSource {
@@ -30,13 +29,7 @@ impl CaptureSource {
             match key.as_str() {
                 "event" | "eid" => only = Some(EventId(whole_number(&key, &text)?)),
                 "position" => positions.push(PositionChoice { name: text, among: None }),
-                _ => {
-                    let choices = suggestion(&key, &["event", "position"]);
-                    let key = quoted(&key);
-                    return Err(Error::invalid(format!(
-                        "a capture has no setting {key}. {choices}"
-                    )));
-                }
+                _ => return Err(unknown_setting("a capture", &key, &["event", "position"])),
             }
         }
         Ok(Self { origin: FrameOrigin::File { path, only }, positions })

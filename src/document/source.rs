@@ -9,6 +9,7 @@ use crate::analysis::guess::pasted;
 use crate::error::{Error, ErrorKind};
 use crate::formats::capture::{self, records};
 use crate::formats::file::{self, Inputs};
+use crate::formats::raw::settings::unknown_setting;
 use crate::formats::raw::{RawDump, choice};
 use crate::formats::{self, Format, Scene, extension, heightmap};
 use crate::listing::Language;
@@ -16,7 +17,7 @@ use crate::mesh::{Mesh, Topology};
 use crate::named::Named;
 use crate::shapes::param::pairs;
 use crate::shapes::{HeightEncoding, Heights, Shape, ShapeKind};
-use crate::words::{closest, printable, quoted, suggestion};
+use crate::words::{closest, printable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FileSource {
@@ -140,13 +141,7 @@ impl Source {
             match key.as_str() {
                 "topology" => file.topology = Some(choice(&key, &text)?),
                 "position" => file.position = Some(text),
-                _ => {
-                    let choices = suggestion(&key, &["topology", "position"]);
-                    return Err(Error::invalid(format!(
-                        "a CSV has no setting {}. {choices}",
-                        quoted(&key)
-                    )));
-                }
+                _ => return Err(unknown_setting("a CSV", &key, &["topology", "position"])),
             }
         }
         Ok(Self::File(file))

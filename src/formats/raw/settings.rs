@@ -37,9 +37,10 @@ impl Settings {
 
     /// Refuses whatever has not been taken.
     pub fn finish(self, owner: &str, keys: &[&str]) -> Result<(), Error> {
-        let Some((key, _)) = self.0.first() else { return Ok(()) };
-        let choices = suggestion(key, keys);
-        Err(Error::invalid(format!("{owner} has no setting {}. {choices}", quoted(key))))
+        match self.0.first() {
+            Some((key, _)) => Err(unknown_setting(owner, key, keys)),
+            None => Ok(()),
+        }
     }
 
     pub fn put(&mut self, key: &str, value: Option<impl Display>) {
@@ -56,6 +57,11 @@ impl Display for Settings {
         let each = self.0.iter().map(|(key, value)| format!("{key}={}", escaped(value)));
         f.write_str(&Vec::from_iter(each).join(","))
     }
+}
+
+/// `keys` are those that `owner` does have.
+pub fn unknown_setting(owner: &str, key: &str, keys: &[&str]) -> Error {
+    Error::invalid(format!("{owner} has no setting {}. {}", quoted(key), suggestion(key, keys)))
 }
 
 pub fn choice<T: Named>(key: &str, text: &str) -> Result<T, Error> {
