@@ -63,6 +63,10 @@ impl VertexFormat {
         }
     }
 
+    pub fn normalised_if(is_normalised: bool, scalar: Scalar, width: usize) -> Self {
+        if is_normalised { Self::normalised(scalar, width) } else { Self::plain(scalar, width) }
+    }
+
     pub fn fixed(scalar: Scalar, width: usize, step: f64) -> Self {
         Self { scalar, width, encoding: Encoding::Fixed(step) }
     }

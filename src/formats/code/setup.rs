@@ -309,11 +309,7 @@ impl Input<'_> {
         if let Some(is_signed) = self.ten_bits() {
             return (!is_signed).then(|| "unorm10-10-10-2".into());
         }
-        let format = if self.reading() == Reading::Share {
-            VertexFormat::normalised
-        } else {
-            VertexFormat::plain
-        };
-        Some(format(self.field.format.scalar, self.usual_width()?).to_string())
+        let (is_share, scalar) = (self.reading() == Reading::Share, self.field.format.scalar);
+        Some(VertexFormat::normalised_if(is_share, scalar, self.usual_width()?).to_string())
     }
 }

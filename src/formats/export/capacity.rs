@@ -130,12 +130,9 @@ pub fn stored_as(format: Format, attribute: &Attribute) -> Option<VertexFormat> 
         }
         Format::Ply | Format::Vtk => {
             // Their readers take integers for shares in a colour, and nowhere else.
-            let as_read = if *semantic == Semantic::COLORS {
-                VertexFormat::normalised
-            } else {
-                VertexFormat::plain
-            };
-            let is_kept = own == as_read(own.scalar, width) && own.scalar != Scalar::F16;
+            let as_read =
+                VertexFormat::normalised_if(*semantic == Semantic::COLORS, own.scalar, width);
+            let is_kept = own == as_read && own.scalar != Scalar::F16;
             Some(if is_kept { own } else { own.widened() })
         }
     }

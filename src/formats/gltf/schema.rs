@@ -210,11 +210,7 @@ impl Accessor {
                     return Err(format!("{} is no accessor type", quoted(other)).into());
                 }
             };
-        Ok(if self.normalized {
-            VertexFormat::normalised(scalar, width)
-        } else {
-            VertexFormat::plain(scalar, width)
-        })
+        Ok(VertexFormat::normalised_if(self.normalized, scalar, width))
     }
 }
 

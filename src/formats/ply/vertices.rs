@@ -31,12 +31,9 @@ fn groups(element: &Element) -> Vec<Group> {
     let is_number = |&property: &usize| element.properties[property].count.is_none();
     let group = |semantic: Semantic, properties: Vec<usize>| {
         let scalar = element.properties[properties[0]].scalar;
-        let format = if semantic == Semantic::COLORS {
-            VertexFormat::normalised
-        } else {
-            VertexFormat::plain
-        };
-        Group { semantic, format: format(scalar, properties.len()), properties }
+        let format =
+            VertexFormat::normalised_if(semantic == Semantic::COLORS, scalar, properties.len());
+        Group { semantic, format, properties }
     };
     let mut groups: Vec<Group> = Vec::new();
     for (semantic, names) in KNOWN {

@@ -246,9 +246,8 @@ impl Reader<'_> {
             return Ok(());
         };
         let width = width as usize;
-        let format = if name == "colors" { VertexFormat::normalised } else { VertexFormat::plain };
-        let mut attribute =
-            column.into_attribute(Semantic::named(name, width), format(scalar, width));
+        let format = VertexFormat::normalised_if(name == "colors", scalar, width);
+        let mut attribute = column.into_attribute(Semantic::named(name, width), format);
         if (name, width) == ("uvs", 3) {
             attribute = attribute.with_width(2);
             attribute.semantic = Semantic::UVS;
