@@ -45,6 +45,8 @@ pub use vertices::{Bound, Origins, Vertices};
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_VERTICES: usize = 50_000_000;
 pub const MAX_SLOTS: usize = 3 * MAX_TRIANGLES;
+/// The longest that any API takes.
+pub const MAX_STRIDE: usize = 2048;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{} {what} are more than the limit of {}", grouped(.count), grouped(.limit))]

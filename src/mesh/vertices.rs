@@ -7,7 +7,7 @@ use bytes::Bytes;
 use glam::{Vec2, Vec3};
 
 use super::attribute::shared_bytes;
-use super::{Attribute, IndexType, Number, Semantic, VertexFormat};
+use super::{Attribute, IndexType, MAX_STRIDE, Number, Semantic, VertexFormat};
 
 /// For each vertex, its number in a file that could not be kept one to one.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,9 +42,6 @@ pub struct Vertices {
     normals: Option<Bytes>,
     uvs: Option<Bytes>,
 }
-
-/// No API takes a longer stride, so one past this is a way to skip bytes and not part of a vertex.
-const LONGEST_STRIDE: usize = 2048;
 
 fn decoded<const N: usize>(attribute: &Attribute) -> Bytes {
     if attribute.format == VertexFormat::floats(N) && !attribute.v_up {
@@ -263,7 +260,8 @@ impl Vertices {
             let mut attribute = attribute.clone();
             let key = attribute.stream_key();
             let size = attribute.format.size();
-            let stream = if attribute.stride > LONGEST_STRIDE || attribute.stride < size {
+            // A longer stride is a way to skip bytes, which are not part of the vertex.
+            let stream = if attribute.stride > MAX_STRIDE || attribute.stride < size {
                 let stream = gather_rows(&attribute.packed_bytes(), size, order);
                 (attribute.offset, attribute.stride) = (0, size);
                 stream

@@ -29,15 +29,12 @@ fn inputs(streams: &[VertexStream]) -> Vec<Input<'_>> {
     let mut inputs = Vec::new();
     for (binding, stream) in streams.iter().enumerate() {
         for field in stream.fields.iter().filter(|field| !field.is_flag()) {
-            let (location, stride) = (inputs.len(), stream.stride());
-            let later =
-                stream.fields.iter().map(|own| own.offset).filter(|&own| own > field.offset);
             inputs.push(Input {
-                location,
+                location: inputs.len(),
                 binding,
-                stride,
+                stride: stream.stride(),
                 field,
-                room: later.fold(stride, usize::min) - field.offset,
+                room: stream.room_at(field.offset),
             });
         }
     }

@@ -174,10 +174,15 @@ impl VertexStream {
         }
     }
 
+    /// The bytes from `offset` up to the next field or vertex.
+    pub fn room_at(&self, offset: usize) -> usize {
+        let later = self.fields.iter().map(|own| own.offset).filter(|&own| own > offset);
+        later.fold(self.stride(), usize::min).saturating_sub(offset)
+    }
+
     /// Adds a field among the others, in the widest of its usual formats that has room there.
     pub fn insert(&mut self, mut field: Field) {
-        let later = self.fields.iter().map(|own| own.offset).filter(|&own| own > field.offset);
-        let room = later.fold(self.stride(), usize::min).saturating_sub(field.offset);
+        let room = self.room_at(field.offset);
         let width = field.format.width;
         let narrower = [Scalar::I16, Scalar::I8].map(|own| VertexFormat::normalised(own, width));
         if field.format.is_float32() && field.format.size() > room {

@@ -5,13 +5,11 @@ use std::fmt::{self, Display};
 use super::declaration::{self, Declaration, Field, VertexStream};
 use super::settings::{Settings, choice, whole_number};
 use crate::error::Error;
-use crate::mesh::{IndexType, Mesh};
+use crate::mesh::{IndexType, MAX_STRIDE, Mesh};
 use crate::named::named_enum;
 
 /// A page. No hardware asks for more.
 const MOST_ALIGNMENT: usize = 4096;
-/// The most that any API takes. It also bounds what a typing slip can write.
-const LONGEST_STRIDE: usize = 2048;
 
 named_enum! {
     /// Where the length of each strip is written.
@@ -103,8 +101,8 @@ fn check_stream(stream: &VertexStream) -> Result<(), Error> {
         )
     } else if extent > stride {
         format!("the stride of {stride} is less than the {extent} bytes of the attributes")
-    } else if stride > LONGEST_STRIDE {
-        format!("the stride of {stride} is more than the limit of {LONGEST_STRIDE}")
+    } else if stride > MAX_STRIDE {
+        format!("the stride of {stride} is more than the limit of {MAX_STRIDE}")
     } else {
         return Ok(());
     };
