@@ -14,6 +14,12 @@ pub fn decoded(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// Whether one of `words`, which are in lower case, is part of a name in any case.
+pub fn has_word(name: &str, words: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    words.iter().any(|word| name.contains(word))
+}
+
 /// The NaN or infinity at the start of `text` as Microsoft's C library prints it, without its sign,
 /// and its length.
 pub fn microsoft_non_finite(text: &[u8]) -> Option<(f64, usize)> {

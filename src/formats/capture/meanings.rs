@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Input};
+use crate::formats::scan::has_word;
 use crate::mesh::Semantic;
 
 /// The user's word on which input is the position.
@@ -62,27 +63,32 @@ impl Call {
     }
 }
 
-fn has_word(name: &str, words: &[&str]) -> bool {
-    let name = name.to_lowercase();
-    words.iter().any(|word| name.contains(word))
-}
-
 fn named_as(name: &str) -> Option<Semantic> {
     WORDS.into_iter().find(|(_, words)| has_word(name, words)).map(|(semantic, _)| semantic)
 }
 
-/// The one so named, or else the first that has no other known name, three wide rather than two.
+/// What speaks for an input as the position, the strongest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    NamedPosition,
+    NamedVertex,
+    Wide,
+    Narrow,
+    /// It is still possible, since Direct3D programs pass anything as a TEXCOORD.
+    NamedOther,
+}
+
 fn likeliest_position(inputs: &[Input]) -> Option<usize> {
-    let rank = |input: &Input| match input.named_as() {
-        Some(Semantic::Position) => 0,
-        // Direct3D programs pass anything as a TEXCOORD.
-        Some(_) => 4,
-        None if has_word(&input.name, &OTHER_WORDS) => 4,
-        None if has_word(&input.name, &["vert", "coord"]) => 1,
-        None => 2 + usize::from(input.format.width < 3),
+    let claim = |input: &Input| match input.named_as() {
+        Some(Semantic::Position) => Claim::NamedPosition,
+        Some(_) => Claim::NamedOther,
+        None if has_word(&input.name, &OTHER_WORDS) => Claim::NamedOther,
+        None if has_word(&input.name, &["vert", "coord"]) => Claim::NamedVertex,
+        None if input.format.width >= 3 => Claim::Wide,
+        None => Claim::Narrow,
     };
     let possible = (0..inputs.len()).filter(|&nth| inputs[nth].can_be(&Semantic::Position));
-    possible.min_by_key(|&nth| rank(&inputs[nth]))
+    possible.min_by_key(|&nth| claim(&inputs[nth]))
 }
 
 /// Later choices win.
@@ -98,10 +104,10 @@ pub fn meanings(inputs: &[Input], choices: &[PositionChoice]) -> Vec<Semantic> {
     for (nth, input) in inputs.iter().enumerate() {
         let is_free = |own: &Semantic| *own != Semantic::Position && !meanings.contains(own);
         let named = input.named_as().filter(|own| is_free(own) && input.can_be(own));
-        meanings.push(match named {
-            _ if Some(nth) == position => Semantic::Position,
-            Some(semantic) => semantic,
-            None => Semantic::Custom(input.name.clone()),
+        meanings.push(if Some(nth) == position {
+            Semantic::Position
+        } else {
+            named.unwrap_or_else(|| Semantic::Custom(input.name.clone()))
         });
     }
     meanings

@@ -15,6 +15,7 @@ use super::extensions::{self, MESHOPT, for_each_member, is_harmless, remove_key}
 use super::schema::{Accessor, as_index, items};
 use crate::formats::Problem;
 use crate::formats::file::MAX_BYTES;
+use crate::formats::scan::has_word;
 use crate::mesh::within;
 
 /// Every place that names an accessor, and then a buffer view. `*` is any entry of a list or an
@@ -78,7 +79,7 @@ fn pins(json: &Value) -> BTreeSet<usize> {
         }
         // Extras are full of other numbers, so only those that say what they are count.
         "extras" => for_each_member(value, &mut |key, value| {
-            if ["accessor", "bufferview"].iter().any(|word| key.to_lowercase().contains(word)) {
+            if has_word(key, &["accessor", "bufferview"]) {
                 pin(value, &mut pins);
             }
         }),

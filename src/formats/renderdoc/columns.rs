@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::{UNFETCHED, cleaned, number};
+use crate::formats::scan::has_word;
 use crate::formats::{Problem, Scene};
 use crate::mesh::{Attribute, Number, Scalar, Semantic, VertexFormat, Vertices};
 use crate::words::{counted, quoted, suggestion};
@@ -69,17 +70,17 @@ pub fn groups(
 }
 
 /// The first group of at least this many columns that has one of these words in its name.
+///
+/// A capture knows more words. Adding them here would rename attributes that saved edits name.
 fn named(groups: &[Group], words: &[&str], least: usize) -> Option<usize> {
-    let has_word =
-        |group: &Group| words.iter().any(|word| group.name.to_lowercase().contains(word));
-    groups.iter().position(|group| group.columns.len() >= least && has_word(group))
+    groups.iter().position(|group| group.columns.len() >= least && has_word(&group.name, words))
 }
 
 /// The group that holds positions: the one called `name`, or the likeliest.
 pub fn position_group(groups: &[Group], name: Option<&str>) -> Result<usize, Problem> {
     let Some(name) = name else {
-        let likeliest =
-            named(groups, &["pos"], 2).or(named(groups, &[""], 3)).or(named(groups, &[""], 2));
+        let wide = |least: usize| groups.iter().position(|group| group.columns.len() >= least);
+        let likeliest = named(groups, &["pos"], 2).or(wide(3)).or(wide(2));
         return Ok(likeliest.ok_or("no attribute has two or more columns to be the position")?);
     };
     groups.iter().position(|group| group.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -165,8 +166,7 @@ fn add_positions(
 ) {
     let name = columns.name();
     let rows = (0..columns.len()).map(|vertex| columns.floats::<4>(vertex));
-    let is_shader_output =
-        ["gl_position", "sv_position"].iter().any(|known| name.to_lowercase().contains(known));
+    let is_shader_output = has_word(&name, &["gl_position", "sv_position"]);
     // Without perspective w is the same everywhere, and z is the only depth.
     let has_perspective = rows.clone().any(|row| row[3] != columns.floats::<4>(0)[3]);
     if knows_clip_space && is_shader_output && has_perspective {
