@@ -111,6 +111,11 @@ pub fn for_each_object(
     }
 }
 
+/// The keys of an `extensions` that may be absent.
+pub fn names_in(extensions: &Value) -> impl Iterator<Item = String> {
+    extensions.as_object().into_iter().flat_map(|own| own.keys().cloned())
+}
+
 pub fn has_extras(json: &Value) -> bool {
     let mut found = false;
     for_each_member(json, &mut |key, _| found |= key == "extras");

@@ -5,6 +5,7 @@ mod attributes;
 mod compressed;
 mod data;
 mod document;
+mod edited;
 mod extensions;
 mod inventory;
 mod materials;

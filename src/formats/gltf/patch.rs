@@ -1,26 +1,24 @@
 //! A glTF's own JSON and data, with only the primitives that have changed written anew.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 use glam::DMat4;
 use serde_json::{Value, json};
 
-use super::attributes::with_legal_values;
-use super::document::Document;
+use super::document::{Document, append};
+use super::edited::Edited;
 use super::extensions::{
     self, Changes, DRACO, MESHOPT, RESTART_GROUPS, Survival, for_each_object, remove_key,
 };
-use super::meshes::{Binding, Record};
+use super::meshes::Binding;
 use super::primitives::Primitives;
 use super::prune::Usage;
-use super::schema::{as_index, items};
+use super::schema::{as_index, component_type, items};
 use super::{Source, alone, materials, nodes};
 use crate::formats::Problem;
 use crate::formats::export::{ExportOptions, ExportPart, Losses};
 use crate::mesh::{
-    Attribute, Draw, IndexType, MaterialHome, Mesh, MeshId, PrimitiveId, Semantic, Topology,
-    Vertices,
+    Attribute, Draw, IndexType, Mesh, MeshId, Scalar, Semantic, Topology, VertexFormat,
 };
 use crate::words::quoted;
 
@@ -41,7 +39,7 @@ pub fn patched(
 
     let records = &source.records[part.alone.map_or(0, MeshId::index)..];
     let pairs = Vec::from_iter(records.iter().zip(&part.meshes));
-    for of_one_mesh in pairs.chunk_by(|a, b| a.0.gltf_mesh == b.0.gltf_mesh) {
+    for of_one_mesh in pairs.chunk_by(|(a, _), (b, _)| a.gltf_mesh == b.gltf_mesh) {
         let edited = of_one_mesh
             .iter()
             .map(|&(record, mesh)| Edited::new(record, mesh, options, patcher.losses));
@@ -57,125 +55,6 @@ pub fn patched(
     document.decompress_and_prune(source, &before)?;
     tidy_extensions(&mut document, source, losses);
     Ok(document)
-}
-
-/// One of our meshes, beside what it was when it was read.
-struct Edited<'a> {
-    record: &'a Record,
-    mesh: &'a Mesh,
-    /// The attributes that will be written.
-    vertices: Vertices,
-    /// Those of them that the source's accessors no longer hold.
-    changed: BTreeSet<Semantic>,
-    is_renumbered: bool,
-    draws: HashMap<PrimitiveId, Vec<&'a Draw>>,
-}
-
-impl<'a> Edited<'a> {
-    fn new(
-        record: &'a Record,
-        mesh: &'a Mesh,
-        options: &ExportOptions,
-        losses: &mut Losses,
-    ) -> Self {
-        let old = &record.mesh.vertices;
-        let (mut vertices, mut changed) =
-            (Vertices::unplaced(mesh.vertices.len()), BTreeSet::new());
-        for attribute in
-            mesh.vertices.attributes().iter().filter(|own| !options.leaves_out(&own.semantic))
-        {
-            let before = old.get(&attribute.semantic);
-            if before == Some(attribute) && !record.is_draco {
-                vertices.set(attribute.clone());
-                continue;
-            }
-            // What was faulty in the source is no fault of the change, and stays as the author left
-            // it.
-            let is_legal = |own: &Attribute| {
-                with_legal_values(own.clone(), &mut Losses::default()).as_ref() == Some(own)
-            };
-            let was_faulty = before.is_some_and(|before| !is_legal(before));
-            if let Some(legal) = if was_faulty {
-                Some(attribute.clone())
-            } else {
-                with_legal_values(attribute.clone(), losses)
-            } {
-                changed.insert(legal.semantic.clone());
-                vertices.set(legal);
-            }
-        }
-        drop_dependants(old, &mut vertices, losses);
-
-        let mut draws = HashMap::<_, Vec<_>>::new();
-        for draw in &mesh.draws {
-            draws.entry(draw.origin.primitive.unwrap_or_default()).or_default().push(draw);
-        }
-        let is_renumbered =
-            mesh.vertices.origins.is_some() && mesh.vertices.attributes() != old.attributes();
-        Self { record, mesh, vertices, changed, is_renumbered, draws }
-    }
-
-    fn draws_of(&self, old: &Draw) -> &[&'a Draw] {
-        old.origin
-            .primitive
-            .and_then(|primitive| self.draws.get(&primitive))
-            .map_or(&[], Vec::as_slice)
-    }
-
-    /// Whether the source's indices and mode still say what this primitive draws.
-    fn has_same_slots(&self, old: &Draw) -> bool {
-        let [draw] = self.draws_of(old) else { return false };
-        let (before, now) = (self.record.mesh.stream(old), self.mesh.stream(draw));
-        let index_type = |mesh: &Mesh, draw| mesh.buffer_of(draw).map(|buffer| buffer.index_type);
-        (draw.topology, now.restart, now.base_vertex) == (old.topology, before.restart, 0)
-            && index_type(self.mesh, draw) == index_type(&self.record.mesh, old)
-            && now.indices() == before.indices()
-            && (draw.buffer.is_some()
-                || now.slots == (0..self.vertices.len()) && now.slots == before.slots)
-    }
-
-    /// A material that the user has chosen in place of the primitive's own.
-    fn chosen_material(&self, old: &Draw) -> Option<&Arc<crate::mesh::Material>> {
-        self.mesh
-            .material_of(self.draws_of(old).first()?)
-            .filter(|material| material.home != MaterialHome::Gltf)
-    }
-
-    fn is_untouched(&self) -> bool {
-        let old = &self.record.mesh;
-        self.changed.is_empty()
-            && self.vertices.attributes().len() == old.vertices.attributes().len()
-            && old
-                .draws
-                .iter()
-                .all(|draw| self.has_same_slots(draw) && self.chosen_material(draw).is_none())
-    }
-}
-
-/// Leaves out what glTF forbids once another attribute is gone.
-fn drop_dependants(old: &Vertices, vertices: &mut Vertices, losses: &mut Losses) {
-    let gone = Vec::from_iter(
-        old.attributes().iter().map(|own| &own.semantic).filter(|own| vertices.get(own).is_none()),
-    );
-    fn depends_on(semantic: &Semantic, gone: &Semantic) -> bool {
-        match (semantic, gone) {
-            (Semantic::Uv(set), Semantic::Uv(earlier))
-            | (Semantic::Color(set), Semantic::Color(earlier)) => earlier <= set,
-            (
-                Semantic::Joints(_) | Semantic::Weights(_),
-                Semantic::Joints(_) | Semantic::Weights(_),
-            ) => true,
-            (Semantic::Morph { of, .. }, _) => **of == *gone || depends_on(of, gone),
-            _ => false,
-        }
-    }
-    vertices.retain(|attribute| {
-        let is_orphan = gone.iter().any(|gone| depends_on(&attribute.semantic, gone));
-        if is_orphan {
-            losses.list("Left out with the attributes that they need", quoted(attribute.name()));
-        }
-        !is_orphan
-    });
 }
 
 struct Patcher<'a> {
@@ -232,10 +111,8 @@ impl Patcher<'_> {
             };
             let changes =
                 Changes { slots: !part.has_same_slots(draw), vertex_numbers: part.is_renumbered };
-            in_mesh = Changes {
-                slots: in_mesh.slots || changes.slots,
-                vertex_numbers: in_mesh.vertex_numbers || changes.vertex_numbers,
-            };
+            in_mesh.slots |= changes.slots;
+            in_mesh.vertex_numbers |= changes.vertex_numbers;
             let mut template = self.with_attributes(primitive, part, draw);
             self.follow_extensions(&mut template, changes);
             if changes.slots || part.record.is_draco {
@@ -295,9 +172,9 @@ impl Patcher<'_> {
             // nothing.
             if !bindings.is_empty() && target.as_object().is_some_and(|entries| entries.is_empty())
             {
-                let mut zeros =
-                    json!({"componentType": 5126, "count": part.vertices.len(), "type": "VEC3"});
-                (zeros["min"], zeros["max"]) = (json!([0, 0, 0]), json!([0, 0, 0]));
+                let zeros = json!({"componentType": component_type(Scalar::F32),
+                    "count": part.vertices.len(), "type": "VEC3",
+                    "min": [0, 0, 0], "max": [0, 0, 0]});
                 target["POSITION"] = self.document.add("accessors", zeros).into();
             }
         }
@@ -339,12 +216,9 @@ impl Patcher<'_> {
         let old = &self.source.json["accessors"][accessor];
         // An edit that its format could not hold has made floats, and glTF has none but 32-bit
         // ones.
-        let is_storable = super::schema::component_type(attribute.format.scalar).is_some();
+        let is_storable = component_type(attribute.format.scalar).is_some();
         let floats = (!is_storable).then(|| {
-            attribute.with_values(
-                crate::mesh::VertexFormat::floats(attribute.format.width),
-                attribute.values(),
-            )
+            attribute.with_values(VertexFormat::floats(attribute.format.width), attribute.values())
         });
         let new = self.document.add_attribute(floats.as_ref().unwrap_or(attribute), Some(old));
         known.push((attribute.clone(), new));
@@ -353,13 +227,7 @@ impl Patcher<'_> {
 
     /// Takes the extensions that a change has made untrue off a mesh or a primitive.
     fn follow_extensions(&mut self, owner: &mut Value, changes: Changes) {
-        let names = Vec::from_iter(
-            owner
-                .get("extensions")
-                .and_then(Value::as_object)
-                .into_iter()
-                .flat_map(|own| own.keys().cloned()),
-        );
+        let names = Vec::from_iter(extensions::names_in(&owner["extensions"]));
         for name in names {
             match extensions::survival(&name, &owner["extensions"][&name], changes) {
                 Survival::Holds => {}
@@ -431,7 +299,7 @@ impl Patcher<'_> {
         let placed: BTreeSet<usize> = root.nodes.iter().filter_map(|node| node.mesh).collect();
         for mesh in (0..root.meshes.len()).filter(|mesh| !placed.contains(mesh)) {
             let node = self.document.add("nodes", json!({"matrix": matrix, "mesh": mesh}));
-            super::document::append(self.document.default_scene(), "nodes", node.into());
+            append(self.document.default_scene(), "nodes", node.into());
         }
         self.losses.say(
             "The place and axes are in new root nodes, so that skins and animations follow; \
@@ -446,13 +314,9 @@ fn tidy_extensions(document: &mut Document, source: &Source, losses: &mut Losses
     let in_use = |json: &Value| {
         let mut names = BTreeSet::new();
         extensions::for_each_member(json, &mut |key, value| {
-            names.extend(
-                value
-                    .as_object()
-                    .filter(|_| key == "extensions")
-                    .into_iter()
-                    .flat_map(|own| own.keys().cloned()),
-            );
+            if key == "extensions" {
+                names.extend(extensions::names_in(value));
+            }
         });
         names
     };
