@@ -12,9 +12,9 @@ use super::schema::{as_index, items};
 use crate::formats::export::Losses;
 use crate::words::counted;
 
-/// Each list with the places that name its entries, after the lists that hold those places.
-const LISTS: [(&str, &[&str]); 6] = [
-    ("meshes", &["nodes/*/mesh"]),
+/// Each list that meshes lead to with the places that name its entries, after the lists that hold
+/// those places.
+const LISTS: [(&str, &[&str]); 5] = [
     ("skins", &["nodes/*/skin"]),
     (
         "materials",
@@ -58,16 +58,17 @@ pub fn keep_only(json: &mut Value, mesh: usize, losses: &mut Losses) {
     if items(&json["nodes"]).iter().all(|node| node.get("mesh").is_none()) {
         json["meshes"] = vec![json["meshes"][mesh].take()].into();
     } else {
-        keep_named(json, LISTS[0].0, LISTS[0].1);
+        keep_named(json, "meshes", &["nodes/*/mesh"]);
     }
-    for (list, places) in &LISTS[1..] {
+    for (list, places) in LISTS {
         keep_named(json, list, places);
     }
     keep_its_animation(json);
     losses.say(
         "The other meshes are left out, with the materials, skins and animation that only they need.",
     );
-    if let kept @ 1.. = items(&json["animations"]).len() {
+    let kept = items(&json["animations"]).len();
+    if kept > 0 {
         losses.say(format!(
             "It keeps {}, as far as those move this mesh.",
             counted(kept, "animation")

@@ -62,10 +62,10 @@ pub fn survival(name: &str, content: &Value, changes: Changes) -> Survival {
         "CESIUM_primitive_outline"
         | "EXT_mesh_primitive_edge_visibility"
         | "EXT_mesh_manifold"
-        | "EXT_mesh_polygon" => slots || vertex_numbers,
-        "FB_ngon_encoding" | "NV_displacement_micromap" | "NV_opacity_micromap" => {
-            slots || vertex_numbers
-        }
+        | "EXT_mesh_polygon"
+        | "FB_ngon_encoding"
+        | "NV_displacement_micromap"
+        | "NV_opacity_micromap" => slots || vertex_numbers,
         // A feature with neither an attribute nor a texture is the vertex's own number.
         "EXT_mesh_features" => {
             let is_implicit =

@@ -179,15 +179,14 @@ impl Document {
         if material.color != Vec4::ONE {
             entry["pbrMetallicRoughness"]["baseColorFactor"] = json!(material.color);
         }
-        match material.texture.as_ref().map(|texture| has_uvs.then(|| self.add_image(texture))) {
-            None => {}
-            Some(None) => losses.say("A texture is left out, since its mesh has no uvs for it."),
-            Some(Some(None)) => {
-                losses.say("A texture is left out, since it is neither PNG nor JPEG.")
-            }
-            Some(Some(Some(image))) => {
+        if let Some(texture) = &material.texture {
+            if !has_uvs {
+                losses.say("A texture is left out, since its mesh has no uvs for it.");
+            } else if let Some(image) = self.add_image(texture) {
                 entry["pbrMetallicRoughness"]["baseColorTexture"] =
-                    self.add_texture(image, material.mapping)
+                    self.add_texture(image, material.mapping);
+            } else {
+                losses.say("A texture is left out, since it is neither PNG nor JPEG.");
             }
         }
         match material.alpha {

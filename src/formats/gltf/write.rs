@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::attributes::{name_of, needs_quantization};
 use super::document::{Document, append};
 use super::extensions::QUANTIZATION;
+use super::nodes::parents;
 use super::primitives::{Primitives, draws_something};
 use super::schema::{as_index, items};
 use crate::formats::export::Losses;
@@ -71,15 +72,9 @@ impl Document {
         let mut scene = as_index(&self.json["scene"]).unwrap_or(0);
         if !items(&self.json["scenes"]).get(scene).is_some_and(Value::is_object) {
             // With no scene, all that has no parent was shown. The caller adds the newest node.
-            let nodes = items(&self.json["nodes"]);
-            let children: std::collections::HashSet<usize> = nodes
-                .iter()
-                .flat_map(|node| items(&node["children"]))
-                .filter_map(as_index)
-                .collect();
-            let roots = Vec::from_iter(
-                (0..nodes.len().saturating_sub(1)).filter(|node| !children.contains(node)),
-            );
+            let mut parents = parents(&self.json["nodes"]);
+            parents.pop();
+            let roots = Vec::from_iter((0..parents.len()).filter(|&node| parents[node].is_none()));
             scene = self.add("scenes", json!({"nodes": roots}));
             self.json["scene"] = scene.into();
         }
