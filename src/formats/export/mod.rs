@@ -6,72 +6,26 @@ mod elements;
 mod fit;
 mod losses;
 pub mod names;
+mod options;
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use capacity::{Capacity, Materials};
 pub use elements::Elements;
 use fit::{Fitter, keeps_transforms};
-use glam::{DMat4, Mat4, Vec3, Vec4};
+use glam::{DMat4, Mat4};
 pub use losses::Losses;
+pub use options::{ExportOptions, Handedness, UpAxis};
 
 use super::raw::packed::{Packed, pack};
-use super::raw::packing::Packing;
 use super::{
     Format, Problem, Remainder, buffers, code, gltf, obj, output, ply, raw, renderdoc, stl, vtk,
 };
-use crate::assembly::Api;
 use crate::error::{Error, ErrorKind};
-use crate::mesh::{ByteOrder, Mesh, MeshId, Semantic, TooLarge, check_limits, pieces};
-use crate::named::{Named, named_enum};
+use crate::mesh::{ByteOrder, Mesh, MeshId, TooLarge, check_limits, pieces};
+use crate::named::Named;
 use crate::words::printable;
-
-named_enum! {
-    pub enum UpAxis {
-        /// As glTF, and as stripscope shows it.
-        Y = "y", "Y up";
-        /// As Blender, Unreal and most CAD.
-        Z = "z", "Z up";
-    }
-}
-
-named_enum! {
-    pub enum Handedness {
-        /// Counter-clockwise triangles face the viewer.
-        Right = "right", "Right-handed";
-        /// Depth is negated and the winding reversed, so clockwise triangles face the viewer.
-        Left = "left", "Left-handed";
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ExportOptions {
-    /// Attributes to leave out, by name.
-    pub without: BTreeSet<String>,
-    pub up: UpAxis,
-    pub handedness: Handedness,
-    /// Whose draw calls source code gets.
-    pub api: Api,
-    /// A strip layout was asked for. PLY gets tristrips only then, because many tools misread them.
-    pub wants_strips: bool,
-    /// For the formats that [`Export::can_pack`].
-    pub packing: Option<Packing>,
-}
-
-impl Default for ExportOptions {
-    fn default() -> Self {
-        Self {
-            without: BTreeSet::new(),
-            up: UpAxis::Y,
-            handedness: Handedness::Right,
-            api: Api::OpenGl,
-            wants_strips: false,
-            packing: None,
-        }
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -180,19 +134,7 @@ impl Export {
                 .flat_map(|part| part.meshes.iter().map(move |mesh| (mesh, copies(part, mesh)))),
         )?;
         if !Capacity::of(format).is_literal {
-            let meshes = Vec::from_iter(parts.iter().flat_map(|part| &part.meshes));
-            for (nth, mesh) in meshes.iter().enumerate() {
-                check_sound(mesh, format).map_err(|refusal| match refusal {
-                    Refusal::Forbidden(format, what) if meshes.len() > 1 => {
-                        let label = printable(&mesh.label());
-                        Refusal::Forbidden(
-                            format,
-                            format!("{what}, in mesh {nth} {label}").trim_end().into(),
-                        )
-                    }
-                    other => other,
-                })?;
-            }
+            check_sound(parts, format)?;
         }
 
         let (mut losses, mut document) = (Losses::default(), gltf::Document::default());
@@ -319,53 +261,38 @@ fn would_be_empty(meshes: &[Mesh], format: Format) -> bool {
     }
 }
 
-fn check_sound(mesh: &Mesh, format: Format) -> Result<(), Refusal> {
-    if !mesh.vertices.has_positions() {
-        return Err(Refusal::Unplaced(format));
-    }
-    let forbid = |what: String| Err(Refusal::Forbidden(format, what));
-    for (id, draw) in mesh.numbered_draws() {
-        let stream = mesh.stream(draw);
-        if let Some(slot) = pieces(&stream)
-            .flatten()
-            .find(|&slot| stream.vertex(slot) as usize >= mesh.vertices.len())
-        {
-            return forbid(format!(
-                "the index {} in slot {slot} of draw {id}, which names no vertex",
-                stream.value(slot)
-            ));
+/// Refuses what only the buffers themselves can hold.
+fn check_sound(parts: &[ExportPart], format: Format) -> Result<(), Refusal> {
+    let meshes = Vec::from_iter(parts.iter().flat_map(|part| &part.meshes));
+    for (nth, mesh) in meshes.iter().enumerate() {
+        if !mesh.vertices.has_positions() {
+            return Err(Refusal::Unplaced(format));
         }
-    }
-    if let Some(vertex) =
-        mesh.vertices.positions().iter().position(|position| !position.is_finite())
-    {
-        return forbid(format!(
-            "vertex {vertex}, which is not at a finite position (edit it if no triangle needs it)"
-        ));
-    }
-    if !mesh.transforms.iter().all(Mat4::is_finite) {
-        return forbid("a transform that is not finite".into());
+        let Some(mut fault) = first_fault(mesh) else { continue };
+        if meshes.len() > 1 {
+            let label = printable(&mesh.label());
+            fault += format!(", in mesh {nth} {label}").trim_end();
+        }
+        return Err(Refusal::Forbidden(format, fault));
     }
     Ok(())
 }
 
-impl ExportOptions {
-    /// A morph target goes with the attribute that it moves.
-    pub fn leaves_out(&self, semantic: &Semantic) -> bool {
-        self.without.contains(&semantic.to_string())
-            || matches!(semantic, Semantic::Morph { of, .. } if self.leaves_out(of))
+fn first_fault(mesh: &Mesh) -> Option<String> {
+    for (id, draw) in mesh.numbered_draws() {
+        let stream = mesh.stream(draw);
+        let is_lost = |&slot: &usize| stream.vertex(slot) as usize >= mesh.vertices.len();
+        if let Some(slot) = pieces(&stream).flatten().find(is_lost) {
+            let index = stream.value(slot);
+            return Some(format!(
+                "the index {index} in slot {slot} of draw {id}, which names no vertex"
+            ));
+        }
     }
-    pub fn axes(&self) -> Mat4 {
-        let mirror = if self.handedness == Handedness::Left {
-            Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0))
-        } else {
-            Mat4::IDENTITY
-        };
-        let upright = if self.up == UpAxis::Z {
-            Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W)
-        } else {
-            Mat4::IDENTITY
-        };
-        upright * mirror
+    if let Some(vertex) = mesh.vertices.positions().iter().position(|own| !own.is_finite()) {
+        return Some(format!(
+            "vertex {vertex}, which is not at a finite position (edit it if no triangle needs it)"
+        ));
     }
+    (!mesh.transforms.iter().all(Mat4::is_finite)).then(|| "a transform that is not finite".into())
 }
