@@ -44,8 +44,9 @@ impl CodeSource {
             language,
             settings: Settings::parse(settings)?,
         };
-        if let Some(listing) =
-            source.settings.names().next().and_then(|_| source.listing(&mut Inputs::default()).ok())
+        // A file that cannot be read is reported when the part is built.
+        if source.settings.names().next().is_some()
+            && let Ok(listing) = source.listing(&mut Inputs::default())
         {
             source.settings.check_names(&listing.text, language)?;
         }
@@ -82,7 +83,9 @@ impl CodeSource {
         let text = match (&self.text, &self.path) {
             (Some(text), path) => {
                 // The file is still watched, and kept from being overwritten by an export.
-                path.iter().for_each(|path| inputs.record(path, None));
+                if let Some(path) = path {
+                    inputs.record(path, None);
+                }
                 text.clone()
             }
             (None, Some(path)) => read(path, inputs)?,

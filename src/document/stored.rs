@@ -172,61 +172,64 @@ fn migrate_version_1(stored: &mut StoredDocument) {
 }
 
 pub fn read(path: &Path) -> Result<Opened, Error> {
-    let read = || -> Result<Opened, Problem> {
-        let mut stored: StoredDocument = json::read_versioned(&file::read(path)?, VERSION)?;
-        if stored.version == 1 {
-            migrate_version_1(&mut stored);
+    open(path).map_err(|problem| problem.in_file(path))
+}
+
+fn open(path: &Path) -> Result<Opened, Problem> {
+    let mut stored: StoredDocument = json::read_versioned(&file::read(path)?, VERSION)?;
+    if stored.version == 1 {
+        migrate_version_1(&mut stored);
+    }
+    if stored.parts.is_empty() {
+        return Err("the document has no parts".into());
+    }
+    let StoredDocument { about, mut view, .. } = stored;
+    view.camera.take_if(|camera| !camera.is_usable());
+
+    let name = path.file_name().unwrap_or_default();
+    let own = file::real_folder(path).join(name);
+    let resolve = |relative: &Path| file::named_by(&own, relative);
+    let (mut parts, mut warnings) = (Vec::new(), Vec::new());
+    for (i, stored) in stored.parts.into_iter().enumerate() {
+        let part = part(stored, resolve, &mut warnings);
+        parts.push(part.map_err(|cause| cause.within(format_args!("part {i}")))?);
+    }
+
+    let has_edits = parts.iter().any(|part| !part.changes.is_empty());
+    let edits = if has_edits { ", so edits to it may no longer mean the same" } else { "" };
+    for (file, saved) in stored.crc32 {
+        let file = resolve(&file);
+        if file::checksum(&file).is_ok_and(|now| now != saved) {
+            let file = full_path(&file);
+            warnings.push(format!("{file} has changed since the document was saved{edits}"));
         }
-        if stored.parts.is_empty() {
-            return Err("the document has no parts".into());
-        }
-        let title = path.file_name().unwrap_or_default().to_string_lossy().into();
-        let mut opened =
-            Opened { view: stored.view, title, path: Some(path.into()), ..Opened::default() };
-        opened.view.camera.take_if(|camera| !camera.is_usable());
-        opened.document.about = stored.about;
-        let own = file::real_folder(path).join(path.file_name().unwrap_or_default());
-        let resolve = |relative: &Path| file::named_by(&own, relative);
-        for (i, mut part) in stored.parts.into_iter().enumerate() {
-            if let StoredSource::Code { code, file_text: Some(text) } = &mut part.source
-                && let Some(gone) = code.path.take_if(|path| !resolve(path).exists())
-            {
-                code.text = Some(text.clone());
-                let gone = full_path(&resolve(&gone));
-                opened
-                    .warnings
-                    .push(format!("{gone} is gone, so its text is the one that was saved"));
-            }
-            let source = source(part.source)
-                .map_err(|cause| cause.within(format_args!("part {i}")))?
-                .with_paths(resolve);
-            let StoredPart { name, layout, placement, .. } = part;
-            let changes = part.changes.into_iter().map(Shared).collect();
-            let texture = part.texture.with_path(resolve);
-            opened.document.parts.push(Part {
-                name,
-                source,
-                changes,
-                layout,
-                placement,
-                texture,
-                visible: !part.hidden,
-            });
-        }
-        let has_edits = opened.document.parts.iter().any(|part| !part.changes.is_empty());
-        let edits = if has_edits { ", so edits to it may no longer mean the same" } else { "" };
-        for (file, saved) in stored.crc32 {
-            let file = resolve(&file);
-            if file::checksum(&file).is_ok_and(|now| now != saved) {
-                opened.warnings.push(format!(
-                    "{} has changed since the document was saved{edits}",
-                    full_path(&file)
-                ));
-            }
-        }
-        Ok(opened)
-    };
-    read().map_err(|problem| problem.in_file(path))
+    }
+    let (document, title) = (Document { parts, about }, name.to_string_lossy().into());
+    Ok(Opened { document, view, title, path: Some(path.into()), warnings })
+}
+
+/// `resolve` finds a file that the document names.
+fn part(
+    mut stored: StoredPart,
+    resolve: impl Fn(&Path) -> PathBuf,
+    warnings: &mut Vec<String>,
+) -> Result<Part, Error> {
+    if let StoredSource::Code { code, file_text: Some(text) } = &mut stored.source
+        && let Some(gone) = code.path.take_if(|path| !resolve(path).exists())
+    {
+        code.text = Some(text.clone());
+        let gone = full_path(&resolve(&gone));
+        warnings.push(format!("{gone} is gone, so its text is the one that was saved"));
+    }
+    Ok(Part {
+        name: stored.name,
+        source: source(stored.source)?.with_paths(&resolve),
+        changes: stored.changes.into_iter().map(Shared).collect(),
+        layout: stored.layout,
+        placement: stored.placement,
+        texture: stored.texture.with_path(resolve),
+        visible: !stored.hidden,
+    })
 }
 
 fn source(stored: StoredSource) -> Result<Source, Error> {
