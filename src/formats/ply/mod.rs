@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let mut faces = Faces::default();
     let mut strips = Vec::new();
     let mut edges = Vec::new();
-    let mut types = [IndexType::U32; 2];
+    let (mut face_type, mut strip_type) = (IndexType::U32, IndexType::U32);
     let elements = header::read(&mut scanner, &mut scene.remainder)?;
     for element in &elements {
         match element.name.as_str() {
@@ -63,7 +63,7 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
         match (element.name.as_str(), corners, ends) {
             ("vertex", ..) => vertices = Some(vertices::read(&mut scanner, &element, count)?),
             ("face", Some(corners), _) => {
-                types[0] = index_type;
+                face_type = index_type;
 
                 let quick = read_triangles(&mut scanner, &element, count, &mut faces.indices)?;
                 read_rows(&mut scanner, &element, count - quick, Some(corners), |_, list| {
@@ -71,7 +71,7 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
                 })?;
             }
             ("tristrips", Some(corners), _) => {
-                types[1] = index_type;
+                strip_type = index_type;
                 read_rows(&mut scanner, &element, count, Some(corners), |_, list| {
                     if strips.last().is_some_and(|&last| last != u32::MAX) {
                         strips.push(u32::MAX);
@@ -100,29 +100,31 @@ pub fn read(bytes: &[u8]) -> Result<Scene, Problem> {
     let mut mesh = Mesh::new("", vertices.ok_or("the header declares no `vertex` element")?);
     faces.report(&mut scene);
     let faces = faces.finish(mesh.vertices.positions());
-    let draws = [
-        (Topology::List, types[0], faces),
-        (Topology::Strip, types[1], strips),
-        (Topology::Lines, IndexType::U32, edges),
-    ];
-    for (topology, index_type, mut values) in
-        draws.into_iter().filter(|(.., values)| !values.is_empty())
-    {
-        let is_strip = topology == Topology::Strip;
-        let index_type = match index_type {
-            IndexType::U32 => index_type,
-            _ => index_type.holding(
-                values.iter().copied().filter(|&v| !(is_strip && v == u32::MAX)).max().unwrap_or(0),
-            ),
-        };
-        values.iter_mut().filter(|_| is_strip).for_each(|value| *value &= index_type.largest());
-        mesh.add_indexed(topology, index_type, values).restart =
-            is_strip.then(|| index_type.largest());
-    }
+    add_draw(&mut mesh, Topology::List, face_type, faces);
+    add_draw(&mut mesh, Topology::Strip, strip_type, strips);
+    add_draw(&mut mesh, Topology::Lines, IndexType::U32, edges);
     if mesh.draws.is_empty() {
         mesh.draws.push(Draw::new(Topology::Points));
     }
     Ok(Scene { meshes: vec![mesh], ..scene })
+}
+
+/// The declared type widens if the values do not keep to it. Strips restart at -1.
+fn add_draw(mesh: &mut Mesh, topology: Topology, declared: IndexType, mut values: Vec<u32>) {
+    if values.is_empty() {
+        return;
+    }
+    let is_strip = topology == Topology::Strip;
+    let mut index_type = declared;
+    if declared != IndexType::U32 {
+        let vertices = values.iter().copied().filter(|&value| !(is_strip && value == u32::MAX));
+        index_type = declared.holding(vertices.max().unwrap_or(0));
+    }
+    let restart = is_strip.then(|| index_type.largest());
+    if let Some(largest) = restart {
+        values.iter_mut().for_each(|value| *value &= largest);
+    }
+    mesh.add_indexed(topology, index_type, values).restart = restart;
 }
 
 /// Hands over each row's scalars, by property, and the indices of the list property `wanted`.
@@ -170,12 +172,14 @@ fn read_triangles(
     count: usize,
     out: &mut Vec<u32>,
 ) -> Result<usize, Problem> {
+    /// A byte for the count, and three indices.
+    const ROW: usize = 1 + 3 * size_of::<u32>();
     let is_plain = matches!(
         element.properties[..],
         [Property { count: Some(Scalar::U8), scalar: Scalar::I32 | Scalar::U32, .. }]
     );
     let rows = if is_plain && scanner.binary == Some(ByteOrder::Little) {
-        scanner.rest().as_chunks::<13>().0
+        scanner.rest().as_chunks::<ROW>().0
     } else {
         &[]
     };
@@ -184,5 +188,5 @@ fn read_triangles(
     for row in rows[..plain].iter() {
         out.extend(row[1..].as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)));
     }
-    scanner.take(13 * plain).map(|_| plain)
+    scanner.take(ROW * plain).map(|_| plain)
 }
