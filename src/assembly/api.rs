@@ -109,7 +109,10 @@ impl Api {
     /// The most worrying thing that this API does with the draw, with every reason of that rank.
     pub fn judge(self, mesh: &Mesh, draw: &Draw) -> Verdict {
         let mut reasons = Vec::from_iter(self.judge_topology(draw));
-        reasons.extend(self.judge_range(mesh, draw));
+        reasons.extend(self.judge_overrun(mesh, draw));
+        reasons.extend(self.judge_lost_index(mesh, draw));
+        reasons.extend(self.judge_base_vertex(draw));
+        reasons.extend(self.judge_left_over(mesh, draw));
         if let Some(buffer) = mesh.buffer_of(draw) {
             reasons.extend(self.judge_index_type(buffer.index_type));
             reasons.extend(self.judge_restart(
@@ -162,63 +165,58 @@ impl Api {
         Some((outcome, why.into()))
     }
 
-    fn judge_range(self, mesh: &Mesh, draw: &Draw) -> Vec<(Outcome, String)> {
-        let stream = mesh.stream(draw);
-        let mut reasons = Vec::new();
-        if draw.count.is_some_and(|count| count as usize > stream.slots.len()) {
-            let (outcome, more) = match self {
-                Self::WebGl2 | Self::WebGpu | Self::Gltf | Self::Vulkan => (Outcome::Rejected, ""),
-                Self::D3d11 => (Outcome::Different, " What lies past it reads as 0."),
-                Self::OpenGl | Self::D3d9 | Self::D3d12 | Self::Metal => (Outcome::Unknown, ""),
-            };
-            reasons.push((outcome, format!("The count passes the end of the buffer.{more}")));
+    fn judge_overrun(self, mesh: &Mesh, draw: &Draw) -> Option<(Outcome, String)> {
+        if draw.count? as usize <= mesh.stream(draw).slots.len() {
+            return None;
         }
-        let restart = mesh.buffer_of(draw).and_then(|buffer| self.restart(draw, buffer.index_type));
-        let is_cut = |value: u32| Some(value) == restart || Some(value) == draw.restart;
-        let is_lost = |value: &&u32| {
-            !is_cut(**value) && stream.vertex_of(**value) as usize >= mesh.vertices.len()
+        let (outcome, more) = match self {
+            Self::WebGl2 | Self::WebGpu | Self::Gltf | Self::Vulkan => (Outcome::Rejected, ""),
+            Self::D3d11 => (Outcome::Different, " What lies past it reads as 0."),
+            Self::OpenGl | Self::D3d9 | Self::D3d12 | Self::Metal => (Outcome::Unknown, ""),
         };
-        if let Some(value) = stream.indices().iter().find(is_lost) {
-            reasons.push(match self {
-                Self::Gltf => (Outcome::Rejected, format!("Index {value} names no vertex.")),
-                Self::D3d11 => (
-                    Outcome::Different,
-                    format!(
-                        "Index {value} names no vertex. Such a read is defined to give 0, so \
-                        that corner is at the origin."
-                    ),
-                ),
-                _ => (
-                    Outcome::Unknown,
-                    format!(
-                        "Index {value} names no vertex; what is drawn \
-                    depends on the driver."
-                    ),
-                ),
-            });
+        Some((outcome, format!("The count passes the end of the buffer.{more}")))
+    }
+
+    fn judge_lost_index(self, mesh: &Mesh, draw: &Draw) -> Option<(Outcome, String)> {
+        let stream = mesh.stream(draw);
+        let restart = self.restart(draw, mesh.buffer_of(draw)?.index_type);
+        let is_cut = |value: u32| Some(value) == restart || Some(value) == draw.restart;
+        let is_lost = |&value: &u32| {
+            !is_cut(value) && stream.vertex_of(value) as usize >= mesh.vertices.len()
+        };
+        let value = stream.indices().iter().copied().find(is_lost)?;
+        let (outcome, more) = match self {
+            Self::Gltf => (Outcome::Rejected, "."),
+            Self::D3d11 => (
+                Outcome::Different,
+                ". Such a read is defined to give 0, so that corner is at the origin.",
+            ),
+            _ => (Outcome::Unknown, "; what is drawn depends on the driver."),
+        };
+        Some((outcome, format!("Index {value} names no vertex{more}")))
+    }
+
+    fn judge_base_vertex(self, draw: &Draw) -> Option<(Outcome, String)> {
+        let needs_one = draw.buffer.is_some() && draw.own_base_vertex() != 0;
+        let why = "It has no base vertex: offset the attributes instead.";
+        (needs_one && matches!(self, Self::WebGl2 | Self::Gltf))
+            .then(|| (Outcome::Rejected, why.into()))
+    }
+
+    /// Only glTF minds slots that complete no primitive.
+    fn judge_left_over(self, mesh: &Mesh, draw: &Draw) -> Option<(Outcome, String)> {
+        if self != Self::Gltf {
+            return None;
         }
-        if draw.own_base_vertex() != 0
-            && draw.buffer.is_some()
-            && matches!(self, Self::WebGl2 | Self::Gltf)
-        {
-            reasons.push((
-                Outcome::Rejected,
-                "It has no base vertex: offset the attributes instead.".into(),
-            ));
-        }
-        let (count, corners) = (stream.slots.len(), draw.topology.corners());
-        if self == Self::Gltf && count < corners {
-            reasons.push((
-                Outcome::Rejected,
-                format!("This topology's count must be at least {corners}."),
-            ));
-        } else if self == Self::Gltf && draw.topology.left_over(count) > 0 {
-            reasons.push((
-                Outcome::Rejected,
-                format!("This list's count must be a multiple of {corners}."),
-            ));
-        }
-        reasons
+        let (count, corners) = (mesh.stream(draw).slots.len(), draw.topology.corners());
+        let why = if count < corners {
+            format!("This topology's count must be at least {corners}.")
+        } else if draw.topology.left_over(count) > 0 {
+            format!("This list's count must be a multiple of {corners}.")
+        } else {
+            return None;
+        };
+        Some((Outcome::Rejected, why))
     }
 
     fn judge_restart(
