@@ -8,6 +8,7 @@ use std::ops::Range;
 use tokens::{Token, literal, tokens};
 
 pub use self::numbers::Numbers;
+use super::scan::has_word;
 use crate::mesh::IndexType;
 use crate::words::quoted;
 
@@ -55,169 +56,220 @@ fn constant(word: &str) -> Option<f64> {
     }
 }
 
-/// Whether what stands before an `=` is one element, as in `v[3]`, where `float v[3]` declares an
-/// array.
-fn names_element(before: &[(Token, Range<usize>)]) -> bool {
-    let backwards = before.iter().rev().map(|token| token.0);
-    let mut target = backwards
-        .take_while(|token| !matches!(token, Token::LineEnd | Token::Mark(';' | ',' | '=')));
-    target.next() == Some(Token::Mark(']'))
-        && matches!(target.next(), Some(Token::Number(_) | Token::Word(_)))
-        && target.next() == Some(Token::Mark('['))
-        && target.filter(|token| matches!(token, Token::Word(_))).count() < 2
-}
-
 /// Reads the numbers of one array. What stands before its `=` or its first bracket is a
 /// declaration.
 pub fn read(text: &str) -> Result<Numbers, Unreadable> {
     let tokens = tokens(text);
-    let token = |i: usize| tokens.get(i).map(|token| token.0);
-    let is_mark =
-        |i: usize, marks: &str| matches!(token(i), Some(Token::Mark(mark)) if marks.contains(mark));
-    let mut numbers = Numbers::default();
-    // For each open bracket, the numbers before it. Then the numbers before this statement, and the
-    // array if one has closed.
-    let mut open = Vec::new();
-    let mut statement = 0;
-    let mut array = None::<Range<usize>>;
-    let mut groups: Vec<(usize, usize)> = Vec::new();
-    let mut i = 0;
-    while let Some((current, span)) = tokens.get(i) {
-        let count = numbers.values.len();
-        let follows_word = i > 0 && matches!(token(i - 1), Some(Token::Word(_)));
-        let follows_value = i > 0
-            && matches!(token(i - 1), Some(Token::Number(_)))
-            && (tokens[i - 1].1.end == span.start
-                || tokens.get(i + 1).is_some_and(|next| next.1.start > span.end));
-        let mut push = |value: f64| {
-            let is_negated = i > 0 && is_mark(i - 1, "-");
-            let value = if i > 0 && is_mark(i - 1, "~") {
-                -value - 1.0
-            } else if is_negated {
-                -value
-            } else {
-                value
-            };
-            numbers.values.push((value, span.clone()));
-        };
-        match *current {
+    let mut reader = Reader { text, tokens: &tokens, ..Reader::default() };
+    while let Some((token, span)) = tokens.get(reader.at) {
+        reader.take(*token).map_err(|why| unreadable(text, span, why))?;
+        reader.at += 1;
+    }
+    Ok(reader.finish())
+}
+
+/// A pair of brackets with numbers in it.
+struct Group {
+    /// The brackets around it.
+    depth: usize,
+    size: usize,
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    text: &'a str,
+    tokens: &'a [(Token<'a>, Range<usize>)],
+    /// The token that is being read.
+    at: usize,
+    numbers: Numbers,
+    /// For each open bracket, the numbers before it.
+    open: Vec<usize>,
+    /// The numbers before this statement.
+    statement: usize,
+    /// The numbers of the declared array. It has no end until its statement has.
+    array: Option<Range<usize>>,
+    groups: Vec<Group>,
+}
+
+impl<'a> Reader<'a> {
+    /// The token so many after the present one.
+    fn token(&self, ahead: isize) -> Option<Token<'a>> {
+        self.tokens.get(self.at.checked_add_signed(ahead)?).map(|&(token, _)| token)
+    }
+
+    fn span(&self, ahead: isize) -> Option<Range<usize>> {
+        self.tokens.get(self.at.checked_add_signed(ahead)?).map(|(_, span)| span.clone())
+    }
+
+    fn is_mark(&self, ahead: isize, marks: &str) -> bool {
+        matches!(self.token(ahead), Some(Token::Mark(mark)) if marks.contains(mark))
+    }
+
+    fn is_word(&self, ahead: isize) -> bool {
+        matches!(self.token(ahead), Some(Token::Word(_)))
+    }
+
+    fn is_number(&self, ahead: isize) -> bool {
+        matches!(self.token(ahead), Some(Token::Number(_)))
+    }
+
+    /// Whether this statement has had no number yet, and no bracket is open.
+    fn is_in_declaration(&self) -> bool {
+        self.open.is_empty() && self.numbers.len() == self.statement
+    }
+
+    /// The error says what is wrong with the token.
+    fn take(&mut self, token: Token) -> Result<(), &'static str> {
+        let count = self.numbers.len();
+        match token {
             Token::Number(digits) => {
-                push(literal(digits).ok_or_else(|| unreadable(text, span, "is not a number"))?);
-                numbers.declared = numbers.declared.or(index_type_named(digits));
+                self.push(literal(digits).ok_or("is not a number")?);
+                self.numbers.declared = self.numbers.declared.or(index_type_named(digits));
             }
-            Token::Word(word) => match (constant(word), index_type_named(word)) {
-                (Some(value), _) => push(value),
-                (None, Some(named)) => {
-                    numbers.declared =
-                        numbers.declared.filter(|&known| known < named).or(Some(named))
-                }
-                // A type, a constructor or a field; anything else among the numbers is a value that
-                // we cannot know.
-                (None, None) => {
-                    let is_declaration = open.is_empty() && count == statement;
-                    let leads_something =
-                        is_mark(i + 1, "([{<=:!") || matches!(token(i + 1), Some(Token::Word(_)));
-                    let is_float_type = ["float", "double", "f32", "f64"]
-                        .iter()
-                        .any(|name| word.to_ascii_lowercase().contains(name));
-                    if !(is_declaration || leads_something || is_float_type) {
-                        return Err(unreadable(
-                            text,
-                            span,
-                            "is a name; put its value in its place",
-                        ));
-                    }
-                }
-            },
-            // An array's size, as in `ix[8]`, or a debugger's label, as in `[3] = 7`.
-            Token::Mark('[')
-                if matches!(token(i + 1), Some(Token::Number(_) | Token::Word(_)))
-                    && is_mark(i + 2, "]")
-                    && (follows_word
-                        || is_mark(i + 3, "={:")
-                        || matches!(token(i + 3), Some(Token::Number(_)))) =>
-            {
-                i += 2
-            }
-            Token::Mark('<') if token(i + 1) == Some(Token::Word("repeats")) => {
-                let times = if let Some(Token::Number(digits)) = token(i + 2) {
-                    digits.parse().ok()
-                } else {
-                    None
-                };
-                let repeated = times
-                    .filter(|times| (1..=1 << 16).contains(times))
-                    .zip(numbers.values.last().cloned());
-                let (times, last): (usize, _) = repeated
-                    .ok_or_else(|| unreadable(text, span, "repeats nothing, or too often"))?;
-                numbers.values.resize(count + times - 1, last);
-                i += 4;
-            }
-            Token::Mark('<') if follows_word => {
-                while !matches!(token(i + 1), None | Some(Token::Mark('>') | Token::LineEnd)) {
-                    i += 1;
-                    numbers.declared =
-                        numbers.declared.or(index_type_named(&text[tokens[i].1.clone()]));
-                }
-            }
-            Token::Mark('(' | '[' | '{') => open.push(count),
+            Token::Word(word) => self.word(word)?,
+            Token::Mark('[') if self.is_size_or_label() => self.at += 2,
+            Token::Mark('<') if self.token(1) == Some(Token::Word("repeats")) => self.repeat()?,
+            Token::Mark('<') if self.is_word(-1) => self.type_arguments(),
+            Token::Mark('(' | '[' | '{') => self.open.push(count),
             Token::Mark(')' | ']' | '}') => {
-                let start = open.pop().unwrap_or(count);
+                let start = self.open.pop().unwrap_or(count);
                 if count > start {
-                    groups.push((open.len(), count - start));
+                    self.groups.push(Group { depth: self.open.len(), size: count - start });
                 }
             }
-            Token::Mark('=') if open.is_empty() => {
-                // `[u16; 8]` and the like belong to the declaration.
-                numbers.values.truncate(statement);
-                let opens_array = (i + 1..tokens.len())
-                    .take_while(|&j| !matches!(token(j), Some(Token::Number(_))))
-                    .any(|j| is_mark(j, "([{"));
-                if opens_array && !names_element(&tokens[..i]) {
-                    if array.as_ref().is_some_and(|array| array.start < statement) {
-                        return Err(unreadable(
-                            text,
-                            span,
-                            "starts a second array; give each array its own box",
-                        ));
-                    }
-                    (array, groups) = (Some(statement..usize::MAX), Vec::new());
+            Token::Mark('=') if self.open.is_empty() => self.assignment()?,
+            Token::Mark(';') | Token::LineEnd if self.open.is_empty() => {
+                self.statement = count;
+                if let Some(array) = self.array.as_mut().filter(|array| count > array.start) {
+                    array.end = array.end.min(count);
                 }
             }
-            Token::Mark(';') | Token::LineEnd if open.is_empty() => {
-                statement = count;
-                array
-                    .iter_mut()
-                    .filter(|array| count > array.start)
-                    .for_each(|array| array.end = array.end.min(count));
+            Token::Mark('-' | '+') if self.is_operator() => {
+                return Err("makes an expression; put its value in its place");
             }
-            Token::Mark('-' | '+') if follows_value => {
-                return Err(unreadable(
-                    text,
-                    span,
-                    "makes an expression; put its value in its place",
-                ));
-            }
-            Token::Mark('*') if open.is_empty() && count == statement => {}
+            Token::Mark('*') if self.is_in_declaration() => {}
             Token::Mark(
                 ',' | ';' | ':' | '=' | '!' | '&' | '-' | '+' | '~' | '>' | '.' | '\\' | '|',
             )
             | Token::LineEnd => {}
-            Token::Mark(_) => return Err(unreadable(text, span, "cannot be read here")),
+            Token::Mark(_) => return Err("cannot be read here"),
         }
-        i += 1;
+        Ok(())
     }
-    // Statements around a declared array, such as `const int N = 8;`, are not part of it.
-    if let Some(array) = array {
-        numbers.values.truncate(array.end);
-        numbers.values.drain(..array.start);
+
+    /// Adds the present token's value, with the sign that stands before it.
+    fn push(&mut self, value: f64) {
+        let value = match self.token(-1) {
+            Some(Token::Mark('~')) => -value - 1.0,
+            Some(Token::Mark('-')) => -value,
+            _ => value,
+        };
+        let (_, span) = &self.tokens[self.at];
+        self.numbers.values.push((value, span.clone()));
     }
-    let total = numbers.values.len();
-    numbers.first_group = groups.first().map(|&(_, size)| size);
-    let rows = groups.iter().filter(|group| group.1 < total).map(|group| group.0).min();
-    numbers.group_sizes =
-        groups.into_iter().filter(|group| Some(group.0) == rows).map(|group| group.1).collect();
-    Ok(numbers)
+
+    fn word(&mut self, word: &str) -> Result<(), &'static str> {
+        if let Some(value) = constant(word) {
+            self.push(value);
+        } else if let Some(named) = index_type_named(word) {
+            let narrower = self.numbers.declared.filter(|&known| known < named);
+            self.numbers.declared = narrower.or(Some(named));
+        } else {
+            // A type, a constructor or a field; anything else among the numbers is a value that
+            // we cannot know.
+            let leads_something = self.is_mark(1, "([{<=:!") || self.is_word(1);
+            let is_float_type = has_word(word, &["float", "double", "f32", "f64"]);
+            if !(self.is_in_declaration() || leads_something || is_float_type) {
+                return Err("is a name; put its value in its place");
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a `[` opens an array's size, as in `ix[8]`, or a debugger's label, as in `[3] = 7`.
+    fn is_size_or_label(&self) -> bool {
+        (self.is_number(1) || self.is_word(1))
+            && self.is_mark(2, "]")
+            && (self.is_word(-1) || self.is_mark(3, "={:") || self.is_number(3))
+    }
+
+    /// Whether a sign joins two values, as in `4-1` and `4 - 1` but not in `4 -1`.
+    fn is_operator(&self) -> bool {
+        let (Some(before), Some(sign)) = (self.span(-1), self.span(0)) else { return false };
+        self.is_number(-1)
+            && (before.end == sign.start || self.span(1).is_some_and(|next| next.start > sign.end))
+    }
+
+    /// gdb's `0 <repeats 12 times>`.
+    fn repeat(&mut self) -> Result<(), &'static str> {
+        /// A few characters could otherwise ask for any amount of memory.
+        const MOST_REPEATS: usize = 1 << 16;
+        let times = match self.token(2) {
+            Some(Token::Number(digits)) => digits.parse().unwrap_or(0),
+            _ => 0,
+        };
+        let (1..=MOST_REPEATS, Some(last)) = (times, self.numbers.values.last().cloned()) else {
+            return Err("repeats nothing, or too often");
+        };
+        self.numbers.values.extend(std::iter::repeat_n(last, times - 1));
+        self.at += 4;
+        Ok(())
+    }
+
+    /// Passes over what follows the `<` of `std::array<uint16_t, 4>`, which may name the type.
+    fn type_arguments(&mut self) {
+        while !matches!(self.token(1), None | Some(Token::Mark('>') | Token::LineEnd)) {
+            self.at += 1;
+            let (_, span) = &self.tokens[self.at];
+            let named = index_type_named(&self.text[span.clone()]);
+            self.numbers.declared = self.numbers.declared.or(named);
+        }
+    }
+
+    fn assignment(&mut self) -> Result<(), &'static str> {
+        // `[u16; 8]` and the like belong to the declaration.
+        self.numbers.values.truncate(self.statement);
+        let opens_array = self.tokens[self.at + 1..]
+            .iter()
+            .take_while(|(token, _)| !matches!(token, Token::Number(_)))
+            .any(|(token, _)| matches!(token, Token::Mark('(' | '[' | '{')));
+        if !opens_array || self.assigns_element() {
+            return Ok(());
+        }
+        if self.array.as_ref().is_some_and(|array| array.start < self.statement) {
+            return Err("starts a second array; give each array its own box");
+        }
+        self.array = Some(self.statement..usize::MAX);
+        self.groups.clear();
+        Ok(())
+    }
+
+    /// Whether what stands before an `=` is one element, as in `v[3]`, where `float v[3]` declares
+    /// an array.
+    fn assigns_element(&self) -> bool {
+        let backwards = self.tokens[..self.at].iter().rev().map(|&(token, _)| token);
+        let mut target = backwards
+            .take_while(|token| !matches!(token, Token::LineEnd | Token::Mark(';' | ',' | '=')));
+        target.next() == Some(Token::Mark(']'))
+            && matches!(target.next(), Some(Token::Number(_) | Token::Word(_)))
+            && target.next() == Some(Token::Mark('['))
+            && target.filter(|token| matches!(token, Token::Word(_))).count() < 2
+    }
+
+    fn finish(self) -> Numbers {
+        let Self { mut numbers, array, groups, .. } = self;
+        // Statements around a declared array, such as `const int N = 8;`, are not part of it.
+        if let Some(array) = array {
+            numbers.values.truncate(array.end);
+            numbers.values.drain(..array.start);
+        }
+        numbers.first_group = groups.first().map(|group| group.size);
+        let inner = groups.iter().filter(|group| group.size < numbers.len());
+        let row_depth = inner.map(|group| group.depth).min();
+        let rows = groups.iter().filter(|group| Some(group.depth) == row_depth);
+        numbers.group_sizes = rows.map(|group| group.size).collect();
+        numbers
+    }
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use crate::mesh::{IndexBuffer, IndexType};
 
 /// A longer line of numbers holds several vertices: 18 is three with normals.
 const MOST_GUESSED_STRIDE: usize = 16;
+/// How far from 1 the square of a normal's length may be, since people type few decimals.
+const UNIT_TOLERANCE: f64 = 0.01;
 
 #[derive(Debug, Default)]
 pub struct Numbers {
@@ -74,15 +76,17 @@ impl Numbers {
         {
             return size;
         }
-        let lines = self.values.chunk_by(|a, b| !text[a.1.start..b.1.start].contains(['\n', '\r']));
+        let lines =
+            self.values.chunk_by(|(_, a), (_, b)| !text[a.start..b.start].contains(['\n', '\r']));
         let on_a_line = agreed(&Vec::from_iter(lines.map(<[_]>::len)))
             .filter(|&size| size < self.len() && size <= MOST_GUESSED_STRIDE);
         let by_indices = named
             .filter(|&count| self.len().is_multiple_of(count))
             .map(|count| self.len() / count.max(1));
-        let length = |row: &[(f64, _)]| row.iter().map(|number| number.0 * number.0).sum::<f64>();
-        let has_normals =
-            |size| self.values.chunks(size).all(|row| (length(&row[3..6]) - 1.0).abs() < 0.01);
+        let square = |row: &[(f64, _)]| row.iter().map(|(value, _)| value * value).sum::<f64>();
+        let has_normals = |size| {
+            self.values.chunks(size).all(|row| (square(&row[3..6]) - 1.0).abs() < UNIT_TOLERANCE)
+        };
         match (on_a_line, by_indices) {
             // Packed positions explain a line of 6 or 9 as well, and lines wrapped at any width.
             (_, Some(3)) => 3,
@@ -104,7 +108,7 @@ impl Numbers {
 
     /// Whether the text declares or writes its numbers as floats.
     pub fn looks_like_positions(&self, text: &str) -> bool {
-        let declaration = text[..self.values.first().map_or(0, |first| first.1.start)]
+        let declaration = text[..self.spans().next().map_or(0, |first| first.start)]
             .rsplit(';')
             .next()
             .unwrap_or_default()
@@ -121,7 +125,7 @@ impl Numbers {
     }
 
     pub fn likely_index_type(&self) -> IndexType {
-        let highest = self.values.iter().map(|number| number.0 as u32).max().unwrap_or(0);
+        let highest = self.values.iter().map(|&(value, _)| value as u32).max().unwrap_or(0);
         self.declared.unwrap_or(IndexType::U16).holding(highest)
     }
 
