@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{FloatExt, IVec3, Vec2, Vec3, vec3};
-use image::{Rgba, RgbaImage};
+use image::RgbaImage;
 use rayon::prelude::*;
 
 use crate::document::Pattern;
@@ -22,7 +22,7 @@ pub fn paint(pattern: Pattern) -> Texture {
     let pixel = |i: u32| {
         let uv = (Vec2::new((i % width) as f32, (i / width) as f32) + 0.5)
             / Vec2::new(width as f32, height as f32);
-        Rgba(colour(uv).extend(1.0).to_array().map(|part| (part * 255.0) as u8)).0
+        colour(uv).extend(1.0).to_array().map(|part| (part * 255.0) as u8)
     };
     let pixels: Vec<[u8; 4]> = (0..width * height).into_par_iter().map(pixel).collect();
     Texture::from_pixels(

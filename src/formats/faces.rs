@@ -13,7 +13,7 @@ pub struct Faces {
     /// The first triangle and the triangle count of each polygon with more than three corners.
     polygons: Vec<(u32, u32)>,
     /// Faces of fewer than three corners, which draw nothing.
-    pub skipped: usize,
+    skipped: usize,
 }
 
 impl Faces {

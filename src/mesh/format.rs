@@ -75,6 +75,15 @@ impl VertexFormat {
         matches!(self.encoding, Encoding::Packed(_))
     }
 
+    /// Whether unsigned shares stand for -1 to 1.
+    pub fn is_biased(self) -> bool {
+        match self.encoding {
+            Encoding::Biased => true,
+            Encoding::Packed(fields) => fields.span == Span::Biased,
+            Encoding::Plain | Encoding::Normalised | Encoding::Fixed(_) => false,
+        }
+    }
+
     /// The values that it runs between, if its numbers are shares.
     pub fn shares(self) -> Option<RangeInclusive<f64>> {
         let is_signed = match self.encoding {

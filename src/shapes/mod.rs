@@ -211,11 +211,8 @@ impl Shape {
     /// The same shape with its seam split, if that would change it.
     pub fn with_split_seam(&self) -> Option<Self> {
         let mut split = self.clone();
-        split
-            .set_text(param::SEAM.name, "split")
-            .ok()
-            .filter(|()| self.is(&param::SEAM, "shared"))
-            .map(|()| split)
+        split.set_text(param::SEAM.name, "split").ok()?;
+        self.is(&param::SEAM, "shared").then_some(split)
     }
 
     pub fn triangle_estimate(&self) -> u64 {

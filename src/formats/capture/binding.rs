@@ -38,7 +38,8 @@ impl Binding<'_> {
     pub fn vertices(&self, frame: &Frame, range: Range<usize>) -> Option<Vertices> {
         let mut vertices = self.read(frame, &range)?;
         let from_start = self.read(frame, &(0..0)).unwrap_or_default().attributes().to_vec();
-        let swapped = self.0.iter().filter(|own| own.0.is_bgra).map(|own| own.1.clone()).collect();
+        let bgra = self.0.iter().filter(|(input, _)| input.is_bgra);
+        let swapped = bgra.map(|(_, semantic)| semantic.clone()).collect();
         vertices.bound = Some(Bound { from_start, swapped, skipped: range.start });
         if range.start > 0 {
             let numbers = range.map(|vertex| vertex as u32).collect();

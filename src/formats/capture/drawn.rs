@@ -32,7 +32,9 @@ impl Drawn {
     }
 
     pub fn position(&self) -> Option<&Input> {
-        self.inputs().find(|own| own.1 == Some(&Semantic::Position)).map(|own| own.0)
+        let (input, _) =
+            self.inputs().find(|&(_, meaning)| meaning == Some(&Semantic::Position))?;
+        Some(input)
     }
 
     /// Whether these choices give it the position that it has.

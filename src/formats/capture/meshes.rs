@@ -187,9 +187,10 @@ impl<'a> Maker<'a> {
         let place_of = |slot: u32| offset.saturating_add(u64::from(slot) * width as u64);
         let all = frame.bytes_from(buffer, place_of(from_slot)).ok_or(NOT_KEPT)?.len() / width;
         let is_whole = self.allowance.admits_slots(all, call.count as usize);
-        let (start, most) = match is_whole && from_slot <= call.first {
-            true => (from_slot, all),
-            false => (call.first, call.count as usize),
+        let (start, most) = if is_whole && from_slot <= call.first {
+            (from_slot, all)
+        } else {
+            (call.first, call.count as usize)
         };
         let bytes = frame.bytes_from(buffer, place_of(start)).ok_or(NOT_KEPT)?;
         let bytes = &bytes[..bytes.len().min(most.saturating_mul(width))];
@@ -207,12 +208,12 @@ impl<'a> Maker<'a> {
     ) -> Result<Range<usize>, &'static str> {
         let nth = meanings.iter().position(|own| *own == Some(Semantic::Position));
         let position = call.inputs.get(nth.unwrap_or(0)).ok_or(NOT_KEPT)?;
-        let beside = call
+        let interleaved = call
             .inputs
             .iter()
             .filter(|input| (input.buffer, input.stride) == (position.buffer, position.stride));
         let from = call.from_vertex as usize;
-        let end = beside.map(|input| input.end(self.frame, from)).min().flatten();
+        let end = interleaved.map(|input| input.end(self.frame, from)).min().flatten();
         Ok(from..end.ok_or(NOT_KEPT)?)
     }
 

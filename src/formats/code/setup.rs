@@ -5,6 +5,9 @@ use crate::formats::raw::{Field, VertexStream};
 use crate::mesh::{Encoding, Scalar, Semantic, VertexFormat};
 use crate::named::Named;
 
+/// WebGL's specification allows no more.
+const LONGEST_WEBGL_STRIDE: usize = 255;
+
 /// One field as an API fetches it.
 struct Input<'a> {
     location: usize,
@@ -51,7 +54,7 @@ pub fn statements(api: Api, streams: &[VertexStream]) -> Vec<String> {
         let Field { format, .. } = input.field;
         let rest = match format.encoding {
             Encoding::Fixed(step) => format!("; multiply by {step} in the shader"),
-            _ if format.to_string().ends_with("*2-1") => "; take 2x - 1 in the shader".into(),
+            _ if format.is_biased() => "; take 2x - 1 in the shader".into(),
             _ => String::new(),
         };
         let key = input.field.key();
@@ -152,13 +155,13 @@ impl Input<'_> {
         let (usage, set) = self.usage();
         Some(match api {
             Api::OpenGl => format!(
-                "glEnableVertexAttribArray({location}); glV{}, {stride}, (void *){offset});",
-                self.gl_call("GL_", ["GL_FALSE", "GL_TRUE"])
+                "glEnableVertexAttribArray({location}); {}, {stride}, (void *){offset});",
+                self.gl_call("glVertexAttrib", "GL_", ["GL_FALSE", "GL_TRUE"])
             ),
-            Api::WebGl2 if stride > 255 => return None,
+            Api::WebGl2 if stride > LONGEST_WEBGL_STRIDE => return None,
             Api::WebGl2 => format!(
-                "gl.enableVertexAttribArray({location}); gl.v{}, {stride}, {offset});",
-                self.gl_call("gl.", ["false", "true"])
+                "gl.enableVertexAttribArray({location}); {}, {stride}, {offset});",
+                self.gl_call("gl.vertexAttrib", "gl.", ["false", "true"])
             ),
             Api::Vulkan => format!(
                 "VkVertexInputAttributeDescription{{{location}, {binding}, VK_FORMAT_{}, {offset}}}",
@@ -223,8 +226,8 @@ impl Input<'_> {
         self.ten_bits().unwrap_or(self.field.format.scalar.is_signed())
     }
 
-    /// From the second letter of the function to the argument before the stride.
-    fn gl_call(&self, prefix: &str, booleans: [&str; 2]) -> String {
+    /// The call as far as the argument before the stride. `prefix` is that of the constants.
+    fn gl_call(&self, stem: &str, prefix: &str, booleans: [&str; 2]) -> String {
         let name = match self.c_type() {
             _ if self.ten_bits().is_some() => "INT_2_10_10_10_REV".into(),
             "Half" => "HALF_FLOAT".into(),
@@ -235,9 +238,9 @@ impl Input<'_> {
         let arguments =
             format!("{}, {}, {prefix}{sign}{name}", self.location, self.field.format.width);
         match self.reading() {
-            Reading::Integer => format!("ertexAttribIPointer({arguments}"),
+            Reading::Integer => format!("{stem}IPointer({arguments}"),
             reading => format!(
-                "ertexAttribPointer({arguments}, {}",
+                "{stem}Pointer({arguments}, {}",
                 booleans[usize::from(reading == Reading::Share)]
             ),
         }

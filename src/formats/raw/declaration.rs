@@ -95,6 +95,7 @@ impl Field {
         }
         let (stem, set) = split_number(key)?;
         match (stem.trim_end_matches(['_', 's']), set as u32) {
+            // The `s` of `pos` has gone with those of the plurals.
             ("position" | "po", 0) => Some(Semantic::Position),
             ("normal", 0) => Some(Semantic::Normal),
             ("tangent", 0) => Some(Semantic::Tangent),
@@ -310,13 +311,17 @@ impl Declaration {
         for (semantic, text) in named {
             declaration.add(semantic, &text)?;
         }
-        let strides = settings
-            .take_all(|key| split_number(key).filter(|own| own.0 == "stride").map(|own| own.1));
+        let strides = settings.take_all(|key| match split_number(key)? {
+            ("stride", nth) => Some(nth),
+            _ => None,
+        });
         for (nth, text) in BTreeMap::from_iter(strides) {
-            let stride = Some(whole_number("stride", &text)?).filter(|&stride| stride > 0);
-            let stride = stride.ok_or_else(|| {
-                Error::invalid("the stride cannot be 0; leave it out for vertices with no gap")
-            })?;
+            let stride = whole_number("stride", &text)?;
+            if stride == 0 {
+                return Err(Error::invalid(
+                    "the stride cannot be 0; leave it out for vertices with no gap",
+                ));
+            }
             declaration.stream(nth)?.stride = Some(stride);
         }
         if let Some(nth) = declaration.streams.iter().position(|stream| stream.fields.is_empty()) {

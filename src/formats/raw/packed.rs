@@ -31,7 +31,7 @@ impl Frame {
         let Bounds { min, max } = Bounds::around(corners);
         let offset = if is_signed { glam::Vec3::ZERO } else { min.min(glam::Vec3::ZERO) };
         let scale = (min - offset).abs().max((max - offset).abs()).max_element();
-        Some(Self { scale, offset: offset.to_array() }).filter(|_| scale.is_normal())
+        scale.is_normal().then_some(Self { scale, offset: offset.to_array() })
     }
 
     pub fn transform(self) -> Mat4 {
@@ -188,7 +188,7 @@ impl Packer<'_> {
         if error > COARSE * largest {
             self.losses.say(format!("{format} is coarse for {name}{}.", advice(source, format)));
         }
-        match self.errors.iter_mut().find(|own| own.0 == *semantic) {
+        match self.errors.iter_mut().find(|(own, _)| own == semantic) {
             Some((_, known)) => *known = known.max(error * scale),
             None => self.errors.push((semantic.clone(), error * scale)),
         }
@@ -221,7 +221,9 @@ impl Packer<'_> {
                     return Err(too_long(length, length_type));
                 }
                 if let Some(IndexBuffer { values, .. }) = &mut buffer {
-                    values.extend(Some(length).filter(|_| kind == StripLengths::Inline));
+                    if kind == StripLengths::Inline {
+                        values.push(length);
+                    }
                     values.extend(slots.map(|slot| stream.value(slot)));
                     slots = values.len() - length as usize..values.len();
                 }

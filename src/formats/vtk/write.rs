@@ -62,11 +62,6 @@ fn array(out: &mut dyn Write, attribute: &Attribute) -> io::Result<()> {
     writeln!(out)
 }
 
-fn block(out: &mut dyn Write, mut words: impl Iterator<Item = u32>) -> io::Result<()> {
-    words.try_for_each(|word| out.write_all(&word.to_be_bytes()))?;
-    writeln!(out)
-}
-
 fn cells<'a>(
     out: &mut dyn Write,
     keyword: &str,
@@ -75,14 +70,11 @@ fn cells<'a>(
     if cells.len() == 0 {
         return Ok(());
     }
-    writeln!(
-        out,
-        "{keyword} {} {}",
-        cells.len(),
-        cells.clone().map(|cell| cell.len() + 1).sum::<usize>()
-    )?;
-    block(
-        out,
-        cells.flat_map(|cell| std::iter::once(cell.len() as u32).chain(cell.iter().copied())),
-    )
+    let size: usize = cells.clone().map(|cell| cell.len() + 1).sum();
+    writeln!(out, "{keyword} {} {size}", cells.len())?;
+    for cell in cells {
+        out.write_all(&(cell.len() as u32).to_be_bytes())?;
+        cell.iter().try_for_each(|vertex| out.write_all(&vertex.to_be_bytes()))?;
+    }
+    writeln!(out)
 }
