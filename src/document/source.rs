@@ -162,7 +162,10 @@ impl Source {
         let mut shape = Shape::new(ShapeKind::Terrain).sized_for(&map);
         shape.set_heightmap_file(path.into());
         if map.unit == Heights::Shares {
-            shape.set_text("max_height", &(map.width.max(map.height) as f32 / 8.0).to_string())?;
+            /// Such a map has no scale. Hills of this share of its side look like a landscape.
+            const RELIEF: f32 = 1.0 / 8.0;
+            let max_height = RELIEF * map.width.max(map.height) as f32;
+            shape.set_text("max_height", &max_height.to_string())?;
         }
         Ok(Self::Shape(shape))
     }

@@ -30,8 +30,11 @@ impl Bounds {
         const WILD: f32 = 1e4;
         /// What is kept once there are wild ones, some of which will be less so.
         const KEPT: f32 = 8.0;
+        /// Enough points for a median, and few enough to sort at once.
+        const SAMPLE: usize = 4096;
         let reach = |point: &Vec3| point.abs().max_element();
-        let some = points.iter().step_by(points.len() / 4096 + 1).filter(|point| point.is_finite());
+        let some =
+            points.iter().step_by(points.len() / SAMPLE + 1).filter(|point| point.is_finite());
         let mut reaches = Vec::from_iter(some.map(reach).filter(|&own| own > 0.0));
         reaches.sort_unstable_by(f32::total_cmp);
         let usual = reaches.get(reaches.len() / 2).copied().unwrap_or(f32::INFINITY);

@@ -22,6 +22,10 @@ pub enum Number {
 }
 
 impl Number {
+    /// JSON and JavaScript read a number as a double first. Below this, the shortest digits of a
+    /// 32-bit float may then round to another, so all are written.
+    pub const LEAST_SHORT_SINGLE: f32 = 1e-20;
+
     #[inline]
     pub fn as_f64(self) -> f64 {
         /// Converting all 128 bits is slow, and if inlined it is done for every number.

@@ -12,8 +12,10 @@ use crate::mesh::{Draw, Mesh, Topology};
 /// Sine and cosine of a share of a full turn. Whole turns and quarters are exact, so that seams and
 /// poles coincide.
 pub fn turn(part: f64, whole: u32) -> (f64, f64) {
+    /// Above the rounding of a sine that should be 0, and far below that of the finest step.
+    const ROUNDING: f64 = 1e-12;
     let (sin, cos) = (TAU * (part % f64::from(whole)) / f64::from(whole)).sin_cos();
-    let exact = |x: f64| if x.abs() < 1e-12 { 0.0 } else { x };
+    let exact = |x: f64| if x.abs() < ROUNDING { 0.0 } else { x };
     (exact(sin), exact(cos))
 }
 

@@ -168,9 +168,9 @@ impl Serialize for NumberOut {
             (_, f64::NEG_INFINITY) => serializer.serialize_str("-Infinity"),
             (_, value) if value.is_nan() => serializer.serialize_str("NaN"),
             (Number::Integer(value), _) => serializer.serialize_i128(value),
-            // A reader goes through f64. For the rare number that this would round differently,
-            // write all digits.
-            (Number::Single(value), _) if value.abs() >= 1e-20 || value == 0.0 => {
+            (Number::Single(value), _)
+                if value.abs() >= Number::LEAST_SHORT_SINGLE || value == 0.0 =>
+            {
                 serializer.serialize_f32(value)
             }
             (Number::Single(_) | Number::Double(_), value) => serializer.serialize_f64(value),

@@ -11,7 +11,7 @@ use super::Format;
 use super::raw::packed::Packed;
 use super::raw::packing::Packing;
 use crate::assembly::{Api, draw_call};
-use crate::mesh::{Attribute, IndexBuffer, IndexType, Mesh};
+use crate::mesh::{Attribute, IndexBuffer, IndexType, Mesh, Number};
 use crate::named::Named;
 
 /// Draws past this many are in the table only.
@@ -21,12 +21,14 @@ const MOST_CALLS: usize = 8;
 /// A letter of another script is spelled by its code point, so that such names stay apart.
 pub fn identifier(name: &str) -> String {
     const LAST_LATIN: char = '\u{24f}';
+    /// A C compiler need tell names apart by no more than 63 characters.
+    const LONGEST: usize = 60;
     let is_spelled = |c: char| c > LAST_LATIN && c.is_alphanumeric();
     let name = String::from_iter(
         name.chars().map(|c| if is_spelled(c) { format!("u{:04x}", c as u32) } else { c.into() }),
     );
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let joined: String = Vec::from_iter(words).join("_").chars().take(60).collect();
+    let joined: String = Vec::from_iter(words).join("_").chars().take(LONGEST).collect();
     let joined = joined.trim_end_matches('_');
     if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
         joined.into()
@@ -218,8 +220,9 @@ fn float(language: Format, value: f32) -> String {
     }
     match language {
         Format::C => format!("{value:?}f"),
-        // JavaScript reads a double first, which for the rare tiny number rounds differently.
-        Format::JavaScript if value.abs() < 1e-20 => format!("{:?}", f64::from(value)),
+        Format::JavaScript if value.abs() < Number::LEAST_SHORT_SINGLE => {
+            format!("{:?}", f64::from(value))
+        }
         _ => format!("{value:?}"),
     }
 }

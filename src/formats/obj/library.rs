@@ -13,6 +13,8 @@ use crate::words::{listed, quoted};
 
 /// The cut-off for a material with an alpha map, which has none of its own.
 const MASK_CUTOFF: f32 = 0.5;
+/// The undefined materials that a note names, so that it stays a line or two.
+const MOST_NAMED: usize = 8;
 
 /// The statements of one material, by their keywords in lower case.
 struct Definition {
@@ -121,7 +123,7 @@ impl<'a> Libraries<'a> {
         if !undefined.is_empty() && !self.definitions.is_empty() {
             self.notes.push(format!(
                 "No library defines {}.",
-                listed(&undefined[..undefined.len().min(8)])
+                listed(&undefined[..undefined.len().min(MOST_NAMED)])
             ));
         }
         let material = |name: &String| {
