@@ -176,7 +176,7 @@ impl Machine<'_> {
             }
             Kind::Vector => return self.vector_property(base, name),
             Kind::Map if matches!(self.names.key(name), "size" | "count") => {
-                return Ok(self.whole(object.len() - object.removed()));
+                return Ok(self.whole(object.count()));
             }
             Kind::Open
                 if matches!(self.names.text(name), "length" | "Length" | "Count")

@@ -417,7 +417,7 @@ impl Machine<'_> {
                 if self.family == Family::Python
                     && !matches!(object.kind.get(), Kind::Record(_)) =>
             {
-                Ok(object.len() > 0)
+                Ok(object.count() > 0)
             }
             _ => Ok(!value.is_missing()),
         }

@@ -234,6 +234,11 @@ impl Object {
         self.table.borrow().as_ref().map_or(0, |table| table.removed)
     }
 
+    /// Its length, without the keys that a map has lost.
+    pub fn count(&self) -> usize {
+        self.len() - self.removed()
+    }
+
     pub fn cells(&self) -> Ref<'_, Vec<Cell>> {
         self.cells.borrow()
     }

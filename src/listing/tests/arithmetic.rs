@@ -61,6 +61,7 @@ fn values_are_copied_or_shared_as_their_language_says() {
 fn a_map_forgets_what_is_deleted() {
     let statements = "const m = new Map(); m.set(4, 1); m.set(5, 2); m.delete(4);";
     assert_eq!(value(JavaScript, statements, "(m.has(4) ? 10 : 0) + m.size + m.get(5)"), 3.0);
+    assert_eq!(value(Python, "d = {4: 1}\nd.pop(4)", "5 if d else 7"), 7.0);
 }
 
 #[test]

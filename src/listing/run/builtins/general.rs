@@ -38,7 +38,7 @@ impl Machine<'_> {
         Ok(Some(match call.key {
             "len" => match first.object() {
                 Some(open) if open.kind.get() == Kind::Open => self.open_length(open)?,
-                Some(object) => self.whole(object.len() - object.removed()),
+                Some(object) => self.whole(object.count()),
                 None => self
                     .number(first)
                     .map_or_else(Value::Unknown, |_| self.unknown(call.name, Cause::Unsupported)),

@@ -19,7 +19,7 @@ impl Machine<'_> {
             {
                 self.contains(&call.receiver, key)?
             }
-            "size" | "count" => self.whole(map.len() - map.removed()),
+            "size" | "count" => self.whole(map.count()),
             "pop" => self.remove_entry(map, key)?.unwrap_or_else(|| call.at(1).clone()),
             "delete" | "remove" | "erase" | "discard" if !matches!(key, Value::Pointer(..)) => {
                 Value::truth(self.remove_entry(map, key)?.is_some())
