@@ -58,6 +58,16 @@ fn values_are_copied_or_shared_as_their_language_says() {
 }
 
 #[test]
+fn vectors_compute_as_their_library_does() {
+    let blend = |name: &str| format!("Vector3.{name}(Vector3.zero, Vector3.right, 2f).x");
+    let unity = "var mesh = new Mesh();";
+    assert_eq!(value(CSharp, unity, &blend("Lerp")), 1.0);
+    assert_eq!(value(CSharp, unity, &blend("LerpUnclamped")), 2.0);
+    let diagonal = "const v = new THREE.Vector3(1, 1, 0);";
+    assert_eq!(value(JavaScript, diagonal, "v.lengthSq() - 2"), 0.0);
+}
+
+#[test]
 fn a_map_forgets_what_is_deleted() {
     let statements = "const m = new Map(); m.set(4, 1); m.set(5, 2); m.delete(4);";
     assert_eq!(value(JavaScript, statements, "(m.has(4) ? 10 : 0) + m.size + m.get(5)"), 3.0);

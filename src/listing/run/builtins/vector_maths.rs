@@ -17,6 +17,7 @@ pub(super) enum Operation {
     Dot,
     Cross,
     Lerp,
+    LerpUnclamped,
     Slerp,
     SetLength,
     AddScaled,
@@ -44,7 +45,8 @@ impl Operation {
             "distance" | "distanceto" | "dist" => (Self::Distance, 2),
             "dot" | "dotproduct" => (Self::Dot, 2),
             "cross" | "crossproduct" | "crossvectors" => (Self::Cross, 2),
-            "lerp" | "lerpvectors" | "lerpunclamped" => (Self::Lerp, 3),
+            "lerp" | "lerpvectors" => (Self::Lerp, 3),
+            "lerpunclamped" => (Self::LerpUnclamped, 3),
             "slerp" => (Self::Slerp, 3),
             "setlength" => (Self::SetLength, 2),
             "addscaledvector" | "scaleandadd" => (Self::AddScaled, 3),
@@ -75,7 +77,8 @@ pub(super) fn compute(
     let each = |of: &dyn Fn(f64, f64) -> f64| {
         Vec::from_iter((0..all[0].len()).map(|axis| of(part(0, axis), part(1, axis))))
     };
-    let length = each(&|a, _| a * a).iter().sum::<f64>().sqrt();
+    let square: f64 = each(&|a, _| a * a).iter().sum();
+    let length = square.sqrt();
     let unit = |a: f64| if length == 0.0 && spares_zero { 0.0 } else { a / length };
     let blend = if clamps { part(2, 0).clamp(0.0, 1.0) } else { part(2, 0) };
     match operation {
@@ -89,10 +92,11 @@ pub(super) fn compute(
         Operation::Normalize => each(&|a, _| unit(a)),
         Operation::SetLength => each(&|a, wanted| unit(a) * wanted),
         Operation::Length => vec![length],
-        Operation::LengthSquared => vec![length * length],
+        Operation::LengthSquared => vec![square],
         Operation::Distance => vec![each(&|a, b| (a - b) * (a - b)).iter().sum::<f64>().sqrt()],
         Operation::Dot => vec![each(&|a, b| a * b).iter().sum()],
         Operation::Lerp => each(&|a, b| a + (b - a) * blend),
+        Operation::LerpUnclamped => each(&|a, b| a + (b - a) * part(2, 0)),
         Operation::AddScaled => each(&|a, b| a + b * part(2, 0)),
         Operation::Cross | Operation::Slerp => {
             let (a, b) = (spatial(&all[0]), spatial(&all[1]));
