@@ -68,6 +68,12 @@ fn vectors_compute_as_their_library_does() {
 }
 
 #[test]
+fn memset_stops_after_its_bytes() {
+    let statements = "int a[] = {1, 2, 4, 8}; memset(a + 1, 0, 2 * sizeof(int));";
+    assert_eq!(value(C, statements, "a[0] + a[1] + a[2] + a[3]"), 9.0);
+}
+
+#[test]
 fn a_map_forgets_what_is_deleted() {
     let statements = "const m = new Map(); m.set(4, 1); m.set(5, 2); m.delete(4);";
     assert_eq!(value(JavaScript, statements, "(m.has(4) ? 10 : 0) + m.size + m.get(5)"), 3.0);

@@ -9,6 +9,13 @@ use crate::listing::run::value::{Cell, Kind, Object, Place, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
+/// How many of an array's numbers fit in so many bytes, if both are known.
+fn numbers_in(array: &Value, bytes: &Value) -> Option<usize> {
+    let numeric = array.array()?.0.element.get().numeric()?;
+    let Value::Number(bytes) = bytes else { return None };
+    Some(bytes.truncated() as usize / numeric.bytes())
+}
+
 impl Machine<'_> {
     pub(super) fn memory(&mut self, call: &Call) -> Run<Option<Value>> {
         if self.family != Family::C {
@@ -32,9 +39,11 @@ impl Machine<'_> {
             },
             "memcpy" | "memmove" | "copymemory" => self.copy_bytes(call)?,
             "memset" | "zeromemory" => {
-                let byte =
-                    if call.key == "memset" { self.count(call.at(1), "this byte")? } else { 0 };
-                self.set_bytes(first, byte as u8)?
+                let (byte, bytes) = match call.key {
+                    "memset" => (self.count(call.at(1), "this byte")?, call.at(2)),
+                    _ => (0, call.at(1)),
+                };
+                self.set_bytes(first, byte as u8, numbers_in(first, bytes))?
             }
             // A graphics call succeeds.
             "failed" => Value::truth(false),
@@ -154,19 +163,19 @@ impl Machine<'_> {
         }
     }
 
-    /// Sets every number in what `target` points at, to its end.
-    fn set_bytes(&mut self, target: &Value, byte: u8) -> Run<Value> {
+    /// Sets the numbers in `count` elements from `target` on, or in all to its end.
+    fn set_bytes(&mut self, target: &Value, byte: u8, count: Option<usize>) -> Run<Value> {
         let (object, from) = match target {
             Value::Pointer(object, at) if !object.kind.get().is_array() => {
                 return self.nested(|own| {
-                    own.set_bytes(&Place::new(object, *at as usize).cell().value, byte)
+                    own.set_bytes(&Place::new(object, *at as usize).cell().value, byte, None)
                 });
             }
             Value::Pointer(object, at) => (object, *at as usize),
             Value::Object(object) => (object, 0),
             _ => return Ok(Value::Undefined),
         };
-        for nth in from..object.len() {
+        for nth in (from..object.len()).take(count.unwrap_or(usize::MAX)) {
             self.spend(1)?;
             let cell = Place::new(object, nth).cell();
             match cell.of.numeric() {
@@ -183,7 +192,7 @@ impl Machine<'_> {
                     );
                 }
                 _ if cell.value.object().is_some() => {
-                    _ = self.nested(|own| own.set_bytes(&cell.value, byte))?
+                    _ = self.nested(|own| own.set_bytes(&cell.value, byte, None))?
                 }
                 _ => {}
             }
