@@ -36,6 +36,8 @@ struct Branch {
 struct Preprocessor<'a> {
     macros: FxHashMap<&'a str, Macro<'a>>,
     constants: Vec<(String, Num, Line)>,
+    /// The constants that `#undef` has ended. The text before that still names them.
+    undefined: Vec<&'a str>,
     branches: Vec<Branch>,
     /// The macros that are being expanded.
     active: Vec<&'a str>,
@@ -124,7 +126,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn constant(&self, name: &str) -> Option<Num> {
-        self.constants.iter().find(|constant| constant.0 == name).map(|constant| constant.1)
+        let (_, number, _) = self.constants.iter().find(|(known, ..)| known == name)?;
+        (!self.undefined.contains(&name)).then_some(*number)
     }
 
     fn directive(&mut self, code: &[Token<'a>]) -> Result<(), Refusal> {
@@ -148,7 +151,12 @@ impl<'a> Preprocessor<'a> {
             }
             "endif" => _ = self.branches.pop(),
             "define" if self.is_live() && !rest.is_empty() => self.define(rest[0], &rest[1..]),
-            "undef" if self.is_live() => _ = self.macros.remove(name),
+            "undef" if self.is_live() => {
+                self.macros.remove(name);
+                if self.constant(name).is_some() {
+                    self.undefined.push(name);
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -161,6 +169,7 @@ impl<'a> Preprocessor<'a> {
             && let Some(number) = Num::literal(only.text, Family::C)
             && only.sort == Sort::Number
             && !self.is_defined(name.text)
+            && !self.undefined.contains(&name.text)
             && self.constants.len() < MOST_CONSTANTS
         {
             return self.constants.push((name.text.into(), number, Line::of_row(self.row)));

@@ -85,4 +85,6 @@ fn macros_expand_as_text() {
     let macros =
         "#define TWICE(a) a + a\n#ifdef OTHER\n#define K 1\n#else\n#define K (2 + 1)\n#endif";
     assert_eq!(value(C, macros, "TWICE(K) * 2"), 9.0);
+    let again = "#define N 4\nint a = N;\n#undef N\n#ifndef N\n#define N 2\n#endif";
+    assert_eq!(value(C, again, "10 * a + N"), 42.0);
 }
