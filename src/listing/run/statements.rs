@@ -25,6 +25,10 @@ fn leaves(branch: &Stmt) -> bool {
     }
 }
 
+fn leftmost(expr: &Expr) -> &Expr {
+    if let ExprKind::Binary(_, left, _) = &expr.kind { leftmost(left) } else { expr }
+}
+
 impl Machine<'_> {
     #[inline]
     pub(super) fn begin(&mut self, line: Line) -> Run<()> {
@@ -203,8 +207,10 @@ impl Machine<'_> {
                 ExprKind::Call { callee, .. } => {
                     callee.name().is_some_and(|name| self.is_idle(name))
                 }
-                // `std::cerr << …`.
-                ExprKind::Binary(..) => true,
+                // `std::cerr << …` prints, but Qt's `indices << …` appends.
+                ExprKind::Binary(..) => {
+                    leftmost(expr).name().is_none_or(|name| self.names.content(name).is_none())
+                }
                 _ => false,
             },
             _ => false,

@@ -31,6 +31,7 @@ fn what_cannot_be_run_is_named_with_its_line() {
             2,
             "indices that the text does not make",
         ),
+        (Cpp, "QVector<int> indices;\nif (noise(1) > 0) indices << 0 << 1 << 2;", 2, "`noise`"),
         (C, "int zero = 0;\nint indices[] = { 0, 1, 2 / zero };", 2, "zero"),
         (C, "int a = 1;\nint b = a +* ;\nint c = 2;", 2, "does not parse as C"),
         (
