@@ -130,7 +130,7 @@ pub struct Object {
 }
 
 /// The memory of an object without its cells, in cells.
-const OBJECT_COST: usize = 6;
+pub const OBJECT_COST: usize = 6;
 
 thread_local! {
     static CELLS_IN_USE: Shared<usize> = const { Shared::new(0) };

@@ -74,6 +74,7 @@ fn an_endless_or_greedy_listing_is_stopped_at_its_line() {
     for (language, text, words) in [
         (C, "int n = 0;\nfor (unsigned i = 3; i >= 0; i--) n++;", "still running"),
         (JavaScript, "const a = [];\nconst positions = new Float32Array(2e9);", "needs room"),
+        (Python, "import numpy as np\na = np.zeros((2 ** 62, 0))", "needs room"),
         (Python, "a = [1]\nwhile True: a += a", "limit"),
         (Python, "a = 1\ndef f(n): return f(n + 1)\nverts = f(0)", "calls nest"),
     ] {

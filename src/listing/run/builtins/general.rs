@@ -4,7 +4,7 @@ use super::Call;
 use crate::listing::language::Family;
 use crate::listing::names::Symbol;
 use crate::listing::number::{Num, Numeric};
-use crate::listing::run::value::{Cause, Cell, Kind, Object, Value};
+use crate::listing::run::value::{Cause, Cell, Kind, OBJECT_COST, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
@@ -157,7 +157,7 @@ impl Machine<'_> {
 
     fn zipped(&mut self, lists: Vec<Vec<Cell>>) -> Run<Value> {
         let length = lists.iter().map(Vec::len).min().unwrap_or(0);
-        self.reserve(length.saturating_mul(lists.len() + 6))?;
+        self.reserve(length.saturating_mul(lists.len() + OBJECT_COST))?;
         Ok(list(
             (0..length)
                 .map(|nth| self.stamped(list(lists.iter().map(|own| own[nth].clone()).collect())))
@@ -168,7 +168,9 @@ impl Machine<'_> {
     fn product(&mut self, lists: &[Vec<Cell>]) -> Run<Value> {
         let mut rows = vec![Vec::new()];
         for own in lists {
-            self.reserve(rows.len().saturating_mul(own.len()).saturating_mul(lists.len() + 6))?;
+            self.reserve(
+                rows.len().saturating_mul(own.len()).saturating_mul(lists.len() + OBJECT_COST),
+            )?;
             rows = rows
                 .iter()
                 .flat_map(|row| {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::listing::language::Family;
-use crate::listing::run::value::{Cell, Kind, Object, Place, Value};
+use crate::listing::run::value::{Cell, Kind, OBJECT_COST, Object, Place, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
@@ -95,7 +95,7 @@ impl Machine<'_> {
 
     pub(super) fn entries(&mut self, map: &Object, wanted: &str) -> Run<Value> {
         self.check_unbroken(map)?;
-        self.reserve(map.len() * 8)?;
+        self.reserve(map.len() * (2 + OBJECT_COST))?;
         let (keys, values) = (self.keys_of(map), map.cells().clone());
         let pair = |(key, value): (Cell, Cell)| {
             self.stamped(Object::new(Kind::List, vec![key, value]).value())

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Call;
 use crate::listing::language::Family;
 use crate::listing::number::{Num, Numeric};
-use crate::listing::run::value::{Cause, Cell, Kind, Object, Value};
+use crate::listing::run::value::{Cause, Cell, Kind, OBJECT_COST, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
@@ -72,7 +72,7 @@ impl Machine<'_> {
             return self
                 .fail(format!("{} numbers do not make an array of this shape", leaves.len()));
         }
-        self.reserve(shape.first().map_or(0, |&rows| rows * 6))?;
+        self.reserve(shape.first().map_or(0, |rows| rows.saturating_mul(OBJECT_COST)))?;
         let cells = match shape {
             [rows, rest @ ..] if !rest.is_empty() && !leaves.is_empty() => {
                 let row = |row: &[Cell]| {

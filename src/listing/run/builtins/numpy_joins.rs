@@ -3,7 +3,7 @@
 use super::Call;
 use super::general::list;
 use crate::listing::names::Symbol;
-use crate::listing::run::value::{Cause, Cell, Place, Value};
+use crate::listing::run::value::{Cause, Cell, OBJECT_COST, Place, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
@@ -111,7 +111,7 @@ impl Machine<'_> {
         let is_matrix = matches!(indexing, Value::Text(text) if **text == "ij");
         let (xs, ys) = (self.items(xs)?, self.items(ys)?);
         let (down, across) = if is_matrix { (xs, ys) } else { (ys, xs) };
-        self.reserve(down.len().saturating_mul(2 * across.len() + 12))?;
+        self.reserve(down.len().saturating_mul(2 * (across.len() + OBJECT_COST)))?;
         let row = |cells: Vec<Cell>| Cell::blank(list(cells), TypeId::ANY);
         let by_row = down.iter().map(|item| row(vec![item.clone(); across.len()])).collect();
         let by_column = down.iter().map(|_| row(across.clone())).collect();
