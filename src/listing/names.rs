@@ -45,6 +45,11 @@ pub struct Names {
     symbols: FxHashMap<String, Symbol>,
 }
 
+/// In lower case and without underscores, so that one built-in serves every library's spelling.
+pub fn key_of(text: &str) -> String {
+    text.replace('_', "").to_lowercase()
+}
+
 impl Default for Names {
     fn default() -> Self {
         let mut names = Self { entries: Vec::new(), symbols: FxHashMap::default() };
@@ -66,7 +71,7 @@ impl Names {
 
     /// A symbol that reads as `text` and is no other.
     pub fn fresh(&mut self, text: &str) -> Symbol {
-        let key = text.replace('_', "").to_lowercase();
+        let key = key_of(text);
         let (words, habits) = (Words::of(text), Habits::default());
         let content = Content::named(&words);
         self.entries.push(Entry { text: text.into(), key, words, content, habits });
@@ -89,7 +94,7 @@ impl Names {
         &self.entries[symbol.index()].text
     }
 
-    /// In lower case and without underscores, so that one built-in serves every library's spelling.
+    /// What [`key_of`] makes of its text.
     pub fn key(&self, symbol: Symbol) -> &str {
         &self.entries[symbol.index()].key
     }

@@ -167,6 +167,10 @@ impl Builder {
         id
     }
 
+    pub fn add_free_function(&mut self, name: Symbol, id: FunctionId) {
+        self.program.free_functions.entry(name).or_default().push(id);
+    }
+
     pub fn scoped<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.open(self.scopes.function());
         let built = build(self);

@@ -4,7 +4,7 @@ use super::builder::{Builder, nothing};
 use super::scopes::Home;
 use super::syntax::{Parsed, Syntax, WRAPPER};
 use crate::listing::Line;
-use crate::listing::names::{Symbol, Words, is_among};
+use crate::listing::names::{Symbol, Words, is_among, key_of};
 use crate::listing::number::{Num, Numeric};
 use crate::listing::tree::*;
 
@@ -213,7 +213,7 @@ impl Builder {
 
     pub fn cpp_is_type(&self, text: &str) -> bool {
         let symbol = self.program.names.find(text);
-        let is_builtin = Numeric::named(&text.replace('_', "").to_lowercase()).is_some();
+        let is_builtin = Numeric::named(&key_of(text)).is_some();
         let is_class = symbol.is_some_and(|name| self.program.class_named(name).is_some());
         let is_variable = symbol.is_some_and(|name| self.scopes.is_local(name));
         !is_variable && (is_builtin || is_class || self.aliases.contains_key(text))
@@ -366,7 +366,7 @@ impl Builder {
             (formals, statements)
         });
         if class.is_none() {
-            self.program.free_functions.entry(name).or_default().push(id);
+            self.add_free_function(name, id);
         }
         nothing()
     }

@@ -110,7 +110,7 @@ impl Builder {
         let name = self.symbol(node.field_text("name"));
         if !self.scopes.is_local(name) {
             let id = self.csharp_function(node, name, Role::Plain, None);
-            self.program.free_functions.entry(name).or_default().push(id);
+            self.add_free_function(name, id);
             return nothing();
         }
         let function = ExprKind::Function(self.csharp_function(node, name, Role::Lambda, None));
@@ -204,7 +204,7 @@ impl Builder {
             "operator_declaration" => {
                 let name = self.symbol(&format!("operator{}", node.field_text("operator")));
                 let id = self.csharp_function(node, name, Role::Plain, None);
-                self.program.free_functions.entry(name).or_default().push(id);
+                self.add_free_function(name, id);
             }
             "property_declaration" => {
                 let accessors = node.inside("accessors");

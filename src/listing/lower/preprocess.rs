@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::ErrorKind;
 use crate::listing::language::Family;
-use crate::listing::names::is_among;
+use crate::listing::names::{is_among, key_of};
 use crate::listing::number::{Num, Numeric, Operator};
 use crate::listing::tokens::{Sort, Token, tokens};
 use crate::listing::{Line, MOST_BYTES, Refusal};
@@ -96,7 +96,7 @@ fn spelled(tokens: &[Token]) -> String {
             && !tokens[i + 1].is_keyword();
         if is_bracketed_word && !is_call {
             let word = text_at(i + 1);
-            let is_type = Numeric::named(&word.replace('_', "").to_lowercase()).is_some();
+            let is_type = Numeric::named(&key_of(word)).is_some();
             let precedes_sign = matches!(text_at(i + 3), "*" | "&" | "-" | "+");
             let is_argument = before.is_some_and(|before| before.text == ")");
             if is_type || precedes_sign && !is_argument {

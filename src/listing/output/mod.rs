@@ -51,9 +51,7 @@ fn named<'c>(candidates: &'c [Candidate], name: &str) -> Run<&'c Candidate> {
 /// array would then only pass for it.
 fn check_known(machine: &Machine, endings: &str, what: &str) -> Run<()> {
     let frame = machine.named_cells(machine.entry_frame.as_ref());
-    let fields = machine.instance.object().into_iter().flat_map(|own| {
-        Vec::from_iter(own.keys.borrow().iter().copied().zip(own.cells().iter().cloned()))
-    });
+    let fields = machine.instance.object().into_iter().flat_map(|own| own.fields());
     for (name, cell) in frame.into_iter().chain(machine.named_cells(None)).chain(fields) {
         let words = machine.names.words(name);
         let doubt = match &cell.value {

@@ -9,7 +9,6 @@ use super::{Activation, MOST_CALLS_DEEP, Machine, Run};
 use crate::error::ErrorKind;
 use crate::listing::language::Family;
 use crate::listing::names::Symbol;
-
 use crate::listing::tree::*;
 
 #[derive(Clone)]
@@ -79,17 +78,13 @@ impl<'p> Machine<'p> {
         if !self.family.is_typed() {
             return Vec::new();
         }
-        let outwards = std::iter::successors(Some(self.active.function), |&own| {
+        let mut outwards = std::iter::successors(Some(self.active.function), |&own| {
             self.program.function(own).within
         });
-        let lexical = outwards.filter_map(|own| self.program.function(own).class).next();
-        let actual =
-            self.active.this.object().and_then(|this| {
-                if let Kind::Record(class) = this.kind.get() { class } else { None }
-            });
-        let found =
-            actual.into_iter().chain(lexical).map(|class| self.program.methods(class, name));
-        found.into_iter().find(|methods| !methods.is_empty()).unwrap_or_default()
+        let lexical = outwards.find_map(|own| self.program.function(own).class);
+        let classes = self.active.this.class().into_iter().chain(lexical);
+        let mut found = classes.map(|class| self.program.methods(class, name));
+        found.find(|methods| !methods.is_empty()).unwrap_or_default()
     }
 
     /// `is_statement` says that its result is not used, so it is made for its effect.
@@ -198,20 +193,30 @@ impl<'p> Machine<'p> {
         let own =
             if let Value::Function(closure) = &function { Some(closure.function) } else { None };
         let arguments = self.arguments(arguments, own.as_slice())?;
-        // As after `const sin = Math.sin`, it goes by the name that it had.
         if let Some(open) = function.open() {
-            let call = Call::new(
-                self.names,
-                open.name.get(),
-                open.owner,
-                Value::Undefined,
-                arguments,
-                is_new,
-                is_statement,
-            );
-            return self.builtin(call);
+            return self.call_open(open, arguments, is_new, is_statement);
         }
         self.call_value(&function, Value::Undefined, arguments, is_new)
+    }
+
+    /// As after `const sin = Math.sin`, it goes by the name that it had.
+    fn call_open(
+        &mut self,
+        open: &Object,
+        arguments: Vec<Arg>,
+        is_new: bool,
+        is_statement: bool,
+    ) -> Run<Value> {
+        let (name, receiver) = (open.name.get(), Value::Undefined);
+        self.builtin(Call::new(
+            self.names,
+            name,
+            open.owner,
+            receiver,
+            arguments,
+            is_new,
+            is_statement,
+        ))
     }
 
     pub(super) fn call_value(
@@ -234,15 +239,9 @@ impl<'p> Machine<'p> {
                 let this = if closure.this.is_missing() { receiver } else { closure.this.clone() };
                 self.invoke(closure.function, closure.frame.clone(), this, arguments)
             }
-            Value::Object(open) if open.kind.get() == Kind::Open => self.builtin(Call::new(
-                self.names,
-                open.name.get(),
-                open.owner,
-                Value::Undefined,
-                arguments,
-                is_new,
-                false,
-            )),
+            Value::Object(open) if open.kind.get() == Kind::Open => {
+                self.call_open(open, arguments, is_new, false)
+            }
             Value::Object(own)
                 if own.kind.get().is_sequence()
                     && self.family == Family::C
@@ -418,11 +417,7 @@ impl<'p> Machine<'p> {
                 let is_whole = self.family == Family::CSharp
                     && rest.len() == 1
                     && rest[0].value.of_kind(Kind::is_array).is_some();
-                let cell = if is_whole {
-                    rest.remove(0)
-                } else {
-                    self.stamped(Object::new(Kind::List, rest).value())
-                };
+                let cell = if is_whole { rest.remove(0) } else { self.stamped(Value::list(rest)) };
                 self.bind(target, cell)?;
                 continue;
             }

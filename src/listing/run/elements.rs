@@ -13,10 +13,6 @@ use crate::listing::tree::{Expr, TypeId};
 /// Text serves only as a map's key here, and no key is longer.
 const MOST_TEXT: usize = 1 << 10;
 
-fn is_table(kind: Kind) -> bool {
-    matches!(kind, Kind::Map | Kind::Record(_))
-}
-
 impl Machine<'_> {
     /// The object and the cell that `base[index]` names. The cell may not exist.
     #[inline]
@@ -70,14 +66,14 @@ impl Machine<'_> {
                 return self.open_element(open, index, is_literal);
             }
             (Value::Object(table), _)
-                if is_table(table.kind.get()) && !self.is_indexed_struct(table) =>
+                if table.kind.get().is_table() && !self.is_indexed_struct(table) =>
             {
                 return self.entry_value(table, index);
             }
             _ => {}
         }
         let (array, nth) = match (base, index) {
-            (Value::Object(record), Value::Number(nth)) if is_table(record.kind.get()) => {
+            (Value::Object(record), Value::Number(nth)) if record.kind.get().is_table() => {
                 (record.clone(), nth.truncated())
             }
             _ => self.locate(base, index)?,
@@ -100,6 +96,15 @@ impl Machine<'_> {
                 array.len()
             )),
         }
+    }
+
+    /// `*pointer`, which of an array is its first element.
+    pub(super) fn pointee(&mut self, pointer: &Value) -> Run<Value> {
+        self.element_value(pointer, &self.whole(0), false)
+    }
+
+    pub(super) fn pointee_place(&mut self, pointer: &Value) -> Run<Place> {
+        self.element_place(pointer, &self.whole(0))
     }
 
     /// A vector type of the text's own, whose `operator[]` gives its fields in order.
@@ -131,7 +136,7 @@ impl Machine<'_> {
         if let Some(path) = index.sequence().filter(|_| base.sequence().is_some()) {
             let mut path = path.cells().clone();
             let Some(last) = path.pop() else { return self.fail("this names no element") };
-            let row = self.element_value(base, &Object::new(Kind::List, path).value(), false)?;
+            let row = self.element_value(base, &Value::list(path), false)?;
             return self.nested(|own| own.element_place(&row, &last.value));
         }
         match base {
@@ -149,7 +154,7 @@ impl Machine<'_> {
                 }
                 self.become_array(open, Kind::Buffer);
             }
-            Value::Object(table) if is_table(table.kind.get()) => {
+            Value::Object(table) if table.kind.get().is_table() => {
                 return match index {
                     Value::Number(nth) if self.is_indexed_struct(table) => {
                         Ok(Place::new(table, nth.truncated() as usize))

@@ -81,7 +81,7 @@ impl Machine<'_> {
                 Value::Object(own) if matches!(own.kind.get(), Kind::Open | Kind::Record(_)) => {
                     Value::Object(own)
                 }
-                pointer => self.element_value(&pointer, &self.whole(0), false)?,
+                pointer => self.pointee(&pointer)?,
             },
             ExprKind::Address(operand) => self.address(operand)?,
             ExprKind::Logical(logic, a, b) => self.logical(*logic, a, b)?,
@@ -113,7 +113,7 @@ impl Machine<'_> {
                 for item in items {
                     self.spread(item, |cell| cells.push(Cell { of: TypeId::ANY, ..cell }))?;
                 }
-                Object::new(Kind::List, cells).value()
+                Value::list(cells)
             }
             ExprKind::Braces(items) => {
                 let items = self.arguments(items, &[])?;
@@ -432,7 +432,7 @@ impl Machine<'_> {
 
     /// Copies another object's members into a table. Of options that are left open, there are none.
     pub(super) fn merge(&mut self, table: &Rc<Object>, other: &Value) -> Run<()> {
-        let Some(other) = other.of_kind(|kind| matches!(kind, Kind::Map | Kind::Record(_))) else {
+        let Some(other) = other.of_kind(Kind::is_table) else {
             return Ok(());
         };
         let cells = other.cells().clone();

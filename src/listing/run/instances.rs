@@ -7,8 +7,7 @@ use super::value::{Cause, Cell, Kind, Object, Place, Value};
 use super::{Machine, Run};
 use crate::listing::language::Family;
 use crate::listing::names::Symbol;
-use crate::listing::tree::ClassId;
-use crate::listing::tree::Field;
+use crate::listing::tree::{ClassId, Field};
 
 impl Machine<'_> {
     /// An object with its fields' first values, before any constructor.

@@ -6,8 +6,7 @@ use super::value::{Cause, Cell, Doubt, Kind, Object, Place, Value};
 use super::{Machine, Run};
 use crate::listing::language::Family;
 use crate::listing::names::{Content, Symbol};
-use crate::listing::tree::FunctionId;
-use crate::listing::tree::{ClassId, Role, TypeId};
+use crate::listing::tree::{ClassId, FunctionId, Role, TypeId};
 
 impl Machine<'_> {
     fn axis(&self, name: Symbol) -> Option<usize> {

@@ -299,7 +299,7 @@ impl<'p> Machine<'p> {
             cells.extend(self.named_cells(Some(&(call.function, call.frame.clone()))));
         }
         if let Some(this) = self.active.this.object() {
-            cells.extend(this.keys.borrow().iter().copied().zip(this.cells().iter().cloned()));
+            cells.extend(this.fields());
         }
         cells.extend(self.named_cells(None));
         let mut variables: Vec<Variable> = Vec::new();

@@ -129,12 +129,7 @@ impl Machine<'_> {
         operands: &[Value],
         each: &mut dyn FnMut(&mut Self, &[Value]) -> Run<Value>,
     ) -> Run<Value> {
-        let rank = |value: &Value| {
-            let rows = std::iter::successors(value.sequence().cloned(), |own| {
-                own.get(0)?.value.sequence().cloned()
-            });
-            rows.take(8).count()
-        };
+        let rank = |value: &Value| value.sequence().map_or(0, |own| Self::rows(own).count());
         let deepest = operands.iter().map(rank).max().unwrap_or(0);
         let is_split = |value: &&Value| deepest > 0 && rank(value) == deepest;
         let split = || operands.iter().filter(is_split).filter_map(Value::sequence);
@@ -198,7 +193,7 @@ impl Machine<'_> {
             }
             _ => return Ok(self.unknown(Symbol::NONE, Cause::Unsupported)),
         }
-        Ok(Object::new(Kind::List, items).value())
+        Ok(Value::list(items))
     }
 
     fn pointer_operation(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Value> {
@@ -248,21 +243,17 @@ impl Machine<'_> {
         operator: Operator,
         suffix: &str,
     ) -> Option<FunctionId> {
-        let Kind::Record(Some(class)) = value.object()?.kind.get() else { return None };
-        self.program.methods(class, self.operator_name(operator, suffix)?).first().copied()
+        self.program.methods(value.class()?, self.operator_name(operator, suffix)?).first().copied()
     }
 
     /// What an operator of the text's own gives, if it has one for these.
     fn overloaded(&mut self, operator: Operator, a: &Value, b: &Value) -> Run<Option<Value>> {
-        let class = |value: &Value| {
-            if let Kind::Record(class) = value.object()?.kind.get() { class } else { None }
-        };
-        if class(a).or(class(b)).is_none() || a.is_missing() || b.is_missing() {
+        if a.class().or(b.class()).is_none() || a.is_missing() || b.is_missing() {
             return Ok(None);
         }
         let Some(name) = self.operator_name(operator, "") else { return Ok(None) };
         let mut arguments = Vec::from([a, b].map(|value| Arg::of(self.stamped(value.clone()))));
-        let methods = class(a).map(|class| self.program.methods(class, name)).unwrap_or_default();
+        let methods = a.class().map(|class| self.program.methods(class, name)).unwrap_or_default();
         if let Some(method) = self.overload(&methods, &arguments[1..]) {
             return self.invoke_method(method, a.clone(), arguments.split_off(1)).map(Some);
         }
@@ -365,7 +356,7 @@ impl Machine<'_> {
             return self
                 .elementwise(&[operand], &mut |own, only| own.unary(operator, only[0].clone()));
         }
-        if let Some(Kind::Record(Some(class))) = operand.object().map(|own| own.kind.get())
+        if let Some(class) = operand.class()
             && let Some(name) = self.operator_name(Operator::Subtract, "")
             && let Some(method) = self.overload(&self.program.methods(class, name), &[])
         {

@@ -93,7 +93,7 @@ impl Machine<'_> {
                 let pointer = self.container(pointer)?;
                 match pointer.of_kind(|kind| matches!(kind, Kind::Record(_))) {
                     Some(_) => Ok(Place::holding(pointer)),
-                    None => self.element_place(&pointer, &self.whole(0)),
+                    None => self.pointee_place(&pointer),
                 }
             }
             // Eigen's `points[i](0)`.
@@ -280,7 +280,7 @@ impl Machine<'_> {
         let rest = targets.iter().position(|target| matches!(target.kind, ExprKind::Spread(_)));
         if let Some(rest) = rest.filter(|_| items.len() + 1 >= targets.len()) {
             let gathered = items.drain(rest..items.len() + 1 + rest - targets.len()).collect();
-            items.insert(rest, self.stamped(Object::new(Kind::List, gathered).value()));
+            items.insert(rest, self.stamped(Value::list(gathered)));
         }
         if items.len() != targets.len() && self.family != Family::Script {
             return self.fail(format!(

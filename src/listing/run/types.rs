@@ -78,32 +78,25 @@ impl Machine<'_> {
             Type::Pointer(element) => self.as_pointer(value, element),
             Type::Reference(inner) if value.object().is_none() => self.convert(value, inner),
             Type::Reference(_) => Ok(value),
-            Type::Named(name)
-                if self.family == Family::C && self.program.class_named(name).is_none() =>
-            {
-                // As from a `vec4` to a `vec3`.
-                let is_other = |own: &&Rc<Object>| {
-                    self.vector_type(name).is_some_and(|(width, numeric)| {
-                        own.len() != width || own.element.get() != TypeId::of(numeric)
-                    })
-                };
-                match value.of_kind(|kind| kind == Kind::Vector).filter(is_other) {
-                    Some(_) => self.construct(of, vec![Arg::of(self.stamped(value))], false),
-                    None => self.copied(value),
-                }
-            }
-            Type::Named(name) if self.family == Family::CSharp => {
-                // Unity widens a Vector2 where a Vector3 is wanted.
-                let width = self.vector_type(name).map(|(width, _)| width);
-                match value
-                    .of_kind(|kind| kind == Kind::Vector)
-                    .filter(|own| width.is_some_and(|width| own.len() != width))
-                {
-                    Some(_) => self.construct(of, vec![Arg::of(self.stamped(value))], false),
-                    None => self.copied(value),
-                }
+            Type::Named(name) if self.is_other_vector(&value, name) => {
+                self.construct(of, vec![Arg::of(self.stamped(value))], false)
             }
             _ => self.copied(value),
+        }
+    }
+
+    /// Whether it is a vector that must be made anew as this type. glm narrows a `vec4` to a
+    /// `vec3`, and Unity widens a `Vector2`.
+    fn is_other_vector(&self, value: &Value, name: Symbol) -> bool {
+        let Some(vector) = value.of_kind(|kind| kind == Kind::Vector) else { return false };
+        let Some((width, numeric)) = self.vector_type(name) else { return false };
+        match self.family {
+            Family::C => {
+                self.program.class_named(name).is_none()
+                    && (vector.len() != width || vector.element.get() != TypeId::of(numeric))
+            }
+            Family::CSharp => vector.len() != width,
+            Family::Script | Family::Python => false,
         }
     }
 

@@ -3,14 +3,14 @@
 
 use std::rc::Rc;
 
-use super::value::{Cause, Cell, Doubt, Kind, Object, Value};
+use super::value::{Cause, Cell, Doubt, Object, Value};
 use super::{GUESS_STEPS, Machine, Run};
 use crate::error::ErrorKind;
 use crate::listing::language::Family;
 use crate::listing::names::{Content, Symbol, is_among};
 use crate::listing::number::{Num, Numeric};
 use crate::listing::parameter::{self, Parameter, Sort};
-use crate::listing::tree::{Expr, ExprKind, Tuning, TypeId};
+use crate::listing::tree::{Expr, ExprKind, Tuning, Type, TypeId};
 use crate::listing::{Line, Refusal};
 
 /// Tells parameters apart.
@@ -63,7 +63,6 @@ impl Machine<'_> {
 
     /// An argument or a field that the text declares with a type and no value.
     pub(super) fn undefined_of(&mut self, name: Symbol, of: TypeId) -> Run<Value> {
-        use crate::listing::tree::Type;
         let open = |element| {
             Object::open(name, Symbol::NONE, self.doubt(name, Cause::Undeclared)).of(element)
         };
@@ -75,11 +74,7 @@ impl Machine<'_> {
             }
             Type::Reference(inner) => return self.undefined_of(name, inner),
             Type::Pointer(element) | Type::Array(element, None) => open(element).value(),
-            Type::List(element) => Object::new(Kind::List, Vec::new())
-                .of(element)
-                .copied_when(self.family == Family::C)
-                .value(),
-            Type::Array(..) | Type::Map(_) | Type::Set => self.made(of, true)?,
+            Type::Array(..) | Type::List(_) | Type::Map(_) | Type::Set => self.made(of, true)?,
             Type::Any => open(TypeId::ANY).value(),
             Type::Named(named) => {
                 match (self.program.class_named(named), self.vector_type(named)) {
@@ -95,18 +90,13 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn undefined_vector(
-        &mut self,
-        name: Symbol,
-        width: usize,
-        element: TypeId,
-    ) -> Value {
+    fn undefined_vector(&self, name: Symbol, width: usize, element: TypeId) -> Value {
         let doubt = self.doubt(name, Cause::Undeclared);
         let axis = |&axis: &Symbol| {
             Cell::blank(Object::open(axis, name, doubt).of(element).value(), element)
         };
         let cells = Symbol::AXES[..width].iter().map(axis).collect();
-        Object::new(Kind::Vector, cells).of(element).copied_when(self.family.is_typed()).value()
+        self.vector(cells, element)
     }
 
     /// The unknowns and then the text's own constants, each as the text first has them.

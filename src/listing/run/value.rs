@@ -161,6 +161,11 @@ impl Kind {
         matches!(self, Self::Array | Self::List | Self::Numpy | Self::Buffer)
     }
 
+    /// Whether its cells are found by keys.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Map | Self::Record(_))
+    }
+
     /// Whether its cells are an order of items.
     pub fn is_sequence(self) -> bool {
         self.is_array() || matches!(self, Self::Vector | Self::Braces | Self::Arguments)
@@ -269,6 +274,11 @@ impl Object {
         self.keys.borrow().iter().position(|&own| own == key)
     }
 
+    /// Its cells that have names.
+    pub fn fields(&self) -> Vec<(Symbol, Cell)> {
+        self.keys.borrow().iter().copied().zip(self.cells().iter().cloned()).collect()
+    }
+
     pub fn add_field(&self, key: Symbol, cell: Cell) -> usize {
         let (mut keys, index) = (self.keys.borrow_mut(), self.len());
         keys.resize(index, Symbol::NONE);
@@ -313,6 +323,10 @@ impl Value {
         Self::Text(Rc::new(text.into()))
     }
 
+    pub fn list(cells: Vec<Cell>) -> Self {
+        Object::new(Kind::List, cells).value()
+    }
+
     pub fn truth(value: bool) -> Self {
         Self::Number(Num::truth(value))
     }
@@ -327,6 +341,11 @@ impl Value {
 
     pub fn open(&self) -> Option<&Rc<Object>> {
         self.of_kind(|kind| kind == Kind::Open)
+    }
+
+    /// The class of the text that it is an object of.
+    pub fn class(&self) -> Option<ClassId> {
+        if let Kind::Record(class) = self.object()?.kind.get() { class } else { None }
     }
 
     pub fn sequence(&self) -> Option<&Rc<Object>> {

@@ -60,7 +60,7 @@ impl Machine<'_> {
                 self.note(format!(
                     "{name} is not in the text, and is taken to add its arguments as indices."
                 ));
-                self.add_indices(call.arguments.iter().map(|own| own.cell.clone()).collect())?;
+                self.add_indices(call.cells())?;
             }
             _ => return Ok(false),
         }
@@ -73,7 +73,7 @@ impl Machine<'_> {
         match (call.owner, call.key) {
             ("verts", "new") => self.emit_vertex(call).map(|()| Some(self.whole(count))),
             ("faces", "new") => {
-                let corners = Object::new(Kind::List, self.items(call.at(0))?).value();
+                let corners = Value::list(self.items(call.at(0))?);
                 self.add_indices(vec![self.stamped(corners)])?;
                 Ok(Some(self.unknown(call.name, Cause::Call)))
             }
@@ -138,9 +138,7 @@ impl Machine<'_> {
             "addvertex" | "addvertices" if call.at(0).sequence().is_some() => {
                 self.items(call.at(0))?
             }
-            "addvertex" | "addvertices" => {
-                call.arguments.iter().map(|own| own.cell.clone()).collect()
-            }
+            "addvertex" | "addvertices" => call.cells(),
             "addconsecutivevertices" => {
                 let (start, count) = (self.length(call.at(0))?, self.length(call.at(1))?);
                 (start..start + count).map(|index| self.stamped(self.whole(index))).collect()

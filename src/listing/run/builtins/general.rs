@@ -8,10 +8,6 @@ use crate::listing::run::value::{Cause, Cell, Kind, OBJECT_COST, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
-pub(super) fn list(cells: Vec<Cell>) -> Value {
-    Object::new(Kind::List, cells).value()
-}
-
 /// The element of a typed array, such as `Uint16Array`.
 fn typed_array(key: &str) -> Option<Numeric> {
     Numeric::named(key.strip_suffix("array")?)
@@ -49,8 +45,8 @@ impl Machine<'_> {
                     .find(|own| own.0 == call.key);
                 self.convert(first.clone(), TypeId::of(numeric.map_or(Numeric::F64, |own| own.1)))?
             }
-            "range" | "xrange" => list(self.whole_range(call)?),
-            "list" | "tuple" | "iter" if first.is_missing() => list(Vec::new()),
+            "range" | "xrange" => Value::list(self.whole_range(call)?),
+            "list" | "tuple" | "iter" if first.is_missing() => Value::list(Vec::new()),
             "list" | "tuple"
                 if let Some(open) =
                     first.open().filter(|open| !self.names.habits(open.name.get()).is_filled) =>
@@ -60,13 +56,13 @@ impl Machine<'_> {
                     open.name.get(),
                 ))
             }
-            "list" | "tuple" | "iter" => list(self.items(first)?),
+            "list" | "tuple" | "iter" => Value::list(self.items(first)?),
             "dict" | "set" if call.arguments.iter().all(|own| own.name != Symbol::NONE) => {
                 let table = self.braces(call.arguments.clone())?;
                 table.kind.set(Kind::Map);
                 table.value()
             }
-            "reversed" => list(self.items(first)?.into_iter().rev().collect()),
+            "reversed" => Value::list(self.items(first)?.into_iter().rev().collect()),
             "sorted" if call.arguments.len() == 1 => {
                 let mut keyed = Vec::new();
                 for item in self.items(first)? {
@@ -74,7 +70,7 @@ impl Machine<'_> {
                     keyed.push((key.real(), item));
                 }
                 keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
-                list(keyed.into_iter().map(|(_, item)| item).collect())
+                Value::list(keyed.into_iter().map(|(_, item)| item).collect())
             }
             "sum" if call.owner.is_empty() => {
                 let (items, start) = (self.items(first)?, call.at(1));
@@ -93,14 +89,14 @@ impl Machine<'_> {
                 match call.key {
                     "zip" => self.zipped(lists)?,
                     "product" if lists.len() == call.arguments.len() => self.product(&lists)?,
-                    "chain" => list(lists.concat()),
+                    "chain" => Value::list(lists.concat()),
                     _ => return Ok(None),
                 }
             }
-            "fromiterable" => list(self.flattened(first)?),
+            "fromiterable" => Value::list(self.flattened(first)?),
             "map" if call.arguments.len() == 2 => {
                 let items = self.items(call.at(1))?.into_iter();
-                list(
+                Value::list(
                     items
                         .map(|item| self.apply(first, [item.value]).map(|own| self.stamped(own)))
                         .collect::<Run<_>>()?,
@@ -112,7 +108,7 @@ impl Machine<'_> {
                     self.binary(operator, first.clone(), call.at(1).clone())
                         .map(|own| self.stamped(own))
                 };
-                list([FloorDivide, Remainder].into_iter().map(part).collect::<Run<_>>()?)
+                Value::list([FloorDivide, Remainder].into_iter().map(part).collect::<Run<_>>()?)
             }
             "cvoidp" if call.arguments.len() == 1 => first.clone(),
             "sizeof" => {
@@ -158,9 +154,11 @@ impl Machine<'_> {
     fn zipped(&mut self, lists: Vec<Vec<Cell>>) -> Run<Value> {
         let length = lists.iter().map(Vec::len).min().unwrap_or(0);
         self.reserve(length.saturating_mul(lists.len() + OBJECT_COST))?;
-        Ok(list(
+        Ok(Value::list(
             (0..length)
-                .map(|nth| self.stamped(list(lists.iter().map(|own| own[nth].clone()).collect())))
+                .map(|nth| {
+                    self.stamped(Value::list(lists.iter().map(|own| own[nth].clone()).collect()))
+                })
                 .collect(),
         ))
     }
@@ -178,14 +176,14 @@ impl Machine<'_> {
                 })
                 .collect();
         }
-        Ok(list(rows.into_iter().map(|row| self.stamped(list(row))).collect()))
+        Ok(Value::list(rows.into_iter().map(|row| self.stamped(Value::list(row))).collect()))
     }
 
     fn script_function(&mut self, call: &Call) -> Run<Option<Value>> {
         let first = call.at(0);
         if let Some(numeric) = typed_array(call.owner).filter(|_| call.key == "of") {
             let made = Object::new(Kind::Array, Vec::new()).of(TypeId::of(numeric));
-            self.append(&made, call.arguments.iter().map(|own| own.cell.clone()).collect())?;
+            self.append(&made, call.cells())?;
             return Ok(Some(made.value()));
         }
         if let Some(numeric) =
@@ -196,11 +194,9 @@ impl Machine<'_> {
         Ok(Some(match (call.owner, call.key) {
             ("", "array") if call.arguments.len() == 1 && first.sequence().is_none() => {
                 let length = self.known_length(first)?.unwrap_or(0);
-                list(self.blanks(TypeId::ANY, length, false)?)
+                Value::list(self.blanks(TypeId::ANY, length, false)?)
             }
-            ("", "array") | ("array", "of") => {
-                list(call.arguments.iter().map(|own| own.cell.clone()).collect())
-            }
+            ("", "array") | ("array", "of") => Value::list(call.cells()),
             ("array", "from") => {
                 let length =
                     first.of_kind(|kind| kind == Kind::Record(None)).and(self.names.find("length"));
@@ -217,7 +213,7 @@ impl Machine<'_> {
                     let made = self.apply(call.at(1), [item.value.clone(), self.whole(nth)])?;
                     *item = self.stamped(made);
                 }
-                list(items)
+                Value::list(items)
             }
             ("array", "isarray") => {
                 Value::truth(first.of_kind(|kind| kind == Kind::List).is_some())
@@ -307,7 +303,7 @@ impl Machine<'_> {
         Ok(Some(match (call.owner, call.key, first.sequence()) {
             ("enumerable", "range", _) => {
                 let (start, count) = (self.count(first, "this range")?, self.length(call.at(1))?);
-                list(
+                Value::list(
                     (0..count as i64)
                         .map(|nth| {
                             self.stamped(Num::whole(start.wrapping_add(nth), self.family).into())
@@ -339,7 +335,7 @@ impl Machine<'_> {
                 Value::Undefined
             }
             ("array" | "buffer", _, _) if call.is_statement => {
-                return self.refuse(format!("{} is not built in", self.quoted(call.name)));
+                return self.not_built_in(call);
             }
             _ => return Ok(None),
         }))

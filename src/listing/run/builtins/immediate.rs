@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::Call;
 use super::graphics::{Primitive, Submitted};
 use crate::listing::names::{Content, Symbol, is_among};
-
 use crate::listing::run::value::{Cell, Kind, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::mesh::Topology;
@@ -128,14 +127,14 @@ impl Machine<'_> {
                 object.cells().iter().skip(*at as usize).take(digit).cloned().collect()
             }
             Value::Pointer(..) => {
-                let pointee = self.element_value(first, &self.whole(0), false)?;
+                let pointee = self.pointee(first)?;
                 self.leaves(&pointee)?
             }
             Value::Object(own) if own.kind.get() != Kind::Open || own.len() > 0 => {
                 return self.duplicate(own).map(|copy| self.stamped(copy));
             }
             _ if call.arguments.len() == 1 => return Ok(call.arguments[0].cell.clone()),
-            _ => call.arguments.iter().map(|own| own.cell.clone()).collect::<Vec<_>>(),
+            _ => call.cells(),
         };
         let cells = cells.into_iter().take(digit).map(|cell| self.passed_on(cell)).collect();
         Ok(self.stamped(Object::new(Kind::Vector, cells).value()))

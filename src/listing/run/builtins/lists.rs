@@ -6,8 +6,7 @@ use super::Call;
 use crate::listing::Line;
 use crate::listing::language::Family;
 use crate::listing::names::Symbol;
-use crate::listing::number::Numeric;
-use crate::listing::number::{Num, Operator};
+use crate::listing::number::{Num, Numeric, Operator};
 use crate::listing::run::calls::Arg;
 use crate::listing::run::value::{Cause, Cell, Kind, Object, Place, Value};
 use crate::listing::run::{Machine, Run};
@@ -86,7 +85,7 @@ impl Machine<'_> {
             "shape" => {
                 let lengths =
                     self.shape(array).into_iter().map(|length| self.stamped(self.whole(length)));
-                return Ok(Object::new(Kind::List, lengths.collect()).value());
+                return Ok(Value::list(lengths.collect()));
             }
             "t" => return self.transposed(&Value::Object(array.clone())),
             // For `list.push.apply(list, items)`.
@@ -164,9 +163,7 @@ impl Machine<'_> {
                 Value::Pointer(list.clone(), 0)
             }
             "end" | "cend" => Value::Pointer(list.clone(), length as i32),
-            "front" | "first" if call.arguments.is_empty() => {
-                self.element_value(receiver, &self.whole(0), false)?
-            }
+            "front" | "first" if call.arguments.is_empty() => self.pointee(receiver)?,
             "back" | "last" if call.arguments.is_empty() => self.element_value(
                 receiver,
                 &Num::whole(length as i64 - 1, self.family).into(),
@@ -224,7 +221,7 @@ impl Machine<'_> {
                 };
                 let cells =
                     if depth > 1.0 { self.leaves(receiver)? } else { self.flattened(receiver)? };
-                Object::new(Kind::List, cells).value()
+                Value::list(cells)
             }
             "indexof" | "index" => {
                 let found = self.position_in(list, call.at(0))?;
@@ -235,7 +232,7 @@ impl Machine<'_> {
             }
             "includes" | "contains" => self.contains(receiver, call.at(0))?,
             "join" | "tostring" => Value::text(self.spelled(receiver)?),
-            "keys" => Object::new(Kind::List, self.keys_of(list)).value(),
+            "keys" => Value::list(self.keys_of(list)),
             _ => return Ok(None),
         }))
     }
@@ -349,9 +346,7 @@ impl Machine<'_> {
     fn insert(&mut self, list: &Rc<Object>, call: &Call) -> Run<()> {
         let rest = call.arguments.get(1..).unwrap_or_default();
         let (at, items) = match (call.at(0), rest) {
-            _ if call.key == "unshift" => {
-                (0, call.arguments.iter().map(|own| own.cell.clone()).collect())
-            }
+            _ if call.key == "unshift" => (0, call.cells()),
             (Value::Pointer(_, at), [start, end]) if start.value().array().is_some() => {
                 (i64::from(*at), self.range(start.value(), Some(end.value()))?)
             }
@@ -434,9 +429,7 @@ impl Machine<'_> {
         self.append(&made, results)?;
         Ok(Some(match call.key {
             "reduce" => sum.unwrap_or_default(),
-            "flatmap" | "selectmany" => {
-                Object::new(Kind::List, self.flattened(&made.value())?).value()
-            }
+            "flatmap" | "selectmany" => Value::list(self.flattened(&made.value())?),
             _ => made.value(),
         }))
     }

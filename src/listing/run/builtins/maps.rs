@@ -34,7 +34,7 @@ impl Machine<'_> {
                 let found = self.find_entry(map, key)?;
                 let value = found
                     .map_or_else(|| self.whole(0), |index| Place::new(map, index).cell().value);
-                let place = self.element_place(call.at(1), &self.whole(0))?;
+                let place = self.pointee_place(call.at(1))?;
                 self.store(&place, value)?;
                 Value::truth(found.is_some())
             }
@@ -56,7 +56,7 @@ impl Machine<'_> {
                 self.entries(map, call.key)?
             }
             _ if call.is_statement => {
-                return self.refuse(format!("{} is not built in", self.quoted(call.name)));
+                return self.not_built_in(call);
             }
             _ => return Ok(None),
         }))
@@ -97,14 +97,12 @@ impl Machine<'_> {
         self.check_unbroken(map)?;
         self.reserve(map.len() * (2 + OBJECT_COST))?;
         let (keys, values) = (self.keys_of(map), map.cells().clone());
-        let pair = |(key, value): (Cell, Cell)| {
-            self.stamped(Object::new(Kind::List, vec![key, value]).value())
-        };
+        let pair = |(key, value): (Cell, Cell)| self.stamped(Value::list(vec![key, value]));
         let cells = match wanted {
             "keys" => keys,
             "values" => values,
             _ => keys.into_iter().zip(values).map(pair).collect(),
         };
-        Ok(Object::new(Kind::List, cells).value())
+        Ok(Value::list(cells))
     }
 }

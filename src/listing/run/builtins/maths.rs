@@ -228,7 +228,7 @@ impl Machine<'_> {
             let order = if key == "sincos" { [1, 2, 0] } else { [0, 1, 2] };
             let angle = self.number(call.at(order[2]));
             for (nth, function) in [(order[0], f64::sin as fn(f64) -> f64), (order[1], f64::cos)] {
-                let place = self.element_place(call.at(nth), &self.whole(0))?;
+                let place = self.pointee_place(call.at(nth))?;
                 self.store(
                     &place,
                     angle.map_or_else(Value::Unknown, |angle| {

@@ -2,8 +2,7 @@
 
 use super::Call;
 use crate::listing::language::Family;
-use crate::listing::number::Operator;
-use crate::listing::number::{Num, Numeric};
+use crate::listing::number::{Num, Numeric, Operator};
 use crate::listing::run::calls::Arg;
 use crate::listing::run::value::{Cell, Kind, Object, Place, Value};
 use crate::listing::run::{Machine, Run};
@@ -119,14 +118,14 @@ impl Machine<'_> {
             call.at(1).array().filter(|(source, _)| source.kind.get().is_array())
         else {
             // One vertex or one vector into another.
-            let item = self.element_value(call.at(1), &self.whole(0), false)?;
+            let item = self.pointee(call.at(1))?;
             if let Some(parts) = item.sequence().filter(|_| {
                 target.array().is_some_and(|(own, _)| own.element.get().numeric().is_some())
             }) {
                 let parts = parts.cells().clone();
                 return self.write_all(target, 0, parts).map(|()| target.clone());
             }
-            let place = self.element_place(target, &self.whole(0))?;
+            let place = self.pointee_place(target)?;
             return self.store(&place, item);
         };
         let size = self.element_size(&source)?.max(1);
@@ -137,7 +136,7 @@ impl Machine<'_> {
         if target.array().is_some_and(|(own, _)| own.element.get().numeric().is_some())
             && source.element.get().numeric().is_none()
         {
-            items = self.leaves(&Object::new(Kind::List, items).value())?;
+            items = self.leaves(&Value::list(items))?;
         }
         // A locked buffer takes the type, and the name, of what is copied into it.
         if let Some(open) = target.open() {

@@ -20,13 +20,11 @@ mod vector_maths;
 mod vectors;
 
 use super::calls::Arg;
-use super::value::{Cause, Kind, Value};
+use super::value::{Cause, Cell, Kind, Value};
 use super::{Machine, Run};
 use crate::listing::language::Family;
-use crate::listing::names::is_among;
-use crate::listing::names::{Names, Symbol};
-use crate::listing::number::Numeric;
-use crate::listing::number::Operator;
+use crate::listing::names::{Names, Symbol, is_among};
+use crate::listing::number::{Numeric, Operator};
 
 /// Finding a built-in takes about as long as so many steps.
 const CALL_STEPS: u64 = 8;
@@ -81,6 +79,11 @@ impl<'p> Call<'p> {
             .iter()
             .find(|own| names.text(own.name) == keyword)
             .map_or(self.at(nth), Arg::value)
+    }
+
+    /// All its arguments, with their stamps.
+    pub fn cells(&self) -> Vec<Cell> {
+        self.arguments.iter().map(|own| own.cell.clone()).collect()
     }
 
     pub fn values(&self) -> Vec<Value> {
@@ -157,9 +160,13 @@ impl Machine<'_> {
         if kind == Some(Kind::Vector) && (call.is_statement || self.family == Family::Script) {
             self.spoil(own, doubt);
         } else if call.is_statement && kind != Some(Kind::Braces) {
-            return self.refuse(format!("{} is not built in", self.quoted(call.name)));
+            return self.not_built_in(&call);
         }
         Ok(Value::Unknown(doubt))
+    }
+
+    fn not_built_in<T>(&self, call: &Call) -> Run<T> {
+        self.refuse(format!("{} is not built in", self.quoted(call.name)))
     }
 
     /// Whether it goes by a name that only a maths library has, whatever stands before that.

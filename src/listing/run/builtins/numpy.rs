@@ -14,7 +14,8 @@ use crate::listing::tree::TypeId;
 const MOST_DIMENSIONS: usize = 8;
 
 impl Machine<'_> {
-    fn rows(array: &Rc<Object>) -> impl Iterator<Item = Rc<Object>> {
+    /// It, its first row, the first row of that, and so on.
+    pub(in crate::listing::run) fn rows(array: &Rc<Object>) -> impl Iterator<Item = Rc<Object>> {
         std::iter::successors(Some(array.clone()), |own| own.get(0)?.value.sequence().cloned())
             .take(MOST_DIMENSIONS)
     }
@@ -23,7 +24,7 @@ impl Machine<'_> {
         Self::rows(array).map(|row| row.len()).collect()
     }
 
-    pub fn innermost(&self, array: &Rc<Object>) -> Rc<Object> {
+    pub(super) fn innermost(&self, array: &Rc<Object>) -> Rc<Object> {
         Self::rows(array).last().unwrap_or_else(|| array.clone())
     }
 
@@ -248,7 +249,7 @@ impl Machine<'_> {
             "linspace" | "arange" => self.spaced(call)?,
             "append" if !call.owner.is_empty() && call.arguments.len() == 2 => {
                 let both = self.braces(call.arguments.clone())?.value();
-                let leaves = Object::new(Kind::List, self.leaves(&both)?).value();
+                let leaves = Value::list(self.leaves(&both)?);
                 self.as_numpy(&leaves, &Value::Undefined)?
             }
             "append" | "delete" if !call.owner.is_empty() => return self.with_rows(call),

@@ -1,7 +1,7 @@
 //! numpy's ways to make one array of several, and to take a column of one.
 
 use super::Call;
-use super::general::list;
+
 use crate::listing::names::Symbol;
 use crate::listing::run::value::{Cause, Cell, OBJECT_COST, Place, Value};
 use crate::listing::run::{Machine, Run};
@@ -9,7 +9,7 @@ use crate::listing::tree::TypeId;
 
 impl Machine<'_> {
     fn numpy_of(&mut self, rows: Vec<Cell>) -> Run<Option<Value>> {
-        self.as_numpy(&list(rows), &Value::Undefined).map(Some)
+        self.as_numpy(&Value::list(rows), &Value::Undefined).map(Some)
     }
 
     /// The shape that all these arrays have, if they have one.
@@ -40,7 +40,10 @@ impl Machine<'_> {
                 let mut rows = Vec::new();
                 for nth in 0..arrays[0].len() {
                     let pieces = arrays.iter().map(|array| Place::new(array, nth).cell()).collect();
-                    rows.push(Cell::blank(list(self.leaves(&list(pieces))?), TypeId::ANY));
+                    rows.push(Cell::blank(
+                        Value::list(self.leaves(&Value::list(pieces))?),
+                        TypeId::ANY,
+                    ));
                 }
                 rows
             }
@@ -85,7 +88,7 @@ impl Machine<'_> {
         let across = |nth: usize| all.iter().filter_map(move |leaves| leaves.get(nth).cloned());
         let leaves = Vec::from_iter((0..all[0].len()).flat_map(across));
         shape.push(parts.len());
-        let flat = self.as_numpy(&list(leaves), &Value::Undefined)?;
+        let flat = self.as_numpy(&Value::list(leaves), &Value::Undefined)?;
         let (leaves, element) = (self.leaves(&flat)?, flat.object().map(|own| own.element.get()));
         self.shaped(&leaves, &shape, element.unwrap_or(TypeId::ANY)).map(Some)
     }
@@ -112,14 +115,14 @@ impl Machine<'_> {
         let (xs, ys) = (self.items(xs)?, self.items(ys)?);
         let (down, across) = if is_matrix { (xs, ys) } else { (ys, xs) };
         self.reserve(down.len().saturating_mul(2 * (across.len() + OBJECT_COST)))?;
-        let row = |cells: Vec<Cell>| Cell::blank(list(cells), TypeId::ANY);
+        let row = |cells: Vec<Cell>| Cell::blank(Value::list(cells), TypeId::ANY);
         let by_row = down.iter().map(|item| row(vec![item.clone(); across.len()])).collect();
         let by_column = down.iter().map(|_| row(across.clone())).collect();
         let mut grids = Vec::new();
         for rows in if is_matrix { [by_row, by_column] } else { [by_column, by_row] } {
             grids.extend(self.numpy_of(rows)?.map(|grid| self.stamped(grid)));
         }
-        Ok(Some(list(grids)))
+        Ok(Some(Value::list(grids)))
     }
 
     /// `rows[:, nth]`, as a copy.
@@ -133,7 +136,7 @@ impl Machine<'_> {
             let value = self.element_value(&row.value, nth, false)?;
             cells.push(self.stamped(value));
         }
-        self.as_numpy(&list(cells), &Value::Undefined)
+        self.as_numpy(&Value::list(cells), &Value::Undefined)
     }
 
     pub(in crate::listing::run) fn assign_column(

@@ -9,8 +9,7 @@ use crate::listing::language::Family;
 use crate::listing::names::Symbol;
 use crate::listing::number::{Num, Numeric, Operator};
 use crate::listing::run::calls::Arg;
-use crate::listing::run::value::Place;
-use crate::listing::run::value::{Cause, Cell, Kind, Object, Value};
+use crate::listing::run::value::{Cause, Cell, Kind, Object, Place, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::TypeId;
 
@@ -267,7 +266,7 @@ impl Machine<'_> {
                 return self.overwrite(receiver, values[0].clone()).map(Some);
             }
             "toarray" | "asarray" | "totuple" | "tolist" if values.is_empty() => {
-                return Ok(Some(Object::new(Kind::List, vector.cells().clone()).value()));
+                return Ok(Some(Value::list(vector.cells().clone())));
             }
             _ => {}
         }
@@ -417,7 +416,7 @@ impl Machine<'_> {
         Ok(Some(match call.key {
             "xmvectorset" | "xmvectorreplicate" | "xmvectorzero" => four(self, &call.arguments)?,
             key if key.starts_with("xmloadfloat") => {
-                let loaded = self.element_value(call.at(0), &self.whole(0), false)?;
+                let loaded = self.pointee(call.at(0))?;
                 four(self, &[Arg::of(self.stamped(loaded))])?
             }
             key if key.starts_with("xmstorefloat") => {
@@ -429,7 +428,7 @@ impl Machine<'_> {
                     Numeric::F32,
                     call.arguments.get(1..).unwrap_or_default(),
                 )?;
-                let place = self.element_place(call.at(0), &self.whole(0))?;
+                let place = self.pointee_place(call.at(0))?;
                 self.store(&place, stored)?
             }
             key if key.starts_with("xmvectorget") => {
