@@ -7,7 +7,7 @@ use crate::listing::Line;
 use crate::listing::columns::MOST_STRIDE;
 use crate::listing::language::Family;
 use crate::listing::names::{Content, Symbol, is_among};
-use crate::listing::run::value::{Cause, Kind, Object, Value};
+use crate::listing::run::value::{Kind, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::FunctionId;
 
@@ -164,9 +164,9 @@ impl Search<'_, '_> {
         let all = Vec::from_iter(
             buffers
                 .into_iter()
-                .chain(immediate.attributes.iter().map(|own| (own.0, own.2.clone()))),
+                .chain(immediate.attributes.iter().map(|own| (own.content, own.values.clone()))),
         );
-        for (content, array) in all.into_iter().filter(|own| own.1.len() > 0) {
+        for (content, array) in all.into_iter().filter(|(_, array)| array.len() > 0) {
             let lead = Lead {
                 name: Symbol::NONE,
                 said: Some(content),
@@ -205,8 +205,7 @@ impl Search<'_, '_> {
             return self.add(&object, &lead);
         }
         // As in `mesh.vertices = …`, something outside the text has it.
-        let is_outside = object.kind.get() == Kind::Open
-            && object.doubt.is_some_and(|doubt| doubt.cause == Cause::Call);
+        let is_outside = object.kind.get() == Kind::Open && object.is_from_call();
         let exposure = if is_outside { lead.exposure.max(Exposure::Given) } else { lead.exposure };
         let (cells, keys) = (
             Vec::from_iter(object.cells().iter().take(MOST_CANDIDATES * 4).cloned()),

@@ -404,7 +404,7 @@ impl Machine<'_> {
                 None => {
                     let place = self.member_place(&made, name)?;
                     let stored = self.store(&place, cell.value)?;
-                    self.christen(&stored, name);
+                    self.give_name(&stored, name);
                 }
             }
         }
@@ -422,7 +422,7 @@ impl Machine<'_> {
             }
             let (name, cell) = (self.eval(key)?, self.operand(value)?);
             if let ExprKind::Text(name) = key.kind {
-                self.christen(&cell.value, name);
+                self.give_name(&cell.value, name);
             }
             let place = self.entry_place(&table, &name)?;
             place.object.set(place.index, cell);

@@ -34,7 +34,7 @@ impl Machine<'_> {
             };
             self.active.this = outer;
             let cell = value?;
-            self.christen(&cell.value, field.name);
+            self.give_name(&cell.value, field.name);
             object.add_field(field.name, cell);
         }
         Ok(object)

@@ -201,33 +201,27 @@ impl Machine<'_> {
 
     /// The length of an array that the text does not declare. One that it fills starts empty.
     pub(super) fn open_length(&mut self, open: &Rc<Object>) -> Run<Value> {
-        let name = open.name.get();
-        let doubt = open.doubt.unwrap_or(self.doubt(name, Cause::Undeclared));
-        if self.names.habits(name).is_filled && doubt.cause != Cause::Call {
+        if self.names.habits(open.name.get()).is_filled && !open.is_from_call() {
             self.become_array(open, Kind::List);
             return Ok(self.whole(0));
         }
-        Ok(Value::Unknown(Self::outside(doubt, name)))
+        Ok(self.unknown_content(open))
     }
 
-    pub(super) fn outside(doubt: Doubt, name: Symbol) -> Doubt {
-        if doubt.cause == Cause::Undeclared {
-            Doubt { name, cause: Cause::Outside, ..doubt }
-        } else {
-            doubt
-        }
+    /// The length or the content of something open, for which no slider can stand.
+    pub(super) fn unknown_content(&self, open: &Object) -> Value {
+        let name = open.name.get();
+        Value::Unknown(match open.doubt {
+            Some(doubt) if doubt.cause != Cause::Undeclared => doubt,
+            Some(doubt) => Doubt { name, cause: Cause::Outside, ..doubt },
+            None => self.doubt(name, Cause::Outside),
+        })
     }
 
     /// `open[0]` to `open[3]` are the axes of a vector. What else an undeclared array holds is
     /// unknown.
     pub(super) fn component(&mut self, open: &Rc<Object>, nth: usize) -> Value {
-        let name = open.name.get();
-        let Some(&axis) = Symbol::AXES.get(nth) else {
-            return Value::Unknown(Self::outside(
-                open.doubt.unwrap_or(self.doubt(name, Cause::Undeclared)),
-                name,
-            ));
-        };
+        let Some(&axis) = Symbol::AXES.get(nth) else { return self.unknown_content(open) };
         let index = open.find(axis).unwrap_or_else(|| {
             let value = self.missing_member(open, axis);
             value.open().iter().for_each(|own| own.element.set(open.element.get()));

@@ -41,8 +41,8 @@ const MOST_CALLS_DEEP: usize = 200;
 const GUESS_STEPS: u64 = 50;
 /// Steps differ in what they cost, so the clock has the last word.
 const MOST_TIME: Duration = Duration::from_secs(8);
-/// Steps between two looks at the memory and at the wish to stop.
-const PATROL: u64 = 1 << 12;
+/// So that the clock, the memory and the wish to stop cost next to nothing to look at.
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 12;
 
 pub enum Halt {
     Refused(Refusal),
@@ -78,7 +78,7 @@ pub struct Machine<'p> {
     pub pause_at: Option<Moment>,
     pub steps: u64,
     most_steps: u64,
-    next_patrol: u64,
+    next_check: u64,
     started: Instant,
     /// Loops under way, in all calls.
     loops: usize,
@@ -137,7 +137,7 @@ impl<'p> Machine<'p> {
             pause_at: None,
             steps: 0,
             most_steps,
-            next_patrol: 0,
+            next_check: 0,
             started: Instant::now(),
             loops: 0,
             ended_loops: Vec::new(),
@@ -191,12 +191,12 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Run<()> {
         self.steps += steps as u64;
-        if self.steps < self.next_patrol { Ok(()) } else { self.patrol() }
+        if self.steps < self.next_check { Ok(()) } else { self.check_limits() }
     }
 
     #[cold]
-    fn patrol(&mut self) -> Run<()> {
-        self.next_patrol = self.steps + PATROL;
+    fn check_limits(&mut self) -> Run<()> {
+        self.next_check = self.steps + STEPS_BETWEEN_CHECKS;
         if let Err(cancelled) = self.progress.check() {
             return self.stop(ErrorKind::Cancelled, cancelled);
         }

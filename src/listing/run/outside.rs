@@ -138,7 +138,7 @@ impl Machine<'_> {
             .and_then(Value::sequence)
             .filter(|own| own.len() <= 4 && (words.has(MOVES) || call.owner.starts_with("vec")))
         {
-            self.spoil(vector, doubt);
+            self.make_unknown(vector, doubt);
         } else if builds || words.starts(MOVES) && first.is_some_and(holds_array) {
             let name = self.quoted(call.name);
             return self.refuse(format!(
@@ -148,7 +148,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn spoil(&self, object: &Object, doubt: Doubt) {
+    pub(super) fn make_unknown(&self, object: &Object, doubt: Doubt) {
         for index in 0..object.len() {
             let of = object.get(index).map_or(TypeId::ANY, |cell| cell.of);
             object.set(index, Cell { of, ..self.stamped(Value::Unknown(doubt)) });
@@ -167,7 +167,7 @@ impl Machine<'_> {
                 .of_kind(|kind| kind == Kind::Vector)
                 .filter(|_| nth == 0 && !is_input && !object.kind.get().is_array())
             {
-                self.spoil(vector, doubt);
+                self.make_unknown(vector, doubt);
             } else if old.object().is_none_or(|own| own.kind.get() == Kind::Open && own.len() == 0)
                 && old.array().is_none()
                 && !object.kind.get().is_sequence()

@@ -150,7 +150,7 @@ impl Machine<'_> {
             _ => {
                 // What a call has locked goes by the name of the pointer that is walked through it.
                 if cell.value.open().is_some() && matches!(expr.kind, ExprKind::Name(..)) {
-                    self.christen(&cell.value, name);
+                    self.give_name(&cell.value, name);
                 }
                 return Ok(cell.value);
             }
@@ -201,7 +201,7 @@ impl Machine<'_> {
 
     /// An array keeps the first name that it is stored under.
     #[inline]
-    pub(super) fn christen(&self, value: &Value, name: Symbol) {
+    pub(super) fn give_name(&self, value: &Value, name: Symbol) {
         if let Value::Object(object) | Value::Pointer(object, _) = value
             && object.name.get() == Symbol::NONE
         {
@@ -224,7 +224,7 @@ impl Machine<'_> {
     fn store_named(&mut self, place: &Place, target: &Expr, value: Value) -> Run<Value> {
         let stored = self.store(place, value)?;
         if let ExprKind::Name(_, name) | ExprKind::Member(_, name) = target.kind {
-            self.christen(&stored, name);
+            self.give_name(&stored, name);
         }
         Ok(stored)
     }
@@ -303,7 +303,7 @@ impl Machine<'_> {
         let ExprKind::Name(id, name) = target.kind else {
             return self.assign_value(target, cell.value).map(drop);
         };
-        self.christen(&cell.value, name);
+        self.give_name(&cell.value, name);
         match self.program.bindings[id.0] {
             Binding::Local { out: 0, cell: index } => self.active.frame.set(index as usize, cell),
             Binding::Free(global) => self.globals.set(global.index(), cell),
@@ -326,7 +326,7 @@ impl Machine<'_> {
         let cell = place.cell();
         self.feeds.add(cell.line, self.now.line);
         if let (Some(_), ExprKind::Name(_, name)) = (cell.value.open(), &expr.kind) {
-            self.christen(&cell.value, *name);
+            self.give_name(&cell.value, *name);
         }
         if matches!(cell.value, Value::Void) {
             let value = self.eval(expr)?;

@@ -222,6 +222,11 @@ impl Object {
         self.doubt.is_some_and(|doubt| doubt.cause == Cause::Undeclared)
     }
 
+    /// Whether a call to something outside the text gave it.
+    pub fn is_from_call(&self) -> bool {
+        self.doubt.is_some_and(|doubt| doubt.cause == Cause::Call)
+    }
+
     pub fn made(&self) -> Option<Line> {
         Some(self.named_on.get()).filter(|&line| line != Line::NONE)
     }

@@ -7,7 +7,7 @@ use super::Call;
 use super::graphics::{Primitive, Submitted};
 use crate::listing::names::{Content, Symbol};
 use crate::listing::run::calls::Arg;
-use crate::listing::run::value::{Cause, Cell, Kind, Object, Value};
+use crate::listing::run::value::{Cause, Cell, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::mesh::Topology;
 
@@ -187,18 +187,8 @@ impl Machine<'_> {
                 self.graphics.immediate.positions.edit(|cells| cells.push(position));
             }
             Some(content @ (Content::Normals | Content::Uvs | Content::Colours)) => {
-                let (value, attributes) =
-                    (self.numbers_of(call)?, &mut self.graphics.immediate.attributes);
-                if attributes.iter().all(|own| own.0 != content) {
-                    attributes.push((
-                        content,
-                        value.clone(),
-                        Rc::new(Object::new(Kind::List, Vec::new())),
-                    ));
-                }
-                for (_, _, all) in attributes.iter().filter(|own| own.0 == content) {
-                    all.edit(|cells| cells.push(value.clone()));
-                }
+                let value = self.numbers_of(call)?;
+                self.graphics.immediate.append(content, value);
             }
             _ => return Ok(false),
         }

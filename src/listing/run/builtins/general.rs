@@ -51,10 +51,11 @@ impl Machine<'_> {
                 if let Some(open) =
                     first.open().filter(|open| !self.names.habits(open.name.get()).is_filled) =>
             {
-                Value::Unknown(Self::outside(
-                    open.doubt.unwrap_or(self.doubt(call.name, Cause::Call)),
-                    open.name.get(),
-                ))
+                if open.doubt.is_some() {
+                    self.unknown_content(open)
+                } else {
+                    self.unknown(call.name, Cause::Call)
+                }
             }
             "list" | "tuple" | "iter" => Value::list(self.items(first)?),
             "dict" | "set" if call.arguments.iter().all(|own| own.name != Symbol::NONE) => {

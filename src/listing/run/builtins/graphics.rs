@@ -30,6 +30,7 @@ impl Primitive {
             Self::Quads => true,
         }
     }
+
     /// By the end of a constant's name, in lower case with letters only.
     fn named(key: &str) -> Option<Self> {
         let endings = [
@@ -134,6 +135,20 @@ pub struct Graphics {
     vertex_arrays: Vec<(Rc<Object>, Bound)>,
 }
 
+/// What a buffer is bound as.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Indices,
+    Vertices,
+}
+
+impl Target {
+    /// A vertex buffer may hold any attribute.
+    fn content(self) -> Option<Content> {
+        (self == Self::Indices).then_some(Content::Indices)
+    }
+}
+
 fn letters(text: &str) -> String {
     text.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect()
 }
@@ -160,6 +175,13 @@ impl Graphics {
     fn mention_key(&mut self, key: &str) {
         if let Some(primitive) = Primitive::named(key).filter(|own| !self.mentioned.contains(own)) {
             self.mentioned.push(primitive);
+        }
+    }
+
+    fn binding(&mut self, target: Target) -> &mut Option<Rc<Object>> {
+        match target {
+            Target::Indices => &mut self.bound.elements,
+            Target::Vertices => &mut self.vertex_buffer,
         }
     }
 
@@ -199,7 +221,7 @@ impl Machine<'_> {
     }
 
     /// A number that the code has computed. One that it leaves open is not made a parameter here.
-    pub(super) fn stated(&mut self, value: &Value) -> Option<i64> {
+    pub(super) fn stated(&self, value: &Value) -> Option<i64> {
         match value {
             Value::Number(number) => Some(number.truncated()),
             Value::Null | Value::Undefined => Some(0),
@@ -282,10 +304,8 @@ impl Machine<'_> {
             "bindbuffer" => {
                 let handle =
                     call.at(1).object().cloned().or_else(|| self.anonymous_handle(call.at(1)));
-                match self.buffer_target(call.at(0)) {
-                    Some(true) => self.graphics.bound.elements = handle,
-                    Some(false) => self.graphics.vertex_buffer = handle,
-                    None => {}
+                if let Some(target) = self.buffer_target(call.at(0)) {
+                    *self.graphics.binding(target) = handle;
                 }
             }
             "mapbuffer" | "mapbufferrange" => return Ok(Some(self.map_buffer(call))),
@@ -312,8 +332,11 @@ impl Machine<'_> {
                 return Err(Box::new(Halt::Shown));
             }
             // `list.push.apply(list, items)`.
-            "apply" if call.owner == "push" && call.at(0).sequence().is_some() => {
-                call.at(0).sequence().map_or(Ok(()), |list| self.extend(list, call.at(1)))?;
+            "apply"
+                if call.owner == "push"
+                    && let Some(list) = call.at(0).sequence() =>
+            {
+                self.extend(list, call.at(1))?;
             }
             other => return Ok(self.draw(other, call)?.then_some(Value::Undefined)),
         }
@@ -326,14 +349,14 @@ impl Machine<'_> {
         (!is_none).then(|| Rc::new(Object::new(Kind::Open, Vec::new())))
     }
 
-    /// Whether it is for indices, if it is for those or for vertices.
-    fn buffer_target(&self, target: &Value) -> Option<bool> {
+    fn buffer_target(&self, target: &Value) -> Option<Target> {
         let key = self.constant_key(target);
-        key.contains("array").then(|| key.contains("element"))
+        let target = if key.contains("element") { Target::Indices } else { Target::Vertices };
+        key.contains("array").then_some(target)
     }
 
     fn upload(&mut self, call: &Call) -> Run<()> {
-        let Some(is_indices) = self.buffer_target(call.at(0)) else { return Ok(()) };
+        let Some(target) = self.buffer_target(call.at(0)) else { return Ok(()) };
         let Some(nth) = call.arguments.iter().position(|own| own.value().array().is_some()) else {
             return Ok(());
         };
@@ -341,19 +364,10 @@ impl Machine<'_> {
         let offset = if is_part { self.stated(call.at(1)) } else { None };
         let bytes =
             if nth > 1 + usize::from(is_part) { self.stated(call.at(nth - 1)) } else { None };
-        let own = if is_indices {
-            &mut self.graphics.bound.elements
-        } else {
-            &mut self.graphics.vertex_buffer
-        };
+        let own = self.graphics.binding(target);
         let handle =
             own.get_or_insert_with(|| Rc::new(Object::new(Kind::Open, Vec::new()))).clone();
-        if let Some(handed) = self.hand(
-            call.name,
-            call.at(nth),
-            is_indices.then_some(Content::Indices),
-            Some(handle),
-        )? {
+        if let Some(handed) = self.hand(call.name, call.at(nth), target.content(), Some(handle))? {
             (handed.offset, handed.bytes) =
                 (offset.unwrap_or(0) as usize, bytes.map(|own| own as usize));
         }
@@ -362,20 +376,10 @@ impl Machine<'_> {
 
     /// An array that is the bound buffer itself, so what is stored in it is uploaded.
     fn map_buffer(&mut self, call: &Call) -> Value {
-        let (buffer, is_indices) =
-            (self.buffer(TypeId::ANY), self.buffer_target(call.at(0)) == Some(true));
-        let graphics = &self.graphics;
-        let handle = if is_indices {
-            graphics.bound.elements.clone()
-        } else {
-            graphics.vertex_buffer.clone()
-        };
-        self.record_handed(
-            call.name,
-            buffer.clone(),
-            is_indices.then_some(Content::Indices),
-            handle,
-        );
+        let buffer = self.buffer(TypeId::ANY);
+        let target = self.buffer_target(call.at(0)).unwrap_or(Target::Vertices);
+        let handle = self.graphics.binding(target).clone();
+        self.record_handed(call.name, buffer.clone(), target.content(), handle);
         buffer
     }
 
@@ -403,10 +407,9 @@ impl Machine<'_> {
         let sizes =
             [width, stride, offset].map(|own| own.and_then(|own| usize::try_from(own).ok()));
         let [Some(width @ 1..=4), Some(stride), Some(offset)] = sizes else { return Ok(()) };
-        let location = if let (Value::Number(own), true) = (location, is_generic) {
-            Some(own.truncated())
-        } else {
-            None
+        let location = match location {
+            Value::Number(own) if is_generic => Some(own.truncated()),
+            _ => None,
         };
         let pointed = Pointed { location, name, content, handle, width, stride, offset };
         let is_same =

@@ -13,8 +13,7 @@ use crate::mesh::Topology;
 pub struct Immediate {
     pub positions: Rc<Object>,
     pub indices: Rc<Object>,
-    /// Each with its present value, and with one for every vertex once it has any.
-    pub attributes: Vec<(Content, Cell, Rc<Object>)>,
+    pub attributes: Vec<Attribute>,
     pub draws: Vec<Submitted>,
     /// The call that has changed the matrix since the first vertex.
     moved_by: Option<Symbol>,
@@ -25,9 +24,40 @@ pub struct Immediate {
     pub(super) writer: Option<Rc<Object>>,
 }
 
+pub struct Attribute {
+    pub content: Content,
+    /// What the next vertex gets.
+    present: Cell,
+    /// One for every vertex, once it has any.
+    pub values: Rc<Object>,
+}
+
+fn list() -> Rc<Object> {
+    Rc::new(Object::new(Kind::List, Vec::new()))
+}
+
+impl Immediate {
+    /// Sets an attribute for the vertices that follow, and gives its values so far.
+    fn set(&mut self, content: Content, present: Cell) -> Rc<Object> {
+        if let Some(known) = self.attributes.iter_mut().find(|own| own.content == content) {
+            known.present = present;
+            return known.values.clone();
+        }
+        self.attributes.push_mut(Attribute { content, present, values: list() }).values.clone()
+    }
+
+    /// Adds a value to an attribute that is written apart from the positions.
+    pub(super) fn append(&mut self, content: Content, value: Cell) {
+        let values = match self.attributes.iter().find(|own| own.content == content) {
+            Some(known) => known.values.clone(),
+            None => self.set(content, value.clone()),
+        };
+        values.edit(|cells| cells.push(value));
+    }
+}
+
 impl Default for Immediate {
     fn default() -> Self {
-        let list = || Rc::new(Object::new(Kind::List, Vec::new()));
         Self {
             positions: list(),
             indices: list(),
@@ -47,30 +77,28 @@ impl Machine<'_> {
             return Ok(self.gx_call(key, call)?.then_some(Value::Undefined));
         }
         let is_gl = call.owner == "gl" || call.key.starts_with("gl") || call.key.starts_with("rl");
-        let key = if is_gl && call.owner != "gl" || call.key.starts_with("gl") {
-            &call.key[2..]
-        } else {
-            call.key
-        };
+        let is_prefixed = call.key.starts_with("gl") || is_gl && call.owner != "gl";
+        let key = if is_prefixed { &call.key[2..] } else { call.key };
         let stem = key.find(['2', '3', '4']).map_or(key, |digit| &key[..digit]);
         // Processing has the same calls under other names.
         let is_sketch = self.program.mentions("beginShape")
             && matches!(stem, "beginshape" | "vertex" | "endshape");
-
         let stem = if is_sketch { stem.trim_end_matches("shape") } else { stem };
-        match (is_gl || is_sketch, stem) {
-            (true, "vertex") => self.emit_vertex(call)?,
-            (true, "normal") => self.set_attribute(Content::Normals, call)?,
-            (true, "texcoord") => self.set_attribute(Content::Uvs, call)?,
-            (true, "color") => self.set_attribute(Content::Colours, call)?,
-            (true, "begin") => {
+        if !is_gl && !is_sketch {
+            return Ok(None);
+        }
+        match stem {
+            "vertex" => self.emit_vertex(call)?,
+            "normal" => self.set_attribute(Content::Normals, call)?,
+            "texcoord" => self.set_attribute(Content::Uvs, call)?,
+            "color" => self.set_attribute(Content::Colours, call)?,
+            "begin" => {
                 let polygon = call.arguments.is_empty().then_some(Primitive::Plain(Topology::Fan));
                 self.begin_draw(polygon.or(self.primitive(call.at(0))));
             }
-            (true, "end") => self.end_draw(),
-            (true, _)
-                if is_among(stem, "translate* rotate* scale* multmatrix*")
-                    && self.graphics.immediate.positions.len() > 0 =>
+            "end" => self.end_draw(),
+            _ if is_among(stem, "translate* rotate* scale* multmatrix*")
+                && self.graphics.immediate.positions.len() > 0 =>
             {
                 self.graphics.immediate.moved_by = Some(call.name);
             }
@@ -142,24 +170,18 @@ impl Machine<'_> {
 
     fn set_attribute(&mut self, content: Content, call: &Call) -> Run<()> {
         let value = self.numbers_of(call)?;
-        let attributes = &mut self.graphics.immediate.attributes;
-        match attributes.iter_mut().find(|own| own.0 == content) {
-            Some(known) => known.1 = value,
-            None => attributes.push((content, value, Rc::new(Object::new(Kind::List, Vec::new())))),
-        }
+        self.graphics.immediate.set(content, value);
         Ok(())
     }
 
     /// Sets an attribute of the last vertex, and of those that follow.
     pub(super) fn amend_vertex(&mut self, content: Content, call: &Call) -> Run<()> {
-        self.set_attribute(content, call)?;
-        let immediate = &self.graphics.immediate;
-        for (_, value, all) in immediate.attributes.iter().filter(|own| own.0 == content) {
-            all.edit(|cells| {
-                cells.truncate(immediate.positions.len().saturating_sub(1));
-                cells.resize(immediate.positions.len(), value.clone());
-            });
-        }
+        let value = self.numbers_of(call)?;
+        let count = self.graphics.immediate.positions.len();
+        self.graphics.immediate.set(content, value.clone()).edit(|cells| {
+            cells.truncate(count.saturating_sub(1));
+            cells.resize(count, value);
+        });
         Ok(())
     }
 
@@ -173,8 +195,8 @@ impl Machine<'_> {
         let position = self.numbers_of(call)?;
         let immediate = &self.graphics.immediate;
         immediate.positions.edit(|cells| cells.push(position));
-        for (_, value, all) in &immediate.attributes {
-            all.edit(|cells| cells.resize(immediate.positions.len(), value.clone()));
+        for Attribute { present, values, .. } in &immediate.attributes {
+            values.edit(|cells| cells.resize(immediate.positions.len(), present.clone()));
         }
         Ok(())
     }

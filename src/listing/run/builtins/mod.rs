@@ -158,7 +158,7 @@ impl Machine<'_> {
         // It may have changed what it was called on.
         let doubt = self.doubt(call.name, Cause::Call);
         if kind == Some(Kind::Vector) && (call.is_statement || self.family == Family::Script) {
-            self.spoil(own, doubt);
+            self.make_unknown(own, doubt);
         } else if call.is_statement && kind != Some(Kind::Braces) {
             return self.not_built_in(&call);
         }

@@ -116,7 +116,7 @@ impl Machine<'_> {
             &self.shape(list),
             TypeId::of(stated.or(widest).unwrap_or(Numeric::F64)),
         )?;
-        self.christen(&made, list.name.get());
+        self.give_name(&made, list.name.get());
         Ok(made)
     }
 
@@ -210,7 +210,7 @@ impl Machine<'_> {
             }
             _ => return Ok(None),
         };
-        self.christen(&made, array.name.get());
+        self.give_name(&made, array.name.get());
         Ok(Some(made))
     }
 

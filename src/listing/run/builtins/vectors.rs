@@ -84,10 +84,7 @@ impl Machine<'_> {
         }
         let is_unknown = |cell: &&Cell| {
             matches!(cell.value, Value::Unknown(_))
-                || cell
-                    .value
-                    .open()
-                    .is_some_and(|own| own.doubt.is_some_and(|doubt| doubt.cause == Cause::Call))
+                || cell.value.open().is_some_and(|own| own.is_from_call())
         };
         let filler = match (&cells[..], cells.iter().find(is_unknown)) {
             // It may be a vector itself, which would shift those after it.
@@ -232,7 +229,7 @@ impl Machine<'_> {
             return pointee.map_or(Ok(result.clone()), |place| self.store(&place, result));
         };
         if let Value::Unknown(doubt) = self.settled(result.clone()) {
-            self.spoil(vector, doubt);
+            self.make_unknown(vector, doubt);
         }
         let cells = result.object().map(|own| own.cells().clone()).unwrap_or_default();
         for (nth, cell) in cells
