@@ -10,12 +10,14 @@ mod instances;
 mod members;
 mod operators;
 mod outside;
+mod parameters;
 mod places;
 mod sizes;
 mod statements;
 mod types;
 mod unknowns;
 pub mod value;
+mod variables;
 
 use std::ops::RangeInclusive;
 use std::rc::{Rc, Weak};
@@ -29,7 +31,7 @@ use super::names::{Names, Symbol};
 use super::number::Num;
 use super::trace::{Feeds, Overrun};
 use super::tree::{FunctionId, Program, TypeId};
-use super::{Line, Moment, Parameter, Refusal, Settings, Stamp, Variable};
+use super::{Line, Moment, Refusal, Settings, Stamp, Variable};
 use crate::error::ErrorKind;
 use crate::progress::Progress;
 use crate::words::{grouped, quoted};
@@ -104,7 +106,7 @@ pub struct Machine<'p> {
     pub entry_frame: Option<(FunctionId, Rc<Object>)>,
     pub buffers: Vec<Rc<Object>>,
     pub graphics: Graphics,
-    parameters: Vec<(unknowns::Key, Parameter, Num)>,
+    parameters: Vec<parameters::Known>,
     pub feeds: Feeds,
     pub overrun: Option<Overrun>,
     /// The last element outside its array that was named. It counts once something is stored there.
@@ -277,71 +279,6 @@ impl<'p> Machine<'p> {
 
     fn unknown(&self, name: Symbol, cause: Cause) -> Value {
         Value::Unknown(self.doubt(name, cause))
-    }
-
-    /// The variables that have names, for a search for buffers or for showing.
-    pub fn named_cells(&self, scope: Option<&(FunctionId, Rc<Object>)>) -> Vec<(Symbol, Cell)> {
-        let Some((function, frame)) = scope else {
-            return self.names.symbols().zip(self.globals.cells().iter().cloned()).collect();
-        };
-        let names = self.program.function(*function).locals.iter().enumerate();
-        let named = names.filter(|(_, name)| **name != Symbol::NONE);
-        named.map(|(index, &name)| (name, value::Place::new(frame, index).cell())).collect()
-    }
-
-    /// The numbers and vectors in sight, those of the innermost call first.
-    fn variables(&self) -> Vec<Variable> {
-        // Enough for a helper, its caller with the loops, and the caller of that.
-        const MOST_CALLS: usize = 3;
-        let calls = [&self.active].into_iter().chain(self.callers.iter().rev()).take(MOST_CALLS);
-        let mut cells = Vec::new();
-        for call in calls {
-            cells.extend(self.named_cells(Some(&(call.function, call.frame.clone()))));
-        }
-        if let Some(this) = self.active.this.object() {
-            cells.extend(this.fields());
-        }
-        cells.extend(self.named_cells(None));
-        let mut variables: Vec<Variable> = Vec::new();
-        for (name, cell) in cells {
-            let name = self.names.text(name);
-            let Some(value) = self.shown(&cell.value) else { continue };
-            let nth = self.ended_loops.partition_point(|own| *own.end() < cell.moment);
-            let is_left_over =
-                self.ended_loops.get(nth).is_some_and(|own| own.contains(&cell.moment));
-            let variable =
-                Variable { name: name.into(), value, written: cell.stamp(), is_left_over };
-            // Of two loops that both call their counter `i`, the later one is running.
-            match variables.iter_mut().find(|known| known.name == name) {
-                Some(known) if known.written.moment < cell.moment => *known = variable,
-                Some(_) => {}
-                None => variables.push(variable),
-            }
-        }
-        variables
-    }
-
-    fn shown(&self, value: &Value) -> Option<String> {
-        let short = |number: Num| match number.exact() {
-            Some(_) => number.to_string(),
-            None => (((number.real() * 1e3).round() + 0.0) / 1e3).to_string(),
-        };
-        match value {
-            Value::Number(number) => Some(short(*number)),
-            Value::Pointer(array, at) if array.kind.get().is_array() => {
-                Some(format!("start + {at}"))
-            }
-            Value::Object(open) if open.kind.get() == Kind::Open => {
-                self.known_parameter(open).map(short)
-            }
-            Value::Object(vector) if vector.kind.get() == Kind::Vector => {
-                let number = |cell: &Cell| {
-                    if let Value::Number(own) = cell.value { short(own) } else { "?".into() }
-                };
-                Some(format!("({})", Vec::from_iter(vector.cells().iter().map(number)).join(", ")))
-            }
-            _ => None,
-        }
     }
 }
 
