@@ -109,7 +109,9 @@ impl Refusal {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
         f.write_str(&printable(&self.message))
     }
 }

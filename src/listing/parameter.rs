@@ -36,7 +36,7 @@ pub struct Parameter {
 const LEVELS: &str = "subdiv* recurs* detail lod iterations";
 const COUNTS: &str = "n num* count* cnt seg* slices stacks sectors sides rings rows cols columns \
     res resolution steps divs divisions *divisions tess* bands parts layers levels \
-                      precision prec samples points quads cells tiles lats longs nx ny nz";
+    precision prec samples points quads cells tiles lats longs nx ny nz";
 const LENGTHS: &str = "radius radii rad angle theta phi scale spacing step delta thickness arc \
                        ratio amplitude amp factor diameter";
 const ZEROES: &str =
@@ -79,15 +79,14 @@ pub fn first_value(name: &str, sort: Sort, habits: Habits, counts: usize) -> f64
     let is_axis = words.iter().count() == 1 && words.has("x y z cx cy cz x0 y0 z0");
     let starts_at_zero =
         (words.has(ZEROES) || is_axis || habits.is_stepped) && !words.has("radius");
+    let count = COUNT_VALUES[counts % COUNT_VALUES.len()];
     match sort {
         Sort::Flag => 0.0,
-        Sort::Whole if words.has(COUNTS) => COUNT_VALUES[counts % COUNT_VALUES.len()],
+        Sort::Whole if words.has(COUNTS) => count,
         Sort::Whole if words.has(LEVELS) || words.has("level order") => 2.0,
-        Sort::Whole if habits.bounds_a_loop && !words.has(ZEROES) => {
-            COUNT_VALUES[counts % COUNT_VALUES.len()]
-        }
+        Sort::Whole if habits.bounds_a_loop && !words.has(ZEROES) => count,
         _ if starts_at_zero => 0.0,
-        Sort::Whole => COUNT_VALUES[counts % COUNT_VALUES.len()],
+        Sort::Whole => count,
         Sort::Real if name.contains('.') && words.has("up normal dir* axis") => {
             f64::from(words.ends("y"))
         }

@@ -48,11 +48,9 @@ impl Search<'_> {
             own.is_root && own.fills && !outcome.chosen.entries.contains(&own.function)
         });
         let others = Vec::from_iter(others.take(MOST_TRIES).map(|own| quoted(&own.name)));
-        if let Some(function) = outcome
-            .chosen
-            .function
-            .as_ref()
-            .filter(|_| !others.is_empty() && self.listing.settings.function.is_none())
+        if let Some(function) = &outcome.chosen.function
+            && !others.is_empty()
+            && self.listing.settings.function.is_none()
         {
             outcome
                 .notes
@@ -79,6 +77,7 @@ impl Search<'_> {
         entries.iter().find(|entry| settings.names().all(|name| takes(entry, name)))
     }
 
+    /// `entries` has those first that nothing calls.
     fn best(&self, entries: &[Entry]) -> Result<Outcome, Refusal> {
         if let Some(name) = &self.listing.settings.function {
             let Some(entry) = entries.iter().find(|own| own.name == *name) else {
@@ -105,12 +104,7 @@ impl Search<'_> {
             other => other,
         };
         let mut is_settled = false;
-        for entry in entries
-            .iter()
-            .filter(|own| own.is_root)
-            .chain(entries.iter().filter(|own| !own.is_root))
-            .take(MOST_TRIES)
-        {
+        for entry in entries.iter().take(MOST_TRIES) {
             // A helper alone would give a part of a mesh.
             if is_settled && !entry.is_root {
                 break;
@@ -229,18 +223,7 @@ impl Search<'_> {
                 Refusal::new(ErrorKind::Internal, "the run ended early")
             }
         })?;
-        let skipped = machine
-            .skipped
-            .iter()
-            .take(6)
-            .map(|&(name, line)| format!("{} on line {line}", machine.quoted(name)));
-        let mut skipped = Vec::from_iter(skipped);
-        skipped.extend((machine.skipped.len() > skipped.len()).then(|| "more".into()));
-        let skipped = if skipped.is_empty() {
-            String::new()
-        } else {
-            format!("Skipped, as they are not in the text: {}.", listed(&skipped))
-        };
+        let skipped = skipped_calls(&machine);
         let Some(Output { mesh, trace, mut chosen, is_made, is_unsure }) = gathered else {
             return Ok(Attempt::Nothing(format!("{}{skipped}", self.passed_over())));
         };
@@ -278,6 +261,23 @@ impl Search<'_> {
             _ => Vec::new(),
         }
     }
+}
+
+/// A sentence on the calls that a run has skipped, or nothing.
+fn skipped_calls(machine: &Machine) -> String {
+    // More would not be read.
+    const MOST_NAMED: usize = 6;
+    if machine.skipped.is_empty() {
+        return String::new();
+    }
+    let named = machine.skipped.iter().take(MOST_NAMED);
+    let mut calls = Vec::from_iter(
+        named.map(|&(name, line)| format!("{} on line {line}", machine.quoted(name))),
+    );
+    if machine.skipped.len() > MOST_NAMED {
+        calls.push("more".into());
+    }
+    format!("Skipped, as they are not in the text: {}.", listed(&calls))
 }
 
 impl Attempt {

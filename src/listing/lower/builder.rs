@@ -257,7 +257,7 @@ impl Builder {
     }
 
     /// Stands in for a child that the grammar promises.
-    pub fn missing(&mut self) -> Expr {
+    pub fn missing(&self) -> Expr {
         ExprKind::Unsupported(Symbol::NONE).at(Line::NONE)
     }
 
@@ -444,7 +444,9 @@ impl Builder {
         update: Option<Expr>,
         body: Stmt,
     ) -> Stmt {
-        condition.iter().for_each(|condition| self.note_bound(condition));
+        if let Some(condition) = &condition {
+            self.note_bound(condition);
+        }
         let tests_first = node.kind() != "do_statement";
         StmtKind::Loop { condition, update, body: body.into(), tests_first }.at(node.line())
     }

@@ -399,8 +399,8 @@ impl Builder {
             let base = self.cpp_type(node.field("type"));
             let Declared { name, mut of, .. } = self.cpp_declarator(node.field("declarator"), base);
             // Only `std::array` is passed as a copy.
-            if let (&Type::Array(element, _), true) =
-                (self.program.type_of(of), node.text().contains('['))
+            if let Type::Array(element, _) = *self.program.type_of(of)
+                && node.text().contains('[')
             {
                 of = self.new_type(Type::Pointer(element));
             }

@@ -95,12 +95,13 @@ impl Builder {
         kind.at(node.line())
     }
 
-    fn csharp_block(&mut self, mut nodes: Vec<Syntax>) -> StmtKind {
+    fn csharp_block(&mut self, nodes: Vec<Syntax>) -> StmtKind {
         // A local function can be called before its line, and sees the variables before its line.
         for function in nodes.iter().filter(|node| node.kind() == "local_function_statement") {
             self.declare(function.field_text("name"), function.line(), false);
         }
-        let lowered = nodes.drain(..).map(|node| (node.kind(), self.csharp_statement(Some(node))));
+        let lowered =
+            nodes.into_iter().map(|node| (node.kind(), self.csharp_statement(Some(node))));
         let mut lowered = Vec::from_iter(lowered);
         lowered.sort_by_key(|(kind, _)| *kind != "local_function_statement");
         StmtKind::Block(lowered.into_iter().map(|(_, statement)| statement).collect())

@@ -200,15 +200,16 @@ impl<'a> Preprocessor<'a> {
         }
         let mut expanded = Vec::new();
         self.substitute(&plain, &mut expanded)?;
-        let value = self.value(&expanded).filter(|_| expanded.len() < 4 * MOST_NESTING);
-        value.map(Num::is_true).ok_or_else(|| {
+        self.value(&expanded).map(Num::is_true).ok_or_else(|| {
             Refusal::at(Line::of_row(self.row), ErrorKind::Unsupported, "this `#if` cannot be read")
         })
     }
 
     /// Splits at the last of the loosest operators.
     fn value(&self, code: &[Token]) -> Option<Num> {
-        if code.len() >= 4 * MOST_NESTING {
+        // Each token may take it one call deeper.
+        const MOST_TOKENS: usize = 256;
+        if code.len() >= MOST_TOKENS {
             return None;
         }
         for marks in ["||", "&&", "|", "&", "== !=", "< <= > >=", "+ -"] {

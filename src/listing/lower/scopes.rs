@@ -79,7 +79,10 @@ impl Scopes {
         let bind = |(nth, &(start, name)): (usize, &(usize, Symbol))| {
             let (mut out, mut function) = (0, self.all[start].function);
             for scope in self.outwards(start).map(|scope| &self.all[scope]) {
-                out += u32::from(std::mem::replace(&mut function, scope.function) != function);
+                if scope.function != function {
+                    out += 1;
+                    function = scope.function;
+                }
                 match scope.declared.get(&name).filter(|&&(_, from)| hoists || from <= nth) {
                     Some(&(Home::Cell(cell), _)) => return Binding::Local { out, cell },
                     Some(&(Home::Global(global), _)) => return Binding::Free(global),

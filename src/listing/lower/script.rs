@@ -403,8 +403,8 @@ impl Builder {
     fn script_assignment(&mut self, node: Syntax) -> Expr {
         let (left, right) = (node.field_text("left"), node.field("right"));
         // `Shape.prototype.build = function` and `Shape.prototype = { … }` declare methods.
-        if let Some((owner, method)) =
-            left.split_once(".prototype").zip(right).map(|(split, _)| split)
+        if let Some((owner, method)) = left.split_once(".prototype")
+            && right.is_some()
         {
             let owner = self.symbol(owner.rsplit('.').next().unwrap_or(owner));
             let class = self.class(owner);

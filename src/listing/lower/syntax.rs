@@ -32,17 +32,17 @@ pub struct Syntax<'t> {
 impl Parsed {
     /// Parses a file or, failing that, what may be the inside of a function or of a class.
     pub fn fragment(text: &str, language: Language) -> Result<Self, Refusal> {
-        let wrappers: &[[&str; 2]] = match language.family() {
-            Family::C => &[["void Pasted__() {", "\n}"], ["struct Pasted__ {", "\n};"]],
-            Family::CSharp | Family::Script => &[["class Pasted__ {", "\n}"]],
+        let wrappers: &[[&str; 3]] = match language.family() {
+            Family::C => &[["void", "() {", "}"], ["struct", " {", "};"]],
+            Family::CSharp | Family::Script => &[["class", " {", "}"]],
             Family::Python => &[],
         };
         let mut furthest = match Self::new(text.into(), language, 0) {
             Ok(parsed) => return Ok(parsed),
             Err(refusal) => refusal,
         };
-        for [before, after] in wrappers {
-            match Self::new(format!("{before}{text}{after}"), language, 0) {
+        for [keyword, open, close] in wrappers {
+            match Self::new(format!("{keyword} {WRAPPER}{open}{text}\n{close}"), language, 0) {
                 Ok(parsed) => return Ok(parsed),
                 Err(refusal) if refusal.line > furthest.line => furthest = refusal,
                 Err(_) => {}

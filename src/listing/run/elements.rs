@@ -282,7 +282,9 @@ impl Machine<'_> {
     pub(super) fn remove_entry(&mut self, map: &Object, key: &Value) -> Run<Option<Value>> {
         let Some(index) = self.find_entry(map, key)? else { return Ok(None) };
         let text = self.spelled(key)?;
-        map.keys.borrow_mut().get_mut(index).into_iter().for_each(|name| *name = Symbol::NONE);
+        if let Some(name) = map.keys.borrow_mut().get_mut(index) {
+            *name = Symbol::NONE;
+        }
         let mut table = map.table.borrow_mut();
         let table = table.get_or_insert_default();
         table.cells.remove(&text);

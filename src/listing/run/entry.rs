@@ -20,6 +20,8 @@ pub struct Entry {
     pub begins: bool,
 }
 
+/// Each is compared with each, and a file with more is not a listing.
+const MOST_FUNCTIONS: usize = 200;
 /// Calls that hand buffers to an API, or draw them.
 const DRAWS: &str = "gldraw* drawelements* drawarrays* drawindexed* drawprimitive* drawuser* \
                      iasetprimitivetopology vkcmddraw* *bufferdata *vertexattribpointer";
@@ -50,8 +52,6 @@ fn calls(program: &Program, caller: &Function, callee: &Function) -> bool {
 
 /// The functions that lead to an array being filled, the likeliest first.
 pub fn entries(program: &Program) -> Vec<Entry> {
-    // Each is compared with each, and a file with more is not a listing.
-    const MOST_FUNCTIONS: usize = 200;
     let mut ranked = Vec::new();
     for (id, function) in program.functions.iter().enumerate().skip(1).take(MOST_FUNCTIONS) {
         let (id, name) = (FunctionId(id), name_of(program, function));
@@ -116,11 +116,6 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Whether the statements outside any function have run this one.
-    fn has_run(&self, function: FunctionId) -> bool {
-        self.has_run[function.0]
-    }
-
     fn enter(&mut self, entry: FunctionId) -> Run<()> {
         let function = self.program.function(entry);
         let is_inner = function.within != Some(FunctionId::TOP);
@@ -139,7 +134,7 @@ impl Machine<'_> {
                 self.construct_entry(class, entry)?;
             }
         }
-        if !self.has_run(entry) || class.is_none() {
+        if !self.has_run[entry.0] || class.is_none() {
             self.entry_frame = Some((entry, self.active.frame.clone()));
             let returned = self.invoke_method(entry, self.instance.clone(), Vec::new())?;
             self.returned.push((function.name, returned));
@@ -184,7 +179,7 @@ impl Machine<'_> {
             let function = program.function(id);
             let is_sibling = function.class == class && function.within == Some(FunctionId::TOP);
             is_sibling
-                && !self.has_run(id)
+                && !self.has_run[id.0]
                 && !function.fills
                 && function.name != Symbol::CONSTRUCTOR
                 && function.mentions.iter().any(|&name| is_among(self.names.key(name), DRAWS))
@@ -194,7 +189,9 @@ impl Machine<'_> {
         // With more of them, nothing says which one draws this mesh.
         const MOST_FOLLOWING: usize = 3;
         let following = Vec::from_iter(
-            (1..program.functions.len().min(200)).map(FunctionId).filter(|&id| draws(id)),
+            (1..program.functions.len().min(MOST_FUNCTIONS))
+                .map(FunctionId)
+                .filter(|&id| draws(id)),
         );
         if following.len() > MOST_FOLLOWING {
             return Ok(());
@@ -206,10 +203,10 @@ impl Machine<'_> {
             if !self.graphics.draws.is_empty() {
                 break;
             }
-            let this = self.instance.object().map_or_else(
-                || Object::new(Kind::Record(None), Vec::new()).value(),
-                |_| self.instance.clone(),
-            );
+            let this = match self.instance {
+                Value::Object(_) => self.instance.clone(),
+                _ => Object::new(Kind::Record(None), Vec::new()).value(),
+            };
             match self.invoke_method(function, this, Vec::new()).map_err(|halt| *halt) {
                 Ok(_) | Err(Halt::Shown) => {}
                 Err(Halt::Refused(refusal)) if refusal.kind != ErrorKind::Cancelled => {

@@ -291,8 +291,7 @@ impl Machine<'_> {
                     if !matches!(b.kind, ExprKind::Binary(..) | ExprKind::Unary(Unary::Not, _))
                         || first.numeric() != Numeric::Bool =>
                 {
-                    let hint = (first.numeric() == Numeric::Bool).then_some(Numeric::Bool);
-                    let settled = self.settle(open, hint, Some(first));
+                    let settled = self.settle_at(open, first);
                     let is_kept = logic == Logic::Coalesce || self.truth(&settled) != Ok(false);
                     return Ok(if is_kept { settled } else { first.into() });
                 }
@@ -304,9 +303,9 @@ impl Machine<'_> {
                 _ => return Ok(left),
             }
         }
-        let decides = match (logic, logic != Logic::Coalesce) {
-            (_, false) => !left.is_missing(),
-            (_, true) => match self.truth(&left) {
+        let decides = match logic {
+            Logic::Coalesce => !left.is_missing(),
+            Logic::And | Logic::Or => match self.truth(&left) {
                 Ok(truth) => truth == (logic == Logic::Or),
                 Err(doubt) => return Ok(Value::Unknown(doubt)),
             },
@@ -316,6 +315,12 @@ impl Machine<'_> {
             return Ok(result);
         }
         Ok(self.truth(&result).map_or_else(Value::Unknown, Value::truth))
+    }
+
+    /// Makes a parameter of something open, with the default that the text gives it.
+    fn settle_at(&mut self, open: &Rc<Object>, first: Num) -> Value {
+        let used_as = Some(first.numeric()).filter(|&own| own == Numeric::Bool);
+        self.settle(open, used_as, Some(first))
     }
 
     fn conditional(&mut self, [condition, yes, no]: &[Expr; 3]) -> Run<Value> {
@@ -338,11 +343,7 @@ impl Machine<'_> {
                 if open.kind.get() == Kind::Open && !self.family.is_typed() =>
             {
                 match other.kind {
-                    ExprKind::Number(first) => Ok(self.settle(
-                        open,
-                        (first.numeric() == Numeric::Bool).then_some(Numeric::Bool),
-                        Some(first),
-                    )),
+                    ExprKind::Number(first) => Ok(self.settle_at(open, first)),
                     _ => Ok(value),
                 }
             }

@@ -224,7 +224,9 @@ impl Machine<'_> {
         let Some(&axis) = Symbol::AXES.get(nth) else { return self.unknown_content(open) };
         let index = open.find(axis).unwrap_or_else(|| {
             let value = self.missing_member(open, axis);
-            value.open().iter().for_each(|own| own.element.set(open.element.get()));
+            if let Some(own) = value.open() {
+                own.element.set(open.element.get());
+            }
             open.add_field(axis, Cell::blank(value, TypeId::ANY))
         });
         Place::new(open, index).cell().value

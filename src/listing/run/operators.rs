@@ -50,7 +50,7 @@ impl Machine<'_> {
         {
             self.become_array(open, Kind::Buffer);
         }
-        let (a, b) = (self.as_operand(a, &b, is_sum), b);
+        let a = self.as_operand(a, &b, is_sum);
         let b = self.as_operand(b, &a, is_sum);
         if let Some(rotation) =
             a.of_kind(|kind| kind == Kind::Rotation).filter(|_| operator == Operator::Multiply)

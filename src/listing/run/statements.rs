@@ -66,13 +66,8 @@ impl Machine<'_> {
             StmtKind::If(condition, then, otherwise) => {
                 let condition = self.eval(condition)?;
                 let branch = match self.truth(&condition) {
-                    Ok(holds) => {
-                        if holds {
-                            Some(then)
-                        } else {
-                            otherwise.as_ref()
-                        }
-                    }
+                    Ok(true) => Some(then),
+                    Ok(false) => otherwise.as_ref(),
                     Err(doubt) => return self.branch_in_doubt(doubt, then, otherwise.as_deref()),
                 };
                 return branch.map_or(Ok(Flow::Onward), |branch| self.execute(branch));
@@ -92,10 +87,9 @@ impl Machine<'_> {
             StmtKind::Switch { value, labels, body } => return self.switch(value, labels, body),
             StmtKind::Collect(item) => {
                 let cell = self.operand(item)?;
-                self.collecting
-                    .last()
-                    .iter()
-                    .for_each(|list| list.edit(|cells| cells.push(cell.clone())));
+                if let Some(list) = self.collecting.last() {
+                    list.edit(|cells| cells.push(cell));
+                }
             }
             StmtKind::Return(None) => return Ok(Flow::Return(Value::Undefined)),
             StmtKind::Return(Some(value)) => return self.eval(value).map(Flow::Return),
@@ -117,12 +111,13 @@ impl Machine<'_> {
         value: Option<&Expr>,
         is_static: bool,
     ) -> Run<()> {
-        let binding = if let ExprKind::Name(id, _) = target.kind {
-            Some(self.program.bindings[id.0])
+        let global = if let ExprKind::Name(id, _) = target.kind
+            && let Binding::Free(name) = self.program.bindings[id.0]
+        {
+            Some(name)
         } else {
             None
         };
-        let global = if let Some(Binding::Free(name)) = binding { Some(name) } else { None };
         let has_value = |name: Symbol| {
             !matches!(Place::new(&self.globals, name.index()).cell().value, Value::Void)
         };
@@ -146,10 +141,10 @@ impl Machine<'_> {
                 Cell::blank(self.undefined_of(name, of)?, of)
             }
             (None, _) => {
-                let is_zeroed = global.is_some() && of.numeric().is_some()
-                    || is_static
+                let is_zeroed = is_static
                     || self.family == Family::CSharp
-                    || global.is_some() && self.program.functions.len() > 1;
+                    || global.is_some()
+                        && (of.numeric().is_some() || self.program.functions.len() > 1);
                 let mut value = self.blank(of, is_zeroed)?;
                 if let Value::Unknown(doubt) = &mut value {
                     doubt.name = target.name().unwrap_or_default();
@@ -250,7 +245,9 @@ impl Machine<'_> {
                         returned => return Ok(returned),
                     }
                     self.begin(statement.line)?;
-                    update.as_ref().map(|update| self.eval(update)).transpose()?;
+                    if let Some(update) = update {
+                        self.eval(update)?;
+                    }
                     is_tested = true;
                 }
             }

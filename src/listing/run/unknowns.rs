@@ -55,7 +55,9 @@ impl Machine<'_> {
         Ok(match *self.program.type_of(of) {
             Type::Number(_) => {
                 let value = self.undefined(name, Symbol::NONE, self.doubt(name, Cause::Undeclared));
-                value.open().iter().for_each(|open| open.element.set(of));
+                if let Some(open) = value.open() {
+                    open.element.set(of);
+                }
                 value
             }
             Type::Reference(inner) => return self.undefined_of(name, inner),

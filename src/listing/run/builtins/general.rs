@@ -39,12 +39,9 @@ impl Machine<'_> {
                     .number(first)
                     .map_or_else(Value::Unknown, |_| self.unknown(call.name, Cause::Unsupported)),
             },
-            "int" | "float" | "bool" => {
-                let numeric = [("int", Numeric::I64), ("bool", Numeric::Bool)]
-                    .into_iter()
-                    .find(|own| own.0 == call.key);
-                self.convert(first.clone(), TypeId::of(numeric.map_or(Numeric::F64, |own| own.1)))?
-            }
+            "int" => self.convert(first.clone(), TypeId::of(Numeric::I64))?,
+            "float" => self.convert(first.clone(), TypeId::of(Numeric::F64))?,
+            "bool" => self.convert(first.clone(), TypeId::of(Numeric::Bool))?,
             "range" | "xrange" => Value::list(self.whole_range(call)?),
             "list" | "tuple" | "iter" if first.is_missing() => Value::list(Vec::new()),
             "list" | "tuple"
@@ -318,21 +315,13 @@ impl Machine<'_> {
                 Value::Undefined
             }
             ("array", "copy", Some(_)) => {
-                let places = if call.arguments.len() == 5 {
-                    [Some(1), Some(3), Some(4)]
-                } else {
-                    [None, None, Some(2)]
+                let mut number = |nth: usize| self.count(call.at(nth), "this copy");
+                let (from, target, to, count) = match call.arguments.len() {
+                    5 => (number(1)?, call.at(2), number(3)?, number(4)?),
+                    _ => (0, call.at(1), 0, number(2)?),
                 };
-                let numbers = places
-                    .map(|nth| nth.map_or(Ok(0), |nth| self.count(call.at(nth), "this copy")));
-                let [from, to, count] = numbers;
-                let items = self
-                    .items(first)?
-                    .into_iter()
-                    .skip(from? as usize)
-                    .take(count? as usize)
-                    .collect();
-                self.write_all(call.at(if call.arguments.len() == 5 { 2 } else { 1 }), to?, items)?;
+                let items = self.items(first)?.into_iter().skip(from as usize).take(count as usize);
+                self.write_all(target, to, items.collect())?;
                 Value::Undefined
             }
             ("array" | "buffer", _, _) if call.is_statement => {

@@ -182,10 +182,11 @@ impl Machine<'_> {
                 if list.kind.get() != Kind::Numpy =>
             {
                 let copy = self.duplicate(list)?;
-                copy.object()
-                    .filter(|_| call.key == "tolist")
-                    .iter()
-                    .for_each(|own| own.kind.set(Kind::List));
+                if call.key == "tolist"
+                    && let Some(own) = copy.object()
+                {
+                    own.kind.set(Kind::List);
+                }
                 copy
             }
             "slice" | "getrange" => {

@@ -165,6 +165,9 @@ impl Machine<'_> {
                 (2, |a| (a[0] * 10f64.powf(a[1])).round_ties_even() / 10f64.powf(a[1]))
             }
             (Some(found), ..) => found,
+            (None, "sincos" | "xmscalarsincos", count) if count == call.arguments.len() => {
+                return self.sine_and_cosine(key, call).map(Some);
+            }
             (None, ..) => return self.ordering(call, key, values),
         };
         if values.len() != arity {
@@ -205,39 +208,27 @@ impl Machine<'_> {
         self.elementwise(&values, &mut each).map(Some)
     }
 
+    /// C has the angle before the two pointers, and DirectXMath after them.
+    fn sine_and_cosine(&mut self, key: &str, call: &Call) -> Run<Value> {
+        let [angle, sine, cosine] = if key == "sincos" { [0, 1, 2] } else { [2, 0, 1] };
+        let angle = self.number(call.at(angle)).map(Num::real);
+        for (nth, result) in [(sine, angle.map(f64::sin)), (cosine, angle.map(f64::cos))] {
+            let place = self.pointee_place(call.at(nth))?;
+            self.store(&place, result.map_or_else(Value::Unknown, |own| Num::double(own).into()))?;
+        }
+        Ok(Value::Undefined)
+    }
+
     /// The functions that keep their arguments' type.
     fn ordering(&mut self, call: &Call, key: &str, mut values: Vec<Value>) -> Run<Option<Value>> {
-        if !matches!(
+        let is_known = matches!(
             key,
-            "min"
-                | "max"
-                | "fmin"
-                | "fmax"
-                | "minimum"
-                | "maximum"
-                | "abs"
-                | "clamp"
-                | "clip"
-                | "sincos"
-                | "xmscalarsincos"
-        ) || call.arguments.len() > values.len()
-        {
+            "min" | "max" | "fmin" | "fmax" | "minimum" | "maximum" | "abs" | "clamp" | "clip"
+        );
+        if !is_known || call.arguments.len() > values.len() {
             return Ok(None);
         }
-        if key.ends_with("sincos") {
-            let order = if key == "sincos" { [1, 2, 0] } else { [0, 1, 2] };
-            let angle = self.number(call.at(order[2]));
-            for (nth, function) in [(order[0], f64::sin as fn(f64) -> f64), (order[1], f64::cos)] {
-                let place = self.pointee_place(call.at(nth))?;
-                self.store(
-                    &place,
-                    angle.map_or_else(Value::Unknown, |angle| {
-                        Num::double(function(angle.real())).into()
-                    }),
-                )?;
-            }
-            return Ok(Some(Value::Undefined));
-        }
+
         if let [list] = &values[..]
             && key != "abs"
             && list.of_kind(|kind| kind.is_sequence() && kind != Kind::Vector).is_some()

@@ -41,7 +41,9 @@ impl Machine<'_> {
 
     fn rotation_value(&self, rotation: DQuat) -> Value {
         let value = self.vector_from(&rotation.to_array(), Numeric::F64);
-        value.object().iter().for_each(|own| own.kind.set(Kind::Rotation));
+        if let Some(own) = value.object() {
+            own.kind.set(Kind::Rotation);
+        }
         value
     }
 

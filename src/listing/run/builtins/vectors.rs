@@ -287,11 +287,9 @@ impl Machine<'_> {
             _ => call.is_statement && call.key != "normalized",
         };
         if changes_itself && operation.gives_vector() {
-            self.overwrite(receiver, result)
-        } else {
-            Ok(result)
+            return self.overwrite(receiver, result).map(Some);
         }
-        .map(Some)
+        Ok(Some(result))
     }
 
     /// `centre.x()` of an undeclared vector, and `vertex.position.set(x, y, z)` of an undeclared
@@ -360,12 +358,12 @@ impl Machine<'_> {
                 return Ok(Some(constant));
             }
         }
-        let Some((operation, arity)) = Operation::named(stem.unwrap_or(call.key)).or(Some((
-            Operation::Copy,
-            call.arguments.len().saturating_sub(1),
-        ))
-        .filter(|_| call.key == "set" && owner_type.is_some())) else {
-            return Ok(None);
+        let (operation, arity) = match Operation::named(stem.unwrap_or(call.key)) {
+            Some(named) => named,
+            None if call.key == "set" && owner_type.is_some() => {
+                (Operation::Copy, call.arguments.len().saturating_sub(1))
+            }
+            None => return Ok(None),
         };
         // Under a bare name, only glm's and numpy's are surely these.
         let is_plain =
