@@ -7,7 +7,7 @@ use crate::listing::Line;
 use crate::listing::columns::MOST_STRIDE;
 use crate::listing::language::Family;
 use crate::listing::names::{Content, Symbol, is_among};
-use crate::listing::run::value::{Kind, Object, Value};
+use crate::listing::run::value::{Cell, Kind, Object, Value};
 use crate::listing::run::{Machine, Run};
 use crate::listing::tree::FunctionId;
 
@@ -15,6 +15,8 @@ use crate::listing::tree::FunctionId;
 const MOST_CANDIDATES: usize = 48;
 /// As in `model.meshes[0].vertices`.
 const MOST_DEPTH: usize = 4;
+/// No more numbers than these may be one point or one colour.
+const WIDEST_VECTOR: usize = 4;
 
 /// How far an array has left the code that made it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
@@ -65,15 +67,42 @@ struct Lead {
     upload: Option<Upload>,
 }
 
+impl Lead {
+    fn new(name: Symbol, exposure: Exposure) -> Self {
+        Self { name, said: None, callee: Symbol::NONE, exposure, upload: None }
+    }
+
+    fn unnamed(exposure: Exposure) -> Self {
+        Self::new(Symbol::NONE, exposure)
+    }
+}
+
 struct Search<'m, 'p> {
     machine: &'m mut Machine<'p>,
-    found: Vec<(Rc<Object>, Candidate)>,
+    found: Vec<Found>,
     visits: usize,
 }
 
+struct Found {
+    array: Rc<Object>,
+    candidate: Candidate,
+}
+
 pub fn candidates(machine: &mut Machine) -> Run<Vec<Candidate>> {
-    let lead =
-        |name, exposure| Lead { name, said: None, callee: Symbol::NONE, exposure, upload: None };
+    let roots = roots(machine);
+    let mut search = Search { machine, found: Vec::new(), visits: 0 };
+    search.immediate()?;
+    for (value, lead) in roots {
+        search.visit(&value, lead, 0)?;
+    }
+    let mut found = Vec::from_iter(search.found.into_iter().map(|own| own.candidate));
+    found.retain(|own| !own.sheet.leaves.is_empty() && !own.sheet.has_text);
+    found.extend(of_axes(&found));
+    Ok(found)
+}
+
+/// The values in which the buffers may be.
+fn roots(machine: &Machine) -> Vec<(Value, Lead)> {
     let mut roots = Vec::new();
     for handed in &machine.graphics.handed {
         let upload = handed.handle.clone().map(|handle| Upload {
@@ -83,55 +112,27 @@ pub fn candidates(machine: &mut Machine) -> Run<Vec<Candidate>> {
             line: handed.line,
         });
         let exposure = if upload.is_some() { Exposure::Uploaded } else { Exposure::Given };
-        roots.push((
-            handed.value.clone(),
-            Lead {
-                said: handed.content,
-                callee: handed.callee,
-                upload,
-                ..lead(Symbol::NONE, exposure)
-            },
-        ));
+        let lead =
+            Lead { said: handed.content, callee: handed.callee, upload, ..Lead::unnamed(exposure) };
+        roots.push((handed.value.clone(), lead));
     }
-    let entry = machine.entry_frame.clone();
-    let function = entry.as_ref().map(|own| machine.program.function(own.0));
-    let returned = machine.returned.iter().cloned();
+    for (callee, value) in machine.returned.iter().cloned() {
+        roots.push((value, Lead { callee, ..Lead::unnamed(Exposure::Given) }));
+    }
+    let kept = machine.buffers.iter().cloned().map(Value::Object).chain([machine.instance.clone()]);
+    roots.extend(kept.map(|value| (value, Lead::unnamed(Exposure::Kept))));
+    if let Some(entry @ (function, _)) = &machine.entry_frame {
+        let formals = &machine.program.function(*function).formals;
+        for (name, cell) in machine.named_cells(Some(entry)) {
+            let is_kept = *function == FunctionId::TOP
+                || formals.iter().any(|formal| formal.target.name() == Some(name));
+            let exposure = if is_kept { Exposure::Kept } else { Exposure::Local };
+            roots.push((cell.value, Lead::new(name, exposure)));
+        }
+    }
+    let globals = machine.named_cells(None).into_iter();
+    roots.extend(globals.map(|(name, cell)| (cell.value, Lead::new(name, Exposure::Kept))));
     roots
-        .extend(returned.map(|(callee, value)| {
-            (value, Lead { callee, ..lead(Symbol::NONE, Exposure::Given) })
-        }));
-    roots.extend(
-        machine
-            .buffers
-            .iter()
-            .map(|own| (Value::Object(own.clone()), lead(Symbol::NONE, Exposure::Kept))),
-    );
-    roots.push((machine.instance.clone(), lead(Symbol::NONE, Exposure::Kept)));
-    for (name, cell) in machine.named_cells(entry.as_ref()) {
-        let is_argument = function
-            .is_some_and(|own| own.formals.iter().any(|formal| formal.target.name() == Some(name)));
-        let is_top = entry.as_ref().is_some_and(|own| own.0 == FunctionId::TOP);
-        roots.push((
-            cell.value,
-            lead(name, if is_argument || is_top { Exposure::Kept } else { Exposure::Local }),
-        ));
-    }
-    roots.extend(
-        machine
-            .named_cells(None)
-            .into_iter()
-            .map(|(name, cell)| (cell.value, lead(name, Exposure::Kept))),
-    );
-
-    let mut search = Search { machine, found: Vec::new(), visits: 0 };
-    search.immediate()?;
-    for (value, lead) in roots {
-        search.visit(&value, lead, 0)?;
-    }
-    let mut found = Vec::from_iter(search.found.into_iter().map(|(_, candidate)| candidate));
-    found.retain(|own| !own.sheet.leaves.is_empty() && !own.sheet.has_text);
-    found.extend(of_axes(&found));
-    Ok(found)
 }
 
 /// Plotting code keeps each axis in an array of its own.
@@ -167,15 +168,8 @@ impl Search<'_, '_> {
                 .chain(immediate.attributes.iter().map(|own| (own.content, own.values.clone()))),
         );
         for (content, array) in all.into_iter().filter(|(_, array)| array.len() > 0) {
-            let lead = Lead {
-                name: Symbol::NONE,
-                said: Some(content),
-                callee: Symbol::NONE,
-                exposure: Exposure::Uploaded,
-                upload: None,
-            };
-            self.add(&array, &lead)?;
-            if let Some((_, added)) = self.found.last_mut() {
+            self.add(&array, &Lead { said: Some(content), ..Lead::unnamed(Exposure::Uploaded) })?;
+            if let Some(Found { candidate: added, .. }) = self.found.last_mut() {
                 (added.is_immediate, added.name) =
                     (true, format!("{content:?} by call").to_lowercase());
             }
@@ -250,14 +244,15 @@ impl Search<'_, '_> {
             .into_iter()
             .find(|&name| by_name(name) == content && name != Symbol::NONE);
         let name = name.unwrap_or(if own == Symbol::NONE { lead.name } else { own });
-        let mut same = self.found.iter().filter(|known| Rc::ptr_eq(&known.0, array));
+        let mut same = self.found.iter().filter(|known| Rc::ptr_eq(&known.array, array));
         if same.clone().any(|known| {
-            known.1.exposure >= lead.exposure && (known.1.content == content || content.is_none())
+            known.candidate.exposure >= lead.exposure
+                && (known.candidate.content == content || content.is_none())
         }) {
             return Ok(());
         }
         let sheet = match same.next() {
-            Some(known) => known.1.sheet.clone(),
+            Some(known) => known.candidate.sheet.clone(),
             None => Rc::new(Sheet::of(self.machine, array)?),
         };
         let all_names = [lead.name, own, lead.callee].map(|name| names.words(name));
@@ -273,7 +268,6 @@ impl Search<'_, '_> {
             } else {
                 names.text(name).into()
             },
-
             content: if holds_corners { Some(Content::Positions) } else { content },
             is_of_faces: all_names
                 .iter()
@@ -291,16 +285,23 @@ impl Search<'_, '_> {
                 && lead.upload.is_none(),
             sheet,
         };
-        self.found.push((array.clone(), candidate));
+        self.found.push(Found { array: array.clone(), candidate });
         Ok(())
     }
 }
 
 /// Whether a short list holds whole buffers, as `return vertices, indices` does, or whole meshes.
 fn is_bundle(list: &Object) -> bool {
+    // One for each attribute, and the indices.
+    const MOST_BUNDLED: usize = 8;
+    if list.len() > MOST_BUNDLED {
+        return false;
+    }
     let holds_buffer = |record: &Object| {
         record.cells().iter().any(|cell| {
-            cell.value.array().is_some_and(|(own, _)| own.kind.get().is_array() && own.len() > 4)
+            cell.value
+                .array()
+                .is_some_and(|(own, _)| own.kind.get().is_array() && own.len() > WIDEST_VECTOR)
         })
     };
     let is_whole = |value: &Value| match value.object() {
@@ -311,20 +312,17 @@ fn is_bundle(list: &Object) -> bool {
         None => false,
     };
     let cells = list.cells();
-    let lengths = Vec::from_iter(
-        cells
-            .iter()
-            .take(16)
-            .map(|cell| cell.value.object().map(|own| (own.len(), own.name.get()))),
-    );
-    let are_alike = lengths.len() > 1
-        && lengths.windows(2).all(|pair| {
-            pair[0].map(|own| own.0) == pair[1].map(|own| own.0)
-                && pair[0].is_some_and(|own| own.0 <= 4 || pair[0] == pair[1])
+    let outline = |cell: &Cell| cell.value.object().map(|own| (own.len(), own.name.get()));
+    let outlines = Vec::from_iter(cells.iter().map(outline));
+    let are_alike = outlines.len() > 1
+        && outlines.windows(2).all(|pair| match (pair[0], pair[1]) {
+            (Some((length, name)), Some((next_length, next_name))) => {
+                length == next_length && (length <= WIDEST_VECTOR || name == next_name)
+            }
+            _ => false,
         });
-    let has_long = lengths.iter().flatten().any(|own| own.0 > MOST_STRIDE);
-    cells.len() <= 8
-        && !are_alike
+    let has_long = outlines.iter().flatten().any(|&(length, _)| length > MOST_STRIDE);
+    !are_alike
         && (cells.iter().any(|cell| is_whole(&cell.value))
             || has_long && list.name.get() == Symbol::NONE)
         || cells.len() == 1 && has_long
@@ -332,8 +330,8 @@ fn is_bundle(list: &Object) -> bool {
 
 impl Candidate {
     pub fn could_be_indices(&self) -> bool {
+        // -1 is a restart.
         let is_index = |own: f64| own >= -1.0;
-
         self.sheet.is_whole
             && !self.sheet.has_real_type
             && self.sheet.leaves.len() >= 3
@@ -346,7 +344,7 @@ impl Candidate {
 
     /// Whether it is more than one point.
     pub fn has_several(&self) -> bool {
-        self.sheet.leaves.len() > 4
+        self.sheet.leaves.len() > WIDEST_VECTOR
     }
 
     pub fn is_in(&self, handle: Option<&Rc<Object>>) -> bool {

@@ -4,37 +4,42 @@ use std::rc::Rc;
 
 use super::arrays::{Candidate, Exposure};
 use crate::listing::names::Content;
-use crate::listing::run::{Machine, Submitted};
+use crate::listing::run::{Machine, Pointed, Submitted};
+
+/// Three points of two numbers, or two triangles. Fewer are some other table.
+const FEWEST_NUMBERS: usize = 6;
+const MATRIX_NUMBERS: usize = 16;
+
+/// What the code's own declaration says of an array that it has uploaded, if it says.
+fn is_declared_as_positions(machine: &Machine, array: &Candidate) -> Option<bool> {
+    let all = &machine.graphics.attributes;
+    let own = Vec::from_iter(all.iter().filter(|pointed| array.is_in(pointed.handle.as_ref())));
+    // Where names say nothing, the positions are at location 0.
+    let is_positions = |pointed: &&Pointed| match pointed.content {
+        Some(content) => content == Content::Positions,
+        None => {
+            pointed.location == Some(0) && matches!(array.content, None | Some(Content::Positions))
+        }
+    };
+    if own.iter().any(is_positions) {
+        return Some(true);
+    }
+    let has_first = all.iter().any(|pointed| pointed.location == Some(0));
+    let is_other = |pointed: &&Pointed| {
+        pointed.content.is_some() || has_first && pointed.location.is_some_and(|at| at > 0)
+    };
+    (!own.is_empty() && own.iter().all(is_other)).then_some(false)
+}
+
+/// A name counts for two steps of exposure, and being written in a loop for one.
+fn weight(array: &Candidate, is_named: bool) -> usize {
+    array.exposure as usize + 2 * usize::from(is_named) + usize::from(array.sheet.is_looped())
+}
 
 pub fn likeliest_positions<'c>(
     machine: &Machine,
     candidates: &'c [Candidate],
 ) -> Option<&'c Candidate> {
-    // What the code's own declaration says of an array that it has uploaded.
-    let is_declared_so = |own: &Candidate| {
-        let mut pointed = machine
-            .graphics
-            .attributes
-            .iter()
-            .filter(|pointed| own.is_in(pointed.handle.as_ref()))
-            .peekable();
-        pointed.peek()?;
-        let is_first = |location| {
-            location == Some(0) && matches!(own.content, None | Some(Content::Positions))
-        };
-        let says = |content| content == Some(Content::Positions);
-        let all = Vec::from_iter(pointed);
-        let is_positions = all
-            .iter()
-            .any(|own| says(own.content) || own.content.is_none() && is_first(own.location));
-        Some(is_positions).filter(|&is| {
-            is || all.iter().all(|own| {
-                own.content.is_some()
-                    || own.location.is_some_and(|at| at > 0)
-                        && machine.graphics.attributes.iter().any(|other| other.location == Some(0))
-            })
-        })
-    };
     let rank = |own: &'c Candidate| {
         let is_named = own.content == Some(Content::Positions)
             || own.content.is_none()
@@ -43,19 +48,16 @@ pub fn likeliest_positions<'c>(
         // A colour or a matrix that is left lying about is no mesh.
         let is_plausible = own.content.is_none()
             && !own.could_be_indices()
-            && own.sheet.leaves.len() >= 6
+            && own.sheet.leaves.len() >= FEWEST_NUMBERS
             && (own.sheet.is_looped()
-                || own.exposure >= Exposure::Kept && own.sheet.leaves.len() != 16);
-        let declared = is_declared_so(own);
+                || own.exposure >= Exposure::Kept && own.sheet.leaves.len() != MATRIX_NUMBERS);
+        let declared = is_declared_as_positions(machine, own);
         if declared == Some(false) || declared.is_none() && !is_named && !is_plausible {
             return None;
         }
-        let is_first_upload = own
-            .upload
-            .is_some()
-            .then(|| std::cmp::Reverse(own.upload.as_ref().map(|own| (own.offset, own.line))));
-        let weight =
-            own.exposure as usize + 2 * usize::from(is_named) + usize::from(own.sheet.is_looped());
+        let is_first_upload =
+            own.upload.as_ref().map(|own| std::cmp::Reverse((own.offset, own.line)));
+        let weight = weight(own, is_named);
         Some((
             own.is_immediate,
             own.has_several(),
@@ -89,7 +91,7 @@ pub fn likeliest_indices<'c>(
             && own.could_be_indices()
             && (own.sheet.is_looped()
                 || own.exposure >= Exposure::Given
-                || own.sheet.leaves.len() >= 6
+                || own.sheet.leaves.len() >= FEWEST_NUMBERS
                     && positions.is_some_and(|other| !other.sheet.is_looped()));
         let is_unpacked = positions.is_some_and(|other| {
             let count = if other.sheet.rows.is_empty() {
@@ -108,8 +110,7 @@ pub fn likeliest_indices<'c>(
         if is_other || is_unpacked || own.exposure < least || !is_named && !is_plausible {
             return None;
         }
-        let weight =
-            own.exposure as usize + 2 * usize::from(is_named) + usize::from(own.sheet.is_looped());
+        let weight = weight(own, is_named);
         Some((is_drawn(own), !own.is_for_lines, weight, own.sheet.last))
     };
     highest(candidates, rank)

@@ -5,7 +5,7 @@ use super::indices::Indices;
 use crate::listing::run::{Machine, Primitive, Run, Submitted};
 use crate::listing::trace::Trace;
 use crate::listing::{Chosen, Line};
-use crate::mesh::{Draw, Mesh, Topology};
+use crate::mesh::{Draw, IndexBuffer, Mesh, Topology};
 
 /// The calls that draw these positions. One that draws the same again, elsewhere, counts once.
 pub fn of(machine: &Machine, positions: Option<&Candidate>) -> Vec<Submitted> {
@@ -34,15 +34,8 @@ pub fn of(machine: &Machine, positions: Option<&Candidate>) -> Vec<Submitted> {
     draws
 }
 
-pub fn add(
-    machine: &mut Machine,
-    mesh: &mut Mesh,
-    indices: Option<Indices>,
-    submitted: &[Submitted],
-    wanted: Option<Topology>,
-    chosen: &mut Chosen,
-    trace: &mut Trace,
-) -> Run<()> {
+/// The one primitive that the code names, or its one that has triangles.
+fn named_primitive(machine: &mut Machine) -> Option<Primitive> {
     // A draw call that was not run, such as an event handler's, may still name the topology.
     if machine.graphics.mentioned.is_empty() {
         let names = machine.names.symbols().map(|name| machine.names.text(name));
@@ -52,12 +45,49 @@ pub fn add(
         constants.for_each(|name| machine.graphics.mention(name, ""));
     }
     let mentioned = &machine.graphics.mentioned;
-    let mut with_triangles = mentioned.iter().filter(|own| own.has_triangles());
-    let named = with_triangles
-        .next()
-        .filter(|_| with_triangles.next().is_none())
-        .or(mentioned.first().filter(|_| mentioned.len() == 1))
-        .copied();
+    let with_triangles =
+        Vec::from_iter(mentioned.iter().copied().filter(|own| own.has_triangles()));
+    match (&with_triangles[..], &mentioned[..]) {
+        ([only], _) | (_, [only]) => Some(*only),
+        _ => None,
+    }
+}
+
+/// The restart value that the code states, or else one that is in the buffer and names no vertex.
+fn restart(
+    machine: &Machine,
+    buffer: &IndexBuffer,
+    vertices: usize,
+    implied: Option<Primitive>,
+    submitted: &[Submitted],
+) -> Option<u32> {
+    const SHORT: u32 = 0xFFFF;
+    let largest = buffer.index_type.largest();
+    let may_restart =
+        machine.graphics.enables_restart || implied != Some(Primitive::Plain(Topology::List));
+    // A language whose numbers have no width may mean either.
+    let may_be_short = !machine.family.is_typed() && submitted.is_empty();
+    if machine.graphics.restart.is_some() {
+        machine.graphics.restart
+    } else if may_restart && vertices <= largest as usize && buffer.values.contains(&largest) {
+        Some(largest)
+    } else if may_be_short && vertices < SHORT as usize && buffer.values.contains(&SHORT) {
+        Some(SHORT)
+    } else {
+        None
+    }
+}
+
+pub fn add(
+    machine: &mut Machine,
+    mesh: &mut Mesh,
+    indices: Option<Indices>,
+    submitted: &[Submitted],
+    wanted: Option<Topology>,
+    chosen: &mut Chosen,
+    trace: &mut Trace,
+) -> Run<()> {
+    let named = named_primitive(machine);
     let rows = indices.as_ref().map_or(&[][..], |own| &own.rows);
     let has_polygons = rows.iter().any(|&corners| corners != 3)
         && rows.iter().all(|&corners| corners >= 3)
@@ -73,23 +103,7 @@ pub fn add(
 
     let mut whole = Draw::new(Topology::List);
     if let Some(Indices { buffer, .. }) = indices {
-        let largest = buffer.index_type.largest();
-        let has_cuts = buffer.values.contains(&largest) && mesh.vertices.len() <= largest as usize;
-        // A language whose numbers have no width may mean either.
-        let short = Some(0xFFFF).filter(|own| {
-            buffer.values.contains(own)
-                && mesh.vertices.len() < 0xFFFF
-                && !machine.family.is_typed()
-                && submitted.is_empty()
-        });
-        whole.restart = machine
-            .graphics
-            .restart
-            .or((has_cuts
-                && (machine.graphics.enables_restart
-                    || implied != Some(Primitive::Plain(Topology::List))))
-            .then_some(largest))
-            .or(short);
+        whole.restart = restart(machine, &buffer, mesh.vertices.len(), implied, submitted);
         whole.buffer = Some(mesh.add_buffer(buffer.index_type, buffer.values));
     }
     let mut push = |draw: Draw, line: Line| {

@@ -1,10 +1,10 @@
 //! The chosen array as an index buffer.
 
 use super::arrays::Candidate;
-use super::refused;
+
 use super::sheet::Leaf;
 use crate::listing::number::Numeric;
-use crate::listing::run::value::Cause;
+
 use crate::listing::run::{Machine, Run, Submitted};
 use crate::listing::trace::Trace;
 use crate::mesh::{IndexBuffer, IndexType, Vertices};
@@ -81,11 +81,7 @@ pub fn read(
     let leaves = used(machine, array, 1, ends.max().unwrap_or(0).max(0) as usize);
     let mut values = Vec::with_capacity(leaves.len());
     for leaf in leaves {
-        values.push(match leaf.value {
-            Ok(value) => value as i64,
-            Err(doubt) if doubt.cause == Cause::Unwritten && !leaf.is_written() => 0,
-            Err(doubt) => return refused(machine.refusal(doubt, "an index", leaf.written.line)),
-        });
+        values.push(leaf.needed(machine, "an index")? as i64);
     }
     if let Some(leaf) = leaves
         .iter()
@@ -98,12 +94,7 @@ pub fn read(
         ));
     }
     let stated = submitted.iter().find_map(|draw| draw.index_type);
-    let own = match array
-        .sheet
-        .numeric
-        .map(Numeric::bytes)
-        .filter(|_| array.sheet.numeric.is_some_and(|own| !own.is_real()))
-    {
+    let own = match array.sheet.numeric.filter(|own| !own.is_real()).map(Numeric::bytes) {
         Some(1) => Some(IndexType::U8),
         Some(2) => Some(IndexType::U16),
         Some(4) => Some(IndexType::U32),

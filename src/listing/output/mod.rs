@@ -34,17 +34,12 @@ fn refused<T>(refusal: Refusal) -> Run<T> {
 }
 
 fn named<'c>(candidates: &'c [Candidate], name: &str) -> Run<&'c Candidate> {
-    candidates.iter().find(|own| own.name == name).map_or_else(
-        || {
-            let choices =
-                suggestion(name, &Vec::from_iter(candidates.iter().map(|own| own.name.as_str())));
-            refused(Refusal::new(
-                ErrorKind::InvalidArgument,
-                format!("the code leaves no array {}. {choices}", quoted(name)),
-            ))
-        },
-        Ok,
-    )
+    if let Some(found) = candidates.iter().find(|own| own.name == name) {
+        return Ok(found);
+    }
+    let choices = suggestion(name, &Vec::from_iter(candidates.iter().map(|own| own.name.as_str())));
+    let message = format!("the code leaves no array {}. {choices}", quoted(name));
+    refused(Refusal::new(ErrorKind::InvalidArgument, message))
 }
 
 /// Refuses where a variable is named as a buffer and holds what could not be run. Some other

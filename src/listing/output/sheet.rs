@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::refused;
 use crate::listing::columns::{Columns, MOST_STRIDE, Role};
 use crate::listing::names::{Content, Symbol};
 use crate::listing::number::Numeric;
@@ -41,6 +42,13 @@ pub struct Sheet {
 }
 
 const ROLES: [Role; 4] = [Role::Position, Role::Normal, Role::Uv, Role::Rgba];
+const CONTENTS: [Content; 4] =
+    [Content::Positions, Content::Normals, Content::Uvs, Content::Colours];
+/// Places in [`ROLES`] and in [`CONTENTS`].
+const POSITION: usize = 0;
+const UV: usize = 2;
+const COLOUR: usize = 3;
+/// The widths of [`ROLES`] together.
 const NAMED_STRIDE: usize = 12;
 
 /// What a field's name says: which of [`ROLES`], and which part of it if it is one number.
@@ -68,9 +76,7 @@ fn meaning(machine: &Machine, field: Symbol) -> Meaning {
         "col" | "c" => Some(Content::Colours),
         _ => machine.names.content(field),
     };
-    let whole = [Content::Positions, Content::Normals, Content::Uvs, Content::Colours]
-        .iter()
-        .position(|own| Some(*own) == content);
+    let whole = CONTENTS.iter().position(|own| Some(*own) == content);
     single.map(|(role, part)| (role, Some(part))).or(whole.map(|role| (role, None)))
 }
 
@@ -82,6 +88,15 @@ impl Leaf {
     /// Memory that nothing has written, and that nothing has zeroed.
     pub fn is_garbage(&self) -> bool {
         !self.is_written() && self.value.is_err_and(|doubt| doubt.cause == Cause::Unwritten)
+    }
+
+    /// Its number, which `what` cannot do without. What nothing has written is 0.
+    pub fn needed(&self, machine: &Machine, what: &str) -> Run<f64> {
+        match self.value {
+            Ok(value) => Ok(value),
+            Err(_) if self.is_garbage() => Ok(0.0),
+            Err(doubt) => refused(machine.refusal(doubt, what, self.written.line)),
+        }
     }
 }
 
@@ -128,8 +143,10 @@ impl Sheet {
 
     /// Whether one line wrote to it more than once, at different moments.
     pub fn is_looped(&self) -> bool {
+        // Each is searched for among the lines so far, and a loop shows early.
+        const SAMPLE: usize = 1 << 10;
         let mut seen: Vec<Stamp> = Vec::new();
-        self.leaves.iter().filter(|leaf| leaf.is_written()).take(1 << 10).any(|leaf| {
+        self.leaves.iter().filter(|leaf| leaf.is_written()).take(SAMPLE).any(|leaf| {
             let known = seen.iter().find(|own| own.line == leaf.written.line).copied();
             seen.extend(known.is_none().then_some(leaf.written));
             known.is_some_and(|own| own.moment != leaf.written.moment)
@@ -149,7 +166,6 @@ impl Reader<'_, '_> {
         for cell in cells {
             let array =
                 cell.value.array().map(|(own, _)| own).filter(|own| own.kind.get().is_array());
-
             let face = cell.value.object().filter(|own| self.holds_corners(own)).cloned();
             self.sheet.is_of_triangles |= face.is_some();
             match array.filter(|own| is_row(own)).or(face) {
@@ -224,7 +240,7 @@ impl Reader<'_, '_> {
             // A face's `vertices` are its corners.
             let is_of_corners = names.words(key).ends("vertices verts");
             let is_whole_position = is_object && !is_of_corners;
-            matches!(self.meaning(key), Some((0, part)) if part.is_some() || is_whole_position)
+            matches!(self.meaning(key), Some((POSITION, part)) if part.is_some() || is_whole_position)
         };
         is_mixed || fields.into_iter().any(is_position)
     }
@@ -346,7 +362,7 @@ impl Reader<'_, '_> {
             let mut is_set = [false; NAMED_STRIDE];
             for (nth, (field, key)) in fields.iter().zip(keys).enumerate() {
                 let meaning = if key == Symbol::NONE {
-                    (nth == 0).then_some((0, None))
+                    (nth == 0).then_some((POSITION, None))
                 } else {
                     self.meaning(key)
                 };
@@ -356,11 +372,11 @@ impl Reader<'_, '_> {
                 }
                 // `v` and `t` are vectors in some structs, and single numbers in others.
                 let meaning = match meaning {
-                    Some((2, Some(_))) if parts.len() > 1 => {
-                        Some((if parts.len() == 2 { 2 } else { 0 }, None))
+                    Some((UV, Some(_))) if parts.len() > 1 => {
+                        Some((if parts.len() == 2 { UV } else { POSITION }, None))
                     }
                     // A colour in one number is packed in an order that only its API knows.
-                    Some((3, None)) if parts.len() == 1 => None,
+                    Some((COLOUR, None)) if parts.len() == 1 => None,
                     other => other,
                 };
                 let Some((role, part)) = meaning else {
@@ -376,22 +392,21 @@ impl Reader<'_, '_> {
                     parts.resize(ROLES[role].width(), parts[0]);
                 }
                 let start = starts[role] + part.unwrap_or(0);
-                for (at, leaf) in (start..starts[role] + ROLES[role].width())
-                    .zip(&parts)
-                    .filter(|(at, _)| !is_set[*at])
-                    .collect::<Vec<_>>()
-                {
-                    (row[at], is_set[at], is_seen[at]) = (*leaf, true, true);
+                for (at, leaf) in (start..starts[role] + ROLES[role].width()).zip(&parts) {
+                    if !is_set[at] {
+                        (row[at], is_set[at], is_seen[at]) = (*leaf, true, true);
+                    }
                 }
             }
             rows.push(row);
         }
-        let kept = ROLES.into_iter().zip(starts).filter_map(|(role, start)| {
-            let width = is_seen[start..start + role.width()].iter().take_while(|own| **own).count();
-            let content = [Content::Positions, Content::Normals, Content::Uvs, Content::Colours]
-                [ROLES.iter().position(|own| *own == role)?];
-            Some((Role::of(content, width)?, start))
-        });
+        let kept =
+            ROLES.into_iter().zip(CONTENTS).zip(starts).filter_map(|((role, content), start)| {
+                let width =
+                    is_seen[start..start + role.width()].iter().take_while(|own| **own).count();
+
+                Some((Role::of(content, width)?, start))
+            });
         let kept = Vec::from_iter(kept);
         let of_row = |row: &[Leaf; NAMED_STRIDE]| {
             Vec::from_iter(

@@ -9,11 +9,9 @@ pub fn period(leaves: &[Leaf]) -> Option<usize> {
     const SAMPLE: usize = 2_000;
     let leaves = &leaves[..leaves.len().min(SAMPLE)];
     let starts_store = |at: usize| at == 0 || leaves[at].written != leaves[at - 1].written;
-    // Poles and caps are written outside the loop, so not every number need agree.
-    let repeats = |period: usize, same: &dyn Fn(usize, usize) -> bool| {
-        let agreeing = (period..leaves.len()).filter(|&at| same(at, at - period)).count();
-        10 * agreeing >= 7 * (leaves.len() - period)
-    };
+    // Poles and caps are written outside the loop, so not every number or store need agree.
+    const LINES_PERCENT: usize = 70;
+    const STORES_PERCENT: usize = 50;
     let is_one_store =
         leaves.windows(2).all(|pair| pair[0].written.moment == pair[1].written.moment);
     if is_one_store {
@@ -33,13 +31,15 @@ pub fn period(leaves: &[Leaf]) -> Option<usize> {
         first > 3 && stores.all(|own| own == first || leaves.len() == SAMPLE && own < first)
     });
     let turn = (1..=MOST_PERIOD.min(leaves.len() / 2)).find(|&period| {
-        let stores = (period..leaves.len()).filter(|&at| {
-            starts_store(at)
-                && starts_store(at - period)
-                && leaves[at].written.line == leaves[at - period].written.line
-        });
-        repeats(period, &|a, b| leaves[a].written.line == leaves[b].written.line)
-            && 10 * stores.count() >= 5 * starts
+        let (mut lines, mut stores) = (0, 0);
+        for at in period..leaves.len() {
+            if leaves[at].written.line == leaves[at - period].written.line {
+                lines += 1;
+                stores += usize::from(starts_store(at) && starts_store(at - period));
+            }
+        }
+        100 * lines >= LINES_PERCENT * (leaves.len() - period)
+            && 100 * stores >= STORES_PERCENT * starts
     });
     turn.or(store)
 }

@@ -7,7 +7,7 @@ use super::{refused, stride};
 use crate::error::ErrorKind;
 use crate::listing::columns::{Columns, Role, add_column, sample};
 use crate::listing::names::Content;
-use crate::listing::run::value::Cause;
+
 use crate::listing::run::{Machine, Pointed, Run, Submitted};
 use crate::listing::tokens::{Sort, tokens};
 use crate::listing::trace::Trace;
@@ -122,13 +122,7 @@ pub fn read(
     let mut numbers = Vec::new();
     for row in position.rows(leaves) {
         for leaf in row {
-            numbers.push(match leaf.value {
-                Ok(value) => value as f32,
-                Err(doubt) if doubt.cause == Cause::Unwritten && !leaf.is_written() => 0.0,
-                Err(doubt) => {
-                    return refused(machine.refusal(doubt, "a position", leaf.written.line));
-                }
-            });
+            numbers.push(leaf.needed(machine, "a position")? as f32);
         }
         let faulty = row.iter().find(|leaf| {
             !leaf.is_written() && leaf.value.is_err()
