@@ -1,10 +1,8 @@
 //! The chosen array as an index buffer.
 
 use super::arrays::Candidate;
-
 use super::sheet::Leaf;
 use crate::listing::number::Numeric;
-
 use crate::listing::run::{Machine, Run, Submitted};
 use crate::listing::trace::Trace;
 use crate::mesh::{IndexBuffer, IndexType, Vertices};

@@ -240,7 +240,8 @@ impl Reader<'_, '_> {
             // A face's `vertices` are its corners.
             let is_of_corners = names.words(key).ends("vertices verts");
             let is_whole_position = is_object && !is_of_corners;
-            matches!(self.meaning(key), Some((POSITION, part)) if part.is_some() || is_whole_position)
+            let Some((POSITION, part)) = self.meaning(key) else { return false };
+            part.is_some() || is_whole_position
         };
         is_mixed || fields.into_iter().any(is_position)
     }
@@ -400,13 +401,11 @@ impl Reader<'_, '_> {
             }
             rows.push(row);
         }
-        let kept =
-            ROLES.into_iter().zip(CONTENTS).zip(starts).filter_map(|((role, content), start)| {
-                let width =
-                    is_seen[start..start + role.width()].iter().take_while(|own| **own).count();
-
-                Some((Role::of(content, width)?, start))
-            });
+        let roles = ROLES.into_iter().zip(CONTENTS).zip(starts);
+        let kept = roles.filter_map(|((role, content), start)| {
+            let width = is_seen[start..start + role.width()].iter().take_while(|own| **own).count();
+            Some((Role::of(content, width)?, start))
+        });
         let kept = Vec::from_iter(kept);
         let of_row = |row: &[Leaf; NAMED_STRIDE]| {
             Vec::from_iter(

@@ -7,7 +7,6 @@ use super::{refused, stride};
 use crate::error::ErrorKind;
 use crate::listing::columns::{Columns, Role, add_column, sample};
 use crate::listing::names::Content;
-
 use crate::listing::run::{Machine, Pointed, Run, Submitted};
 use crate::listing::tokens::{Sort, tokens};
 use crate::listing::trace::Trace;

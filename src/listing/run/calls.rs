@@ -207,16 +207,9 @@ impl<'p> Machine<'p> {
         is_new: bool,
         is_statement: bool,
     ) -> Run<Value> {
-        let (name, receiver) = (open.name.get(), Value::Undefined);
-        self.builtin(Call::new(
-            self.names,
-            name,
-            open.owner,
-            receiver,
-            arguments,
-            is_new,
-            is_statement,
-        ))
+        let (name, owner, receiver) = (open.name.get(), open.owner, Value::Undefined);
+        let call = Call::new(self.names, name, owner, receiver, arguments, is_new, is_statement);
+        self.builtin(call)
     }
 
     pub(super) fn call_value(

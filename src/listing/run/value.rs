@@ -246,7 +246,7 @@ impl Object {
 
     /// Its length, without the keys that a map has lost.
     pub fn count(&self) -> usize {
-        self.len() - self.removed()
+        self.len().saturating_sub(self.removed())
     }
 
     pub fn cells(&self) -> Ref<'_, Vec<Cell>> {

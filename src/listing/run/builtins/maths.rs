@@ -228,7 +228,6 @@ impl Machine<'_> {
         if !is_known || call.arguments.len() > values.len() {
             return Ok(None);
         }
-
         if let [list] = &values[..]
             && key != "abs"
             && list.of_kind(|kind| kind.is_sequence() && kind != Kind::Vector).is_some()

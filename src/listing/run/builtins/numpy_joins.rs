@@ -1,7 +1,6 @@
 //! numpy's ways to make one array of several, and to take a column of one.
 
 use super::Call;
-
 use crate::listing::names::Symbol;
 use crate::listing::run::value::{Cause, Cell, OBJECT_COST, Place, Value};
 use crate::listing::run::{Machine, Run};
@@ -40,10 +39,8 @@ impl Machine<'_> {
                 let mut rows = Vec::new();
                 for nth in 0..arrays[0].len() {
                     let pieces = arrays.iter().map(|array| Place::new(array, nth).cell()).collect();
-                    rows.push(Cell::blank(
-                        Value::list(self.leaves(&Value::list(pieces))?),
-                        TypeId::ANY,
-                    ));
+                    let row = self.leaves(&Value::list(pieces))?;
+                    rows.push(Cell::blank(Value::list(row), TypeId::ANY));
                 }
                 rows
             }
