@@ -70,6 +70,7 @@ impl Matcher<'_> {
         let [first, second] = self.soups.map(|soup| soup.triangles.len());
         let mut matching = Matching { of_first: vec![None; first], owners: vec![END; second] };
         let Tolerance { tight, distance, .. } = self.tolerance;
+        let tight = tight.min(distance);
         for reach in [tight, tight.max(distance / 16.0), distance] {
             self.within(reach, &mut matching)?;
         }
@@ -96,6 +97,7 @@ impl Matcher<'_> {
         if of_first.iter().all(Option::is_some) || !owners.contains(&END) {
             return Ok(());
         }
+        // Cells as small as a tolerance of zero could not be numbered, and would all be one.
         let side = CELL * reach.max(self.tolerance.tight).max(f64::from(f32::MIN_POSITIVE));
         let grid = Grid::new(self.soups[1], owners, side);
         let Self { soups, tolerance, is_alike, progress } = *self;

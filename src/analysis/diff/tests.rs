@@ -84,6 +84,15 @@ fn edits_are_counted_through_renumbering_and_quantisation() {
 }
 
 #[test]
+fn a_large_mesh_equals_itself_without_any_tolerance() {
+    let (vertices, triangles) = torus(&mut Rng::with_seed(1), 100, 100);
+    // In one octant, where cells that are too small to be numbered all become one.
+    let transforms = vec![Mat4::from_translation(Vec3::splat(5.0))];
+    let meshes = [Mesh { transforms, ..list_mesh(vertices, &triangles) }];
+    assert_eq!(counts(&between(&meshes, &meshes, Some(0.0))), [0; 3]);
+}
+
+#[test]
 fn instances_equal_their_baked_copies_even_mirrored_or_far_off() {
     let (vertices, triangles) = torus(&mut Rng::with_seed(1), 9, 7);
     let normals = Vec::from_iter(vertices.positions().iter().map(|own| own.normalize()));

@@ -36,7 +36,7 @@ pub struct Tolerance {
     pub basis: Basis,
     /// For even the smallest mesh.
     least: f64,
-    /// What arithmetic alone explains. Such matches are made first.
+    /// What arithmetic alone explains, which may be more than `distance`.
     pub(super) tight: f64,
 }
 
@@ -64,7 +64,7 @@ impl Tolerance {
             None => (usual, Basis::Size),
         };
         let least = if basis == Basis::Size { rounding } else { distance };
-        Self { distance, basis, least, tight: (ROUNDING * diagonal).min(distance) }
+        Self { distance, basis, least, tight: ROUNDING * diagonal }
     }
 
     /// For a mesh with this diagonal.
