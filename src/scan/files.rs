@@ -24,9 +24,9 @@ impl Files {
         let mut files = Self::default();
         let mut seen = FxHashSet::default();
         for path in paths {
-            let unreadable = |error| Error::io(path, error);
-            let bytes = file::read(path).map_err(unreadable)?;
-            if seen.insert(path.canonicalize().map_err(unreadable)?) {
+            let bytes = file::read(path).map_err(|error| Error::io(path, error))?;
+            // Some Windows drives can be read but give no canonical path.
+            if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                 files.add(path, bytes);
             }
         }

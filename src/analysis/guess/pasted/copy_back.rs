@@ -50,8 +50,9 @@ impl Pasted {
             String::from_iter(text[line_start..].chars().take_while(|c| " \t".contains(*c)));
         let width = if text[body.clone()].contains('\n') { ON_A_LINE } else { usize::MAX };
         let row = |values: &[u32]| Vec::from_iter(values.iter().map(spell)).join(", ");
-        let rows =
-            Vec::from_iter(buffer.values.chunks(width).map(row)).join(&format!(",\n{indent}"));
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let rows = Vec::from_iter(buffer.values.chunks(width).map(row))
+            .join(&format!(",{line_end}{indent}"));
         // The old length, in `ix[13]`, `[u16; 13]` or a constant above.
         let (before, after) = (old.values.len().to_string(), buffer.values.len().to_string());
         let lengths =

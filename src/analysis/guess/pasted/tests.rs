@@ -138,6 +138,8 @@ fn mended_indices_go_back_into_their_own_text() {
         "const STRIP: [u16; 5] = [0, 1, 2, u16::MAX, 3];"
     );
     assert_eq!(back("GLubyte ix[] = {0, 1, 2};", &[0, 1, 300]), None);
+    let longer = back("const STRIP: [u16; 6] = [\r\n0, 1, 2,\r\n2, 1, 3];", &[1; 15]).unwrap();
+    assert_eq!((longer.matches("\r\n").count(), longer.matches('\n').count()), (2, 2));
     assert_eq!(Pasted::sorted(rows).index_name().unwrap(), "faces");
 }
 
