@@ -42,6 +42,12 @@ pub fn ends(corners: &[[u32; 3]], half: u32) -> (u32, u32) {
     (triangle[k], triangle[(k + 1) % 3])
 }
 
+/// From each corner to the next.
+#[inline]
+pub fn sides([a, b, c]: [u32; 3]) -> [(u32, u32); 3] {
+    [(a, b), (b, c), (c, a)]
+}
+
 impl Adjacency {
     /// Triangles that repeat a vertex or name one past `vertex_count` are left out.
     pub fn new(corners: &[[u32; 3]], vertex_count: usize) -> Self {
@@ -85,6 +91,11 @@ impl Adjacency {
         self.next[half as usize] == half
     }
 
+    /// One half of each edge that is open, clashing or non-manifold.
+    pub fn unsound(&self) -> impl Iterator<Item = u32> {
+        self.open.iter().chain(&self.clashing).chain(&self.non_manifold).copied()
+    }
+
     /// All half-edges on the same edge, `half` first.
     pub fn ring(&self, half: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(half), move |&h| {
@@ -95,9 +106,8 @@ impl Adjacency {
     /// For each half-edge the opposite one that it is paired with, or `u32::MAX`.
     /// Pairing each a-b with one free b-a is safe on non-manifold and inconsistently wound meshes.
     pub fn into_twins(self, corners: &[[u32; 3]]) -> Vec<u32> {
-        let untidy = self.open.iter().chain(&self.clashing).chain(&self.non_manifold);
         let mut changes = Vec::new();
-        for &half in untidy {
+        for half in self.unsound() {
             let (along, against): (Vec<u32>, Vec<u32>) =
                 self.ring(half).partition(|&h| ends(corners, h) == ends(corners, half));
             changes.extend(along.iter().enumerate().map(|(i, &h)| (h, against.get(i).copied())));

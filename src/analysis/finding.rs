@@ -117,15 +117,21 @@ impl Finding {
     }
 
     /// Says that the first place stands for `places` in all.
-    pub fn in_all(mut self, places: usize, noun: &str) -> Self {
+    pub fn standing_for(mut self, places: usize, noun: &str) -> Self {
         if places > 1 {
-            let others = counted(places - 1, &format!("more {noun}"));
-            self.message += &format!(" The same goes for {others}.");
-            if let Some(repair) = &mut self.repair {
-                repair.summary += &format!(" Do likewise for {others}.");
-            }
+            self.message += &format!(" The same goes for {}.", others(places, noun));
         }
         self
+    }
+
+    /// The same, and that its repair does too.
+    pub fn in_all(mut self, places: usize, noun: &str) -> Self {
+        if places > 1
+            && let Some(repair) = &mut self.repair
+        {
+            repair.summary += &format!(" Do likewise for {}.", others(places, noun));
+        }
+        self.standing_for(places, noun)
     }
 
     /// Folds findings of one code into the first, with all their repairs.
@@ -145,4 +151,9 @@ impl Finding {
         }
         Some(first.in_all(places, noun))
     }
+}
+
+/// Such as "2 more draws".
+fn others(places: usize, noun: &str) -> String {
+    counted(places - 1, &format!("more {noun}"))
 }

@@ -13,7 +13,7 @@ use super::adjacency::{Adjacency, ends, triangle_of};
 use super::health::Health;
 use super::{Census, Finding, Kind};
 use crate::assembly::{repeats_index, rotated};
-use crate::mesh::{DrawId, Edit, Mesh, Splice, Stream, TriangleId, Vertices, splice_edits};
+use crate::mesh::{DrawId, Edit, Mesh, Splice, Stream, Topology, Vertices, splice_edits};
 
 /// 1 if a triangle clearly faces the way of its normals, -1 if clearly against them, else 0.
 pub fn agreement(vertices: &Vertices, corners: [u32; 3], facing: Vec3) -> i8 {
@@ -112,6 +112,15 @@ impl<'a> Surface<'a> {
         self.mesh.stream(self.mesh.draw(draw))
     }
 
+    /// The index by which a draw names a vertex. None if its base vertex cannot reach it.
+    pub fn index_for(&self, draw: DrawId, vertex: u32) -> Option<u32> {
+        vertex.checked_add_signed(self.mesh.draw(draw).base_vertex.checked_neg()?)
+    }
+
+    pub fn has_strips(&self) -> bool {
+        self.mesh.draws.iter().any(|draw| draw.topology == Topology::Strip)
+    }
+
     pub fn triangles_of(&self, draw: DrawId) -> Range<usize> {
         self.census.assembly.triangles_of(draw)
     }
@@ -187,13 +196,7 @@ impl<'a> Surface<'a> {
     /// For each draw, how many of its triangles' edges are open, clashing or non-manifold.
     pub fn unsound_edges(&self) -> Vec<usize> {
         let mut counts = vec![0; self.mesh.draws.len()];
-        let edges = self
-            .adjacency
-            .open
-            .iter()
-            .chain(&self.adjacency.clashing)
-            .chain(&self.adjacency.non_manifold);
-        for half in edges.flat_map(|&half| self.adjacency.ring(half)) {
+        for half in self.adjacency.unsound().flat_map(|half| self.adjacency.ring(half)) {
             counts[self.census.assembly.segment_of(triangle_of(half)).draw.index()] += 1;
         }
         counts
@@ -235,10 +238,8 @@ impl<'a> Surface<'a> {
     ) -> Option<Vec<Edit>> {
         let splice = |(triangle, new): (usize, Vec<[u32; 3]>)| {
             let segment = self.census.assembly.segment_of(triangle);
-            let ([first, _, last], base) =
-                (segment.slots_of(triangle), self.stream(segment.draw).base_vertex);
-            let values =
-                new.iter().flatten().map(|vertex| vertex.checked_add_signed(base.checked_neg()?));
+            let [first, _, last] = segment.slots_of(triangle);
+            let values = new.iter().flatten().map(|&vertex| self.index_for(segment.draw, vertex));
             Some((segment.draw, Splice::new(first..last + 1, values.collect::<Option<_>>()?)))
         };
         Some(splice_edits(self.mesh, changes.map(splice).collect::<Option<Vec<_>>>()?))
@@ -247,8 +248,8 @@ impl<'a> Surface<'a> {
     /// Points a finding at the first of `triangles`, and shows them all.
     pub fn locate(&self, finding: Finding, triangles: impl IntoIterator<Item = usize>) -> Finding {
         let finding = finding.showing(triangles);
-        let place =
-            finding.triangles.first().map(|&first: &TriangleId| self.census.assembly.locate(first));
-        Finding { draw: place.map(|place| place.0), slot: place.map(|place| place.1[0]), ..finding }
+        let Some(&first) = finding.triangles.first() else { return finding };
+        let (draw, [slot, ..]) = self.census.assembly.locate(first);
+        finding.at(draw, slot.index())
     }
 }

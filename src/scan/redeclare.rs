@@ -2,7 +2,6 @@
 
 use super::column::Column;
 use super::misread::{self, Correction, LONGEST_STRIDE};
-use super::rows::Rows;
 use super::sample::Sample;
 use super::{normals, uvs};
 use crate::assembly::{Assembly, repeats_index};
@@ -165,8 +164,7 @@ impl Window<'_> {
         if uvs::are_likely(&self.bytes, sample, taken[0], declared.advanced(sample.lowest)) {
             return None;
         }
-        let rows = Rows { offset: taken[0].offset, stride: declared.stride };
-        let found = uvs::find(&self.bytes, sample, &taken, &[rows], uvs::HIGHEST_COST)?;
+        let found = uvs::find(&self.bytes, sample, &taken, &[taken[0].rows()], uvs::HIGHEST_COST)?;
         let misdeclared =
             self.moving(Semantic::UVS, declared, found, sample, "lay the surface flat")?;
         Some(Misdeclared { is_sure: false, ..misdeclared })

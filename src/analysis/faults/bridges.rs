@@ -43,8 +43,7 @@ pub struct Bridge {
 
 /// In order.
 pub fn find(surface: &Surface) -> Vec<Bridge> {
-    let has_strips = surface.mesh.draws.iter().any(|draw| draw.topology == Topology::Strip);
-    if has_strips { Search::new(surface).run() } else { Vec::new() }
+    if surface.has_strips() { Search::new(surface).run() } else { Vec::new() }
 }
 
 type Edge = (u32, u32);

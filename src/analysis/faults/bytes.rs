@@ -3,6 +3,7 @@
 
 use super::case::{Case, Users};
 use super::restart::MARKERS;
+use super::with_commas;
 use crate::analysis::score::{Reading, SAMPLE, Score};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
@@ -125,9 +126,7 @@ fn best_case(
 
 fn report(case: &Case, users: &Users, present: &IndexBuffer, better: &IndexBuffer) -> Finding {
     let (buffer, from, to) = (users.buffer, present.index_type, better.index_type);
-    let opening = |buffer: &IndexBuffer| {
-        Vec::from_iter(buffer.values.iter().take(4).map(u32::to_string)).join(", ")
-    };
+    let opening = |buffer: &IndexBuffer| with_commas(&buffer.values[..buffer.values.len().min(4)]);
     let contrast = format!("they read {}, … in place of {}, …", opening(present), opening(better));
     if to == from {
         let message = format!("The indices are in the other byte order: {contrast}");

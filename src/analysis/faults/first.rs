@@ -159,7 +159,7 @@ pub fn out_of_step(case: &Case) -> Option<Finding> {
     let slot = stream.slots.start + window.start + best.slot;
     let (what, summary, splice) = match best.insert {
         Some(vertex) => {
-            let value = vertex.checked_add_signed(stream.base_vertex.checked_neg()?)?;
+            let value = surface.index_for(id, vertex)?;
             // An insertion at a draw's very start would go to the draw before it.
             let kept = slot..stream.slots.end.min(slot + 1);
             let values = [value].into_iter().chain(kept.clone().map(|slot| stream.value(slot)));

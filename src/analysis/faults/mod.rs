@@ -117,6 +117,11 @@ pub fn root_cause(case: &Case, off: &[Code]) -> Result<Option<Finding>, Cancelle
     Ok(None)
 }
 
+/// Such as "4, 5, 5".
+fn with_commas(values: &[u32]) -> String {
+    Vec::from_iter(values.iter().map(u32::to_string)).join(", ")
+}
+
 /// None if its repair would do harm.
 fn tried(case: &Case, finding: Finding, off: &[Code]) -> Option<Finding> {
     if !FIRST_STEPS.contains(&finding.code) {

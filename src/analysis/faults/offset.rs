@@ -9,11 +9,11 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Case;
+use crate::analysis::adjacency::sides;
 use crate::analysis::health::Health;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
 use crate::mesh::{Draw, DrawId, Edit, Splice, Topology, splice_edits};
-use crate::words::counted;
 
 /// The triangles at a part's start that decide where it belongs.
 const WINDOW: usize = 24;
@@ -109,14 +109,14 @@ struct Border(FxHashSet<(u32, u32)>);
 
 impl Border {
     /// Whether a triangle carries the surface on.
-    fn takes(&self, [a, b, c]: [u32; 3]) -> bool {
-        let sides = [(a, b), (b, c), (c, a)];
+    fn takes(&self, corners: [u32; 3]) -> bool {
+        let sides = sides(corners);
         sides.iter().any(|&(from, to)| self.0.contains(&(to, from)))
             && !sides.iter().any(|side| self.0.contains(side))
     }
 
-    fn add(&mut self, [a, b, c]: [u32; 3]) {
-        for (from, to) in [(a, b), (b, c), (c, a)] {
+    fn add(&mut self, corners: [u32; 3]) {
+        for (from, to) in sides(corners) {
             if !self.0.remove(&(to, from)) {
                 self.0.insert((from, to));
             }
@@ -258,7 +258,7 @@ fn report(surface: &Surface, parts: &[Part]) -> Option<Finding> {
     } else {
         format!("slot {slot}")
     };
-    let mut message = if written <= SLACK.into() && part.shift > 0 {
+    let message = if written <= SLACK.into() && part.shift > 0 {
         format!("From {place} on, the indices lack their part's base vertex, {}.", part.shift)
     } else {
         let is_index_count = (0..=SLACK.into()).contains(&(written - slot as i64)) && slot > 0;
@@ -268,13 +268,11 @@ fn report(surface: &Surface, parts: &[Part]) -> Option<Finding> {
              start at {base}."
         )
     };
-    if wrong.len() > 1 {
-        message += &format!(" The same goes for {}.", counted(wrong.len() - 1, "more part"));
-    }
     let end = |nth: usize| parts.get(nth + 1).map_or(surface.corners.len(), |next| next.first);
     let triangles = wrong.iter().flat_map(|&nth| parts[nth].first..end(nth));
     let finding =
         Finding::new(Code::WrongOffset, triangles.clone().count(), message).at(draw, slot);
     let summary = "Count each part's indices from the number of all vertices before it.";
-    Some(finding.showing(triangles).mended_by(summary, edits(surface, parts)?))
+    let finding = finding.showing(triangles).standing_for(wrong.len(), "part");
+    Some(finding.mended_by(summary, edits(surface, parts)?))
 }

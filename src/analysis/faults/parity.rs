@@ -9,7 +9,7 @@ use super::run_facing::{
 use crate::analysis::adjacency::triangle_of;
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
-use crate::mesh::{Splice, Topology, splice_edits};
+use crate::mesh::{Splice, splice_edits};
 use crate::words::{agreeing, counted};
 
 /// Nearly all: the rest may be the model's own reversed faces.
@@ -115,8 +115,7 @@ impl Evidence {
 
 pub fn flipped(case: &Case) -> Option<Finding> {
     let surface = case.surface;
-    let has_strips = surface.mesh.draws.iter().any(|draw| draw.topology == Topology::Strip);
-    if surface.census.runs.len() < 2 || !has_strips || !may_have_backward_runs(surface) {
+    if surface.census.runs.len() < 2 || !surface.has_strips() || !may_have_backward_runs(surface) {
         return None;
     }
     let starts = starts(surface);

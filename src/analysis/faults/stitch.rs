@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::run_facing::{backward_runs, starts, toggles};
-use super::{Case, bridges};
+use super::{Case, bridges, with_commas};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding};
 use crate::mesh::{DrawId, Splice, splice_edits};
@@ -83,7 +83,8 @@ fn report(surface: &Surface, bridges: &[usize], joins: Vec<(DrawId, Splice)>) ->
         counted(here, "stray triangle"),
         agreeing(here, "bridges", "bridge")
     );
-    let repeats = Vec::from_iter(joins[0].1.insert.iter().map(u32::to_string)).join(", ");
+    let (_, first_join) = &joins[0];
+    let repeats = with_commas(&first_join.insert);
     let summary = format!("Insert {repeats} after slot {}.", slot - 1);
     Finding::new(Code::MissingStitch, strays.len(), message)
         .at(draw, slot)

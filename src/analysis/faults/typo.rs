@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Case;
-use crate::analysis::adjacency::{halves_of, triangle_of};
-use crate::analysis::health::FOLD;
+use super::{Case, with_commas};
+use crate::analysis::adjacency::{ends, halves_of, triangle_of};
+use crate::analysis::health::{FOLD, Health};
 use crate::analysis::surface::Surface;
 use crate::analysis::{Code, Finding, Kind};
 use crate::mesh::{Splice, Topology, splice_edits};
@@ -38,7 +38,7 @@ impl Border<'_> {
 
     /// The buffer's own number for where a half-edge ends.
     fn end(&self, half: u32) -> u32 {
-        crate::analysis::adjacency::ends(&self.surface.census.assembly.corners, half).1
+        ends(&self.surface.census.assembly.corners, half).1
     }
 
     /// The corner that makes a, b and it fill a notch in the border, which `own` is no part of.
@@ -70,8 +70,7 @@ impl Border<'_> {
     /// A hole of three edges: the one at these corners, or else the only one.
     fn hole(&self, own: usize, corners: [u32; 3]) -> Option<[u32; 3]> {
         let at = |half: u32| {
-            let (b, a) =
-                crate::analysis::adjacency::ends(&self.surface.census.assembly.corners, half);
+            let (b, a) = ends(&self.surface.census.assembly.corners, half);
             Some([a, b, self.apex(own, a, b)?])
         };
         let mut near =
@@ -114,15 +113,15 @@ impl Border<'_> {
 
 pub fn mistyped(case: &Case) -> Option<Finding> {
     let (surface, adjacency) = (case.surface, &case.surface.adjacency);
-    let unsound = adjacency.open.iter().chain(&adjacency.clashing).chain(&adjacency.non_manifold);
     if adjacency.open.is_empty()
-        || unsound.clone().count() > MOST_BORDER
+        || adjacency.unsound().count() > MOST_BORDER
         || !surface.mesh.vertices.has_positions()
     {
         return None;
     }
-    let halves =
-        Vec::from_iter(unsound.flat_map(|&half| adjacency.ring(half)).take(2 * MOST_BORDER));
+    let halves = Vec::from_iter(
+        adjacency.unsound().flat_map(|half| adjacency.ring(half)).take(2 * MOST_BORDER),
+    );
     let mut border = Border { surface, from: FxHashMap::default() };
     halves.iter().for_each(|&half| border.from.entry(surface.ends(half).0).or_default().push(half));
 
@@ -162,8 +161,7 @@ fn best_of(surface: &Surface, mut typos: Vec<Typo>) -> Option<Vec<Typo>> {
     let mends_all = |typos: &[Typo]| {
         let mut corners = surface.census.assembly.corners.clone();
         typos.iter().for_each(|typo| corners[typo.triangle] = typo.meant);
-        let (before, after) =
-            (surface.health(), crate::analysis::health::Health::of(surface, &corners));
+        let (before, after) = (surface.health(), Health::of(surface, &corners));
         after.faults() == 0 && after.open < before.open && (before.faults() > 0 || after.open == 0)
     };
     // A wrong triangle can make its neighbour look wrong too.
@@ -176,11 +174,10 @@ fn best_of(surface: &Surface, mut typos: Vec<Typo>) -> Option<Vec<Typo>> {
 fn report(surface: &Surface, &Typo { triangle, meant }: &Typo) -> Option<Finding> {
     let segment = surface.census.assembly.segment_of(triangle);
     let (stream, slots) = (surface.stream(segment.draw), segment.slots_of(triangle));
-    let value = |vertex: u32| vertex.checked_add_signed(stream.base_vertex.checked_neg()?);
+    let value = |vertex: u32| surface.index_for(segment.draw, vertex);
     let values: Vec<u32> = meant.into_iter().map(value).collect::<Option<_>>()?;
     let wrong = Vec::from_iter((0..3).filter(|&nth| stream.value(slots[nth]) != values[nth]));
-    let list = |values: &[u32]| Vec::from_iter(values.iter().map(u32::to_string)).join(", ");
-    let (old, new) = (list(&slots.map(|slot| stream.value(slot))), list(&values));
+    let (old, new) = (with_commas(&slots.map(|slot| stream.value(slot))), with_commas(&values));
     let (code, state) = match surface.census.kinds[triangle] {
         Kind::OutOfRange => (Code::IndexOutOfRange, "names a vertex that does not exist"),
         Kind::Stray => (Code::WrongCorner, "repeats an index"),

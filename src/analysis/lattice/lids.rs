@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lattice;
+use crate::analysis::adjacency;
 use crate::analysis::health::Health;
 use crate::analysis::surface::Surface;
 use crate::formats::ears;
@@ -55,7 +56,7 @@ impl Lattice {
 
     /// The vertices of each border, in the direction in which a lid would run along it.
     fn borders(&self, surface: &Surface) -> Vec<Vec<u32>> {
-        let sides = self.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+        let sides = self.triangles.iter().copied().flat_map(adjacency::sides);
         let welded = |(a, b): (u32, u32)| (surface.welded(a), surface.welded(b));
         let edges = FxHashSet::from_iter(sides.clone().map(welded));
         let open = Vec::from_iter(sides.filter(|&(a, b)| !edges.contains(&welded((b, a)))));

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::Cell;
 use super::cut::Patch;
-use crate::analysis::Kind;
 use crate::analysis::health::Health;
 use crate::analysis::surface::Surface;
+use crate::analysis::{Kind, adjacency};
 
 /// The mean of votes from -1 to 1 must be this far from zero: three to one.
 const CLEAR_VOTE: f32 = 0.5;
@@ -55,7 +55,7 @@ pub fn triangles(
         |patch: &[(&Cell, _)]| Vec::from_iter(patch.iter().flat_map(|c| c.0.triangles(false)));
     let sides = |nth: usize, is_reversed: bool| {
         let welded = plain(of_patch[nth]).into_iter().map(|t| t.map(|v| surface.welded(v)));
-        let sides = welded.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+        let sides = welded.flat_map(adjacency::sides);
         sides.map(move |(a, b)| if is_reversed { (b, a) } else { (a, b) })
     };
     let (mut known, mut of_shape, mut is_guess) =

@@ -83,9 +83,5 @@ pub fn reversed_part(surface: &Surface) -> Option<Finding> {
     let (summary, edits) = reversal(surface, &backward)?;
     let finding =
         surface.locate(Finding::new(Code::ReversedPart, backward.len(), message), backward);
-    let mut finding = finding.mended_by(summary, edits);
-    if count > 1 {
-        finding.message += &format!(" The same goes for {}.", counted(count - 1, "more part"));
-    }
-    Some(finding)
+    Some(finding.mended_by(summary, edits).standing_for(count, "part"))
 }
