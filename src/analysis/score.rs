@@ -3,6 +3,7 @@
 
 use rayon::prelude::*;
 
+use super::adjacency::sides;
 use crate::assembly::{assemble, repeats_index};
 use crate::mesh::{Bounds, Mesh, Stream, Topology, Vertices, pieces};
 
@@ -125,9 +126,7 @@ impl Reading {
             let perimeter: f64 =
                 [b - a, c - b, a - c].iter().map(|edge| edge.as_dvec3().length()).sum();
             length += if perimeter.is_finite() { perimeter } else { 0.0 };
-            for (from, to) in
-                [(welded[0], welded[1]), (welded[1], welded[2]), (welded[2], welded[0])]
-            {
+            for (from, to) in sides(welded) {
                 let (edge, triangle) = ([from.min(to), from.max(to)], facings.len() as u32);
                 halves.push(Half { edge, rises: from < to, triangle });
             }
@@ -135,7 +134,11 @@ impl Reading {
             facings.push(facing);
             if let Some(normals) = vertices.normals() {
                 let dot = facing.dot(corners.iter().map(|&vertex| normals[vertex as usize]).sum());
-                *(if dot < 0.0 { &mut against } else { &mut with }) += 1.0;
+                if dot < 0.0 {
+                    against += 1.0;
+                } else {
+                    with += 1.0;
+                }
             }
         }
         let lost = lost / (self.triangles.len() as f64).max(1.0);
@@ -157,8 +160,12 @@ impl Reading {
                     let (p, q) = (facings[a.triangle as usize], facings[b.triangle as usize]);
                     let dot = f64::from(p.dot(q)) * if a.rises == b.rises { -1.0 } else { 1.0 };
                     if p != glam::Vec3::ZERO && q != glam::Vec3::ZERO {
-                        *(if dot < FLAT_FOLD { &mut folds } else { &mut bends }) +=
-                            ((1.0 - dot) / 2.0).powi(2);
+                        let bend = ((1.0 - dot) / 2.0).powi(2);
+                        if dot < FLAT_FOLD {
+                            folds += bend;
+                        } else {
+                            bends += bend;
+                        }
                     }
                 }
                 _ => excess += ring.len() - 2,

@@ -115,17 +115,12 @@ impl Drawing<'_> {
         if value as usize > self.sample.lowest + self.sample.vertices * 5 / 4 + LEAST_SPARE {
             return Vec3::NAN;
         }
-        let vertex = (value as usize).checked_sub(self.sample.lowest);
-        vertex.map_or_else(
-            || {
-                let back = (self.sample.lowest - value as usize) * self.positions.stride;
-                let offset = self.positions.offset.checked_sub(back);
-                offset.map_or(Vec3::NAN, |offset| {
-                    Column { offset, ..self.positions }.at(self.bytes, 0)
-                })
-            },
-            |vertex| self.positions.at(self.bytes, vertex),
-        )
+        if let Some(vertex) = (value as usize).checked_sub(self.sample.lowest) {
+            return self.positions.at(self.bytes, vertex);
+        }
+        let back = (self.sample.lowest - value as usize) * self.positions.stride;
+        let Some(offset) = self.positions.offset.checked_sub(back) else { return Vec3::NAN };
+        Column { offset, ..self.positions }.at(self.bytes, 0)
     }
 
     fn is_short(&self, a: u32, b: u32) -> bool {

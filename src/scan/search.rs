@@ -83,10 +83,13 @@ struct Allowance(usize);
 impl Allowance {
     /// Returns whether it covers these places.
     fn spend(&mut self, places: &[Place], reach: Reach) -> bool {
-        let offsets = places.iter().filter(|_| reach != Reach::Beside).map(|own| own.starts.len());
-        let left = self.0.checked_sub(offsets.sum());
-        self.0 = left.unwrap_or(self.0);
-        left.is_some()
+        if reach == Reach::Beside {
+            return true;
+        }
+        let offsets = places.iter().map(|own| own.starts.len()).sum();
+        let Some(left) = self.0.checked_sub(offsets) else { return false };
+        self.0 = left;
+        true
     }
 }
 
@@ -127,18 +130,18 @@ impl<'a> Search<'a> {
         {
             self.room.sure_indices.add(block.core(), ());
         }
-        for stage in STAGES {
-            let is_first = stage.0 == Reach::Beside;
+        for stage @ (reach, trying) in STAGES {
+            let is_first = reach == Reach::Beside;
             self.progress.begin(if is_first {
                 "Looking for vertices"
             } else {
                 "Looking further for vertices"
             })?;
-            self.put_in_order(&mut waiting, stage.0);
+            self.put_in_order(&mut waiting, reach);
             let count = waiting.len();
             for (nth, mut suspect) in std::mem::take(&mut waiting).into_iter().enumerate() {
                 self.progress.advance(nth as f32 / count as f32)?;
-                let is_due = stage.1 != Trying::First || nth == 0 && self.found.is_empty();
+                let is_due = trying != Trying::First || nth == 0 && self.found.is_empty();
                 let was_searched = is_due && self.look(&mut suspect, stage)?;
                 let is_last = stage == STAGES[STAGES.len() - 1];
                 unsearched += usize::from(is_last && !was_searched && suspect.best.is_none());

@@ -62,7 +62,7 @@ impl Evidence {
     fn is_bridge(&self) -> bool {
         let (effect, shape) = (&self.effect, &self.shape);
         // A bridge can land on triangles that exist. One copy alone is only a duplicate, though.
-        if effect.gain < 0 || self.triangles == 0 || self.is_copy && self.triangles < 2 {
+        if self.triangles == 0 || self.is_copy && self.triangles < 2 {
             return false;
         }
         let (is_long, is_folded) = (shape.stretch > LONG, shape.sharpest < FOLDED);
@@ -161,16 +161,14 @@ impl<'a> Search<'a> {
             .flat_map(|&half| adjacency.ring(half))
             .chain(adjacency.open.iter().copied());
         let mut candidates =
-            Vec::from_iter(unsound.flat_map(|half| [(half / 3).saturating_sub(1), half / 3]));
+            Vec::from_iter(unsound.map(triangle_of).flat_map(|t| [t.saturating_sub(1), t]));
         candidates.sort_unstable();
         candidates.dedup();
 
         let mut found: Vec<(usize, Evidence)> = Vec::new();
         for _ in 0..ROUNDS {
             let before = found.len();
-            let ranked = |&first: &u32| {
-                Some((self.evidence(first as usize)?.rank(), Reverse(first as usize)))
-            };
+            let ranked = |&first: &usize| Some((self.evidence(first)?.rank(), Reverse(first)));
             let mut queue: BinaryHeap<_> = candidates.iter().filter_map(ranked).collect();
             while let Some((expected, Reverse(first))) = queue.pop() {
                 let Some(evidence) = self.evidence(first) else { continue };
@@ -271,8 +269,12 @@ impl<'a> Search<'a> {
         }
         let before = self.beside(segment, (1..4).map(|back| bridge.checked_sub(back)))?;
         let after = self.beside(segment, (2..5).map(|on| Some(bridge + on)))?;
+        let effect = self.effect(bridge);
+        if effect.gain < 0 {
+            return None;
+        }
         let evidence = Evidence {
-            effect: Some(self.effect(bridge)).filter(|effect| effect.gain >= 0)?,
+            effect,
             shape: self.shape(segment, before, bridge, after),
             triangles: self.halves(bridge).count() as i32 / 3,
             is_copy: self.only_repeats_triangles(bridge),

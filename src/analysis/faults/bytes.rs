@@ -144,7 +144,10 @@ fn report(case: &Case, users: &Users, present: &IndexBuffer, better: &IndexBuffe
 
 /// A program counts its indices, whatever type it then names for them.
 fn keeping_the_count(mesh: &Mesh, id: DrawId, reread: &[Edit]) -> Option<Edit> {
-    let mut mended = mesh.vertices.is_bound().then(|| mesh.unmoved())?;
+    if !mesh.vertices.is_bound() {
+        return None;
+    }
+    let mut mended = mesh.unmoved();
     Edit::apply_all(reread, &mut mended).ok()?;
     let to = Draw { count: mesh.draw(id).count, ..*mended.draw(id) };
     let fits = to.count? as usize == mended.stream(&to).slots.len();

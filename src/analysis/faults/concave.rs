@@ -38,15 +38,15 @@ impl Polygon {
             fan = fan[1..fan.len() - 1].iter().map(|&[_, b, c]| [fan[0][1], b, c]).collect();
         }
         let ears = ears(&fan, surface.mesh.vertices.positions()).unwrap_or(fan);
-        let area = |all: &[[u32; 3]]| {
+        let areas = |all: &[[u32; 3]]| {
             let points = all.iter().filter_map(|&corners| surface.mesh.vertices.triangle(corners));
             points
                 .map(|[a, b, c]| (b - a).cross(c - a).dot(first))
-                .fold((0.0, 0.0), |s, a| (s.0 + a, s.1 + a.abs()))
+                .fold((0.0, 0.0), |(net, covered), area| (net + area, covered + area.abs()))
         };
         // An outline that crosses itself is no polygon, and its ears cover another area.
-        let (net, covered) =
-            (area(&surface.census.assembly.corners[triangles.clone()]).0, area(&ears).1);
+        let (net, _) = areas(&surface.census.assembly.corners[triangles.clone()]);
+        let (_, covered) = areas(&ears);
         let backward = if net < 0.0 { facings.count() - against } else { against };
         (f32::abs(net) > FLAT * covered).then_some(Self { triangles, backward, ears })
     }
@@ -66,11 +66,9 @@ pub fn fanned(case: &Case) -> Option<Finding> {
         let welded = &surface.corners[segment.triangles()];
         for fan in welded.chunk_by(|a, b| a[0] == b[0] && a[2] == b[1]) {
             start += fan.len();
-            polygons.extend(
-                (fan.len() >= fewest)
-                    .then(|| Polygon::of(surface, start - fan.len()..start))
-                    .flatten(),
-            );
+            if fan.len() >= fewest {
+                polygons.extend(Polygon::of(surface, start - fan.len()..start));
+            }
         }
     }
     let first = polygons.first()?;

@@ -22,10 +22,11 @@ pub fn strayed(case: &Case) -> Option<Finding> {
     if !(is_unindexed || case.loops().is_some())
         || case.is_finished()
         || !may_be_wrong(case, is_unindexed)
+        || !case.has_vertices_to_go_by()
     {
         return None;
     }
-    let lattice = case.has_vertices_to_go_by().then(|| case.lattice())??;
+    let lattice = case.lattice()?;
     let (before, after) = (surface.health(), &lattice.health);
     let is_broken = before.faults() > 0 || before.is_stretched_over(after);
     // Only a grid has so many more triangles than its vertices make in threes.
@@ -67,8 +68,11 @@ pub fn strayed(case: &Case) -> Option<Finding> {
             && is_shorter
             && (case.leaves_positions_out() && !is_coarser || after.open < before.open)
     };
-    let mut finding = (is_broken || is_doubtful)
-        .then(|| if is_unindexed { unindexed(surface, lattice) } else { strays(case, lattice) })?;
+    if !is_broken && !is_doubtful {
+        return None;
+    }
+    let mut finding =
+        if is_unindexed { unindexed(surface, lattice) } else { strays(case, lattice) };
     if lattice.is_guess {
         finding = finding.guessing_the_front();
     }

@@ -60,7 +60,7 @@ pub fn merged(case: &Case) -> Option<Finding> {
     let is_clear = after.is_tidy()
         && 2 * after.faults() < before.faults()
         && 4 * surface.undrawn_by(moved.into_iter()) <= surface.undrawn();
-    is_clear.then(|| report(surface, &parts))?
+    if is_clear { report(surface, &parts) } else { None }
 }
 
 /// Whether a stretch of vertices is unused that is long enough to be a part, or a base vertex.
@@ -139,7 +139,9 @@ fn parts(case: &Case, triangles: &[Numbered]) -> Option<Vec<Part>> {
             || starts_over && corners == triangles[0].1;
         if may_start && !follows_on && (fresh as usize) < surface.weld.len() {
             trials += 1;
-            case.progress.check().ok().filter(|()| trials <= MOST_TRIALS)?;
+            if trials > MOST_TRIALS || case.progress.check().is_err() {
+                return None;
+            }
             let is_out_of_place = starts_over || low > fresh;
             let window = window(triangles, nth);
             let is_new = |part: &[[u32; 3]]| {
@@ -156,8 +158,11 @@ fn parts(case: &Case, triangles: &[Numbered]) -> Option<Vec<Part>> {
                 better_shift(surface, part, current.shift, fresh, is_out_of_place && is_new(part))
             };
             if let Some((shift, base)) = windows.find_map(better) {
-                parts.pop_if(|_| nth == 0);
-                parts.push(Part { first: if nth == 0 { 0 } else { first }, shift, base });
+                if nth == 0 {
+                    parts[0] = Part { first: 0, shift, base };
+                } else {
+                    parts.push(Part { first, shift, base });
+                }
             }
         }
         let placed = shifted(corners, parts[parts.len() - 1].shift);

@@ -33,8 +33,10 @@ pub fn wrapped(case: &Case) -> Option<Finding> {
     case.each_buffer(|users| {
         let is_byte = surface.mesh.buffers[users.buffer.index()].index_type == IndexType::U8;
         let (modulus, is_idle) = if is_byte { (0x100, past_bytes) } else { (0x1_0000, past_words) };
-        let evidence = is_idle.then(|| Evidence::of(surface, users, modulus))?;
-        evidence.filter(Evidence::is_clear)?.report(surface, users)
+        if !is_idle {
+            return None;
+        }
+        Evidence::of(surface, users, modulus).filter(Evidence::is_clear)?.report(surface, users)
     })
 }
 
@@ -152,7 +154,10 @@ fn by_distance(surface: &Surface, values: &[u32], draw: &Draw, modulus: u32) -> 
     /// A step to a new triangle or strip may go anywhere, so it only breaks ties.
     const WEIGHT_OF_LEAP: f64 = 1e-3;
     let vertex_count = surface.mesh.vertices.len();
-    let laps = Some(vertex_count.div_ceil(modulus as usize)).filter(|&laps| laps <= MOST_LAPS)?;
+    let laps = vertex_count.div_ceil(modulus as usize);
+    if laps > MOST_LAPS {
+        return None;
+    }
     let is_cut = |value: u32| Some(value) == draw.restart && draw.topology != Topology::List;
     let candidate = |value: u32, lap: usize| value.saturating_add(lap as u32 * modulus);
     let mut costs = [0.0; MOST_LAPS];

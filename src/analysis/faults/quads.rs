@@ -70,8 +70,9 @@ pub fn read_in_threes(case: &Case) -> Option<Finding> {
     });
     let found = Vec::from_iter(found);
     let (finding, summary, _) = found.first()?.clone();
-    let edits = splice_edits(surface.mesh, found.iter().map(|found| found.2.clone()));
-    Some(finding.mended_by(summary, edits).in_all(found.len(), "draw"))
+    let draws = found.len();
+    let edits = splice_edits(surface.mesh, found.into_iter().map(|(_, _, splice)| splice));
+    Some(finding.mended_by(summary, edits).in_all(draws, "draw"))
 }
 
 /// Two triangles of a list that lie on the same side of their shared edge.

@@ -142,7 +142,7 @@ pub fn backward_runs(surface: &Surface, starts: &[Start]) -> Vec<bool> {
 pub fn backward_by_neighbours(surface: &Surface, starts: &[Start]) -> Vec<bool> {
     let (runs, run_of) = (&surface.census.runs, run_numbers(surface));
     let has_normals = surface.mesh.vertices.normals().is_some();
-    let flat = (!has_normals).then(|| flat_facing(surface)).flatten();
+    let flat = if has_normals { None } else { flat_facing(surface) };
     let agreement = |t: usize| {
         flat.map_or_else(|| surface.agreement(t), |flat| surface.facing(t).dot(flat).round() as i8)
     };
@@ -167,11 +167,9 @@ pub fn backward_by_neighbours(surface: &Surface, starts: &[Start]) -> Vec<bool> 
         let by_neighbours = if is_orientable { first_is_backward[root] ^ turned } else { carried };
         // Where the normals do not settle the group, part of the model is reversed with its
         // normals.
-        let by_normals =
-            || opposes_normals(surface, &runs[run]).filter(|_| group.is_split_by_normals());
-        backward.push(
-            start.is_strip && has_normals.then(by_normals).flatten().unwrap_or(by_neighbours),
-        );
+        let asks_normals = start.is_strip && has_normals && group.is_split_by_normals();
+        let by_normals = if asks_normals { opposes_normals(surface, &runs[run]) } else { None };
+        backward.push(start.is_strip && by_normals.unwrap_or(by_neighbours));
     }
     backward
 }
@@ -234,7 +232,9 @@ pub fn after_one_slip(surface: &Surface, starts: &[Start]) -> Option<Vec<bool>> 
     /// The slip is where turning the rest sets most right. A run back on an even slot counts for
     /// about as much as the edges along one side of it.
     const EDGES_PER_RUN: i64 = 6;
-    surface.adjacency.clashing.first()?;
+    if surface.adjacency.clashing.is_empty() {
+        return None;
+    }
     let joins = across_joins(surface, starts);
     let has_turned = |&run: &usize| {
         let Across { edges, clashes, runs, odd_runs, volume } = joins[run];

@@ -50,17 +50,21 @@ pub fn counted_from_one(case: &Case) -> Option<Finding> {
     // With every vertex used and none missing, no shift can do better.
     let census = case.surface.census;
     let has_slack = census.totals.out_of_range > 0 || census.uses.contains(&0);
-    has_slack.then(|| search(case, too_high))?
+    if has_slack { search(case, too_high) } else { None }
 }
 
 pub fn counted_from_zero(case: &Case) -> Option<Finding> {
-    (case.surface.census.totals.out_of_range > 0).then(|| search(case, too_low))?
+    if case.surface.census.totals.out_of_range > 0 { search(case, too_low) } else { None }
 }
 
 /// One exporter usually wrote all the buffers, though only one of them may reach out of range.
 fn search(case: &Case, check: fn(&Case, &[Users]) -> Option<Finding>) -> Option<Finding> {
-    let together = (case.buffers.len() > 1).then(|| check(case, &case.buffers)).flatten();
-    together.or_else(|| case.each_buffer(|users| check(case, std::slice::from_ref(users))))
+    if case.buffers.len() > 1
+        && let Some(together) = check(case, &case.buffers)
+    {
+        return Some(together);
+    }
+    case.each_buffer(|users| check(case, std::slice::from_ref(users)))
 }
 
 fn draws(buffers: &[Users]) -> impl Iterator<Item = DrawId> {

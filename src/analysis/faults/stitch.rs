@@ -15,7 +15,9 @@ pub fn missing(case: &Case) -> Option<Finding> {
     // The sure ones first. The rest come up again once those are mended.
     let is_sure = found.iter().any(|bridge| bridge.is_sure);
     let bridges = Vec::from_iter(found.iter().filter(|b| b.is_sure == is_sure).map(|b| b.first));
-    bridges.first()?;
+    if bridges.is_empty() {
+        return None;
+    }
     let finding = report(surface, &bridges, joins(surface, &bridges, &padded(surface, &bridges)?));
     Some(if is_sure || are_off_the_lattice(case, &bridges) { finding } else { finding.doubted() })
 }

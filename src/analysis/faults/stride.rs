@@ -167,9 +167,11 @@ fn reread(
     if attribute.semantic == Semantic::Position {
         return values(attribute, bytes, right, vertices);
     }
-    let is_shared = (right.stride, right.order) != (declared.stride, declared.order);
+    if (right.stride, right.order) == (declared.stride, declared.order) {
+        return None;
+    }
     let offset = attribute.offset_in(bytes).filter(|own| own + format.size() <= right.stride)?;
-    is_shared.then(|| values(attribute, bytes, Column { offset, format, ..right }, vertices))?
+    values(attribute, bytes, Column { offset, format, ..right }, vertices)
 }
 
 fn values(

@@ -105,7 +105,11 @@ impl Border<'_> {
                     self.apex(triangle, corners[(wrong + 1) % 3], corners[(wrong + 2) % 3])?;
                 Some(meant)
             });
-        let meant = one_corner.or_else(|| is_dead.then(|| self.hole(triangle, corners))?)?;
+        let meant = match one_corner {
+            Some(meant) => meant,
+            None if is_dead => self.hole(triangle, corners)?,
+            None => return None,
+        };
         (meant.map(|v| surface.welded(v)) != surface.corners[triangle])
             .then_some(Typo { triangle, meant })
     }

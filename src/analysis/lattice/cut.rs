@@ -122,20 +122,27 @@ struct Rows {
 }
 
 /// Running sums of values of which some are impossible.
-struct Sums(Vec<(f64, u32)>);
+struct Sums(Vec<Sum>);
+
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    total: f64,
+    impossible: u32,
+}
 
 impl Sums {
     fn new(values: impl Iterator<Item = Option<f32>>) -> Self {
-        let sums = values.scan((0.0, 0), |sum, value| {
-            *sum = (sum.0 + f64::from(value.unwrap_or(0.0)), sum.1 + u32::from(value.is_none()));
+        let sums = values.scan(Sum::default(), |sum, value| {
+            sum.total += f64::from(value.unwrap_or(0.0));
+            sum.impossible += u32::from(value.is_none());
             Some(*sum)
         });
-        Self([(0.0, 0)].into_iter().chain(sums).collect())
+        Self([Sum::default()].into_iter().chain(sums).collect())
     }
 
     fn over(&self, start: usize, count: usize) -> Option<f32> {
         let (from, to) = (self.0.get(start)?, self.0.get(start + count)?);
-        (from.1 == to.1).then_some((to.0 - from.0) as f32)
+        (from.impossible == to.impossible).then_some((to.total - from.total) as f32)
     }
 }
 

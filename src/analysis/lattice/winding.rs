@@ -42,7 +42,7 @@ pub fn triangles(
         let cosines = patch.iter().map(|(cell, _)| normal(cell).dot(facing(cell)));
         let votes = Vec::from_iter(cosines.filter(|&cosine| cosine != 0.0).map(f32::signum));
         // A few stray triangles say nothing of the cells that they do not touch.
-        (2 * votes.len() > patch.len()).then(|| outcome(votes.into_iter()))?
+        if 2 * votes.len() > patch.len() { outcome(votes.into_iter()) } else { None }
     };
     let told = |patch: &&[(&Cell, &Vec<usize>)]| match vertices.normals() {
         Some(_) => by_normals(patch).or_else(|| by_buffer(patch)),

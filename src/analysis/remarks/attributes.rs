@@ -62,7 +62,10 @@ pub fn non_finite(surface: &Surface) -> Option<Finding> {
 }
 
 pub fn normals_reversed(surface: &Surface) -> Option<Finding> {
-    let mut draws = Some(opposing_draws(surface)).filter(|draws| !draws.is_empty())?;
+    let mut draws = opposing_draws(surface);
+    if draws.is_empty() {
+        return None;
+    }
     let outward = faces_outward(surface);
     draws.retain(|draw| outward[draw.index()] == Some(true));
     let triangles = draws.iter().flat_map(|&draw| surface.triangles_of(draw));

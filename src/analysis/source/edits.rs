@@ -91,7 +91,11 @@ impl Splice {
 pub fn candidates(listing: &Listing, lines: &[Line], counts: &[&str]) -> Vec<Splice> {
     let mut rows = vec![Vec::new()];
     for token in tokens(&listing.text, listing.language.family()) {
-        rows.last_mut().filter(|_| token.is_code()).into_iter().for_each(|row| row.push(token));
+        if token.is_code()
+            && let Some(row) = rows.last_mut()
+        {
+            row.push(token);
+        }
         rows.resize(rows.len() + token.text.matches('\n').count(), Vec::new());
     }
     let row = |line: usize| rows.get(line.wrapping_sub(1)).map_or(&[][..], Vec::as_slice);

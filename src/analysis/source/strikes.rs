@@ -167,10 +167,16 @@ fn threshold(
     let product: f64 = ran.counts().iter().map(|own| own.value).product();
     let (mut sound, mut broken) =
         (*NEIGHBOURS.end(), product.powf(1.0 / names.len() as f64).ceil() as i64);
-    strikes_at(broken).filter(|&is| is)?;
+    if !strikes_at(broken)? {
+        return None;
+    }
     while broken - sound > 1 {
         let middle = sound.midpoint(broken);
-        *if strikes_at(middle)? { &mut broken } else { &mut sound } = middle;
+        if strikes_at(middle)? {
+            broken = middle;
+        } else {
+            sound = middle;
+        }
     }
     Some(match names {
         [only] => format!("It strikes from {only} = {broken} on."),

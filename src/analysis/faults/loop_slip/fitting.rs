@@ -64,7 +64,9 @@ fn sifted<'a>(case: &Case, program: &Program, variants: &'a [Variant]) -> Vec<&'
         let sample = sample(variant.blocks(program));
         let (lowest, highest) = (sample.iter().flatten().min()?, sample.iter().flatten().max()?);
         let left_out = *lowest as usize + vertices.checked_sub(*highest as usize + 1)?;
-        case.progress.check().ok().filter(|()| variant.changes.iter().all(draws))?;
+        if case.progress.check().is_err() || !variant.changes.iter().all(draws) {
+            return None;
+        }
         let health = Health::of(surface, &sample);
         (health.breaks() == 0).then_some((health, left_out, variant))
     };
@@ -108,7 +110,10 @@ pub fn fitting<'a>(case: &Case, program: &Program, variants: &'a [Variant]) -> V
         progress.check().ok()?;
         let triangles = triangles(variant.blocks(program));
         let drawn = triangles.iter().copied().filter(|&corners| surface.has_three_places(corners));
-        let undrawn = Some(surface.undrawn_by(drawn)).filter(|&count| count <= undrawn_before)?;
+        let undrawn = surface.undrawn_by(drawn);
+        if undrawn > undrawn_before {
+            return None;
+        }
         let health = Health::of(surface, &triangles);
         let is_rough =
             health.breaks() <= own.breaks() && TRIANGLES_PER_RIDGE * health.faults() < health.drawn;

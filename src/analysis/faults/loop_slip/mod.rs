@@ -63,12 +63,15 @@ pub fn slipped(case: &Case) -> Option<Finding> {
 
 fn uses_up_vertices(surface: &Surface, program: &Program, variant: &Variant) -> bool {
     let mut uses = surface.census.uses.clone();
-    uses.contains(&0) && {
-        for &vertex in triangles(variant.blocks(program)).as_flattened() {
-            uses.get_mut(vertex as usize).into_iter().for_each(|uses| *uses = 1);
-        }
-        !uses.contains(&0)
+    if !uses.contains(&0) {
+        return false;
     }
+    for &vertex in triangles(variant.blocks(program)).as_flattened() {
+        if let Some(uses) = uses.get_mut(vertex as usize) {
+            *uses = 1;
+        }
+    }
+    !uses.contains(&0)
 }
 
 /// Whether a later check says more: it names the very slots of a single join or a single wrong

@@ -57,9 +57,10 @@ impl Search<'_> {
     /// What a loop's count may have been meant to be: the other loop's, a row's length, or as many
     /// passes as there are vertices for.
     fn counts(&self, block: &Block, axis: Axis) -> Vec<usize> {
-        let Some(step) = Some(block.step(axis).abs()).filter(|&step| step > 0) else {
+        let step = block.step(axis).abs();
+        if step == 0 {
             return Vec::new();
-        };
+        }
         let mut centres = vec![(self.vertices - 1 - self.highest(block, axis)) / step + 1];
         centres.extend(block.wrap(axis).map(|wrap| wrap.by.abs() / step));
         centres.push(block.counts[axis.other()] as i64);
