@@ -34,7 +34,7 @@ pub struct Health {
     /// Edges whose two triangles are wound opposite ways.
     pub clashes: usize,
     /// Edges with more than two triangles.
-    pub crowded: usize,
+    pub non_manifold: usize,
     pub folds: usize,
     pub open: usize,
     pub with_normals: usize,
@@ -94,7 +94,7 @@ impl Health {
 
     /// The faults that no shape of the surface explains.
     pub fn breaks(&self) -> usize {
-        self.lost + self.collapsed + self.clashes + self.crowded
+        self.lost + self.collapsed + self.clashes + self.non_manifold
     }
 
     pub fn backward(&self) -> usize {
@@ -167,7 +167,7 @@ impl Health {
             (self.lost, "triangle", " with a corner that is nowhere"),
             (self.collapsed, "triangle", " without an area"),
             (self.clashes, "edge", " wound both ways"),
-            (self.crowded, "edge", " with more than two triangles"),
+            (self.non_manifold, "edge", " with more than two triangles"),
             (self.folds, "fold", ""),
             (self.backward(), "triangle", " against the normals"),
         ];
@@ -182,7 +182,7 @@ impl Health {
             lost: self.lost + other.lost,
             collapsed: self.collapsed + other.collapsed,
             clashes: self.clashes + other.clashes,
-            crowded: self.crowded + other.crowded,
+            non_manifold: self.non_manifold + other.non_manifold,
             folds: self.folds + other.folds,
             open: self.open + other.open,
             with_normals: self.with_normals + other.with_normals,
@@ -223,12 +223,12 @@ impl Sheet<'_> {
         };
         // Summed in order, so that the result does not depend on the threads.
         let chunks: Vec<Health> = (0..count.div_ceil(CHUNK)).into_par_iter().map(chunk).collect();
-        let crowded = self
+        let non_manifold = self
             .adjacency
             .non_manifold
             .iter()
             .filter(|&&half| self.adjacency.ring(half).any(|other| counts(triangle_of(other))));
-        let start = Health { crowded: crowded.count(), ..Health::default() };
+        let start = Health { non_manifold: non_manifold.count(), ..Health::default() };
         chunks.into_iter().fold(start, Health::plus)
     }
 

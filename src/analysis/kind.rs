@@ -57,6 +57,15 @@ impl Kind {
     }
 }
 
+/// Squared ratios above which a triangle needs no closer look: its area to its size, and its size
+/// to its distance from the origin.
+const PLAINLY_FAT: f32 = 1e-5;
+const PLAINLY_LARGE: f32 = 1e-12;
+/// Far from the origin rounding is coarse, so a width that counts as none must also be under this
+/// share of its triangle, or the triangle under this share of its mesh.
+const TINY_IN_TRIANGLE: f64 = 1e-3;
+const TINY_IN_MESH: f64 = 1e-6;
+
 /// A triangle's kind from its corners alone. A repeat is `Stray` until [`name_repeats`] finds it a
 /// purpose.
 #[inline]
@@ -76,8 +85,9 @@ pub fn classify(corners: [u32; 3], vertices: &Vertices, extent: f64) -> Kind {
     let area = u.cross(v).length_squared();
     let size = u.length_squared() + v.length_squared();
     // Nearly every triangle is plainly fat, and larger than the rounding of its coordinates.
-    let is_plain =
-        area.is_normal() && area > 1e-5 * size * size && size > 1e-12 * a.length_squared();
+    let is_plain = area.is_normal()
+        && area > PLAINLY_FAT * size * size
+        && size > PLAINLY_LARGE * a.length_squared();
     if is_plain { Kind::Real } else { classify_thin([a, b, c], extent) }
 }
 
@@ -92,8 +102,8 @@ fn classify_thin(points: [Vec3; 3], extent: f64) -> Kind {
     let rounding = 2.0 * f64::from(f32::EPSILON) * a.abs().max(b.abs()).max(c.abs()).max_element();
     let edges = glam::DVec3::new(a.distance(b), b.distance(c), c.distance(a));
     let (shortest, longest) = (edges.min_element(), edges.max_element());
-    let nothing = rounding.min(1e-3 * longest);
-    if shortest <= nothing || longest <= rounding.min(1e-6 * extent) {
+    let nothing = rounding.min(TINY_IN_TRIANGLE * longest);
+    if shortest <= nothing || longest <= rounding.min(TINY_IN_MESH * extent) {
         Kind::Coincident
     } else if (b - a).cross(c - a).length() <= nothing * longest {
         Kind::Collinear

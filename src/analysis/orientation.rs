@@ -32,8 +32,12 @@ impl Group {
     /// Whether the turned pieces are the ones that face rightly, where normals or a closed volume
     /// tell.
     pub fn turned_is_right(&self) -> Option<bool> {
+        /// This many times more normals must point one way. The rest may be reversed faces.
+        const MAJORITY: usize = 9;
         let (with, against) = (self.with_normals, self.against_normals);
-        if with.max(against) > 9 * with.min(against) && 2 * (with + against) >= self.triangles {
+        if with.max(against) > MAJORITY * with.min(against)
+            && 2 * (with + against) >= self.triangles
+        {
             return Some(against > with);
         }
         let is_mixed = self.turned_triangles > 0;
@@ -129,6 +133,8 @@ impl Parts {
         /// Finding the parts costs as much as all other checks, so past this many triangles it
         /// takes normals that point the wrong way to ask for it.
         const MOST_UNSUSPECTED: usize = 100_000;
+        /// A smaller share of the cube of a part's size is rounding, as in a double-sided sheet.
+        const LEAST_VOLUME: f64 = 1e-6;
         let (count, by_normals) =
             (surface.corners.len(), surface.mesh.vertices.normals().is_some());
         let mut sample = (0..count).step_by((count / MOST_UNSUSPECTED * 25) | 1);
@@ -151,8 +157,8 @@ impl Parts {
         }
         let is_backward = |root: usize| {
             let group = &groups[root];
-            let is_solid =
-                !group.is_open && group.volume.abs() > 1e-6 * bounds[&root].diagonal().powi(3);
+            let is_solid = !group.is_open
+                && group.volume.abs() > LEAST_VOLUME * bounds[&root].diagonal().powi(3);
             let by_volume = is_solid.then_some(group.volume < 0.0);
             match group.turned_is_right() {
                 _ if group.turned_triangles + group.contradictions > 0 => None,

@@ -121,8 +121,9 @@ impl Column {
     /// A quick test that nearly all wrong guesses fail: neighbours are nearer than strangers.
     pub fn is_smooth(self, bytes: &[u8], sample: &Sample) -> bool {
         const PROBES: usize = 16;
-        // On a mesh of a few boxes, a neighbour may well be the further.
-        let mut forgiven: usize = if sample.vertices < 200 { 8 } else { 5 };
+        /// On a mesh of a few boxes, a neighbour may well be the further.
+        const FEW_BOXES: usize = 200;
+        let mut forgiven: usize = if sample.vertices < FEW_BOXES { 8 } else { 5 };
         let mut readable = 0;
         for probe in sample.probes.iter().take(PROBES) {
             let [own, near, far] = [probe.vertex, probe.neighbour, probe.stranger]
@@ -146,11 +147,13 @@ impl Column {
     pub fn is_unbent(self, bytes: &[u8], sample: &Sample) -> bool {
         const SMALL: usize = 300;
         const HINGES: usize = 14;
+        /// About 66 degrees between the two faces.
+        const BENT: f32 = 0.3;
         let bent = sample
             .hinges
             .iter()
             .take(HINGES)
-            .filter(|own| own.bend(|vertex| self.at(bytes, vertex)) > 0.3);
+            .filter(|own| own.bend(|vertex| self.at(bytes, vertex)) > BENT);
         sample.vertices < SMALL
             && sample.hinges.len() >= HINGES
             && bent.take(HINGES / 2 + 1).count() <= HINGES / 2

@@ -30,6 +30,11 @@ static FORMATS: LazyLock<Vec<VertexFormat>> = LazyLock::new(|| {
 /// The mean cosine between a corner's normal and its triangle's. Noise has 0.5, and the smooth
 /// normals of a coarse mesh 0.85.
 const LEAST_AGREEMENT: f32 = 0.8;
+/// Normals that are smoothed over sharp edges agree less, but still by this much beyond chance.
+const LEAST_SMOOTHED_AGREEMENT: f32 = 0.6;
+const LEAST_SMOOTHED_LEAD: f32 = 0.12;
+/// This much more agreement than chance gives is full proof. On a plane, any constant would agree.
+const FULL_LEAD: f32 = 0.2;
 /// How far from 1 the length of a normal in six bits can be.
 const LENGTH_TOLERANCE: f32 = 0.06;
 
@@ -57,11 +62,10 @@ pub fn find(
             let Rating { agreement, by_chance, error } = rate(column, bytes, &faces)?;
             let is_coarse = matches!(column.format.encoding, Encoding::Packed(_));
             let rank = agreement - error - if is_coarse { 0.001 } else { 0.0 };
-            // On a plane, any constant would do.
-            let proof = agreement.powi(8) * ((agreement - by_chance) / 0.2).clamp(0.0, 1.0);
+            let proof = agreement.powi(8) * ((agreement - by_chance) / FULL_LEAD).clamp(0.0, 1.0);
             let is_believed = proof > 0.01 || column.format.is_float32();
-            // Normals that are smoothed over sharp edges agree less, but still beyond chance.
-            let is_smoothed = agreement > by_chance + 0.12 && agreement > 0.6;
+            let is_smoothed =
+                agreement > by_chance + LEAST_SMOOTHED_LEAD && agreement > LEAST_SMOOTHED_AGREEMENT;
             (agreement > LEAST_AGREEMENT && is_believed || is_smoothed)
                 .then_some((rank, column, proof))
         });

@@ -123,8 +123,8 @@ fn distance(a: u8, b: u8) -> u8 {
     a.wrapping_sub(b).min(b.wrapping_sub(a))
 }
 
-/// Each offset's byte of a probe's three vertices.
-fn bytes_of(bytes: &[u8], probe: Probe, stride: usize) -> impl Iterator<Item = (u8, u8)> {
+/// At each offset, how far a probe's byte is from its neighbour's, and from its stranger's.
+fn distances(bytes: &[u8], probe: Probe, stride: usize) -> impl Iterator<Item = (u8, u8)> {
     let [own, near, far] =
         [probe.vertex, probe.neighbour, probe.stranger].map(|vertex| &bytes[vertex * stride..]);
     own.iter()
@@ -136,7 +136,7 @@ fn bytes_of(bytes: &[u8], probe: Probe, stride: usize) -> impl Iterator<Item = (
 /// For each offset, the probes whose neighbour is nearer than their stranger, less the others.
 fn vote(bytes: &[u8], voters: &[Probe], stride: usize, votes: &mut [i8]) {
     for &probe in voters.iter().take(VOTERS) {
-        for (sum, (near, far)) in votes.iter_mut().zip(bytes_of(bytes, probe, stride)) {
+        for (sum, (near, far)) in votes.iter_mut().zip(distances(bytes, probe, stride)) {
             *sum = sum.wrapping_add(i8::from(near < far)).wrapping_sub(i8::from(near > far));
         }
     }

@@ -116,7 +116,12 @@ impl Surface {
 
     /// Whether it is plainly no noise.
     pub fn is_orderly(&self) -> bool {
-        self.bend < 0.36 && self.unreadable < 0.02 && self.shapeliness > LEAST_SHAPELINESS
+        /// About half of what noise has.
+        const MOST_BEND: f32 = 0.36;
+        const MOST_UNREADABLE: f32 = 0.02;
+        self.bend < MOST_BEND
+            && self.unreadable < MOST_UNREADABLE
+            && self.shapeliness > LEAST_SHAPELINESS
     }
 
     /// Whether the triangles that can be read are most, and look like a model's.

@@ -247,7 +247,7 @@ impl<'a> Search<'a> {
     }
 
     /// The triangle of a run next to a bridge, past any swap, pad or half of a stitch.
-    fn beside(
+    fn adjoining(
         &self,
         segment: &Segment,
         triangles: impl Iterator<Item = Option<usize>>,
@@ -267,8 +267,8 @@ impl<'a> Search<'a> {
         {
             return None;
         }
-        let before = self.beside(segment, (1..4).map(|back| bridge.checked_sub(back)))?;
-        let after = self.beside(segment, (2..5).map(|on| Some(bridge + on)))?;
+        let before = self.adjoining(segment, (1..4).map(|back| bridge.checked_sub(back)))?;
+        let after = self.adjoining(segment, (2..5).map(|on| Some(bridge + on)))?;
         let effect = self.effect(bridge);
         if effect.gain < 0 {
             return None;

@@ -92,7 +92,7 @@ impl Crossed {
             return None;
         }
         let [one, other] = [first, first + 1].map(|t| assembly.corners[t]);
-        let beside = |kept: usize, moved: usize| {
+        let other_half = |kept: usize, moved: usize| {
             let (own, others) = (surface.corners[kept], surface.corners[moved]);
             let apex = (0..3).find(|&k| !others.contains(&own[k]))?;
             let loose = (0..3).find(|&k| !own.contains(&others[k]))?;
@@ -112,7 +112,7 @@ impl Crossed {
         };
         Some(Self {
             first,
-            mends: [[one, beside(first, first + 1)?], [beside(first + 1, first)?, other]],
+            mends: [[one, other_half(first, first + 1)?], [other_half(first + 1, first)?, other]],
         })
     }
 
@@ -187,6 +187,9 @@ pub fn crossed(case: &Case) -> Option<Finding> {
 pub fn cut_short(case: &Case) -> Option<Finding> {
     /// Fewer could be a row of flags or a star.
     const FEWEST: usize = 6;
+    /// These bound the candidates for each fourth corner.
+    const MOST_UNUSED: usize = 64;
+    const MOST_AT_A_CORNER: usize = 16;
     let (surface, count) = (case.surface, case.surface.corners.len());
     let is_diagonal_open = |t: usize| surface.adjacency.is_open(halves_of(t).end - 1);
     if count < FEWEST
@@ -201,12 +204,14 @@ pub fn cut_short(case: &Case) -> Option<Finding> {
         surface.corners[t].iter().for_each(|&v| around.entry(v).or_default().push(t))
     });
     let unused = (0..surface.weld.len() as u32).filter(|&v| surface.census.uses[v as usize] == 0);
-    let unused = Vec::from_iter(unused.take(64));
+    let unused = Vec::from_iter(unused.take(MOST_UNUSED));
     let positions = surface.mesh.vertices.positions();
     let fourth = |triangle: usize| {
         let [a, b, c] = corners[triangle];
         let [pa, pb, pc] = [a, b, c].map(|vertex| positions[vertex as usize]);
-        let touching = [a, c].into_iter().flat_map(|v| around[&surface.welded(v)].iter().take(16));
+        let touching = [a, c]
+            .into_iter()
+            .flat_map(|v| around[&surface.welded(v)].iter().take(MOST_AT_A_CORNER));
         let candidates = [c + 1]
             .into_iter()
             .chain(touching.flat_map(|&t| corners[t]))

@@ -61,7 +61,8 @@ pub fn cuts_cleanly(surface: &Surface, cuts: &[Place]) -> bool {
 /// A marker that stands in draws which do not restart at it.
 struct Evidence {
     marker: u32,
-    deaf: Vec<DrawId>,
+    /// The draws that do not restart at it.
+    ignoring: Vec<DrawId>,
     cuts: Vec<Place>,
 }
 
@@ -82,17 +83,18 @@ impl Evidence {
         if names_vertex && (marker == 0xFF && !is_largest || draw.topology == Topology::List) {
             return None;
         }
-        let is_deaf = |&draw: &DrawId| surface.mesh.draw(draw).restart != Some(marker);
-        let deaf = Vec::from_iter(users.draws.iter().copied().filter(is_deaf));
-        let cuts = places(surface, &deaf, marker);
-        (!cuts.is_empty()).then_some(Self { marker, deaf, cuts })
+        let ignores_it = |&draw: &DrawId| surface.mesh.draw(draw).restart != Some(marker);
+        let ignoring = Vec::from_iter(users.draws.iter().copied().filter(ignores_it));
+        let cuts = places(surface, &ignoring, marker);
+        (!cuts.is_empty()).then_some(Self { marker, ignoring, cuts })
     }
 
     fn has_another_meaning(&self, case: &Case) -> bool {
         let (surface, first) = (case.surface, self.cuts[0].draw);
         let (draw, stream) = (surface.mesh.draw(first), surface.stream(first));
-        let has_other_cuts =
-            draw.restart.is_some_and(|restart| !places(surface, &self.deaf, restart).is_empty());
+        let has_other_cuts = draw
+            .restart
+            .is_some_and(|restart| !places(surface, &self.ignoring, restart).is_empty());
         let is_one_past = stream.vertex_of(self.marker) as usize == surface.mesh.vertices.len()
             && !stream.indices().contains(&0);
         let spoils_list = !case.suspects(first) && !cuts_cleanly(surface, &self.cuts);
@@ -116,7 +118,7 @@ impl Evidence {
             counted(self.cuts.len(), "place")
         );
         let vertex = surface.stream(first).vertex_of(marker);
-        let all = self.deaf.iter().flat_map(|&draw| surface.triangles_of(draw));
+        let all = self.ignoring.iter().flat_map(|&draw| surface.triangles_of(draw));
         let bridging =
             Vec::from_iter(all.filter(|&t| surface.census.assembly.corners[t].contains(&vertex)));
         let set = |&draw: &DrawId| Edit::SetDraw {
@@ -130,6 +132,6 @@ impl Evidence {
         Finding::new(Code::RestartMismatch, bridging.len(), message)
             .at(first, slot)
             .showing(bridging)
-            .mended_by(summary, self.deaf.iter().map(set).collect())
+            .mended_by(summary, self.ignoring.iter().map(set).collect())
     }
 }

@@ -11,9 +11,10 @@ use crate::mesh::{Attribute, Edit, Semantic};
 use crate::words::{agreeing, counted, listed, quoted, short};
 
 pub fn normals_not_unit(surface: &Surface) -> Option<Finding> {
+    /// Wide enough for normals stored in 8 bits.
+    const SQUARED_LENGTHS: std::ops::RangeInclusive<f32> = 0.96..=1.04;
     let normals = surface.mesh.vertices.normals()?;
-    // Wide enough for normals stored in 8 bits.
-    let is_unit = |vertex: usize| (0.96..=1.04).contains(&normals[vertex].length_squared());
+    let is_unit = |vertex: usize| SQUARED_LENGTHS.contains(&normals[vertex].length_squared());
     let stored = surface.mesh.attribute(&Semantic::Normal)?;
     let is_wrong = |&vertex: &usize| {
         !is_unit(vertex)

@@ -53,10 +53,10 @@ pub fn mixed(surface: &Surface) -> Option<Finding> {
     let backward = Vec::from_iter((0..count).filter(|&triangle| {
         let (root, turned) = orientation.find(triangle);
         let group = &groups[root];
-        let minority = || 2 * group.turned_triangles > group.triangles;
+        let most_are_turned = || 2 * group.turned_triangles > group.triangles;
         group.turned_triangles > 0
             && group.contradictions == 0
-            && turned != group.turned_is_right().unwrap_or_else(minority)
+            && turned != group.turned_is_right().unwrap_or_else(most_are_turned)
     }));
     let mut message = format!(
         "On {}, first between vertices {a} and {b}, the two triangles are wound opposite ways.",

@@ -24,12 +24,13 @@ pub enum Reach {
 
 /// The blocks that one change replaces.
 pub struct Variant {
-    /// For each, its place in the program, the reading that was changed, and the result.
     pub changes: Vec<Change>,
 }
 
 pub struct Change {
+    /// Among the program's blocks.
     pub place: usize,
+    /// The reading of that block which was changed.
     pub written: Block,
     pub meant: Block,
 }
