@@ -93,22 +93,10 @@ impl Census {
         let mut kinds: Vec<Kind> =
             corners.map(|&corners| classify(corners, vertices, extent)).collect();
 
-        let mut runs = Vec::new();
         for segment in &assembly.segments {
             name_repeats(&mesh.stream(mesh.draw(segment.draw)), segment, &mut kinds);
-            let mut open = false;
-            for triangle in segment.triangles() {
-                let (kind, end) = (kinds[triangle], triangle as u32 + 1);
-                if kind.repeats() {
-                    open &= kind == Kind::Swap || segment.topology == Topology::List;
-                } else if open && let Some(Run { end: last, .. }) = runs.last_mut() {
-                    *last = end;
-                } else {
-                    runs.push(Run { draw: segment.draw, first: end - 1, end });
-                    open = true;
-                }
-            }
         }
+        let runs = find_runs(&assembly, &kinds);
 
         let mut by_kind = [0; Kind::ALL.len()];
         kinds
@@ -169,6 +157,25 @@ impl Census {
     pub fn length_of(&self, run: &Run) -> usize {
         self.kinds[run.triangles()].iter().filter(|kind| !kind.repeats()).count()
     }
+}
+
+fn find_runs(assembly: &Assembly, kinds: &[Kind]) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for segment in &assembly.segments {
+        let mut is_open = false;
+        for triangle in segment.triangles() {
+            let (kind, end) = (kinds[triangle], triangle as u32 + 1);
+            if kind.repeats() {
+                is_open &= kind == Kind::Swap || segment.topology == Topology::List;
+            } else if is_open && let Some(run) = runs.last_mut() {
+                run.end = end;
+            } else {
+                runs.push(Run { draw: segment.draw, first: end - 1, end });
+                is_open = true;
+            }
+        }
+    }
+    runs
 }
 
 fn count_uses(mesh: &Mesh) -> Vec<u32> {

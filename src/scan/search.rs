@@ -1,6 +1,8 @@
 //! Looks for the vertices of each index block: right beside it first, and then further off for as
 //! long as an allowance lasts, which keeps the time in proportion to the file.
 
+use std::ops::Range;
+
 use super::blocks::Block;
 use super::column::Column;
 use super::files::Files;
@@ -245,6 +247,25 @@ impl<'a> Search<'a> {
         Ok(best.filter(is_fair).map(|fit| Fit { has_precedent: true, ..fit }))
     }
 
+    /// Where a mesh's other streams may lie: right before and after its positions.
+    fn stream_areas(&self, block: &Block, sample: &Sample, fit: Fit) -> Vec<Range<usize>> {
+        if fit.has_precedent && self.found.last().is_some_and(Found::is_interleaved) {
+            return Vec::new();
+        }
+        let own = fit.positions.bytes(sample.vertices);
+        let mut areas = self.room.around(&own, GAP + attributes::REACH * sample.vertices);
+        // What lies beyond any indices is likely to be another mesh's.
+        areas.retain(|area| area.end == own.start || area.start == own.end);
+        for area in areas.iter_mut().filter(|area| area.contains(&block.middle())) {
+            if area.start == own.end {
+                area.end = block.core().start;
+            } else {
+                area.start = block.core().end;
+            }
+        }
+        areas
+    }
+
     fn take(&mut self, Match { block, sample, fit }: Match) {
         let own = fit.positions.bytes(sample.vertices);
         let Some((block, free)) = self.room.clear_of(&block, &own) else { return };
@@ -260,19 +281,7 @@ impl<'a> Search<'a> {
         if draws.triangles < FEWEST_TRIANGLES || !fits(&fit.positions) {
             return;
         }
-        let has_streams =
-            !(fit.has_precedent && self.found.last().is_some_and(Found::is_interleaved));
-        let reach = if has_streams { GAP + attributes::REACH * sample.vertices } else { 0 };
-        // What lies beyond any indices is likely to be another mesh's.
-        let mut areas = self.room.around(&own, reach);
-        areas.retain(|area| area.end == own.start || area.start == own.end);
-        for area in areas.iter_mut().filter(|area| area.contains(&block.middle())) {
-            *area = if area.start == own.end {
-                area.start..block.core().start
-            } else {
-                block.core().end..area.end
-            };
-        }
+        let areas = self.stream_areas(&block, &sample, fit);
         let columns =
             attributes::find(&self.files.bytes, &sample, fit, &areas, fits, self.progress);
         self.room.claims.add(block.lane.bytes_of(&draws.slots), own);

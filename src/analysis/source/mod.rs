@@ -7,6 +7,7 @@ mod mend;
 mod strikes;
 #[cfg(test)]
 mod tests;
+mod traced;
 
 pub use self::blame::{MOST_LINES, annotate};
 pub use self::edits::CodeEdit;
