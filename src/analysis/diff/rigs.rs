@@ -108,6 +108,11 @@ fn difference(animations: [(&Animation, &Inventory); 2]) -> Option<String> {
         }) else {
             return Some(format!("only one has the {path} of `{node}`"));
         };
+        // No gap to NaN is larger than what is allowed.
+        let is_finite = |track: &Track| track.values.iter().all(|value| value.is_finite());
+        if is_finite(&a) != is_finite(&b) {
+            return Some(format!("the {path} of `{node}`, to or from NaN"));
+        }
         let (size, allowed, unit) = gap(&a, &b, property);
         if size > allowed && worst.as_ref().is_none_or(|worst| size / allowed > worst.0) {
             let words =

@@ -2,6 +2,7 @@ use fastrand::Rng;
 use glam::{Mat4, Vec2, Vec3};
 
 use super::*;
+use crate::formats::inventory::{Animation, Channel, Property, Track};
 use crate::mesh::bake::baked;
 use crate::mesh::{Attribute, Nodes, Number, Scalar, Semantic, VertexFormat};
 use crate::testing::{list_mesh, terrain, torus};
@@ -210,4 +211,19 @@ fn a_large_scene_excuses_no_small_mesh_that_has_moved_or_gone() {
     let first = [ground.clone(), sign];
     assert_eq!(counts(&between(&first, &[tile(4000.0, Vec3::Y * 0.3)], None)), [1, 0, 0]);
     assert_eq!(counts(&between(&first, &[ground, tile(0.4, Vec3::ONE * 9.1)], None)), [1, 1, 0]);
+}
+
+#[test]
+fn a_key_that_becomes_nan_changes_its_animation() {
+    let moving_to = |x: f32| {
+        let channel =
+            Channel { node: "arm".into(), property: Property::Other("translation".into()) };
+        let track = Track { times: vec![0.0], values: vec![x, 0.0, 0.0], is_stepped: false };
+        let animation = Animation { name: "wave".into(), tracks: [(channel, track.into())].into() };
+        [Inventory { animations: vec![animation], ..Inventory::default() }]
+    };
+    let (sound, broken) = (moving_to(1.0), moving_to(f32::NAN));
+    let changes = rigs::changes([&sound, &broken], &BTreeSet::new());
+    assert_eq!(changes[0].detail.as_deref(), Some("the translation of `arm`, to or from NaN"));
+    assert_eq!(rigs::changes([&broken, &broken], &BTreeSet::new()), []);
 }
