@@ -1,8 +1,8 @@
 //! Small controls that several panels share.
 
 use egui::{
-    Align, Button, ComboBox, Id, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui,
-    UiBuilder, vec2,
+    Align, Button, Color32, ComboBox, EventFilter, FontId, Id, Label, Layout, Response, RichText,
+    Sense, Stroke, TextEdit, TextFormat, Ui, UiBuilder, vec2,
 };
 
 use super::command::Command;
@@ -45,11 +45,8 @@ pub fn pick<T: PartialEq, S: AsRef<str>>(
     options: impl IntoIterator<Item = (T, S, &'static str)>,
 ) -> bool {
     let options = Vec::from_iter(options);
-    let present = options
-        .iter()
-        .find(|option| option.0 == *value)
-        .map_or("", |option| option.1.as_ref())
-        .to_owned();
+    let present = options.iter().find(|(option, ..)| option == value);
+    let present = present.map_or("", |(_, label, _)| label.as_ref()).to_owned();
     let mut changed = false;
     let menu = ComboBox::from_id_salt(name).width(width).selected_text(present).truncate().show_ui(
         ui,
@@ -68,13 +65,8 @@ pub fn pick<T: PartialEq, S: AsRef<str>>(
 }
 
 pub fn choice<T: Named>(ui: &mut Ui, name: &str, width: f32, value: &mut T) -> bool {
-    pick(
-        ui,
-        name,
-        width,
-        value,
-        T::ALL.iter().map(|&option| (option, option.label(), option.help())),
-    )
+    let options = T::ALL.iter().map(|&option| (option, option.label(), option.help()));
+    pick(ui, name, width, value, options)
 }
 
 /// A choice that may be left open, which shows as `open`.
@@ -103,10 +95,11 @@ pub fn typed(ui: &mut Ui, name: &str, width: f32, present: &str, hint: &str) -> 
     if response.gained_focus() {
         select_all(ui, id, &text);
     }
-    let has_focus = response.has_focus();
-    ui.data_mut(|data| {
-        if has_focus { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) }
-    });
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
     let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
     (response.lost_focus() && text != present && !is_abandoned).then_some(text)
 }
@@ -246,4 +239,37 @@ pub fn columns<const N: usize>(ui: &mut Ui, add: impl FnOnce([&mut Ui; N])) {
 
 pub fn at_right<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(Layout::right_to_left(Align::Center), add).inner
+}
+
+/// Within [`at_right`], takes the room that is left, from its left end.
+pub fn at_left<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::left_to_right(Align::Center), add).inner
+}
+
+pub fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {
+    ui.painter().layout_no_wrap(text.into(), font, Color32::WHITE).size().x
+}
+
+/// Of any character in [`MONO`].
+pub fn letter_width(ui: &Ui) -> f32 {
+    ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'))
+}
+
+/// Code or indices, which stand on `colour` where they differ from their other version.
+pub fn compared(colours: &Colours, colour: Color32, differs: bool) -> TextFormat {
+    if differs {
+        TextFormat {
+            background: colours.wash(colour, 0.5),
+            ..TextFormat::simple(MONO, colours.strong)
+        }
+    } else {
+        TextFormat::simple(MONO, colours.text)
+    }
+}
+
+/// While a widget has the keyboard, the arrow keys do not move that to another.
+pub fn keep_arrow_keys(ui: &Ui, id: Id) {
+    let arrows =
+        EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(id, arrows));
 }

@@ -12,6 +12,7 @@ use super::highlight::highlighted;
 use super::lines::{Ranked, Relevance, Writer};
 use crate::analysis::Severity;
 use crate::gui::theme::{Colours, GAP, MONO};
+use crate::gui::widgets::letter_width;
 use crate::listing::{Language, Line, tidied};
 
 /// Room for a dot before the line numbers.
@@ -81,9 +82,9 @@ impl Editor {
         let well = ui.available_rect_before_wrap();
         ui.painter().rect_filled(well, 4, Colours::of(ui).bar);
         let digits = (text.lines().count() + 1).to_string().len().max(2);
-        let digit_width = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
-        let (gutter, page) =
-            well.split_left_right_at_x(well.left() + DOT_ROOM + digits as f32 * digit_width + GAP);
+
+        let (gutter, page) = well
+            .split_left_right_at_x(well.left() + DOT_ROOM + digits as f32 * letter_width(ui) + GAP);
         let bands = ui.painter().add(Shape::Noop);
         let mut inner = ui.new_child(egui::UiBuilder::new().max_rect(page));
         let area = ScrollArea::both().id_salt("code").auto_shrink(false).animated(false);

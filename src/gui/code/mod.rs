@@ -13,6 +13,7 @@ use self::editor::{Editor, Marks};
 pub use self::highlight::highlighted;
 use self::lines::Writer;
 use super::command::Command;
+use super::scroll::Follower;
 use super::state::{Action, Actions, State};
 use super::theme::GAP;
 use super::widgets::{choice, tool};
@@ -62,8 +63,7 @@ pub struct CodeTab {
     editor: Editor,
     watch: Option<Watch>,
     worker: Worker<Vec<Variable>>,
-    /// The selection that the text was last scrolled to.
-    revision: u64,
+    follower: Follower,
     /// The line that the user has clicked, while the selection is what it wrote.
     clicked: Option<Line>,
     /// The text has just opened, and is to scroll to the line behind its first finding.
@@ -77,7 +77,7 @@ impl CodeTab {
             editor: Editor::default(),
             watch: None,
             worker,
-            revision: 0,
+            follower: Follower::default(),
             clicked: None,
             awaits_suspect: false,
         }
@@ -162,7 +162,7 @@ impl CodeTab {
         if self.clicked != first {
             self.clicked = None;
         }
-        if std::mem::replace(&mut self.revision, selection.revision) == selection.revision {
+        if !self.follower.has_moved(state) {
             return;
         }
         let is_new_group = selection.revision == selection.group_revision;

@@ -7,7 +7,7 @@ use crate::analysis::diff::{Change, Fate, Mark};
 use crate::gui::command::Command;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, rgb};
-use crate::gui::widgets::{at_right, complaint, offer, remark, tool, typed};
+use crate::gui::widgets::{at_left, at_right, complaint, offer, remark, tool, typed};
 use crate::inspection::diff::{DIFFERING, Diff, DiffOptions, about_mesh};
 use crate::layout::compare::Depth;
 use crate::named::Named;
@@ -30,12 +30,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             tool(ui, state, actions, Command::EndDiff, "Close");
             tool(ui, state, actions, Command::DiffFile, "Another file…");
             tool(ui, state, actions, Command::SwapDiff, "Swap");
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(
-                    Label::new(RichText::new(format!("First: {first}. Second: {second}.")).weak())
-                        .truncate(),
-                )
-            });
+            let titles = RichText::new(format!("First: {first}. Second: {second}.")).weak();
+            at_left(ui, |ui| ui.add(Label::new(titles).truncate()));
         });
     });
     let diff = match &versions.outcome {

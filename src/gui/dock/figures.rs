@@ -6,7 +6,7 @@ use std::ops::Range;
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, pos2, vec2};
 
 use crate::gui::theme::{Colours, GAP, MONO, ROW};
-use crate::gui::widgets::explained;
+use crate::gui::widgets::{explained, text_width};
 
 const HEADING: egui::FontId = egui::FontId::proportional(12.0);
 const LEAST_GAP: f32 = 11.0;
@@ -36,10 +36,6 @@ pub struct Figures<'a> {
 pub struct Sorting<C> {
     pub column: Option<C>,
     pub is_falling: bool,
-}
-
-pub fn text_width(ui: &Ui, text: &str, font: egui::FontId) -> f32 {
-    ui.painter().layout_no_wrap(text.into(), font, Color32::WHITE).size().x
 }
 
 /// Without its middle where it does not fit, as names of one file often differ only at the end.

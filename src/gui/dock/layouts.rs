@@ -5,8 +5,9 @@ use egui::{DragValue, Label, ScrollArea, Ui};
 use super::figures::{Column, Figures};
 use crate::gui::command::Command;
 use crate::gui::comparison::{choosing, offer_the_rest};
+use crate::gui::scroll::whole_rows;
 use crate::gui::state::{Action, Actions, State};
-use crate::gui::theme::{Colours, ROW};
+use crate::gui::theme::Colours;
 use crate::gui::widgets::{at_right, choice, primary, remark, tool};
 use crate::inspection::mesh_table;
 use crate::layout::LayoutOptions;
@@ -126,7 +127,7 @@ fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions)
     ui.spacing_mut().item_spacing.y = 0.0;
     let figures = Figures::new(ui, NAMES_WIDTH, &headings);
     figures.headings(ui, &state.scoped("Layout"), None);
-    let height = (ui.available_height() / ROW).floor().max(1.0) * ROW;
+    let height = whole_rows(ui.available_height(), 1.0);
     ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false).show(ui, |ui| {
         let mut entries = Entry::ALL;
         // What is there only for contrast goes last.

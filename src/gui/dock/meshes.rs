@@ -4,11 +4,12 @@ use std::sync::{Arc, Weak};
 
 use egui::{Align2, Checkbox, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2};
 
-use super::figures::{self, Figures, Sorting, text_width};
+use super::figures::{self, Figures, Sorting};
 use crate::gui::command::Command;
+use crate::gui::scroll::{Follower, scroll_to_row, whole_rows};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, ROW, SMALL};
-use crate::gui::widgets::{offer, remark, tool};
+use crate::gui::widgets::{offer, remark, text_width, tool};
 use crate::inspection::mesh_table::{self, Column, MeshRow, MeshTable};
 use crate::named::Named;
 use crate::words::{counted, grouped, printable, sort_key};
@@ -29,8 +30,7 @@ pub struct MeshesTab {
     /// Of the listed rows together.
     sum: mesh_table::Figures,
     names_width: f32,
-    /// The selection that was last scrolled to.
-    revision: u64,
+    follower: Follower,
 }
 
 /// Whether a column says anything about these meshes.
@@ -188,21 +188,17 @@ impl MeshesTab {
     ) {
         let (table, focus) = (&state.session.table, state.focus());
         let is_chosen = |row: &MeshRow| (row.part, row.mesh) == (focus.part, focus.mesh);
-        let has_moved = std::mem::replace(&mut self.revision, state.selection.revision)
-            != state.selection.revision;
-        // Whole rows only, so that the last is not cut through.
-        let height = (ui.available_height() / ROW).floor().max(1.0) * ROW;
+        let has_moved = self.follower.has_moved(state);
+
         let area = ScrollArea::vertical()
             .id_salt(("meshes", self.sorting))
-            .max_height(height)
+            .max_height(whole_rows(ui.available_height(), 1.0))
             .auto_shrink(false);
         area.show_rows(ui, ROW, self.listed.len(), |ui, shown| {
             if has_moved
                 && let Some(nth) = self.listed.iter().position(|&row| is_chosen(&table.rows[row]))
             {
-                let top = ui.cursor().min + vec2(0.0, (nth as f32 - shown.start as f32) * ROW);
-                let rect = egui::Rect::from_min_size(top, vec2(1.0, ROW));
-                ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+                scroll_to_row(ui, nth, &shown);
             }
             for own in self.listed[shown].iter().map(|&row| &table.rows[row]) {
                 ui.push_id(own.number, |ui| {

@@ -13,7 +13,7 @@ use crate::gui::canvas::{self, Canvas};
 use crate::gui::command::Command;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, GAP};
-use crate::gui::widgets::{at_right, complaint, remark, tool};
+use crate::gui::widgets::{at_left, at_right, complaint, remark, tool};
 use crate::inspection::Inspection;
 use crate::render::Style;
 use crate::scan::{Reading, Scan};
@@ -136,9 +136,7 @@ fn headline(ui: &mut Ui, scan: &Scan, state: &State, actions: &mut Actions) {
         {
             actions.push(Action::AddDumps(unused.into_iter().cloned().collect()));
         }
-        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(scan.headline()).strong()).wrap())
-        });
+        at_left(ui, |ui| ui.add(Label::new(RichText::new(scan.headline()).strong()).wrap()));
     });
 }
 

@@ -8,7 +8,7 @@ use crate::analysis::Severity;
 use crate::analysis::source::CodeEdit;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO};
-use crate::gui::widgets::{primary, remark};
+use crate::gui::widgets::{compared, primary, remark};
 use crate::inspection::MeshView;
 use crate::listing::tokens::tokens;
 use crate::listing::{Family, Line};
@@ -72,14 +72,10 @@ fn difference(ui: &mut Ui, edit: &CodeEdit, family: Family) {
     let sides = [("− ", old, colours.severity(Severity::Error)), ("+ ", new, colours.accent())];
     for (sign, tokens, colour) in sides {
         let mut job = LayoutJob::single_section(sign.into(), TextFormat::simple(MONO, colour));
-        let marked = TextFormat {
-            background: colours.wash(colour, 0.5),
-            ..TextFormat::simple(MONO, colours.strong)
-        };
-        let (plain, changed) = (TextFormat::simple(MONO, colours.text), start..tokens.len() - end);
+        let changed = start..tokens.len() - end;
         for (nth, token) in tokens.into_iter().enumerate() {
-            let format = if changed.contains(&nth) { &marked } else { &plain };
-            job.append(&token.replace('\n', "\n  "), 0.0, format.clone());
+            let format = compared(colours, colour, changed.contains(&nth));
+            job.append(&token.replace('\n', "\n  "), 0.0, format);
         }
         ui.add(Label::new(job).wrap());
     }

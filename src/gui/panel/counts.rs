@@ -5,7 +5,7 @@ use egui::{Label, RichText, Ui};
 use crate::analysis::Class;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::Colours;
-use crate::gui::widgets::at_right;
+use crate::gui::widgets::{at_left, at_right};
 use crate::mesh::MeshId;
 use crate::words::{counted, grouped};
 
@@ -28,7 +28,7 @@ pub fn of_mesh(ui: &mut Ui, state: &State, actions: &mut Actions) {
             let counts =
                 [counted(totals.vertices, "vertex"), counted(totals.triangles, "triangle")];
             ui.weak(counts.join(", "));
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            at_left(ui, |ui| {
                 ui.add(Label::new(RichText::new(state.mesh_label()).strong()).truncate())
             });
         });

@@ -9,7 +9,7 @@ use crate::gui::command::Command;
 use crate::gui::selection::{Focus, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, SMALL};
-use crate::gui::widgets::{at_right, offer, primary, remark, tool};
+use crate::gui::widgets::{at_right, compared, offer, primary, remark, tool};
 use crate::inspection::MeshView;
 use crate::mesh::{Edit, MeshId};
 use crate::named::Named;
@@ -119,13 +119,9 @@ fn contrast(ui: &mut Ui, contrast: &Contrast) {
     for (name, words, colour) in sides {
         let mut job =
             LayoutJob::single_section(format!("{name}\n"), TextFormat::simple(SMALL, colours.weak));
-        let plain = TextFormat::simple(MONO, colours.text);
-        let marked = TextFormat {
-            background: colours.wash(colour, 0.5),
-            ..TextFormat::simple(MONO, colours.strong)
-        };
+
         for (text, differs) in Contrast::stretches(words) {
-            job.append(&text, 0.0, if differs { marked.clone() } else { plain.clone() });
+            job.append(&text, 0.0, compared(colours, colour, differs));
         }
         ui.add(Label::new(job).wrap());
     }
@@ -280,15 +276,7 @@ fn changed_slots(ui: &mut Ui, finding: &Finding, before: &MeshView, after: &Mesh
         for (slot, value) in buffer.values.iter().enumerate().skip(first).take(WINDOW) {
             let is_changed = lengths
                 .map_or_else(|| differs(&slot), |lengths| (at..at + lengths[side]).contains(&slot));
-            let marked = TextFormat {
-                background: colours.wash(colour, 0.5),
-                ..TextFormat::simple(MONO, colours.strong)
-            };
-            job.append(
-                &value.to_string(),
-                7.0,
-                if is_changed { marked } else { TextFormat::simple(MONO, colours.text) },
-            );
+            job.append(&value.to_string(), 7.0, compared(colours, colour, is_changed));
         }
         job.append(
             if first + WINDOW < buffer.values.len() { "…" } else { "" },

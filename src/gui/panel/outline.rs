@@ -5,6 +5,7 @@ use egui::{Button, RichText, ScrollArea, Ui, vec2};
 use crate::analysis::Severity;
 use crate::document::Source;
 use crate::gui::command::Command;
+use crate::gui::scroll::{scroll_to_row, whole_rows};
 use crate::gui::selection::{Focus, Pick, Target};
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, ROW};
@@ -98,16 +99,11 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
             != chosen;
         let area = ScrollArea::vertical()
             .id_salt(NAME)
-            .max_height((room / ROW).floor().max(3.0) * ROW)
+            .max_height(whole_rows(room, 3.0))
             .auto_shrink([false, true]);
         area.show_rows(ui, ROW, tree.parts + tree.meshes + tree.draws, |ui, rows| {
             if has_moved {
-                let top = ui.cursor().min + vec2(0.0, (chosen as f32 - rows.start as f32) * ROW);
-                ui.scroll_to_rect_animation(
-                    egui::Rect::from_min_size(top, vec2(1.0, ROW)),
-                    None,
-                    egui::style::ScrollAnimation::none(),
-                );
+                scroll_to_row(ui, chosen, &rows);
             }
             for nth in rows {
                 ui.push_id(nth, |ui| {

@@ -11,7 +11,7 @@ use egui::{Label, RichText, Sense, Slider, Ui, vec2};
 use super::command::Command;
 use super::state::{Action, Actions, State, Stepping};
 use super::theme::{Colours, GAP, MONO, ROW};
-use super::widgets::{at_right, pick, tool};
+use super::widgets::{at_right, letter_width, pick, tool};
 use crate::mesh::TriangleId;
 use crate::named::Named;
 use crate::words::{counted, grouped};
@@ -91,7 +91,7 @@ impl Ribbon {
             // Room for the longest text, so that the slider holds still while it is dragged.
             let letters = 2
                 + (2 * digits + 4).max(if is_roomy || present.is_none() { digits + 10 } else { 0 });
-            let width = letters as f32 * ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
+            let width = letters as f32 * letter_width(ui);
             ui.add_sized(
                 [width, ui.available_height()],
                 Label::new(RichText::new(place).font(MONO).weak()),

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use egui::{Pos2, Response, Ui, pos2, vec2};
 
+use crate::gui::scroll::Follower;
 use crate::gui::state::State;
 use crate::inspection::MeshView;
 use crate::mesh::{Slot, Topology, TriangleId};
@@ -31,7 +32,7 @@ pub struct Unrolled {
 pub struct Window {
     /// The slot at the left edge.
     left: f64,
-    revision: u64,
+    follower: Follower,
 }
 
 impl Window {
@@ -63,9 +64,7 @@ impl Window {
             0.0
         };
         self.left -= f64::from((wheel + response.drag_delta().x) / pitch);
-        if std::mem::replace(&mut self.revision, state.selection.revision)
-            != state.selection.revision
-        {
+        if self.follower.has_moved(state) {
             self.left = match selected.map(|slot| f64::from(slot.0)) {
                 Some(slot) if (self.left - 1.0..self.left + room + 2.0).contains(&slot) => {
                     self.left.min(slot - 3.0).max(slot + 2.0 - room)

@@ -14,11 +14,11 @@ use self::map::{Map, colour_of_buffer};
 use self::page::Page;
 use self::rows::{Grid, Rows};
 use crate::formats::raw::{Buffer, RawDump};
-use crate::gui::scroll::{BAR_WIDTH, LineScroll};
+use crate::gui::scroll::{BAR_WIDTH, Follower, LineScroll};
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, GAP, ROW};
-use crate::gui::widgets::{complaint, pick, remark, typed};
+use crate::gui::widgets::{complaint, keep_arrow_keys, pick, remark, typed};
 use crate::inspection::ReadDump;
 use crate::words::{counted, file_name};
 
@@ -33,8 +33,7 @@ pub struct BytesTab {
     seen: Weak<ReadDump>,
     /// Where its buffers began then.
     starts: Vec<(PathBuf, usize)>,
-    /// The selection that was last scrolled to.
-    revision: u64,
+    follower: Follower,
     /// The byte that was clicked.
     cursor: Option<usize>,
     /// A byte that is to be brought into view.
@@ -96,7 +95,7 @@ impl BytesTab {
     }
 
     fn follow_selection(&mut self, dump: &RawDump, state: &State) {
-        if std::mem::replace(&mut self.revision, state.selection.revision) == self.revision {
+        if !self.follower.has_moved(state) {
             return;
         }
         let target = state.target();
@@ -218,9 +217,7 @@ impl BytesTab {
 
 /// The bytes by which this frame's keys move the cursor.
 fn step_by_keys(ui: &Ui, grid: Grid, rows: isize) -> isize {
-    let arrows =
-        egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-    ui.memory_mut(|memory| memory.set_focus_lock_filter(BytesTab::id(), arrows));
+    keep_arrow_keys(ui, BytesTab::id());
     let row = grid.length as isize;
     let steps = [
         (Key::ArrowLeft, -1),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Weak};
 
-use egui::{Align2, Event, EventFilter, Key, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Align2, Event, Key, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
 
 use super::cells::{self, Band};
 use super::editor::Editor;
@@ -12,9 +12,10 @@ use super::rows::{Filter, Rows, lead_row, own_row, pick_of};
 use super::sheet::{BAND_HEIGHT, CELL_GAP, Sheet};
 use crate::gui::command::Command;
 use crate::gui::menus;
-use crate::gui::scroll::{BAR_WIDTH, LineScroll};
+use crate::gui::scroll::{BAR_WIDTH, Follower, LineScroll};
 use crate::gui::state::{Action, Actions, State};
-use crate::gui::theme::{Colours, MONO, ROW, SMALL};
+use crate::gui::theme::{Colours, ROW, SMALL};
+use crate::gui::widgets::{keep_arrow_keys, letter_width, text_width};
 use crate::inspection::MeshView;
 use crate::inspection::tables::{Table, TableKind};
 use crate::mesh::DrawId;
@@ -33,7 +34,7 @@ pub struct Grid {
     scroll: LineScroll,
     /// In characters. They only grow, so that columns hold still while scrolling.
     widths: Vec<usize>,
-    revision: u64,
+    follower: Follower,
     /// The other end of a range of rows, and the selection's revision that it holds for.
     anchor: Option<(usize, u64)>,
     editor: Option<Editor>,
@@ -62,16 +63,7 @@ impl Grid {
         let own = ui
             .interact(whole, id_of(table.kind), Sense::focusable_noninteractive())
             .accessible_name(format!("Table of {}", table.kind));
-        ui.memory_mut(|memory| {
-            memory.set_focus_lock_filter(
-                own.id,
-                EventFilter {
-                    horizontal_arrows: true,
-                    vertical_arrows: true,
-                    ..Default::default()
-                },
-            )
-        });
+        keep_arrow_keys(ui, own.id);
         let is_unclaimed = ui
             .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
             && !egui::Popup::is_any_open(ui.ctx());
@@ -155,10 +147,7 @@ impl Grid {
             self.rows = Rows::of(table, filter);
             self.editor = None;
         }
-        if std::mem::replace(&mut self.revision, state.selection.revision)
-            != state.selection.revision
-            || is_refiltered
-        {
+        if self.follower.has_moved(state) || is_refiltered {
             let first = table
                 .view
                 .mesh
@@ -186,17 +175,12 @@ impl Grid {
                 *width = cell.chars().count().max(*width);
             }
         }
-        let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
+        let letter = letter_width(ui);
         let mut widths =
             Vec::from_iter(self.widths.iter().map(|&width| width as f32 * letter + CELL_GAP));
         // The columns of an attribute widen together until its band fits over them.
         for band in bands {
-            let needed = ui
-                .painter()
-                .layout_no_wrap(band.text.clone(), SMALL, egui::Color32::WHITE)
-                .size()
-                .x
-                + CELL_GAP;
+            let needed = text_width(ui, &band.text, SMALL) + CELL_GAP;
             let own = &mut widths[band.columns.clone()];
             let more = (needed - own.iter().sum::<f32>()).max(0.0) / own.len() as f32;
             own.iter_mut().for_each(|width| *width += more);

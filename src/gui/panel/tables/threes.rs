@@ -7,10 +7,11 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use super::cells;
 use super::rows::{Filter, is_in_group, is_related, lead_row, own_row};
 use super::sheet::CELL_GAP;
-use crate::gui::scroll::{BAR_WIDTH, LineScroll};
+use crate::gui::scroll::{BAR_WIDTH, Follower, LineScroll};
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO, ROW};
+use crate::gui::widgets::letter_width;
 use crate::inspection::tables::{SlotRole, Table};
 use crate::mesh::{Slot, Topology};
 use crate::words::grouped;
@@ -18,7 +19,7 @@ use crate::words::grouped;
 #[derive(Default)]
 pub struct Threes {
     scroll: LineScroll,
-    revision: u64,
+    follower: Follower,
 }
 
 /// The slots of a list that the index table can show in threes. A restart would shift its rows, and
@@ -41,8 +42,7 @@ impl Threes {
     ) -> bool {
         let (colours, whole) = (Colours::of(ui), ui.max_rect());
         let body = whole.with_min_y(whole.top() + ROW);
-        if std::mem::replace(&mut self.revision, state.selection.revision)
-            != state.selection.revision
+        if self.follower.has_moved(state)
             && let Some(slot) = lead_row(table, state.target()).filter(|slot| slots.contains(slot))
         {
             self.scroll.reveal((slot - slots.start) / 3, body.height());
@@ -52,7 +52,7 @@ impl Threes {
 
         let stream = table.view.mesh.stream(table.view.mesh.draw(table.draw));
         let shown = slots.start + 3 * lines.start..slots.end.min(slots.start + 3 * lines.end);
-        let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&MONO, '0'));
+        let letter = letter_width(ui);
         let width = |text: String| text.len().max("slot".len()) as f32 * letter + CELL_GAP;
         let highest = shown.map(|slot| stream.value(slot)).max().unwrap_or(0);
         let index = width(highest.max(table.view.mesh.vertices.len() as u32).to_string());
