@@ -1,6 +1,6 @@
 //! What points out a whole mesh, the differences of a diff, and the back of a face.
 
-use egui::{Align2, Painter, Rect, Stroke, vec2};
+use egui::{Align2, Painter, Pos2, Rect, Stroke, vec2};
 
 use super::overlay::{outline, tag};
 use super::screen::{Placed, Screen};
@@ -21,9 +21,14 @@ pub fn name(painter: &Painter, colours: &Colours, screen: &Screen, state: &State
     let Some(placed) = screen.placed(state.focus()) else { return };
     let corners = placed.view.census.bounds.corners().map(|corner| placed.project(corner.into()));
     let Some(corners) = corners.into_iter().collect::<Option<Vec<_>>>() else { return };
-    let place =
-        screen.rect.shrink2(vec2(80.0, 30.0)).clamp(Rect::from_points(&corners).center_top());
+    let place = within_margin(screen.rect, Rect::from_points(&corners).center_top());
     tag(painter, colours, place, Align2::CENTER_BOTTOM, &state.mesh_label(), colours.accent());
+}
+
+/// The nearest point that leaves room for a name, or the middle where the view is too small.
+fn within_margin(rect: Rect, point: Pos2) -> Pos2 {
+    let (inside, middle) = (rect.shrink2(vec2(80.0, 30.0)), rect.center());
+    point.clamp(inside.min.min(middle), inside.max.max(middle))
 }
 
 /// Outlines them through whatever is in front, and rings those that are too small to see.
@@ -66,4 +71,18 @@ pub fn about_back_face(screen: &Screen, target: Target) -> Option<String> {
          so a GPU that culls would not draw it. You are looking through an opening, or it is wound \
          the wrong way."
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn a_name_has_a_place_in_a_view_smaller_than_its_margins() {
+        let place = |far| within_margin(Rect::from_min_max(Pos2::ZERO, far), Pos2::ZERO);
+        assert_eq!(place(pos2(400.0, 300.0)), pos2(80.0, 30.0));
+        assert_eq!(place(pos2(100.0, 40.0)), pos2(50.0, 20.0));
+    }
 }
