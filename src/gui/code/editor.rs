@@ -72,7 +72,7 @@ impl Rows {
 }
 
 impl Editor {
-    /// Forgets the last document, which Ctrl+Z would otherwise bring back.
+    /// Forgets the last document, which undoing would otherwise bring back.
     pub fn reset(&mut self, ctx: &egui::Context) {
         TextEdit::store_state(ctx, id(), Default::default());
         self.wanted = Some(Line::of_row(0));

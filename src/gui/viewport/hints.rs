@@ -6,6 +6,7 @@ use egui::{Align2, Rect, Ui, vec2};
 
 use super::overlay;
 use crate::gui::canvas::notice;
+use crate::gui::command::Command;
 use crate::gui::state::State;
 use crate::gui::theme::Colours;
 use crate::gui::versions::PICTURED;
@@ -50,7 +51,7 @@ pub fn show(ui: &Ui, rect: Rect, state: &State) {
         return overlay::key(ui.painter(), colours, rect, "Triangles", &steps);
     }
     let corner = rect.left_top() + vec2(10.0, 10.0);
-    if let Some(text) = absent_meshes(state).filter(|_| state.preview.finding().is_none()) {
+    if let Some(text) = absent_meshes(ui, state).filter(|_| state.preview.finding().is_none()) {
         overlay::tag(ui.painter(), colours, corner, Align2::LEFT_TOP, &text, colours.text);
     }
     if state.look.style.is_mismatched() && !inspection.is_wound_in_reverse() {
@@ -69,15 +70,18 @@ pub fn show(ui: &Ui, rect: Rect, state: &State) {
     }
 }
 
-fn absent_meshes(state: &State) -> Option<String> {
+fn absent_meshes(ui: &Ui, state: &State) -> Option<String> {
     let hidden = state.visibility.hidden_count();
     if state.session.inspection.has_capture() {
         state.view().map(|_| state.mesh_label())
     } else if state.visibility.is_isolating {
-        Some(format!("Only {}. Press I to show the others.", state.mesh_label()))
+        let keys = Command::Isolate.keys(ui.ctx());
+        Some(format!("Only {}. Press {keys} to show the others.", state.mesh_label()))
+    } else if hidden > 0 {
+        let keys = Command::ShowAll.keys(ui.ctx());
+        Some(format!("Hidden: {}. Press {keys} to show all.", counted(hidden, "mesh")))
     } else {
-        (hidden > 0)
-            .then(|| format!("Hidden: {}. Press Shift+H to show all.", counted(hidden, "mesh")))
+        None
     }
 }
 

@@ -114,5 +114,6 @@ fn light(ui: &mut Ui, state: &State, actions: &mut Actions) {
             Some(DVec3::new(around.sin() * above.cos(), above.sin(), around.cos() * above.cos()));
         actions.push(Action::SetLook(look));
     }
-    ui.weak("Or hold Ctrl and drag in the viewport.");
+    let key = ui.ctx().format_modifiers(egui::Modifiers::COMMAND);
+    ui.weak(format!("Or hold {key} and drag in the viewport."));
 }
