@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Align2, Rect, Ui, vec2};
+use egui::{Align2, Rect, Ui};
 
-use super::overlay;
+use super::tags::{edge_tag, key};
 use crate::gui::canvas::notice;
 use crate::gui::command::Command;
 use crate::gui::state::State;
@@ -17,6 +17,7 @@ use crate::words::{counted, grouped, printable};
 
 pub fn show(ui: &Ui, rect: Rect, state: &State) {
     let (colours, inspection) = (Colours::of(ui), &state.session.inspection);
+    let tag = |side, text: &str, colour| edge_tag(ui.painter(), colours, rect, side, text, colour);
     let placed = || inspection.visible().filter(|(.., view)| view.mesh.vertices.has_positions());
     if inspection.visible().next().is_none() {
         let text = match state.built().and_then(|built| built.capture.as_ref()) {
@@ -37,36 +38,21 @@ pub fn show(ui: &Ui, rect: Rect, state: &State) {
         );
     } else if let Some(step) = state.step() {
         let text = format!("Drawn up to triangle {}. Esc shows all.", grouped(step.last));
-        overlay::tag(
-            ui.painter(),
-            colours,
-            rect.right_top() + vec2(-10.0, 10.0),
-            Align2::RIGHT_TOP,
-            &text,
-            colours.text,
-        );
+        tag(Align2::RIGHT_TOP, &text, colours.text);
     }
     if state.diff_picture().is_some() {
         let steps = PICTURED.map(|mark| (palette::of_mark(mark), mark.label()));
-        return overlay::key(ui.painter(), colours, rect, "Triangles", &steps);
+        return key(ui.painter(), colours, rect, "Triangles", &steps);
     }
-    let corner = rect.left_top() + vec2(10.0, 10.0);
+
     if let Some(text) = absent_meshes(ui, state).filter(|_| state.preview.finding().is_none()) {
-        overlay::tag(ui.painter(), colours, corner, Align2::LEFT_TOP, &text, colours.text);
+        tag(Align2::LEFT_TOP, &text, colours.text);
     }
     if state.look.style.is_mismatched() && !inspection.is_wound_in_reverse() {
         let text = "The front face and the view's handedness disagree, so fronts count as backs.";
-        overlay::tag(
-            ui.painter(),
-            colours,
-            rect.left_bottom() + vec2(10.0, -10.0),
-            Align2::LEFT_BOTTOM,
-            text,
-            ui.visuals().warn_fg_color,
-        );
-    } else {
-        let (title, steps) = key_of(state);
-        overlay::key(ui.painter(), colours, rect, title, &steps);
+        tag(Align2::LEFT_BOTTOM, text, ui.visuals().warn_fg_color);
+    } else if let Some((title, steps)) = key_of(state) {
+        key(ui.painter(), colours, rect, title, &steps);
     }
 }
 
@@ -86,7 +72,7 @@ fn absent_meshes(ui: &Ui, state: &State) -> Option<String> {
 }
 
 /// What the picture's colours stand for, where they are a scale.
-fn key_of(state: &State) -> (&'static str, Vec<(Rgb, &'static str)>) {
+fn key_of(state: &State) -> Option<(&'static str, Vec<(Rgb, &'static str)>)> {
     /// In each mesh, enough to meet every kind that is not rare.
     const SAMPLED_SEAMS: usize = 4000;
     if state.look.style.seams && state.session.has_seams() {
@@ -96,15 +82,16 @@ fn key_of(state: &State) -> (&'static str, Vec<(Rgb, &'static str)>) {
         });
         let kinds = BTreeSet::from_iter(seams.map(|seam| SeamKind::of(seam.causes)));
         let title = if kinds.is_empty() { "No edge is a seam" } else { "Split by" };
-        return (title, kinds.into_iter().map(|kind| (kind.colour(), kind.label())).collect());
+        let steps = kinds.into_iter().map(|kind| (kind.colour(), kind.label()));
+        return Some((title, steps.collect()));
     }
     match state.look.style.colouring {
         Colouring::CacheMiss => {
-            ("Vertices transformed", MISSES.into_iter().zip(["0", "1", "2", "3"]).collect())
+            Some(("Vertices transformed", MISSES.into_iter().zip(["0", "1", "2", "3"]).collect()))
         }
         Colouring::Order => {
-            ("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")])
+            Some(("Drawn", vec![(ramp(0.0), "first"), (ramp(0.5), "midway"), (ramp(1.0), "last")]))
         }
-        _ => ("", Vec::new()),
+        _ => None,
     }
 }

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Painter, Pos2, Rect, vec2};
 
-use super::overlay::tag;
 use super::screen::{Placed, Screen};
+use super::tags::{edge_tag, tag};
 use crate::gui::selection::Focus;
 use crate::gui::state::State;
 use crate::gui::theme::Colours;
@@ -13,21 +13,21 @@ use crate::render::Shot;
 const MOST_IN_VIEW: usize = 6_000;
 /// Past this many vertices, labels are found again only when the drag ends.
 const MOST_WHILE_DRAGGING: usize = 200_000;
+/// In one label. A pole may have hundreds.
+const MOST_RANGES: usize = 4;
 
 /// Numbers as `0–3, 8`, cut short after a few ranges.
 pub fn ranges(numbers: impl IntoIterator<Item = u32>) -> String {
     let mut numbers = Vec::from_iter(numbers);
     numbers.sort_unstable();
     numbers.dedup();
-    let mut pieces =
-        Vec::from_iter(numbers.chunk_by(|a, b| a + 1 == *b).take(5).map(|run| match run {
-            [first, _, .., last] => format!("{first}–{last}"),
-            _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
-        }));
-    for piece in pieces.iter_mut().skip(4) {
-        *piece = "…".into();
-    }
-    pieces.join(", ")
+    let piece = |(nth, run): (usize, &[u32])| match run {
+        _ if nth == MOST_RANGES => "…".into(),
+        [first, _, .., last] => format!("{first}–{last}"),
+        _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
+    };
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).take(MOST_RANGES + 1);
+    Vec::from_iter(runs.enumerate().map(piece)).join(", ")
 }
 
 #[derive(Default)]
@@ -62,15 +62,8 @@ impl Labels {
             self.labels = find(&placed, screen.rect);
         }
         let Some(labels) = &self.labels else {
-            tag(
-                painter,
-                colours,
-                screen.rect.center_top() + vec2(0.0, 10.0),
-                Align2::CENTER_TOP,
-                "Zoom in to see vertex numbers",
-                colours.text,
-            );
-            return;
+            let text = "Zoom in to see vertex numbers";
+            return edge_tag(painter, colours, screen.rect, Align2::CENTER_TOP, text, colours.text);
         };
         for (place, text) in
             labels.iter().filter(|(place, text)| is_free(plate(*place, text), taken))
@@ -99,28 +92,25 @@ fn find(placed: &Placed, rect: Rect) -> Option<Vec<(Pos2, String)>> {
     }
     let mut groups: Vec<(Pos2, Vec<u32>)> = Vec::new();
     let mut group_at = rustc_hash::FxHashMap::default();
-    for (vertex, place) in in_view
-        .into_iter()
-        .filter(|&(vertex, _)| placed.position(vertex).is_some_and(|point| placed.shows(point)))
-    {
+    for (vertex, place) in in_view.into_iter().filter(|&(vertex, _)| placed.shows_vertex(vertex)) {
         // The offset keeps a cell's border away from the middle of the view, where poles often are.
         let group = *group_at
             .entry([place.x, place.y].map(|part| (part + 0.23) as i32))
             .or_insert(groups.len());
         groups.resize(groups.len().max(group + 1), (place, Vec::new()));
-        groups[group].1.push(vertex);
+        let (_, vertices) = &mut groups[group];
+        vertices.push(vertex);
     }
-    let mut taken: Vec<Rect> = Vec::new();
-    let fitting = groups.into_iter().map(|(place, vertices)| (place, ranges(vertices))).filter(
-        |(place, text)| {
-            let fits = is_free(plate(*place, text), &taken);
-            if fits {
-                taken.push(plate(*place, text));
-            }
-            fits
-        },
-    );
-    Some(fitting.collect())
+    let (mut labels, mut taken) = (Vec::new(), Vec::new());
+    for (place, vertices) in groups {
+        let text = ranges(vertices);
+        let plate = plate(place, &text);
+        if is_free(plate, &taken) {
+            taken.push(plate);
+            labels.push((place, text));
+        }
+    }
+    Some(labels)
 }
 
 #[cfg(test)]

@@ -1,14 +1,16 @@
-//! What points out a whole mesh, the differences of a diff, and the back of a face.
+//! What points out a whole mesh, the differences of a diff, the world's axes and the back of a face.
 
-use egui::{Align2, Painter, Pos2, Rect, Stroke, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, vec2};
+use glam::DVec3;
 
-use super::overlay::{outline, tag};
-use super::screen::{Placed, Screen};
+use super::overlay::{outline, ring_if_tiny};
+use super::screen::Screen;
+use super::tags::tag;
 use crate::analysis::diff::Mark;
 use crate::document::Mode;
 use crate::gui::selection::{Focus, Pick, Target};
 use crate::gui::state::State;
-use crate::gui::theme::{Colours, rgb};
+use crate::gui::theme::{Colours, MONO, rgb};
 use crate::gui::versions::PICTURED;
 use crate::mesh::{MeshId, TriangleId};
 use crate::render::{Colouring, palette};
@@ -36,23 +38,39 @@ pub fn differences(painter: &Painter, screen: &Screen) {
     for (nth, mark) in PICTURED.into_iter().enumerate().filter(|(_, mark)| *mark != Mark::Same) {
         let focus = Focus { mesh: MeshId::new(nth), ..Focus::default() };
         let Some(placed) = screen.placed(focus) else { continue };
-        let (count, stroke) =
-            (placed.view.census.kinds.len(), Stroke::new(1.5, rgb(palette::of_mark(mark))));
-        for triangle in (0..count).filter(|_| count <= MOST_OUTLINED).map(TriangleId::new) {
-            let points = Vec::from_iter(placed.corners(triangle).map(|corner| corner.1));
-            outline(painter, &points, stroke);
-            let bounds = Rect::from_points(&points);
-            if !points.is_empty() && bounds.size().max_elem() < 8.0 {
-                painter.circle_stroke(bounds.center(), 9.0, stroke);
-            }
+        let count = placed.view.census.kinds.len();
+        if count > MOST_OUTLINED {
+            continue;
         }
+        let stroke = Stroke::new(1.5, rgb(palette::of_mark(mark)));
+        for triangle in (0..count).map(TriangleId::new) {
+            let points = placed.points(triangle);
+            outline(painter, &points, stroke);
+            ring_if_tiny(painter, &points, 9.0, stroke);
+        }
+    }
+}
+
+/// The world's axes, turning with the camera.
+pub fn axes(painter: &Painter, screen: &Screen) {
+    let origin = screen.rect.right_bottom() - vec2(42.0, 42.0);
+    let seen = DVec3::AXES
+        .map(|axis| screen.lens.view_from_world.transform_vector3(axis).normalize_or_zero());
+    let mut back_to_front = [0, 1, 2];
+    back_to_front.sort_by(|&a, &b| seen[a].z.total_cmp(&seen[b].z));
+    for axis in back_to_front {
+        let end = origin + vec2(seen[axis].x as f32, -seen[axis].y as f32) * 26.0;
+        let (name, colour) = (["x", "y", "z"][axis], rgb(palette::AXES[axis]));
+        painter.line_segment([origin, end], (1.6, colour));
+        painter.circle_filled(end, 7.0, colour);
+        painter.text(end - vec2(0.0, 1.0), Align2::CENTER_CENTER, name, MONO, Color32::BLACK);
     }
 }
 
 /// Why the face under the pointer is red, if it is.
 pub fn about_back_face(screen: &Screen, target: Target) -> Option<String> {
     let (Pick::Triangle(triangle), style) = (target.pick?, screen.shot.style) else { return None };
-    let placed: Placed = screen.placed(target.focus)?;
+    let placed = screen.placed(target.focus)?;
     let mesh = &placed.view.mesh;
     let material =
         screen.shot.inspection.material(target.focus.part, mesh, mesh.draw(target.focus.draw));

@@ -6,10 +6,12 @@ mod marks;
 mod overlay;
 mod picking;
 mod screen;
+mod tags;
 mod toolbar;
 mod uv;
 
-use egui::{Align2, PointerButton, Rect, Response, Sense, Ui, vec2};
+use egui::emath::GuiRounding;
+use egui::{Align2, PointerButton, Rect, Response, Sense, Ui};
 use glam::{DQuat, DVec2};
 use screen::Screen;
 
@@ -22,6 +24,8 @@ use crate::document::Mode;
 use crate::render::{Colouring, Shot, Style};
 
 const DEGREES_A_POINT: f64 = 0.4;
+/// Scrolling this far magnifies by e.
+const SCROLL_A_ZOOM: f32 = 280.0;
 
 #[derive(Default)]
 pub struct Viewport {
@@ -49,29 +53,23 @@ impl Viewport {
         let colours = Colours::of(ui);
         colours.frame(colours.panel, 5).show(ui, |ui| toolbar::show(ui, state, actions));
         let whole = ui.available_rect_before_wrap();
-        let whole = egui::emath::GuiRounding::round_to_pixels(
-            whole.with_min_y(whole.top() - ui.spacing().item_spacing.y),
-            ui.pixels_per_point(),
-        );
-        let is_split = state.preview.finding().is_some() || state.look.uv_view;
-        let middle =
-            egui::emath::GuiRounding::round_to_pixels(whole.center().x, ui.pixels_per_point());
+        let whole = whole.with_min_y(whole.top() - ui.spacing().item_spacing.y);
+        let whole = whole.round_to_pixels(ui.pixels_per_point());
+        let is_previewing = state.preview.finding().is_some();
+        let is_split = is_previewing || state.look.uv_view;
+        let middle = whole.center().x.round_to_pixels(ui.pixels_per_point());
         let (rect, side) =
             whole.split_left_right_at_x(if is_split { middle } else { whole.right() });
         if !rect.is_positive() {
             return;
         }
 
-        let steerable =
-            if state.look.uv_view && state.preview.finding().is_none() { rect } else { whole };
+        let steerable = if state.look.uv_view && !is_previewing { rect } else { whole };
         // Its left edge is the handle that resizes the side panel.
-        let response = ui.interact(
-            steerable.with_min_x(
-                steerable.left() + ui.style().interaction.resize_grab_radius_side + 2.0,
-            ),
-            ui.scope_id().with("view"),
-            Sense::CLICK | Sense::DRAG,
-        );
+        let handle = ui.style().interaction.resize_grab_radius_side;
+        let steerable = steerable.with_min_x(steerable.left() + handle + 2.0);
+        let response =
+            ui.interact(steerable, ui.scope_id().with("view"), Sense::CLICK | Sense::DRAG);
         let look = steered(ui, &response, rect, state);
         if look != state.look {
             actions.push(Action::SetLook(look));
@@ -92,67 +90,52 @@ impl Viewport {
         if state.diff_picture().is_some() {
             marks::differences(&painter, &screen);
         } else {
-            self.point(&response, &screen, state, actions);
+            point(&response, &screen, state, actions);
             let taken = overlay::selection(&painter, colours, &screen, state);
             self.labels.show(&painter, colours, &screen, state, response.dragged(), &taken);
         }
         if shot.marked.is_some() {
             marks::name(&painter, colours, &screen, state);
         }
-        overlay::axes(&painter, &screen);
+        marks::axes(&painter, &screen);
         hints::show(ui, rect, state);
 
         match &state.preview.after {
-            Some(after) => self.after.show(
-                ui,
-                frame,
-                side,
-                &Shot { inspection: after.clone(), marked: None, ..shot.clone() },
-            ),
-            None if state.preview.finding().is_some() => {
-                notice(ui, side, "Repairing a copy…", colours.backdrop())
+            Some(after) => {
+                let shot = Shot { inspection: after.clone(), marked: None, ..shot.clone() };
+                self.after.show(ui, frame, side, &shot)
             }
+            None if is_previewing => notice(ui, side, "Repairing a copy…", colours.backdrop()),
             None if is_split => self.uv.show(ui, side, state, actions),
             None => self.after.rest(),
         }
         if is_split {
             ui.painter().vline(side.left(), side.y_range(), (1.0, colours.line));
         }
-        if state.preview.finding().is_some() {
+        if is_previewing {
             for (half, name) in [(rect, "Before"), (side, "After")] {
-                overlay::tag(
-                    ui.painter(),
-                    colours,
-                    half.left_top() + vec2(10.0, 10.0),
-                    Align2::LEFT_TOP,
-                    name,
-                    colours.strong,
-                );
+                tags::edge_tag(ui.painter(), colours, half, Align2::LEFT_TOP, name, colours.strong);
             }
         }
         if let Some(progress) = opening {
             notice(ui, whole, &format!("{progress}…"), colours.backdrop().gamma_multiply(0.9));
         }
     }
+}
 
-    fn point(&self, response: &Response, screen: &Screen, state: &State, actions: &mut Actions) {
-        let Some(pointer) = response
-            .hover_pos()
-            .filter(|&pointer| !response.dragged() && screen.rect.contains(pointer))
-        else {
-            return;
-        };
-        let target = picking::at(screen, state, pointer);
-        actions.extend(target.map(Action::Hover));
-        if let Some(words) = target.and_then(|target| marks::about_back_face(screen, target)) {
-            response.clone().on_hover_text_at_pointer(words);
-        }
-        if response.double_clicked() {
-            actions
-                .push(if target.is_some() { Command::FrameSelection } else { Command::Fit }.into());
-        } else if response.clicked() {
-            actions.push(Action::Select(target.unwrap_or(Target { pick: None, ..state.target() })));
-        }
+/// Hovers, selects or frames what is under the pointer.
+fn point(response: &Response, screen: &Screen, state: &State, actions: &mut Actions) {
+    let is_pointing = |&pointer: &_| !response.dragged() && screen.rect.contains(pointer);
+    let Some(pointer) = response.hover_pos().filter(is_pointing) else { return };
+    let target = picking::at(screen, state, pointer);
+    actions.extend(target.map(Action::Hover));
+    if let Some(words) = target.and_then(|target| marks::about_back_face(screen, target)) {
+        response.clone().on_hover_text_at_pointer(words);
+    }
+    if response.double_clicked() {
+        actions.push(if target.is_some() { Command::FrameSelection } else { Command::Fit }.into());
+    } else if response.clicked() {
+        actions.push(Action::Select(target.unwrap_or(Target { pick: None, ..state.target() })));
     }
 }
 
@@ -208,18 +191,14 @@ fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
         look.camera.pan(moved * DVec2::new(1.0, -1.0) / half_height, left_handed);
     }
     if let Some(pointer) = response.hover_pos() {
-        let factor = f64::from(
-            ui.input(|input| (input.smooth_scroll_delta.y / 280.0).exp() * input.zoom_delta()),
-        );
+        let (scrolled, pinched) =
+            ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
+        let factor = f64::from((scrolled / SCROLL_A_ZOOM).exp() * pinched);
         let offset =
             if rect.contains(pointer) { pointer - rect.center() } else { egui::Vec2::ZERO };
         if factor != 1.0 {
-            look.camera.zoom(
-                factor,
-                DVec2::new(offset.x.into(), (-offset.y).into()) / half_height,
-                left_handed,
-                state.bounds().diagonal(),
-            );
+            let toward = DVec2::new(offset.x.into(), (-offset.y).into()) / half_height;
+            look.camera.zoom(factor, toward, left_handed, state.bounds().diagonal());
         }
     }
     look

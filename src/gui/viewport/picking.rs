@@ -1,6 +1,6 @@
 //! What is under the pointer: a vertex if one is close, else a degenerate's mark, else a face.
 
-use egui::Pos2;
+use egui::{Pos2, Rect};
 
 use super::screen::{Placed, Screen};
 use crate::analysis::Kind;
@@ -10,9 +10,11 @@ use crate::mesh::{TriangleId, VertexId};
 
 const VERTEX_REACH: f32 = 7.0;
 const MARK_REACH: f32 = 3.0;
-/// Up to this many, every vertex or mark is tried, so that those on a silhouette or on no face can
-/// be picked too.
+/// Up to this many, every vertex is tried, so that those on a silhouette or on no face can be picked
+/// too.
 const MOST_TRIED: usize = 5_000;
+/// Up to this many triangles are searched for a mark. Few have one, so they cost less than vertices.
+const MOST_SEARCHED: usize = 50_000;
 /// In a face that is smaller on the screen, every point is close to a corner, and the face is
 /// meant.
 const LEAST_FACE: f32 = 30.0;
@@ -32,21 +34,15 @@ pub fn at(screen: &Screen, state: &State, pointer: Pos2) -> Option<Target> {
             },
         )
     });
-    let hit = hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(focus, hit)| (focus, hit.0));
-    let focus = hit.map_or(state.focus(), |(focus, _)| {
-        if focus.is_in_mesh_of(state.focus()) {
-            Focus { draw: state.focus().draw, ..focus }
-        } else {
-            focus
-        }
-    });
-    let (placed, face) = (screen.placed(focus)?, hit.map(|hit| hit.1));
-    let is_roomy = face.is_none_or(|face| {
-        egui::Rect::from_points(&Vec::from_iter(placed.corners(face).map(|corner| corner.1)))
-            .size()
-            .max_elem()
-            >= LEAST_FACE
-    });
+    let nearest = hits.min_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b));
+    let (mut focus, face) =
+        nearest.map_or((state.focus(), None), |(focus, (face, _))| (focus, Some(face)));
+    if focus.is_in_mesh_of(state.focus()) {
+        focus.draw = state.focus().draw;
+    }
+    let placed = screen.placed(focus)?;
+    let is_roomy = face
+        .is_none_or(|face| Rect::from_points(&placed.points(face)).size().max_elem() >= LEAST_FACE);
     let vertex = || vertex(&placed, face, pointer).map(Pick::Vertex);
     let mark = || mark(&placed, screen, pointer).map(Pick::Triangle);
     let small = if is_roomy { vertex().or_else(mark) } else { None };
@@ -58,25 +54,22 @@ fn vertex(placed: &Placed, face: Option<TriangleId>, pointer: Pos2) -> Option<Ve
     let count = placed.view.mesh.vertices.len();
     let all = (0..if count <= MOST_TRIED { count as u32 } else { 0 })
         .filter_map(|vertex| Some((vertex, placed.vertex(vertex)?)));
-    let is_close = |corner: &(u32, Pos2)| corner.1.distance(pointer) <= VERTEX_REACH;
-    let nearer =
-        |a: &(u32, Pos2), b: &(u32, Pos2)| a.1.distance(pointer).total_cmp(&b.1.distance(pointer));
+    let distance = |(_, place): &(u32, Pos2)| place.distance(pointer);
+    let is_close = |corner: &(u32, Pos2)| distance(corner) <= VERTEX_REACH;
+    let nearer = |a: &(u32, Pos2), b: &(u32, Pos2)| distance(a).total_cmp(&distance(b));
     // Of coincident vertices, the face's own is meant.
-    let own =
-        face.into_iter().flat_map(|face| placed.corners(face)).filter(is_close).min_by(nearer);
-    let any = || {
-        all.filter(is_close)
-            .filter(|corner| placed.position(corner.0).is_some_and(|point| placed.shows(point)))
-            .min_by(nearer)
-    };
-    own.or_else(any).map(|corner| VertexId(corner.0))
+    let own = face.and_then(|face| placed.corners(face).filter(is_close).min_by(nearer));
+    let any =
+        || all.filter(is_close).filter(|&(vertex, _)| placed.shows_vertex(vertex)).min_by(nearer);
+    own.or_else(any).map(|(vertex, _)| VertexId(vertex))
 }
 
 fn mark(placed: &Placed, screen: &Screen, pointer: Pos2) -> Option<TriangleId> {
     let kinds = &placed.view.census.kinds;
     let drawn = screen.shot.step.map_or(kinds.len(), |step| step.last.index() + 1);
-    let tried =
-        if screen.shot.style.degenerates && kinds.len() <= 10 * MOST_TRIED { drawn } else { 0 };
+    if !screen.shot.style.degenerates || kinds.len() > MOST_SEARCHED {
+        return None;
+    }
     let is_under = |&triangle: &TriangleId| {
         let corners = Vec::from_iter(placed.corners(triangle));
         corners.iter().zip(corners.iter().cycle().skip(1)).any(|(&(from, a), &(to, b))| {
@@ -86,5 +79,5 @@ fn mark(placed: &Placed, screen: &Screen, pointer: Pos2) -> Option<TriangleId> {
                 && point().is_some_and(|point| placed.shows(point))
         })
     };
-    (0..tried).filter(|&triangle| kinds[triangle] != Kind::Real).map(TriangleId::new).find(is_under)
+    (0..drawn).filter(|&triangle| kinds[triangle] != Kind::Real).map(TriangleId::new).find(is_under)
 }

@@ -12,6 +12,12 @@ use crate::mesh::{Bounds, TriangleId};
 use crate::render::Shot;
 use crate::render::camera::Lens;
 
+/// In half views from the middle. A point near the camera's plane would land beyond what can be
+/// painted.
+const FARTHEST: f64 = 200.0;
+/// A face does not hide a point that is this little behind it, since its own corners may be.
+const DEPTH_SLACK: f64 = 3e-3;
+
 pub struct Screen<'a> {
     pub rect: Rect,
     pub shot: &'a Shot,
@@ -44,38 +50,22 @@ impl<'a> Screen<'a> {
         let view = inspection.mesh(focus.part, focus.mesh).filter(|view| {
             view.mesh.vertices.has_positions() && inspection.document.part(focus.part).visible
         })?;
-        Some(
-            self.place(
-                view,
-                inspection
-                    .placements(focus.part, &view.mesh, self.shot.seconds)
-                    .nth(focus.placement)?,
-            ),
-        )
+        let mut placements = inspection.placements(focus.part, &view.mesh, self.shot.seconds);
+        Some(self.place(view, placements.nth(focus.placement)?))
     }
 }
 
 impl Placed<'_> {
     pub fn project(&self, point: DVec3) -> Option<Pos2> {
-        let place = self
-            .screen
-            .lens
-            .project(self.world_from_mesh.transform_point3(point))?
-            .clamp_length_max(200.0);
-        Some(
-            self.screen.rect.center()
-                + vec2(place.x as f32, -place.y as f32) * self.screen.rect.size() / 2.0,
-        )
+        let Screen { rect, lens, .. } = self.screen;
+        let place = lens.project(self.world_from_mesh.transform_point3(point))?;
+        let place = place.clamp_length_max(FARTHEST);
+        Some(rect.center() + vec2(place.x as f32, -place.y as f32) * rect.size() / 2.0)
     }
 
     pub fn position(&self, vertex: u32) -> Option<DVec3> {
-        self.view
-            .mesh
-            .vertices
-            .positions()
-            .get(vertex as usize)
-            .filter(|position| position.is_finite())
-            .map(|position| position.as_dvec3())
+        let position = self.view.mesh.vertices.positions().get(vertex as usize)?;
+        position.is_finite().then(|| position.as_dvec3())
     }
 
     pub fn vertex(&self, vertex: u32) -> Option<Pos2> {
@@ -87,6 +77,11 @@ impl Placed<'_> {
         self.view.census.assembly.corners[triangle.index()]
             .into_iter()
             .filter_map(|vertex| Some((vertex, self.vertex(vertex)?)))
+    }
+
+    /// As [`Self::corners`], without their vertices.
+    pub fn points(&self, triangle: TriangleId) -> Vec<Pos2> {
+        self.corners(triangle).map(|(_, place)| place).collect()
     }
 
     fn ray(&self, pointer: Pos2) -> (DVec3, DVec3) {
@@ -124,7 +119,11 @@ impl Placed<'_> {
         };
         let (origin, direction) = self.ray(place);
         self.hit(place).is_none_or(|(_, depth)| {
-            depth > (point - origin).dot(direction) / direction.length_squared() - 3e-3
+            depth > (point - origin).dot(direction) / direction.length_squared() - DEPTH_SLACK
         })
+    }
+
+    pub fn shows_vertex(&self, vertex: u32) -> bool {
+        self.position(vertex).is_some_and(|point| self.shows(point))
     }
 }

@@ -5,10 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use egui::emath::RectTransform;
 use egui::{
-    Align2, Color32, ColorImage, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, pos2, vec2,
+    Align2, Color32, ColorImage, Painter, Pos2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, pos2,
 };
 
-use super::overlay::{fill, outline, tag};
+use super::SCROLL_A_ZOOM;
+use super::overlay::{fill, outline};
+use super::tags::edge_tag;
 use crate::analysis::{Kind, Severity};
 use crate::document::Pattern;
 use crate::examples::paint;
@@ -24,6 +26,14 @@ use crate::words::grouped;
 const MOST_TRIANGLES: usize = 20_000;
 /// Past this many repeats of the texture, a line to a vertex is too long to paint.
 const FARTHEST_UV: f32 = 1e3;
+/// With more triangles, whole lines would hide the texture.
+const MOST_WITH_WHOLE_LINES: usize = 2000;
+const CORNER_REACH: f32 = 6.0;
+/// As [`area`] gives it. In a smaller triangle every point is close to a corner, and the face is
+/// meant.
+const LEAST_AREA_WITH_CORNERS: f32 = 400.0;
+/// The texture is only a backdrop, and is shown at this many pixels a side.
+const IMAGE_SIDE: u32 = 512;
 const UNIT: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 static CHECKER: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(paint(Pattern::Checker)));
@@ -82,17 +92,50 @@ impl Flat<'_> {
                 .iter()
                 .all(|&[from, to]| area([from, to, pointer]) * area([a, b, c]) > 0.0)
         };
-        let (triangle, corners) = self
-            .real()
-            .filter(|(_, corners)| holds(corners))
-            .min_by(|a, b| area(a.1).abs().total_cmp(&area(b.1).abs()))?;
-        let corner = corners
-            .iter()
-            .position(|corner| corner.distance(pointer) < 6.0)
-            .filter(|_| area(corners).abs() > 400.0);
-        Some(corner.map_or(Pick::Triangle(TriangleId::new(triangle)), |corner| {
-            Pick::Vertex(VertexId(self.view.census.assembly.corners[triangle][corner]))
-        }))
+        let under = self.real().filter(|(_, corners)| holds(corners));
+        let (triangle, corners) =
+            under.min_by(|&(_, a), &(_, b)| area(a).abs().total_cmp(&area(b).abs()))?;
+        let near = corners.iter().position(|corner| corner.distance(pointer) < CORNER_REACH);
+        Some(match near {
+            Some(corner) if area(corners).abs() > LEAST_AREA_WITH_CORNERS => {
+                Pick::Vertex(VertexId(self.view.census.assembly.corners[triangle][corner]))
+            }
+            _ => Pick::Triangle(TriangleId::new(triangle)),
+        })
+    }
+
+    fn paint_wires(&self, painter: &Painter, colours: &Colours) {
+        let usual = self.real().map(|(_, corners)| area(corners).signum()).sum::<f32>();
+        let width = if self.shown.len() > MOST_WITH_WHOLE_LINES { 0.5 } else { 1.0 };
+        for (_, corners) in self.real() {
+            // A triangle that is mirrored against most shows the texture backwards, as across a
+            // shared seam.
+            let colour = if area(corners) * usual < 0.0 {
+                colours.severity(Severity::Warning)
+            } else {
+                rgb(colours.palette.wire)
+            };
+            outline(painter, &corners, Stroke::new(width, colour));
+        }
+    }
+
+    fn paint_selection(&self, painter: &Painter, colours: &Colours, state: &State) {
+        let (accent, mut faces) = (colours.accent(), egui::Mesh::default());
+        let corners_of = |triangle: TriangleId| self.corners(triangle.index());
+        for corners in state.selection.group.triangles.iter().copied().filter_map(corners_of) {
+            fill(&mut faces, &corners, accent.gamma_multiply(0.25));
+        }
+        for (target, strength) in [(state.hover_here(), 0.25), (Some(state.target()), 0.55)] {
+            let Some(target) = target else { continue };
+            if let Some(corners) = target.triangle(self.view).and_then(corners_of) {
+                fill(&mut faces, &corners, accent.gamma_multiply(strength));
+                outline(painter, &corners, Stroke::new(4.0 * strength, accent));
+            }
+            if let Some(place) = target.vertex(self.view).and_then(|vertex| self.vertex(vertex.0)) {
+                painter.circle(place, 4.5, accent, (1.2, colours.strong));
+            }
+        }
+        painter.add(faces);
     }
 }
 
@@ -143,63 +186,15 @@ impl UvView {
         }
         painter.text(square.left_top(), Align2::LEFT_BOTTOM, "0, 0", SMALL, colours.weak);
         painter.text(square.right_bottom(), Align2::RIGHT_TOP, "1, 1", SMALL, colours.weak);
-        let usual = flat.real().map(|(_, corners)| area(corners).signum()).sum::<f32>();
-        for (_, corners) in flat.real() {
-            // A triangle that is mirrored against most shows the texture backwards, as across a
-            // shared seam.
-            let colour = if area(corners) * usual < 0.0 {
-                colours.severity(Severity::Warning)
-            } else {
-                rgb(colours.palette.wire)
-            };
-            outline(
-                &painter,
-                &corners,
-                Stroke::new(if flat.shown.len() > 2000 { 0.5 } else { 1.0 }, colour),
-            );
-        }
-        let mut faces = egui::Mesh::default();
-        let group = state
-            .selection
-            .group
-            .triangles
-            .iter()
-            .filter_map(|triangle| flat.corners(triangle.index()));
-        for corners in group {
-            fill(&mut faces, &corners, colours.accent().gamma_multiply(0.25));
-        }
-        for (target, strength) in state
-            .hover_here()
-            .map(|hover| (hover, 0.25))
-            .into_iter()
-            .chain([(state.target(), 0.55)])
-        {
-            for corners in target
-                .triangle(view)
-                .and_then(|triangle| flat.corners(triangle.index()))
-                .into_iter()
-            {
-                fill(&mut faces, &corners, colours.accent().gamma_multiply(strength));
-                outline(&painter, &corners, Stroke::new(4.0 * strength, colours.accent()));
-            }
-            if let Some(place) = target.vertex(view).and_then(|vertex| flat.vertex(vertex.0)) {
-                painter.circle(place, 4.5, colours.accent(), (1.2, colours.strong));
-            }
-        }
-        painter.add(faces);
+        flat.paint_wires(&painter, colours);
+        flat.paint_selection(&painter, colours, state);
         let part = if flat.shown.len() < total {
             format!(", triangles {} to {}", grouped(first), grouped(flat.shown.end - 1))
         } else {
             String::new()
         };
-        tag(
-            &painter,
-            colours,
-            rect.left_top() + vec2(10.0, 10.0),
-            Align2::LEFT_TOP,
-            &format!("Uvs{part}. Orange triangles are mirrored."),
-            colours.text,
-        );
+        let text = format!("Uvs{part}. Orange triangles are mirrored.");
+        edge_tag(&painter, colours, rect, Align2::LEFT_TOP, &text, colours.text);
 
         let pick = response
             .hover_pos()
@@ -214,9 +209,10 @@ impl UvView {
     fn steer(&mut self, ui: &Ui, response: &egui::Response) {
         self.offset += response.drag_delta();
         if let Some(pointer) = response.hover_pos() {
-            let zoom = (self.zoom
-                + ui.input(|input| input.smooth_scroll_delta.y / 280.0 + input.zoom_delta().ln()))
-            .clamp(-3.0, 6.0);
+            let change = ui.input(|input| {
+                input.smooth_scroll_delta.y / SCROLL_A_ZOOM + input.zoom_delta().ln()
+            });
+            let zoom = (self.zoom + change).clamp(-3.0, 6.0);
             self.offset += (self.offset - (pointer - response.rect.center()))
                 * ((zoom - self.zoom).exp() - 1.0);
             self.zoom = zoom;
@@ -227,15 +223,12 @@ impl UvView {
     }
 
     fn image(&mut self, ui: &Ui, texture: Arc<Texture>) -> Option<egui::TextureId> {
-        if self.image.as_ref().is_none_or(|known| !Arc::ptr_eq(&known.0, &texture)) {
-            let small = image::imageops::thumbnail(texture.pixels().ok()?, 512, 512);
-            let handle = ui.ctx().load_texture(
-                "uv",
-                ColorImage::from_rgba_unmultiplied([512, 512], &small),
-                egui::TextureOptions::LINEAR,
-            );
+        if self.image.as_ref().is_none_or(|(known, _)| !Arc::ptr_eq(known, &texture)) {
+            let small = image::imageops::thumbnail(texture.pixels().ok()?, IMAGE_SIDE, IMAGE_SIDE);
+            let image = ColorImage::from_rgba_unmultiplied([IMAGE_SIDE as usize; 2], &small);
+            let handle = ui.ctx().load_texture("uv", image, egui::TextureOptions::LINEAR);
             self.image = Some((texture, handle));
         }
-        self.image.as_ref().map(|image| image.1.id())
+        self.image.as_ref().map(|(_, handle)| handle.id())
     }
 }
