@@ -11,13 +11,17 @@ use egui::{Label, RichText, Sense, Slider, Ui, vec2};
 use super::command::Command;
 use super::state::{Action, Actions, State, Stepping};
 use super::theme::{Colours, GAP, MONO, ROW};
-use super::widgets::{at_right, letter_width, pick, tool};
+use super::widgets::{at_right, letter_width, pick, remark, tool};
 use crate::mesh::TriangleId;
 use crate::named::Named;
 use crate::words::{counted, grouped};
 
 const HEIGHT: f32 = 112.0;
 const SENTENCE_HEIGHT: f32 = 31.0;
+/// In a lower window, the ribbon gives some of its height to the viewport.
+const LOW_WINDOW: f32 = 740.0;
+/// From this width on, the controls beside the slider have their long texts.
+const ROOMY: f32 = 440.0;
 /// Triangles a second.
 const SPEEDS: [u32; 6] = [1, 3, 10, 100, 3_000, 100_000];
 
@@ -38,7 +42,8 @@ impl Ribbon {
     /// It fills `room`, if it is given a height.
     pub fn show(&mut self, ui: &mut Ui, room: Option<f32>, state: &State, actions: &mut Actions) {
         ui.horizontal(|ui| self.controls(ui, state, actions));
-        let own = if ui.ctx().content_rect().height() < 740.0 { HEIGHT - 16.0 } else { HEIGHT };
+        let own =
+            if ui.ctx().content_rect().height() < LOW_WINDOW { HEIGHT - 16.0 } else { HEIGHT };
         let spare = |room: f32| room - ROW - SENTENCE_HEIGHT - 2.0 * GAP;
         let height = room.map_or(own, |room| spare(room).min(2.0 * HEIGHT));
         let (rect, response) =
@@ -65,22 +70,13 @@ impl Ribbon {
         ] {
             tool(ui, state, actions, command, icon);
         }
-        pick(
-            ui,
-            "Speed of play",
-            56.0,
-            &mut self.speed,
-            SPEEDS.map(|speed| (speed, format!("{}/s", grouped(speed)), "Triangles a second")),
-        );
+        let speeds =
+            SPEEDS.map(|speed| (speed, format!("{}/s", grouped(speed)), "Triangles a second"));
+        pick(ui, "Speed of play", 56.0, &mut self.speed, speeds);
         at_right(ui, |ui| {
-            let is_roomy = ui.available_width() > 440.0;
-            tool(
-                ui,
-                state,
-                actions,
-                Command::NextDegenerate,
-                if is_roomy { "Next degenerate" } else { "Degenerate" },
-            );
+            let is_roomy = ui.available_width() > ROOMY;
+            let text = if is_roomy { "Next degenerate" } else { "Degenerate" };
+            tool(ui, state, actions, Command::NextDegenerate, text);
             let total = state.view().map_or(0, |view| view.census.kinds.len());
             let present = state.triangle().map(TriangleId::index);
             let digits = grouped(total).len();
@@ -133,16 +129,9 @@ fn sentence(ui: &mut Ui, state: &State) {
     let Some((view, text)) =
         state.view().and_then(|view| Some((view, state.target().describe(view)?)))
     else {
-        ui.add(
-            Label::new(
-                RichText::new(
-                    "The draw, unrolled flat, so that a degenerate has width. \
-            Click a triangle, or step with the arrow keys.",
-                )
-                .weak(),
-            )
-            .wrap(),
-        );
+        let hint = "The draw, unrolled flat, so that a degenerate has width. Click a triangle, or \
+                    step with the arrow keys.";
+        remark(ui, hint);
         return;
     };
     let mut facts = String::new();
