@@ -11,7 +11,9 @@ use crate::inspection::tables::{SlotRole, Table, TableKind, short_heading};
 use crate::mesh::{Attribute, Edit, IndexType, Number, Slot, VertexId};
 use crate::words::{grouped, printable, quoted};
 
-const INDEX_COLUMN: usize = 1;
+pub const INDEX_COLUMN: usize = 1;
+/// Of the triangle table.
+pub const CORNERS_COLUMN: usize = 3;
 
 /// An integer in full, and anything else to three decimals, which line up in a column.
 fn brief(number: Number) -> String {

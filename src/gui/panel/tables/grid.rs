@@ -23,6 +23,21 @@ use crate::words::counted;
 
 const MOST_COPIED: usize = 200_000;
 
+/// The other end of a range of rows.
+#[derive(Clone, Copy)]
+struct Anchor {
+    row: usize,
+    /// Of the selection that it holds for.
+    revision: u64,
+}
+
+impl Anchor {
+    /// For the selection that this frame asks for.
+    fn of_next(state: &State, row: usize) -> Self {
+        Self { row, revision: state.selection.revision + 1 }
+    }
+}
+
 #[derive(Default)]
 pub struct Grid {
     pub wants_edit: bool,
@@ -35,8 +50,7 @@ pub struct Grid {
     /// In characters. They only grow, so that columns hold still while scrolling.
     widths: Vec<usize>,
     follower: Follower,
-    /// The other end of a range of rows, and the selection's revision that it holds for.
-    anchor: Option<(usize, u64)>,
+    anchor: Option<Anchor>,
     editor: Option<Editor>,
 }
 
@@ -78,18 +92,14 @@ impl Grid {
             }
         }
 
-        ui.painter().rect(
-            whole,
-            4,
-            colours.bar,
-            (1.0, if own.has_focus() { colours.accent() } else { colours.line }),
-            egui::StrokeKind::Inside,
-        );
+        let border = if own.has_focus() { colours.accent() } else { colours.line };
+        ui.painter().rect(whole, 4, colours.bar, (1.0, border), egui::StrokeKind::Inside);
         let (lines, top) = self.scroll.update(ui, body, self.rows.len());
         let rows = Vec::from_iter(
             lines.map(|line| self.rows.at(line)).map(|row| (row, cells::shown(table, row))),
         );
-        self.editor.take_if(|editor| !editor.is_new && !rows.iter().any(|row| row.0 == editor.row));
+        self.editor
+            .take_if(|editor| !editor.is_new && !rows.iter().any(|(row, _)| *row == editor.row));
         let headings = cells::headings(table);
         let sheet = Sheet {
             state,
@@ -105,32 +115,22 @@ impl Grid {
             let width =
                 ui.available_width().max(sheet.edges.last().map_or(0.0, |edge| edge + CELL_GAP));
             let left = ui.allocate_space(vec2(width, whole.height())).1.left() + 1.0;
-            sheet.paint_bands(
-                ui,
-                Rect::from_min_size(pos2(left, whole.top()), vec2(width, band_height)),
-                &bands,
-            );
-            let heading_row = Rect::from_min_size(pos2(left, body.top() - ROW), vec2(width, ROW));
-            sheet.paint_cells(ui, heading_row, &headings, |_| colours.weak);
+            let across =
+                |top: f32, height: f32| Rect::from_min_size(pos2(left, top), vec2(width, height));
+            sheet.paint_bands(ui, across(whole.top(), band_height), &bands);
+            sheet.paint_cells(ui, across(body.top() - ROW, ROW), &headings, |_| colours.weak);
             ui.painter().hline(whole.x_range(), body.top(), (1.0, colours.line));
             ui.shrink_clip_rect(body.shrink(1.0));
-            let rects = (0..).map(|nth| {
-                Rect::from_min_size(pos2(left, top + nth as f32 * ROW), vec2(width, ROW))
-            });
-            rows.iter()
-                .zip(rects)
-                .filter(|((row, cells), rect)| self.row(ui, &sheet, *row, cells, *rect, actions))
-                .count()
-                > 0
+            let mut was_clicked = false;
+            for (nth, (row, cells)) in rows.iter().enumerate() {
+                let rect = across(top + nth as f32 * ROW, ROW);
+                was_clicked |= self.row(ui, &sheet, *row, cells, rect, actions);
+            }
+            was_clicked
         });
         if self.rows.len() == 0 {
-            ui.painter().text(
-                body.center(),
-                Align2::CENTER_CENTER,
-                if filter == Filter::All { "No rows" } else { "No rows of this kind" },
-                SMALL,
-                colours.weak,
-            );
+            let text = if filter == Filter::All { "No rows" } else { "No rows of this kind" };
+            ui.painter().text(body.center(), Align2::CENTER_CENTER, text, SMALL, colours.weak);
         }
         was_clicked.inner || own.has_focus()
     }
@@ -148,17 +148,12 @@ impl Grid {
             self.editor = None;
         }
         if self.follower.has_moved(state) || is_refiltered {
-            let first = table
-                .view
-                .mesh
-                .draws
-                .get(table.draw.index())
-                .filter(|_| table.kind == TableKind::Indices)
-                .map_or(0, |draw| draw.first as usize);
-            self.scroll.reveal(
-                self.rows.line_of(lead_row(table, state.target()).unwrap_or(first)),
-                height,
-            );
+            let first = match table.view.mesh.draws.get(table.draw.index()) {
+                Some(draw) if table.kind == TableKind::Indices => draw.first as usize,
+                _ => 0,
+            };
+            let row = lead_row(table, state.target()).unwrap_or(first);
+            self.scroll.reveal(self.rows.line_of(row), height);
         }
     }
 
@@ -170,7 +165,7 @@ impl Grid {
         rows: &[(usize, Vec<String>)],
     ) -> Vec<f32> {
         self.widths.resize(headings.len(), 0);
-        for cells in rows.iter().map(|row| &row.1[..]).chain([headings]) {
+        for cells in rows.iter().map(|(_, cells)| &cells[..]).chain([headings]) {
             for (width, cell) in self.widths.iter_mut().zip(cells) {
                 *width = cell.chars().count().max(*width);
             }
@@ -191,12 +186,14 @@ impl Grid {
         widths
     }
 
+    fn anchor(&self, state: &State) -> Option<usize> {
+        let anchor = self.anchor.filter(|anchor| anchor.revision == state.selection.revision)?;
+        Some(anchor.row)
+    }
+
     fn range(&self, state: &State, table: Table) -> Option<RangeInclusive<usize>> {
         let row = own_row(table, state.target())?;
-        let anchor = self
-            .anchor
-            .filter(|anchor| anchor.1 == state.selection.revision)
-            .map_or(row, |anchor| anchor.0);
+        let anchor = self.anchor(state).unwrap_or(row);
         Some(row.min(anchor)..=row.max(anchor))
     }
 
@@ -208,20 +205,14 @@ impl Grid {
         extends: bool,
         actions: &mut Actions,
     ) {
-        let anchor = self
-            .anchor
-            .filter(|anchor| anchor.1 == state.selection.revision)
-            .map(|anchor| anchor.0)
-            .or(own_row(table, state.target()));
-        self.anchor =
-            anchor.filter(|_| extends).map(|anchor| (anchor, state.selection.revision + 1));
+        let anchor = self.anchor(state).or(own_row(table, state.target()));
+        self.anchor = anchor.filter(|_| extends).map(|row| Anchor::of_next(state, row));
         actions.push(Action::Select(state.target().with(pick_of(table.kind, row))));
     }
 
     fn keys(&mut self, ui: &Ui, state: &State, table: Table, height: f32, actions: &mut Actions) {
-        let (Some(last), page) = (self.rows.len().checked_sub(1), (height / ROW) as usize) else {
-            return;
-        };
+        let Some(last) = self.rows.len().checked_sub(1) else { return };
+        let page = (height / ROW) as usize;
         let present = own_row(table, state.target()).map(|row| self.rows.line_of(row));
         let mut line = present;
         for event in ui.input(|input| input.events.clone()) {
@@ -231,7 +222,7 @@ impl Grid {
                 Event::Copy => actions.push(self.copy(table, self.range(state, table))),
                 Event::Key { key: Key::A, pressed: true, modifiers, .. } if modifiers.command => {
                     self.select(state, table, self.rows.at(0), false, actions);
-                    self.anchor = Some((self.rows.at(last), state.selection.revision + 1));
+                    self.anchor = Some(Anchor::of_next(state, self.rows.at(last)));
                 }
                 Event::Key { key, pressed: true, .. } => match key {
                     Key::ArrowUp => line = back(1),
@@ -246,13 +237,8 @@ impl Grid {
             }
         }
         if let Some(line) = line.filter(|_| line != present) {
-            self.select(
-                state,
-                table,
-                self.rows.at(line),
-                ui.input(|input| input.modifiers.shift),
-                actions,
-            );
+            let extends = ui.input(|input| input.modifiers.shift);
+            self.select(state, table, self.rows.at(line), extends, actions);
         }
     }
 
@@ -313,11 +299,8 @@ impl Grid {
             let column =
                 sheet.edges.partition_point(|edge| rect.left() + edge + CELL_GAP / 2.0 < pointer.x);
             let editable = cells::editable(table);
-            self.editor = Editor::open(
-                table,
-                row,
-                if editable.contains(&column) { column } else { editable.start },
-            );
+            let column = if editable.contains(&column) { column } else { editable.start };
+            self.editor = Editor::open(table, row, column);
         }
         self.menu(&response, sheet, actions);
         if let Some(column) =
@@ -344,20 +327,16 @@ impl Grid {
             if ui.button("Copy the whole table").clicked() {
                 actions.push(self.copy(sheet.table, None));
             }
-            let own = match sheet.table.kind {
-                TableKind::Indices => [
+            let (copies, own): (&[Command], &[Command]) = match sheet.table.kind {
+                TableKind::Indices => (
                     Command::CopyC.through(Command::CopyJavaScript),
                     Command::EditCell.through(Command::DeleteIndex),
-                ],
-                TableKind::Vertices => [&[][..], &[Command::EditCell]],
-                TableKind::Triangles => [&[][..], &[Command::UpToHere]],
+                ),
+                TableKind::Vertices => (&[], &[Command::EditCell]),
+                TableKind::Triangles => (&[], &[Command::UpToHere]),
             };
-            menus::groups(
-                ui,
-                sheet.state,
-                actions,
-                &[own[0], own[1], &[Command::FrameSelection, Command::ExportTable]],
-            );
+            let common = [Command::FrameSelection, Command::ExportTable];
+            menus::groups(ui, sheet.state, actions, &[copies, own, &common]);
         });
     }
 }

@@ -19,8 +19,12 @@ use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{GAP, MONO};
 use crate::gui::widgets::{at_right, pick, remark, tool};
+use crate::inspection::MeshView;
 use crate::inspection::tables::TableKind;
 use crate::words::grouped;
+
+/// Of the index table, where it stands beside the vertex table.
+const PAIRED_WIDTH: f32 = 350.0;
 
 pub fn id_of(kind: TableKind) -> Id {
     Id::unique(("table", kind))
@@ -76,7 +80,7 @@ impl Tables {
             return;
         };
         ui.horizontal(|ui| {
-            self.go_to_field(ui, state, actions);
+            self.go_to_field(ui, state, view, actions);
             if kinds != [TableKind::Vertices] {
                 let options = Filter::options(&view.census, self.filter);
                 pick(ui, "Filter", 136.0, &mut self.filter, options);
@@ -101,7 +105,7 @@ impl Tables {
             ui.available_size().max(egui::vec2(0.0, 44.0)),
             egui::Sense::hover(),
         );
-        let (left, right) = whole.split_left_right_at_x(whole.right() - 350.0);
+        let (left, right) = whole.split_left_right_at_x(whole.right() - PAIRED_WIDTH);
         let rects = if kinds.len() == 1 {
             vec![whole]
         } else {
@@ -135,32 +139,24 @@ impl Tables {
         });
     }
 
-    fn go_to_field(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
+    fn go_to_field(&mut self, ui: &mut Ui, state: &State, view: &MeshView, actions: &mut Actions) {
         let noun = match self.active {
             TableKind::Vertices => "vertex",
             TableKind::Indices => "slot",
             TableKind::Triangles => "triangle",
         };
-        let field =
-            ui.add(TextEdit::singleline(&mut self.go_to).desired_width(96.0).font(MONO).hint_text(
-                egui::RichText::new(format!("Go to {noun}")).text_style(egui::TextStyle::Body),
-            ));
+        let hint = egui::RichText::new(format!("Go to {noun}")).text_style(egui::TextStyle::Body);
+        let edit = TextEdit::singleline(&mut self.go_to).desired_width(96.0).font(MONO);
+        let field = ui.add(edit.hint_text(hint)).accessible_name("Go to");
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
-        let Some(view) = state.view().filter(|_| {
-            field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
-        }) else {
-            field.accessible_name("Go to");
+        if !(field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))) {
             return;
-        };
+        }
         let rows = state.target().table(self.active, view).rows();
-        match std::mem::take(&mut self.go_to)
-            .replace([',', '_', ' '], "")
-            .parse()
-            .ok()
-            .filter(|row| rows.contains(row))
-        {
+        let digits = std::mem::take(&mut self.go_to).replace([',', '_', ' '], "");
+        match digits.parse().ok().filter(|row| rows.contains(row)) {
             Some(row) => {
                 self.filter = Filter::All;
                 actions.push(Action::Select(state.target().with(rows::pick_of(self.active, row))));

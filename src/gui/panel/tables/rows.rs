@@ -71,13 +71,10 @@ impl Rows {
         }
         let (buffer, all) = (mesh.draw(table.draw).buffer, table.rows());
         let located = triangles.map(|triangle| census.assembly.locate(triangle));
-        let mut slots = Vec::from_iter(
-            located
-                .filter(|(draw, slots)| {
-                    mesh.draw(*draw).buffer == buffer && all.contains(&slots[2].index())
-                })
-                .map(|(_, slots)| slots[2].0),
-        );
+        let on_buffer = located.filter(|(draw, _)| mesh.draw(*draw).buffer == buffer);
+        let completing =
+            on_buffer.map(|(_, [.., last])| last).filter(|slot| all.contains(&slot.index()));
+        let mut slots = Vec::from_iter(completing.map(|slot| slot.0));
         slots.sort_unstable();
         slots.dedup();
         Self::Some(slots)
@@ -154,11 +151,11 @@ pub fn is_related(table: Table, target: Target, row: usize) -> bool {
 /// The row to scroll to: the target's own, else the first that is related.
 pub fn lead_row(table: Table, target: Target) -> Option<usize> {
     own_row(table, target).or_else(|| match (table.kind, target.pick?) {
-        (TableKind::Vertices, _) => table.view.census.assembly.corners
-            [target.triangle(table.view)?.index()]
-        .iter()
-        .min()
-        .map(|&vertex| vertex as usize),
+        (TableKind::Vertices, _) => {
+            let triangle = target.triangle(table.view)?;
+            let corners = table.view.census.assembly.corners[triangle.index()];
+            corners.into_iter().min().map(|vertex| vertex as usize)
+        }
         (_, Pick::Vertex(vertex)) if table.view.census.uses[vertex.index()] > 0 => {
             table.rows().find(|&row| is_related(table, target, row))
         }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Rect, Ui, pos2};
 
-use super::cells::{self, Band};
+use super::cells::{self, Band, CORNERS_COLUMN, INDEX_COLUMN};
 use super::rows::{is_in_group, is_related, own_row};
 use crate::gui::state::State;
 use crate::gui::theme::{Colours, MONO, SMALL};
@@ -13,6 +13,14 @@ use crate::words::printable;
 
 pub const CELL_GAP: f32 = 12.0;
 pub const BAND_HEIGHT: f32 = 18.0;
+/// A cell whose end is this far out of sight may still reach into it.
+const WIDEST_CELL: f32 = 200.0;
+
+/// How much of the accent a row has under it: the selected one, a corner or use of the selection,
+/// and one of a group.
+pub const SELECTED: f32 = 0.34;
+pub const RELATED: f32 = 0.17;
+pub const IN_GROUP: f32 = 0.08;
 
 /// What the rows of one frame share.
 pub struct Sheet<'a> {
@@ -39,14 +47,9 @@ impl Sheet<'_> {
             } else {
                 (*edge, Align2::RIGHT_CENTER)
             };
-            if ui.clip_rect().x_range().expand(200.0).contains(rect.left() + x) {
-                ui.painter().text(
-                    pos2(rect.left() + x, rect.center().y),
-                    align,
-                    printable(cell),
-                    MONO,
-                    colour(column),
-                );
+            if ui.clip_rect().x_range().expand(WIDEST_CELL).contains(rect.left() + x) {
+                let place = pos2(rect.left() + x, rect.center().y);
+                ui.painter().text(place, align, printable(cell), MONO, colour(column));
             }
         }
     }
@@ -74,14 +77,14 @@ impl Sheet<'_> {
         let is_of =
             |target| own_row(*table, target) == Some(row) || is_related(*table, target, row);
         let fill = if is_selected {
-            Some(colours.accent().gamma_multiply(0.34))
+            Some(colours.accent().gamma_multiply(SELECTED))
         } else if is_of(state.target()) {
-            Some(colours.accent().gamma_multiply(0.17))
+            Some(colours.accent().gamma_multiply(RELATED))
         } else if state.hover_here().is_some_and(is_of) {
             Some(colours.control)
         } else {
             is_in_group(*table, &state.selection.group, row)
-                .then(|| colours.accent().gamma_multiply(0.08))
+                .then(|| colours.accent().gamma_multiply(IN_GROUP))
         };
         if let Some(fill) = fill {
             painter.rect_filled(rect, 0, fill);
@@ -92,30 +95,33 @@ impl Sheet<'_> {
         }
         let is_idle = table.kind == TableKind::Vertices && table.view.census.uses[row] == 0;
         self.paint_cells(ui, rect, cells, |column| match (table.kind, column) {
-            (TableKind::Indices, 1) | (TableKind::Triangles, 3) => tint.unwrap_or(colours.strong),
+            (TableKind::Indices, INDEX_COLUMN) | (TableKind::Triangles, CORNERS_COLUMN) => {
+                tint.unwrap_or(colours.strong)
+            }
             (TableKind::Vertices, 1..) if !is_idle => colours.text,
             (_, 1..) if column + 1 == cells.len() => tint.unwrap_or(colours.weak),
             _ => colours.weak,
         });
 
-        let (Some((slots, provoking)), Some(triangle)) =
-            (state.slots().filter(|_| table.kind == TableKind::Indices), state.triangle())
+        if table.kind == TableKind::Indices {
+            self.paint_notes(ui, row, rect);
+        }
+    }
+
+    /// What a slot is to the selected triangle, at the right end of its row.
+    fn paint_notes(&self, ui: &Ui, slot: usize, rect: Rect) {
+        let Some((triangle, (slots, provoking))) = self.state.triangle().zip(self.state.slots())
         else {
             return;
         };
-        let segment = table.view.census.assembly.segment_of(triangle.index());
-        let parity = segment.parity(triangle.index()).filter(|_| slots[0].index() == row);
-        let notes = parity
-            .map(|parity| format!("{parity} start"))
-            .into_iter()
-            .chain(provoking.filter(|slot| slot.index() == row).map(|_| "provoking".into()));
+        let segment = self.table.view.census.assembly.segment_of(triangle.index());
+        let parity = segment.parity(triangle.index()).filter(|_| slots[0].index() == slot);
+        let mut notes = Vec::from_iter(parity.map(|parity| format!("{parity} start")));
+        if provoking.is_some_and(|provoking| provoking.index() == slot) {
+            notes.push("provoking".into());
+        }
         let place = pos2(ui.clip_rect().right().min(rect.right()) - 6.0, rect.center().y);
-        painter.text(
-            place,
-            Align2::RIGHT_CENTER,
-            Vec::from_iter(notes).join(", "),
-            SMALL,
-            colours.accent(),
-        );
+        let accent = Colours::of(ui).accent();
+        ui.painter().text(place, Align2::RIGHT_CENTER, notes.join(", "), SMALL, accent);
     }
 }

@@ -6,7 +6,7 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
 use super::cells;
 use super::rows::{Filter, is_in_group, is_related, lead_row, own_row};
-use super::sheet::CELL_GAP;
+use super::sheet::{CELL_GAP, IN_GROUP, RELATED, SELECTED};
 use crate::gui::scroll::{BAR_WIDTH, Follower, LineScroll};
 use crate::gui::selection::Pick;
 use crate::gui::state::{Action, Actions, State};
@@ -14,7 +14,11 @@ use crate::gui::theme::{Colours, MONO, ROW};
 use crate::gui::widgets::letter_width;
 use crate::inspection::tables::{SlotRole, Table};
 use crate::mesh::{Slot, Topology};
+use crate::named::Named;
 use crate::words::grouped;
+
+/// After the first slot's number and the three indices.
+const KIND_COLUMN: usize = 4;
 
 #[derive(Default)]
 pub struct Threes {
@@ -59,7 +63,7 @@ impl Threes {
         let edge = |column: usize| whole.left() + width(grouped(slots.end)) + column as f32 * index;
         let paint = |ui: &Ui, column: usize, y: f32, text: String, colour| {
             let (x, align) = match column {
-                4 => (edge(3) + CELL_GAP, Align2::LEFT_CENTER),
+                KIND_COLUMN => (edge(KIND_COLUMN - 1) + CELL_GAP, Align2::LEFT_CENTER),
                 _ => (edge(column), Align2::RIGHT_CENTER),
             };
             ui.painter().text(pos2(x, y), align, text, MONO, colour);
@@ -79,35 +83,19 @@ impl Threes {
             let own = slots.start + 3 * line..slots.end.min(slots.start + 3 * line + 3);
             let tint = cells::tint(colours, table, own.end - 1);
             if is_in_group(table, &state.selection.group, own.end - 1) {
-                ui.painter().rect_filled(row, 0, colours.accent().gamma_multiply(0.08));
+                ui.painter().rect_filled(row, 0, colours.accent().gamma_multiply(IN_GROUP));
             }
-            paint(ui, 0, row.center().y, grouped(own.start), colours.weak);
+            let y = row.center().y;
+            paint(ui, 0, y, grouped(own.start), colours.weak);
             if let SlotRole::Completes(_, kind) = table.role(own.end - 1) {
-                paint(
-                    ui,
-                    4,
-                    row.center().y,
-                    crate::named::Named::label(kind).into(),
-                    tint.unwrap_or(colours.weak),
-                );
+                paint(ui, KIND_COLUMN, y, kind.label().into(), tint.unwrap_or(colours.weak));
             }
             for (corner, slot) in own.enumerate() {
                 let span = edge(corner) + CELL_GAP / 2.0..=edge(corner + 1) + CELL_GAP / 2.0;
-                wants_edit |= cell(
-                    ui,
-                    state,
-                    table,
-                    slot,
-                    Rect::from_x_y_ranges(span, row.y_range()),
-                    actions,
-                );
-                paint(
-                    ui,
-                    corner + 1,
-                    row.center().y,
-                    stream.value(slot).to_string(),
-                    tint.unwrap_or(colours.strong),
-                );
+                let rect = Rect::from_x_y_ranges(span, row.y_range());
+                wants_edit |= cell(ui, state, table, slot, rect, actions);
+                let index = stream.value(slot).to_string();
+                paint(ui, corner + 1, y, index, tint.unwrap_or(colours.strong));
             }
         }
         wants_edit
@@ -129,9 +117,9 @@ fn cell(
         egui::WidgetInfo::selected(egui::Role::Cell, true, is_selected, format!("Slot {slot}"))
     });
     let fill = if is_selected {
-        colours.accent().gamma_multiply(0.34)
+        colours.accent().gamma_multiply(SELECTED)
     } else if is_related(table, state.target(), slot) {
-        colours.accent().gamma_multiply(0.17)
+        colours.accent().gamma_multiply(RELATED)
     } else if state.hover_here().is_some_and(|hovered| is_related(table, hovered, slot)) {
         colours.control
     } else {
