@@ -41,9 +41,12 @@ pub fn columns_field(ui: &mut Ui, shown: &Columns, stated: &mut Option<Columns>)
 }
 
 fn roles(ui: &mut Ui) -> Option<Role> {
-    let is_clicked = |role: &Role| {
+    let mut chosen = None;
+    for &role in Role::ALL {
         let button = egui::Button::new(role.label()).shortcut_text(role.width().to_string());
-        ui.add(button).accessible_name(role.label()).on_hover_text(role.help()).clicked()
-    };
-    Vec::from_iter(Role::ALL.iter().copied().filter(is_clicked)).pop()
+        if ui.add(button).accessible_name(role.label()).on_hover_text(role.help()).clicked() {
+            chosen = Some(role);
+        }
+    }
+    chosen
 }

@@ -91,7 +91,8 @@ impl AttributeRows {
                 radix.number(ui, &format!("Offset of {key}"), &mut own.offset, 0);
                 own.semantic != Semantic::Position && remover(ui, &format!("Remove {key}"))
             });
-            if let Some((_, cause)) = self.complaint.as_ref().filter(|it| it.0 == own.semantic) {
+            if let Some((_, cause)) = self.complaint.as_ref().filter(|(of, _)| *of == own.semantic)
+            {
                 complaint(ui, cause);
             }
             !is_removed

@@ -2,6 +2,7 @@
 
 use egui::{Align, Grid, Label, Layout, RichText, Ui, vec2};
 
+use super::source::PICKER_WIDTH;
 use crate::document::{CaptureSource, Source};
 use crate::formats::capture::{Drawn, PositionChoice};
 use crate::gui::state::{Actions, State};
@@ -65,7 +66,9 @@ fn position(
     let possible = inputs.iter().filter(|input| input.can_be(&Semantic::Position));
     let options = possible.map(|input| (&input.name, printable(&input.name), ""));
     let help = "Guessed by name. A choice holds for every draw with the same inputs";
-    if field(ui, "Position", help, |ui| pick(ui, "Position input", 180.0, &mut name, options)) {
+    if field(ui, "Position", help, |ui| {
+        pick(ui, "Position input", PICKER_WIDTH, &mut name, options)
+    }) {
         let among = Some(inputs.iter().map(|input| input.name.clone()).collect());
         let mut capture = capture.clone();
         capture.positions.retain(|choice| choice.among != among);

@@ -2,7 +2,7 @@
 
 use egui::{Button, Response, RichText, Slider, SliderClamping, Ui};
 
-use super::source::{ENTRY_WIDTH, fit_slider};
+use super::source::{ENTRY_WIDTH, PICKER_WIDTH, fit_slider};
 use crate::document::CodeSource;
 use crate::error::ErrorKind;
 use crate::gui::columns::columns_field;
@@ -12,8 +12,6 @@ use crate::gui::widgets::{complaint, field, optional, pick, typed};
 use crate::listing::{Chosen, Outcome, Parameter, Refusal, Settings, Sort};
 use crate::named::Named;
 use crate::words::{printable, quoted};
-
-const PICKER_WIDTH: f32 = 180.0;
 
 /// What the user has just asked of a parameter.
 enum Wish {
@@ -60,11 +58,10 @@ impl CodeForm {
 
     fn parameter(&mut self, ui: &mut Ui, parameter: &Parameter, present: f64) -> Option<Wish> {
         let name = printable(&parameter.name);
-        let help = match parameter.is_in_text {
-            true => {
-                format!("The code sets {name} to {}. The text stays as it is.", parameter.first)
-            }
-            false => format!("The code leaves {name} open."),
+        let help = if parameter.is_in_text {
+            format!("The code sets {name} to {}. The text stays as it is.", parameter.first)
+        } else {
+            format!("The code leaves {name} open.")
         };
         let controls = |ui: &mut Ui| {
             let value = control(ui, parameter, present).map(|value| value.map(Wish::Value));
@@ -127,28 +124,14 @@ fn control(ui: &mut Ui, parameter: &Parameter, present: f64) -> Option<Result<f6
 fn choices(ui: &mut Ui, outcome: &Outcome, settings: &mut Settings) {
     let Chosen { function, functions, positions, indices, arrays, columns, .. } = &outcome.chosen;
     function_field(ui, function.as_deref().unwrap_or("none"), functions, settings);
-    let is_taken = |name: &&String| [positions, indices].contains(&&Some((*name).clone()));
-    let has_others = arrays.iter().any(|name| !is_taken(&name));
-    if has_others || settings.positions.is_some() || settings.indices.is_some() {
+    let is_taken = |name: &String| [positions.as_ref(), indices.as_ref()].contains(&Some(name));
+    if !arrays.iter().all(is_taken) || settings.positions.is_some() || settings.indices.is_some() {
+        let [positions, indices] = [positions, indices].map(|own| own.as_deref().unwrap_or("none"));
         let help = "The array that places the vertices";
-        name_field(
-            ui,
-            "Positions",
-            help,
-            positions.as_deref().unwrap_or("none"),
-            arrays,
-            &mut settings.positions,
-        );
+        name_field(ui, "Positions", help, positions, arrays, &mut settings.positions);
         let arrays = [arrays, &[Settings::NO_INDICES.into()][..]].concat();
         let help = "The array that is the index buffer";
-        name_field(
-            ui,
-            "Indices",
-            help,
-            indices.as_deref().unwrap_or("none"),
-            &arrays,
-            &mut settings.indices,
-        );
+        name_field(ui, "Indices", help, indices, &arrays, &mut settings.indices);
     }
     if let Some(columns) = settings.columns.clone().or(columns.clone()) {
         columns_field(ui, &columns, &mut settings.columns);
@@ -183,9 +166,10 @@ fn name_field(
     names: &[String],
     stated: &mut Option<String>,
 ) {
-    let guess = match stated.is_some() || taken.is_empty() {
-        true => "Likeliest".into(),
-        false => format!("{} (likeliest)", printable(taken)),
+    let guess = if stated.is_some() || taken.is_empty() {
+        "Likeliest".into()
+    } else {
+        format!("{} (likeliest)", printable(taken))
     };
     let names = names.iter().map(|name| (Some(name.clone()), printable(name), ""));
     let options = [(None, guess, "")].into_iter().chain(names);

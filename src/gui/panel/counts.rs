@@ -11,7 +11,7 @@ use crate::words::{counted, grouped};
 
 /// Names the mesh that the tables below it are of, where there are several.
 pub fn of_mesh(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let (Some(view), Some(built), true) = (state.view(), state.built(), state.has_meshes()) else {
+    let Some((view, built)) = state.view().zip(state.built()).filter(|_| state.has_meshes()) else {
         return;
     };
     let (focus, meshes, totals) = (state.focus(), built.meshes.len(), view.census.totals);
@@ -49,25 +49,19 @@ pub fn of_part(ui: &mut Ui, state: &State) {
             }
         });
     };
+    let item =
+        |count: usize, noun: &str, help: &'static str| (counted(count, noun), colours.strong, help);
     let mut items = vec![
-        (counted(totals.vertices, "vertex"), colours.strong, "In the vertex buffer, used or not"),
-        (
-            counted(totals.indices, "index"),
-            colours.strong,
-            "Slots in the index buffers, restart values included",
-        ),
-        (
-            counted(totals.triangles, "triangle"),
-            colours.strong,
-            "All that the GPU assembles, degenerates included",
-        ),
+        item(totals.vertices, "vertex", "In the vertex buffer, used or not"),
+        item(totals.indices, "index", "Slots in the index buffers, restart values included"),
+        item(totals.triangles, "triangle", "All that the GPU assembles, degenerates included"),
     ];
     if meshes > 1 {
         let help = "These counts are of the whole file. The tables below are of one mesh.";
         items.insert(0, (format!("All {}:", counted(meshes, "mesh")), colours.weak, help));
     }
     if totals.draws != meshes.max(1) {
-        items.push((counted(totals.draws, "draw"), colours.strong, "Draw calls"));
+        items.push(item(totals.draws, "draw", "Draw calls"));
     }
     ui.add_space(2.0);
     ui.scope(|ui| {
@@ -90,12 +84,11 @@ pub fn of_part(ui: &mut Ui, state: &State) {
             ),
             (Class::OutOfRange, totals.out_of_range, "out of range", "A corner is not a vertex"),
         ];
-        let present = classes.into_iter().filter(|class| class.1 > 0 || class.0 == Class::Real);
-        line(
-            ui,
-            &Vec::from_iter(present.map(|(class, count, words, help)| {
-                (format!("{} {words}", grouped(count)), colours.class(class), help)
-            })),
-        );
+        let present =
+            classes.into_iter().filter(|&(class, count, ..)| count > 0 || class == Class::Real);
+        let items = present.map(|(class, count, words, help)| {
+            (format!("{} {words}", grouped(count)), colours.class(class), help)
+        });
+        line(ui, &Vec::from_iter(items));
     });
 }

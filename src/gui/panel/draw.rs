@@ -4,7 +4,7 @@ use egui::{DragValue, Ui};
 
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{choice, field, pick, remark};
-use crate::mesh::{Draw, Edit, IndexType};
+use crate::mesh::{BufferId, Draw, Edit, IndexType};
 use crate::named::Named;
 use crate::words::printable;
 
@@ -36,40 +36,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             }
         }),
         Some((buffer, own)) => {
-            let mut index_type = own.index_type;
             field(ui, "Index type", "The type that the draw reads the buffer's bytes as", |ui| {
-                if pick(
-                    ui,
-                    "Read as",
-                    56.0,
-                    &mut index_type,
-                    IndexType::ALL
-                        .iter()
-                        .map(|&t| (t, t.label(), "Reads the same bytes as this type")),
-                ) {
-                    edit(
-                        &format!("Read the indices as {index_type}"),
-                        Edit::Reread { buffer, index_type },
-                    );
-                }
-                ui.menu_button("Convert", |ui| {
-                    for &index_type in
-                        IndexType::ALL.iter().filter(|&&other| other != own.index_type)
-                    {
-                        if ui.button(format!("Store the same values as {index_type}")).clicked() {
-                            edit(
-                                &format!("Convert the indices to {index_type}"),
-                                Edit::Convert { buffer, index_type },
-                            );
-                        }
-                    }
-                    if ui.button("Swap the byte order").clicked() {
-                        edit("Swap the byte order", Edit::SwapBytes { buffer });
-                    }
-                });
+                index_type(ui, buffer, own.index_type, &mut edit)
             });
             field(ui, "Restart", "The index value that ends a strip and begins another", |ui| {
-                switched(ui, "On", &mut draw.restart, own.index_type.largest());
+                restart(ui, &mut draw.restart, own.index_type);
                 let imposed =
                     state.session.api.filter(|_| view.mesh.draw(id).restart != stated.restart);
                 if let Some(api) = imposed {
@@ -107,10 +78,30 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
 }
 
-fn switched(ui: &mut Ui, label: &str, value: &mut Option<u32>, default: u32) {
+fn index_type(ui: &mut Ui, buffer: BufferId, present: IndexType, mut edit: impl FnMut(&str, Edit)) {
+    let mut index_type = present;
+    let options =
+        IndexType::ALL.iter().map(|&own| (own, own.label(), "Reads the same bytes as this type"));
+    if pick(ui, "Read as", 56.0, &mut index_type, options) {
+        edit(&format!("Read the indices as {index_type}"), Edit::Reread { buffer, index_type });
+    }
+    ui.menu_button("Convert", |ui| {
+        for &index_type in IndexType::ALL.iter().filter(|&&other| other != present) {
+            if ui.button(format!("Store the same values as {index_type}")).clicked() {
+                let label = format!("Convert the indices to {index_type}");
+                edit(&label, Edit::Convert { buffer, index_type });
+            }
+        }
+        if ui.button("Swap the byte order").clicked() {
+            edit("Swap the byte order", Edit::SwapBytes { buffer });
+        }
+    });
+}
+
+fn restart(ui: &mut Ui, value: &mut Option<u32>, index_type: IndexType) {
     let mut is_on = value.is_some();
-    if ui.checkbox(&mut is_on, label).changed() {
-        *value = is_on.then_some(default);
+    if ui.checkbox(&mut is_on, "On").changed() {
+        *value = is_on.then_some(index_type.largest());
     }
     if let Some(value) = value {
         ui.add(DragValue::new(value));
@@ -124,8 +115,6 @@ fn describe(old: &Draw, new: &Draw) -> String {
         ("first slot", old.first != new.first),
         ("count", old.count != new.count),
     ];
-    format!(
-        "Change the draw's {}",
-        changes.iter().find(|change| change.1).map_or("base vertex", |change| change.0)
-    )
+    let changed = changes.into_iter().find(|&(_, has_changed)| has_changed);
+    format!("Change the draw's {}", changed.map_or("base vertex", |(name, _)| name))
 }

@@ -124,12 +124,8 @@ impl Editing<'_> {
             });
         }
         let end = self.dump.file_of(0).map_or(0, |path| self.end_in(path));
-        field(
-            ui,
-            "Add",
-            "A stream has its own offset and stride, and may have its own file",
-            |ui| adders(ui, &mut self.dump.declaration),
-        );
+        let help = "A stream has its own offset and stride, and may have its own file";
+        field(ui, "Add", help, |ui| adders(ui, &mut self.dump.declaration));
         if let Some(added) = self.dump.declaration.streams.get_mut(streams) {
             added.offset = end;
         }
@@ -186,13 +182,8 @@ impl Editing<'_> {
         });
         field(ui, "Type", "", |ui| {
             choice(ui, "Type of indices", 64.0, &mut indices.index_type);
-            optional(
-                ui,
-                "Byte order of indices",
-                130.0,
-                &mut indices.byte_order,
-                "As the vertices",
-            );
+            let order = &mut indices.byte_order;
+            optional(ui, "Byte order of indices", 130.0, order, "As the vertices");
         });
         field(ui, "Base vertex", "Added to every index: -1 if they count from 1", |ui| {
             ui.add(DragValue::new(&mut indices.base_vertex).speed(0.1))

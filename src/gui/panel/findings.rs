@@ -18,6 +18,8 @@ use crate::words::counted;
 /// Slots shown in a preview, and how many of them come before the change.
 const WINDOW: usize = 12;
 const LEAD: usize = 4;
+/// Links to other meshes. More would push this one's findings out of sight.
+const MOST_ELSEWHERE: usize = 3;
 
 fn count(view: &MeshView, severity: Severity) -> usize {
     view.diagnosed().map_or(0, |diagnosis| {
@@ -27,18 +29,9 @@ fn count(view: &MeshView, severity: Severity) -> usize {
 
 /// The chosen part's errors or, if it has none, its warnings.
 fn worst(state: &State) -> Option<(Severity, usize)> {
-    let total = |severity| {
-        state
-            .built()
-            .into_iter()
-            .flat_map(|built| &built.meshes)
-            .map(|view| count(view, severity))
-            .sum()
-    };
-    [Severity::Error, Severity::Warning]
-        .into_iter()
-        .map(|severity| (severity, total(severity)))
-        .find(|worst| worst.1 > 0)
+    let meshes = &state.built()?.meshes;
+    let total = |severity| (severity, meshes.iter().map(|view| count(view, severity)).sum());
+    [Severity::Error, Severity::Warning].into_iter().map(total).find(|&(_, total)| total > 0)
 }
 
 /// What the tab says of the worst findings: how many the chosen mesh has, or else the others.
@@ -56,11 +49,12 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         return;
     };
     let Some(diagnosis) = view.diagnosed() else {
-        return if state.session.is_busy() {
-            _ = remark(ui, "Looking for mistakes…")
+        if state.session.is_busy() {
+            remark(ui, "Looking for mistakes…");
         } else {
-            offer(ui, actions, Command::Analyse)
-        };
+            offer(ui, actions, Command::Analyse);
+        }
+        return;
     };
     ScrollArea::vertical().id_salt("findings").auto_shrink(false).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -134,7 +128,7 @@ fn elsewhere(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let others = (1..meshes)
         .map(|offset| (focus.mesh.index() + offset) % meshes)
         .filter(|&mesh| count(&built.meshes[mesh], severity) > 0);
-    for mesh in others.take(3) {
+    for mesh in others.take(MOST_ELSEWHERE) {
         let view = &built.meshes[mesh];
         let focus = Focus { part: focus.part, mesh: MeshId::new(mesh), ..Focus::default() };
         let found = counted(count(view, severity), severity.name());
@@ -211,13 +205,10 @@ fn repair(
     }
     let is_previewed = state.preview.finding() == Some(nth);
     let focus = state.focus();
-    let after = state
-        .preview
-        .after
-        .as_ref()
-        .filter(|_| is_previewed)
-        .and_then(|after| after.mesh(focus.part, focus.mesh));
-    if let Some((before, after)) = state.view().zip(after) {
+    if is_previewed
+        && let Some((before, repaired)) = state.view().zip(state.preview.after.as_ref())
+        && let Some(after) = repaired.mesh(focus.part, focus.mesh)
+    {
         changed_slots(ui, finding, before, after);
     }
     ui.horizontal(|ui| {
@@ -246,13 +237,11 @@ fn changed_slots(ui: &mut Ui, finding: &Finding, before: &MeshView, after: &Mesh
         draw.and_then(|draw| draw.buffer).map(|buffer| view.mesh.buffers[buffer.index()].clone())
     };
     let (Some(old), Some(new)) = (values(before), values(after)) else { return };
-    let edits =
-        finding.repair.iter().filter(|_| !finding.deferred).flat_map(|repair| &repair.edits);
-    let splice = edits
-        .filter_map(
-            |edit| if let Edit::Splice { splices, .. } = edit { splices.first() } else { None },
-        )
-        .next();
+    let repair = finding.repair.as_ref().filter(|_| !finding.deferred);
+    let splice = repair.into_iter().flat_map(|repair| &repair.edits).find_map(|edit| match edit {
+        Edit::Splice { splices, .. } => splices.first(),
+        _ => None,
+    });
     let differs = |slot: &usize| old.values.get(*slot) != new.values.get(*slot);
     let searched =
         if std::sync::Arc::ptr_eq(&old, &new) { 0 } else { old.values.len().max(new.values.len()) };
@@ -262,27 +251,22 @@ fn changed_slots(ui: &mut Ui, finding: &Finding, before: &MeshView, after: &Mesh
         return;
     };
     let (colours, first) = (Colours::of(ui), at.saturating_sub(LEAD));
-    let lengths = splice.map(|splice| [splice.remove as usize, splice.insert.len()]);
-    for (side, (name, buffer, colour)) in
-        [("before", &old, colours.severity(Severity::Error)), ("after", &new, colours.accent())]
-            .into_iter()
-            .enumerate()
-    {
-        let mut job = LayoutJob::single_section(
-            format!("{name:<6} "),
-            TextFormat::simple(MONO, colours.weak),
-        );
-        job.append(if first > 0 { "…" } else { " " }, 0.0, TextFormat::simple(MONO, colours.weak));
+    let (removed, inserted) =
+        splice.map(|splice| (splice.remove as usize, splice.insert.len())).unzip();
+    let sides = [
+        ("before", &old, removed, colours.severity(Severity::Error)),
+        ("after", &new, inserted, colours.accent()),
+    ];
+    let weak = || TextFormat::simple(MONO, colours.weak);
+    for (name, buffer, spliced, colour) in sides {
+        let mut job = LayoutJob::single_section(format!("{name:<6} "), weak());
+        job.append(if first > 0 { "…" } else { " " }, 0.0, weak());
         for (slot, value) in buffer.values.iter().enumerate().skip(first).take(WINDOW) {
-            let is_changed = lengths
-                .map_or_else(|| differs(&slot), |lengths| (at..at + lengths[side]).contains(&slot));
+            let is_changed =
+                spliced.map_or_else(|| differs(&slot), |count| (at..at + count).contains(&slot));
             job.append(&value.to_string(), 7.0, compared(colours, colour, is_changed));
         }
-        job.append(
-            if first + WINDOW < buffer.values.len() { "…" } else { "" },
-            7.0,
-            TextFormat::simple(MONO, colours.weak),
-        );
+        job.append(if first + WINDOW < buffer.values.len() { "…" } else { "" }, 7.0, weak());
         ui.add(Label::new(job).truncate()).on_hover_text(format!("From slot {first}"));
     }
 }

@@ -30,6 +30,10 @@ const SETTINGS: &str = "Settings";
 const TABLES: &str = "Tables";
 /// From this width on, the vertex and index tables stand side by side.
 const WIDE: f32 = 760.0;
+/// What the settings' heading, the layout and the counts take around the form.
+const AROUND_FORM: f32 = 70.0;
+/// The tables and the plot each keep this height.
+const LEAST_HEIGHT: f32 = 150.0;
 
 named_enum! {
     pub enum Tab {
@@ -44,9 +48,32 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+impl Tab {
+    fn table(self) -> Option<TableKind> {
+        match self {
+            Self::Vertices => Some(TableKind::Vertices),
+            Self::Indices => Some(TableKind::Indices),
+            Self::Triangles => Some(TableKind::Triangles),
+            Self::Findings => None,
+        }
+    }
+
+    fn of_table(kind: TableKind) -> Self {
+        match kind {
+            TableKind::Vertices => Self::Vertices,
+            TableKind::Indices => Self::Indices,
+            TableKind::Triangles => Self::Triangles,
+        }
+    }
+
+    /// Whether it is one of the two that a wide panel shows together.
+    fn is_of_pair(self) -> bool {
+        matches!(self, Self::Vertices | Self::Indices)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Page {
-    #[default]
     Source,
     Draw,
     Placement,
@@ -104,21 +131,17 @@ impl SidePanel {
     pub fn reveal(&mut self, ctx: &egui::Context, tab: Tab) {
         set_open(ctx, TABLES, true);
         (self.tab, self.awaits_findings) = (tab, false);
-        self.tables.active = TableKind::from_name(tab.name()).unwrap_or(self.tables.active);
-    }
-
-    fn reveal_table(&mut self, ctx: &egui::Context, kind: TableKind) {
-        self.reveal(ctx, Tab::from_name(kind.name()).unwrap_or(Tab::Indices));
+        self.tables.active = tab.table().unwrap_or(self.tables.active);
     }
 
     pub fn go_to(&mut self, ctx: &egui::Context) {
-        self.reveal_table(ctx, self.tables.active);
+        self.reveal(ctx, Tab::of_table(self.tables.active));
         self.tables.focus_go_to();
     }
 
     pub fn edit_selected(&mut self, ctx: &egui::Context, state: &State) {
         let kind = self.tables.edit_selected(state);
-        self.reveal_table(ctx, kind);
+        self.reveal(ctx, Tab::of_table(kind));
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -139,17 +162,17 @@ impl SidePanel {
         let is_dump = state.part().source.dump().is_some();
         let room =
             height * if is_dump { 0.52 } else { 0.44 } - (ui.cursor().top() - ui.max_rect().top());
-        block(ui, &mut |ui| self.settings(ui, state, room - 70.0, actions));
+        block(ui, &mut |ui| self.settings(ui, state, room - AROUND_FORM, actions));
 
         let is_open = widgets::is_open(ui, plots::NAME, true);
         let has_tables = widgets::is_open(ui, TABLES, true);
         if has_tables {
-            let most = (ui.available_height() - 150.0).max(150.0);
+            let most = (ui.available_height() - LEAST_HEIGHT).max(LEAST_HEIGHT);
             let panel = if is_open {
                 Panel::bottom("plots")
                     .resizable(true)
                     .default_size(height * 0.28)
-                    .size_range(150.0..=most)
+                    .size_range(LEAST_HEIGHT..=most)
             } else {
                 Panel::bottom("folded plots")
             };
@@ -198,17 +221,13 @@ impl SidePanel {
     pub fn show_tables(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
         counts::of_mesh(ui, state, actions);
         let problems = findings::tally(state);
-        let is_paired = |tab: Tab, ui: &Ui| {
-            // A table that was given the whole window needs it for itself.
-            state.enlarged.is_none()
-                && ui.max_rect().width() >= WIDE
-                && matches!(tab, Tab::Vertices | Tab::Indices)
-        };
-        let paired = is_paired(self.tab, ui);
+        // A table that was given the whole window needs it for itself.
+        let is_paired =
+            state.enlarged.is_none() && ui.max_rect().width() >= WIDE && self.tab.is_of_pair();
         let open = section(ui, TABLES, true, |ui| {
             ui.spacing_mut().button_padding.x = 5.0;
             for &tab in Tab::ALL {
-                let is_chosen = self.tab == tab || paired && tab <= Tab::Indices;
+                let is_chosen = self.tab == tab || is_paired && tab.is_of_pair();
                 let text = match problems.as_ref().filter(|_| tab == Tab::Findings) {
                     Some((severity, count)) => RichText::new(format!("{} {count}", tab.label()))
                         .color(Colours::of(ui).severity(*severity)),
@@ -227,14 +246,12 @@ impl SidePanel {
         if !open && state.enlarged.is_none() {
             return;
         }
-        match self.tab {
-            Tab::Findings => findings::show(ui, state, actions),
-            Tab::Vertices | Tab::Indices | Tab::Triangles if paired => {
-                self.tables.show(ui, state, &[TableKind::Vertices, TableKind::Indices], actions)
-            }
-            Tab::Vertices | Tab::Indices | Tab::Triangles => {
-                self.tables.show(ui, state, &[self.tables.active], actions)
-            }
+        if self.tab == Tab::Findings {
+            findings::show(ui, state, actions);
+        } else if is_paired {
+            self.tables.show(ui, state, &[TableKind::Vertices, TableKind::Indices], actions);
+        } else {
+            self.tables.show(ui, state, &[self.tables.active], actions);
         }
     }
 }

@@ -1,5 +1,8 @@
 //! The parts, the chosen part's meshes, and the chosen mesh's draws.
 
+use std::sync::Arc;
+
+use egui::containers::menu::MenuButton;
 use egui::{Button, RichText, ScrollArea, Ui, vec2};
 
 use crate::analysis::Severity;
@@ -11,7 +14,7 @@ use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, ROW};
 use crate::gui::widgets::{at_right, remark, section, title, tool};
 use crate::inspection::MeshView;
-use crate::mesh::{DrawId, MeshId, PartId, TriangleId};
+use crate::mesh::{DrawId, Mesh, MeshId, PartId, TriangleId};
 use crate::named::Named;
 use crate::shapes::{Shape, ShapeKind};
 use crate::words::{counted, printable};
@@ -71,20 +74,8 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
         at_right(ui, |ui| {
             tool(ui, state, actions, Command::RemovePart, "Remove");
             tool(ui, state, actions, Command::DuplicatePart, "Duplicate");
-            egui::containers::menu::MenuButton::from_button(
-                Button::new("Add a part").frame_when_inactive(false),
-            )
-            .ui(ui, |ui| {
-                if ui.button("A file…").clicked() {
-                    actions.push(Command::AddFile.into());
-                }
-                ui.separator();
-                let chosen = ShapeKind::ALL
-                    .iter()
-                    .filter(|kind| ui.button(kind.label()).on_hover_text(kind.help()).clicked());
-                actions
-                    .extend(chosen.map(|&kind| Action::AddPart(Source::Shape(Shape::new(kind)))));
-            });
+            let button = Button::new("Add a part").frame_when_inactive(false);
+            MenuButton::from_button(button).ui(ui, |ui| add_menu(ui, actions));
         });
     });
     if !open {
@@ -124,19 +115,34 @@ pub fn show(ui: &mut Ui, state: &State, room: f32, actions: &mut Actions) {
     }
 }
 
-fn summary<'a>(
-    ui: &Ui,
-    views: impl Iterator<Item = &'a std::sync::Arc<MeshView>> + Clone,
-) -> RichText {
-    match views.clone().flat_map(|view| view.errors()).count() {
-        0 => {
-            RichText::new(counted(views.map(|view| view.census.totals.triangles).sum(), "triangle"))
-                .weak()
-        }
-        errors => {
-            RichText::new(counted(errors, "error")).color(Colours::of(ui).severity(Severity::Error))
+fn add_menu(ui: &mut Ui, actions: &mut Actions) {
+    if ui.button("A file…").clicked() {
+        actions.push(Command::AddFile.into());
+    }
+    ui.separator();
+    for &kind in ShapeKind::ALL {
+        if ui.button(kind.label()).on_hover_text(kind.help()).clicked() {
+            actions.push(Action::AddPart(Source::Shape(Shape::new(kind))));
         }
     }
+}
+
+fn summary(ui: &Ui, views: &[Arc<MeshView>]) -> RichText {
+    let errors = views.iter().flat_map(|view| view.errors()).count();
+    if errors > 0 {
+        RichText::new(counted(errors, "error")).color(Colours::of(ui).severity(Severity::Error))
+    } else {
+        let triangles = views.iter().map(|view| view.census.totals.triangles).sum();
+        RichText::new(counted(triangles, "triangle")).weak()
+    }
+}
+
+fn draw_name(mesh: &Mesh, id: DrawId) -> String {
+    let draw = mesh.draw(id);
+    let indexed = mesh.buffer_of(draw).map_or("unindexed", |buffer| buffer.index_type.name());
+    let name = mesh.name_of(draw).or_else(|| Some(&mesh.material_of(draw)?.name));
+    let name = name.filter(|name| !name.is_empty()).map(|name| printable(name) + ", ");
+    format!("Draw {id}  {}{}, {indexed}", name.unwrap_or_default(), draw.topology)
 }
 
 fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Actions) {
@@ -159,7 +165,7 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
                 });
             }
             let detail = match built.filter(|built| built.failure.is_none()) {
-                Some(built) => summary(ui, built.meshes.iter()),
+                Some(built) => summary(ui, &built.meshes),
                 None => RichText::new("not read").color(ui.visuals().error_fg_color),
             };
             (name, detail, Focus { part: id, ..Focus::default() })
@@ -168,28 +174,13 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
             ui.add_space(36.0);
             let view = &built.meshes[mesh.index()];
             let focus = Focus { part: focus.part, mesh, ..Focus::default() };
-            (state.label_of(focus), summary(ui, std::iter::once(view)), focus)
+            (state.label_of(focus), summary(ui, std::slice::from_ref(view)), focus)
         }
         (Row::Draw(draw), _, Some(view)) => {
             ui.add_space(50.0);
-            let own = view.mesh.draw(draw);
             let triangles = view.census.assembly.triangles_of(draw).len();
-            let indexed =
-                view.mesh.buffer_of(own).map_or("unindexed", |buffer| buffer.index_type.name());
-            let label = view
-                .mesh
-                .name_of(own)
-                .map(String::from)
-                .or_else(|| view.mesh.material_of(own).map(|own| own.name.clone()));
-            let label = label
-                .filter(|label| !label.is_empty())
-                .map(|label| printable(&label) + ", ")
-                .unwrap_or_default();
-            (
-                format!("Draw {draw}  {label}{}, {indexed}", own.topology),
-                RichText::new(counted(triangles, "triangle")).weak(),
-                Focus { draw, ..focus },
-            )
+            let detail = RichText::new(counted(triangles, "triangle")).weak();
+            (draw_name(&view.mesh, draw), detail, Focus { draw, ..focus })
         }
         _ => return,
     };
@@ -200,16 +191,14 @@ fn row(ui: &mut Ui, state: &State, row: Row, is_chosen: bool, actions: &mut Acti
     if !ui.add(button).accessible_name(name).clicked() {
         return;
     }
-    if let Row::Mesh(mesh) = row {
-        actions.push(Action::ChooseMesh(focus.part, mesh));
-    } else {
-        let first = state
-            .view()
-            .filter(|_| matches!(row, Row::Draw(_)))
-            .and_then(|view| view.census.assembly.triangles_of(focus.draw).next());
-        actions.push(Action::Select(Target {
-            focus,
-            pick: first.map(|first| Pick::Triangle(TriangleId::new(first))),
-        }));
-    }
+    actions.push(match row {
+        Row::Part(_) => Action::Select(Target { focus, pick: None }),
+        Row::Mesh(mesh) => Action::ChooseMesh(focus.part, mesh),
+        Row::Draw(draw) => {
+            let first =
+                state.view().and_then(|view| view.census.assembly.triangles_of(draw).next());
+            let pick = first.map(|first| Pick::Triangle(TriangleId::new(first)));
+            Action::Select(Target { focus, pick })
+        }
+    });
 }

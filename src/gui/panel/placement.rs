@@ -3,6 +3,7 @@
 use egui::{DragValue, TextEdit, Ui};
 use glam::DVec3;
 
+use super::source::PICKER_WIDTH;
 use crate::document::{Pattern, TextureChoice};
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Actions, State};
@@ -16,24 +17,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let (old, mut part) = (state.part(), state.part().clone());
     field(ui, "Name", "", |ui| ui.add(TextEdit::singleline(&mut part.name).desired_width(172.0)));
     field(ui, "Texture", "It shows under Colour: Surface", |ui| {
-        let file = if let TextureChoice::File(path) = &old.texture {
-            Some((old.texture.clone(), file_name(path), ""))
-        } else {
-            None
-        };
-        let patterns = Pattern::ALL
-            .iter()
-            .map(|&pattern| (TextureChoice::Pattern(pattern), pattern.label().to_owned(), ""));
-        pick(
-            ui,
-            "Texture picker",
-            180.0,
-            &mut part.texture,
-            [(TextureChoice::Own, "Its own, if any".to_owned(), "")]
-                .into_iter()
-                .chain(patterns)
-                .chain(file),
-        );
+        let mut options = vec![(TextureChoice::Own, "Its own, if any".to_owned(), "")];
+        for &pattern in Pattern::ALL {
+            options.push((TextureChoice::Pattern(pattern), pattern.label().to_owned(), ""));
+        }
+        if let TextureChoice::File(path) = &old.texture {
+            options.push((old.texture.clone(), file_name(path), ""));
+        }
+        pick(ui, "Texture picker", PICKER_WIDTH, &mut part.texture, options);
         if ui.button("Image…").on_hover_text("Your own PNG or JPEG").clicked() {
             actions.push(Action::Ask(Purpose::Texture));
         }
@@ -53,10 +44,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     vector(ui, "Rotation", "Degrees about x, then y, then z", &mut place.rotation, 0.5);
     vector(ui, "Scale", "A negative number mirrors the part", &mut place.scale, 0.01);
     field(ui, "Motion", "Degrees a second about its own y axis, and about the scene's", |ui| {
-        ui.add(DragValue::new(&mut place.spin).range(-720.0..=720.0).prefix("spin ").suffix("°/s"));
-        ui.add(
-            DragValue::new(&mut place.orbit).range(-720.0..=720.0).prefix("orbit ").suffix("°/s"),
-        );
+        for (speed, name) in [(&mut place.spin, "spin "), (&mut place.orbit, "orbit ")] {
+            ui.add(DragValue::new(speed).range(-720.0..=720.0).prefix(name).suffix("°/s"));
+        }
     });
     if part != *old {
         let label = if part.name != old.name {

@@ -10,11 +10,15 @@ use crate::gui::command::Command;
 use crate::gui::dialogs::Purpose;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::widgets::{complaint, field, optional, pick, primary, remark, tool, typed};
+use crate::inspection::PartView;
 use crate::named::Named;
 use crate::shapes::{Param, Range, Shape, ShapeKind, Value};
 use crate::words::{counted, file_name, listed, printable};
 
+pub const PICKER_WIDTH: f32 = 180.0;
 pub const ENTRY_WIDTH: f32 = 64.0;
+/// The latest, in a tooltip.
+const MOST_EDITS: usize = 12;
 
 /// Leaves room beside the next slider for its value.
 pub fn fit_slider(ui: &mut Ui) {
@@ -39,7 +43,7 @@ impl SourceForm {
             ShapeKind::ALL.iter().map(|&kind| (Some(kind), kind.label().to_owned(), kind.help()));
         let label = if kind.is_some() { "Shape" } else { "Source" };
         field(ui, label, "A built-in shape, or what was opened", |ui| {
-            if pick(ui, "Shape picker", 180.0, &mut kind, own.into_iter().chain(shapes)) {
+            if pick(ui, "Shape picker", PICKER_WIDTH, &mut kind, own.into_iter().chain(shapes)) {
                 self.complaint = None;
                 actions.extend(kind.map(|kind| state.reshaping(kind)));
             }
@@ -50,11 +54,9 @@ impl SourceForm {
                         actions.push(Command::Scan.into());
                     }
                 }
-                Source::Capture(_) if part.source.paths().is_empty() => {}
-                Source::File(_) | Source::Capture(_) => {
-                    tool(ui, state, actions, Command::Reload, "Reload")
-                }
-                Source::Code(code) if code.path.is_some() => {
+                Source::File(_) | Source::Capture(_) | Source::Code(_)
+                    if !part.source.paths().is_empty() =>
+                {
                     tool(ui, state, actions, Command::Reload, "Reload")
                 }
                 Source::Pasted(_) => tool(ui, state, actions, Command::EditPaste, "Reopen…"),
@@ -78,7 +80,7 @@ impl SourceForm {
         if !part.changes.is_empty() {
             field(ui, "Edits", "Changes to the buffers, made by hand or by a repair", |ui| {
                 ui.label(counted(part.changes.len(), "edit")).on_hover_ui(|ui| {
-                    for change in part.changes.iter().rev().take(12) {
+                    for change in part.changes.iter().rev().take(MOST_EDITS) {
                         ui.label(&change.0.label);
                     }
                 });
@@ -86,28 +88,8 @@ impl SourceForm {
             });
         }
         // A capture's are many, and stand behind a button of its form.
-        for built in state.built().into_iter().filter(|built| built.capture.is_none()) {
-            // The Code tab has a refusal, beside its line.
-            if let Some(failure) = built.failure.as_ref().filter(|_| built.refused.is_none()) {
-                complaint(ui, failure);
-            }
-            // More would push the layout and the tables out of sight.
-            const MOST_NOTES: usize = 6;
-            let (shown, rest) = built.notes.split_at(built.notes.len().min(MOST_NOTES));
-            for note in shown {
-                remark(ui, printable(note));
-            }
-            if !rest.is_empty() {
-                let more = format!("And {}.", counted(rest.len(), "more note"));
-                ui.weak(more).on_hover_text(printable(&rest.join(" ")));
-            }
-            if !built.remainder.items.is_empty() {
-                let text = RichText::new(printable(&format!(
-                    "Also in the file: {}.",
-                    listed(&built.remainder.items)
-                )));
-                ui.add(Label::new(text.weak()).truncate());
-            }
+        if let Some(built) = state.built().filter(|built| built.capture.is_none()) {
+            notes(ui, built);
         }
     }
 
@@ -128,7 +110,9 @@ impl SourceForm {
         let Some(wanted) =
             field(ui, param.label, param.help, |ui| control(ui, param, &present, actions))
         else {
-            if let Some((_, cause)) = self.complaint.as_ref().filter(|own| own.0 == param.name) {
+            if let Some((_, cause)) =
+                self.complaint.as_ref().filter(|(name, _)| *name == param.name)
+            {
                 complaint(ui, cause);
             }
             return;
@@ -143,6 +127,31 @@ impl SourceForm {
             actions.push(state.changing(param.label, |part| part.source = Source::Shape(shape)));
         }
         ui.ctx().request_repaint();
+    }
+}
+
+/// What reading the source has to say.
+fn notes(ui: &mut Ui, built: &PartView) {
+    // The Code tab has a refusal, beside its line.
+    if let Some(failure) = built.failure.as_ref().filter(|_| built.refused.is_none()) {
+        complaint(ui, failure);
+    }
+    // More would push the layout and the tables out of sight.
+    const MOST_NOTES: usize = 6;
+    let (shown, rest) = built.notes.split_at(built.notes.len().min(MOST_NOTES));
+    for note in shown {
+        remark(ui, printable(note));
+    }
+    if !rest.is_empty() {
+        let more = format!("And {}.", counted(rest.len(), "more note"));
+        ui.weak(more).on_hover_text(printable(&rest.join(" ")));
+    }
+    if !built.remainder.items.is_empty() {
+        let text = RichText::new(printable(&format!(
+            "Also in the file: {}.",
+            listed(&built.remainder.items)
+        )));
+        ui.add(Label::new(text.weak()).truncate());
     }
 }
 
@@ -194,7 +203,7 @@ fn control(
 fn csv(ui: &mut Ui, state: &State, file: &FileSource, actions: &mut Actions) {
     let mut wanted = file.clone();
     field(ui, "Topology", "A CSV does not record it", |ui| {
-        optional(ui, "CSV topology", 180.0, &mut wanted.topology, "Best fit")
+        optional(ui, "CSV topology", PICKER_WIDTH, &mut wanted.topology, "Best fit")
     });
     let columns = state
         .built()
@@ -203,7 +212,7 @@ fn csv(ui: &mut Ui, state: &State, file: &FileSource, actions: &mut Actions) {
         .map(|name| (Some(name.clone()), printable(name), ""));
     let options = [(None, "Likeliest".to_owned(), "")].into_iter().chain(columns);
     field(ui, "Positions", "The attribute that places the vertices", |ui| {
-        pick(ui, "Position columns", 180.0, &mut wanted.position, options)
+        pick(ui, "Position columns", PICKER_WIDTH, &mut wanted.position, options)
     });
     if wanted != *file {
         actions
