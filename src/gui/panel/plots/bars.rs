@@ -3,7 +3,7 @@
 use egui::{Align2, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, PlotPoint, Text};
 
-use super::{marks, named_axis, still};
+use super::{marks, named_axis, pointed_bar, still};
 use crate::gui::comparison::choosing;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL};
@@ -68,10 +68,7 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=if longest > 0.0 { longest * 1.3 } else { 1.0 });
         plot.set_plot_bounds_y(-0.6..=room as f64 - 0.4);
-        let pointed = plot
-            .pointer_coordinate()
-            .filter(|_| plot.response().hovered())
-            .map(|point| (point.y.round().max(0.0) as usize).min(room - 1));
+        let pointed = pointed_bar(plot, |point| point.y, room);
         let mut bars = Vec::new();
         for (nth, (entry, value)) in entries.iter().zip(&values).enumerate() {
             let fill = if is_chosen(entry) {
@@ -79,18 +76,11 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
             } else {
                 colours.wash(colours.weak, if pointed == Some(nth) { 0.9 } else { 0.55 })
             };
-            bars.push(
-                Bar::new(nth as f64, value.unwrap_or(0.0))
-                    .width(0.7)
-                    .fill(fill)
-                    .stroke(egui::Stroke::NONE),
-            );
+            let (y, length) = (nth as f64, value.unwrap_or(0.0));
+            bars.push(Bar::new(y, length).width(0.7).fill(fill).stroke(egui::Stroke::NONE));
             let figure = value.map_or("measuring".into(), |value| metric.format(value));
             let text = RichText::new(format!("  {figure}")).font(SMALL).color(colours.text);
-            plot.text(
-                Text::new("", PlotPoint::new(value.unwrap_or(0.0), nth as f64), text)
-                    .anchor(Align2::LEFT_CENTER),
-            );
+            plot.text(Text::new("", PlotPoint::new(length, y), text).anchor(Align2::LEFT_CENTER));
         }
         plot.bar_chart(BarChart::new("", bars).horizontal().allow_hover(false));
         pointed
@@ -102,12 +92,8 @@ pub fn show(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Actions) {
     shown.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_ui_at_pointer(|ui| {
         ui.strong(entry.label());
         egui::Grid::new("metrics").min_row_height(0.0).show(ui, |ui| {
-            for (measures, metric) in state
-                .comparison
-                .get(entry)
-                .into_iter()
-                .flat_map(|measures| Metric::ALL.iter().map(move |&metric| (measures, metric)))
-            {
+            let Some(measures) = state.comparison.get(entry) else { return };
+            for &metric in Metric::ALL {
                 ui.weak(metric.long_label());
                 ui.monospace(format!("{:>11}", measures.text(metric)));
                 ui.end_row();

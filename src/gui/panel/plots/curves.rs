@@ -71,30 +71,16 @@ fn lines(
             );
         }
         // The chosen layout is drawn last, because others often coincide with it.
-        let (chosen, others): (Vec<_>, Vec<_>) = series
-            .iter()
-            .zip(tints)
-            .partition(|(own, _)| own.entry.is_chosen_by(&state.part().layout));
-        for (is_chosen, (own, tint)) in others
-            .into_iter()
-            .map(|own| (false, own))
-            .chain(chosen.into_iter().map(|own| (true, own)))
-        {
-            let tint = if is_chosen && present.is_none() { colours.accent() } else { tint };
-            plot.line(
-                Line::new(own.entry.label(), own.points.clone()).color(tint).width(if is_chosen {
-                    2.4
-                } else {
-                    1.3
-                }),
-            );
-            let marked =
-                own.points.iter().copied().filter(|point| present.is_none_or(|x| x == point[0]));
-            plot.points(
-                Points::new(own.entry.label(), Vec::from_iter(marked))
-                    .color(tint)
-                    .radius(if is_chosen { 4.5 } else { 3.5 }),
-            );
+        let is_chosen = |own: &Series| own.entry.is_chosen_by(&state.part().layout);
+        let mut tinted = Vec::from_iter(series.iter().zip(tints));
+        tinted.sort_by_key(|(own, _)| is_chosen(own));
+        for (own, tint) in tinted {
+            let tint = if is_chosen(own) && present.is_none() { colours.accent() } else { tint };
+            let (width, radius) = if is_chosen(own) { (2.4, 4.5) } else { (1.3, 3.5) };
+            plot.line(Line::new(own.entry.label(), own.points.clone()).color(tint).width(width));
+            let mut marked = own.points.clone();
+            marked.retain(|point| present.is_none_or(|x| x == point[0]));
+            plot.points(Points::new(own.entry.label(), marked).color(tint).radius(radius));
         }
     });
     actions.extend(
@@ -168,28 +154,21 @@ pub fn resolution(ui: &mut Ui, state: &State, metric: Metric, actions: &mut Acti
 pub fn cache_size(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let cached =
         Entry::Ours { layout: Layout::StripRestart, effort: Effort::Cache, unindexed: false };
-    let entries = [Layout::Native, Layout::List, Layout::ListCached, Layout::StripRestart]
-        .map(Entry::plain)
-        .into_iter()
-        .chain([cached]);
-    let chosen = Entry::ALL.into_iter().filter(|entry| {
-        entry.is_chosen_by(&state.part().layout) && !entries.clone().any(|own| own == *entry)
-    });
+    let plain = [Layout::Native, Layout::List, Layout::ListCached, Layout::StripRestart];
+    let mut entries = Vec::from_iter(plain.map(Entry::plain).into_iter().chain([cached]));
+    for entry in Entry::ALL {
+        if entry.is_chosen_by(&state.part().layout) && !entries.contains(&entry) {
+            entries.push(entry);
+        }
+    }
     let of = |entry: Entry| {
         Some(Series { entry, points: state.comparison.get(entry)?.acmr_curve().collect() })
     };
-    let series = Vec::from_iter(entries.clone().chain(chosen).filter_map(of));
+    let series = Vec::from_iter(entries.into_iter().filter_map(of));
     key(ui, state, &series, actions);
     let plot = still(ui, "cache size", &state.scoped("Vertices in the FIFO cache"), "ACMR");
-    lines(
-        ui,
-        state,
-        plot,
-        &series,
-        Some(state.settings.cache_size.into()),
-        |[x, y]| format!("FIFO of {x}\nACMR {y:.3}"),
-        actions,
-    );
+    let numbers = |[x, y]: [f64; 2]| format!("FIFO of {x}\nACMR {y:.3}");
+    lines(ui, state, plot, &series, Some(state.settings.cache_size.into()), numbers, actions);
 }
 
 pub fn trade_off(ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -206,13 +185,6 @@ pub fn trade_off(ui: &mut Ui, state: &State, actions: &mut Actions) {
     series.sort_by_key(|own| !own.entry.is_chosen_by(&state.part().layout));
     let plot = still(ui, "trade-off", &state.scoped("Bytes"), "ACMR")
         .set_margin_fraction(egui::vec2(0.12, 0.15));
-    lines(
-        ui,
-        state,
-        plot,
-        &series,
-        None,
-        |[x, y]| format!("{} bytes\nACMR {y:.3}", Metric::TotalBytes.format(x)),
-        actions,
-    );
+    let numbers = |[x, y]: [f64; 2]| format!("{} bytes\nACMR {y:.3}", Metric::TotalBytes.format(x));
+    lines(ui, state, plot, &series, None, numbers, actions);
 }

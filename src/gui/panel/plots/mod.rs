@@ -5,7 +5,7 @@ mod curves;
 mod runs;
 
 use egui::Ui;
-use egui_plot::Plot;
+use egui_plot::{Plot, PlotPoint, PlotUi};
 
 use crate::gui::comparison::offer_the_rest;
 use crate::gui::state::{Actions, State};
@@ -85,8 +85,7 @@ impl Plots {
 
 /// A plot that always shows all its data, with small labels.
 fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> {
-    let small = SMALL;
-    ui.style_mut().text_styles.insert(egui::TextStyle::Body, small);
+    ui.style_mut().text_styles.insert(egui::TextStyle::Body, SMALL);
     let plot = Plot::new(name)
         .x_axis_label(x_label)
         .y_axis_label(y_label)
@@ -112,7 +111,8 @@ fn still<'a>(ui: &mut Ui, name: &str, x_label: &str, y_label: &str) -> Plot<'a> 
 /// About `count` marks, at 1, 2 or 5 times a power of ten. Never fewer than two, as one mark gives
 /// no scale.
 fn round_marks(bounds: (f64, f64), count: f64) -> Vec<egui_plot::GridMark> {
-    let wanted = (bounds.1 - bounds.0) / count;
+    let (from, to) = bounds;
+    let wanted = (to - from) / count;
     let decade = 10f64.powf(wanted.log10().floor());
     let steps = [10.0, 5.0, 2.0, 1.0].map(|times| times * decade);
     let nearest = steps.iter().rposition(|&step| step >= 0.75 * wanted).unwrap_or(0);
@@ -143,11 +143,17 @@ fn named_axis<'a>(
     vec![axis.formatter(name).label_spacing(1.0..=2.0)]
 }
 
+/// Which of the `count` bars along an axis the pointer is at.
+fn pointed_bar(plot: &PlotUi, along: fn(PlotPoint) -> f64, count: usize) -> Option<usize> {
+    let point = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
+    Some((along(point).round().max(0.0) as usize).min(count - 1))
+}
+
 /// `1500000` as `1.5M`.
 fn brief(value: f64) -> String {
     let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
         .into_iter()
-        .find(|unit| value.abs() >= unit.0)
+        .find(|&(unit, _)| value.abs() >= unit)
         .unwrap_or((1.0, ""));
     format!("{}{suffix}", (value / unit * 1000.0).round() / 1000.0 + 0.0)
 }

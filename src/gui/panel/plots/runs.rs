@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use egui::Ui;
 use egui_plot::{AxisHints, Bar, BarChart};
 
-use super::{brief, marks, named_axis, still};
+use super::{brief, marks, named_axis, pointed_bar, still};
 use crate::gui::selection::Group;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::Colours;
@@ -15,6 +15,10 @@ use crate::mesh::TriangleId;
 use crate::words::{counted, grouped};
 
 const MOST_SELECTED: usize = 20_000;
+const LEAST_BINS: usize = 5;
+/// With more bins, each is named by its longest run only, and then only every other one is.
+const MOST_WITH_RANGES: usize = 8;
+const MOST_NAMED: usize = 12;
 
 /// Bin n holds the lengths above 2^(n-1), up to 2^n.
 fn bin(length: usize) -> usize {
@@ -44,30 +48,25 @@ impl Histogram {
         let census = &view.census;
         if self.subject.as_ptr() != Arc::as_ptr(view) {
             self.subject = Arc::downgrade(view);
-            self.counts = vec![0; 5];
+            self.counts = vec![0; LEAST_BINS];
             for bin in census.runs.iter().map(|run| bin(census.length_of(run))) {
                 self.counts.resize(self.counts.len().max(bin + 1), 0);
                 self.counts[bin] += 1;
             }
         }
         let (colours, bins) = (Colours::of(ui), self.counts.len());
+        let has_ranges = bins <= MOST_WITH_RANGES;
         let name = |bin: usize| {
-            if bins <= 8 {
+            if has_ranges {
                 lengths(bin)
-            } else if bins <= 12 || bin.is_multiple_of(2) {
+            } else if bins <= MOST_NAMED || bin.is_multiple_of(2) {
                 brief_power(bin)
             } else {
                 String::new()
             }
         };
-        let axis = named_axis(
-            AxisHints::new_x().label(if bins <= 8 {
-                "Triangles in a run"
-            } else {
-                "Triangles in a run, up to"
-            }),
-            (0..bins).map(name).collect(),
-        );
+        let label = if has_ranges { "Triangles in a run" } else { "Triangles in a run, up to" };
+        let axis = named_axis(AxisHints::new_x().label(label), (0..bins).map(name).collect());
         let of_mesh =
             if state.has_meshes() { format!("In {}", state.mesh_label()) } else { "".into() };
         let plot = still(ui, "runs", &of_mesh, "Runs")
@@ -79,10 +78,7 @@ impl Histogram {
             plot.set_plot_bounds_y(
                 0.0..=self.counts.iter().copied().fold(3, usize::max) as f64 * 1.1,
             );
-            let pointed = plot
-                .pointer_coordinate()
-                .filter(|_| plot.response().hovered())
-                .map(|point| (point.x.round().max(0.0) as usize).min(bins - 1));
+            let pointed = pointed_bar(plot, |point| point.x, bins);
             let fill = |bin: usize| {
                 colours.wash(colours.accent(), if pointed == Some(bin) { 1.0 } else { 0.65 })
             };
