@@ -130,10 +130,8 @@ impl Editor {
         let cursor = output.cursor_range.map(|range| range.primary);
         let is_new_line = edit.changed() && ui.input(|input| input.key_pressed(Key::Enter));
         if let Some(cursor) = cursor.filter(|_| is_new_line) {
-            output
-                .state
-                .cursor
-                .set_char_range(Some(CCursorRange::one(indent(&mut edited, cursor))));
+            let cursor = indent(&mut edited, cursor);
+            output.state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
             output.state.store(ui.ctx(), id());
         }
         let rows = Rows { galley: output.galley, origin: output.galley_pos, seen };
@@ -201,7 +199,11 @@ fn paint_gutter(ui: &Ui, gutter: Rect, rows: &Rows, marks: &Marks) {
 
 fn paint_variables(ui: &Ui, rows: &Rows, marks: &Marks) {
     let Some(rect) = marks.writer.and_then(|writer| rows.rect(writer.stamp.line)) else { return };
-    let near = marks.variables.iter().filter(|own| own.0 != Relevance::InSight).take(MOST_BESIDE);
+    let near = marks
+        .variables
+        .iter()
+        .filter(|(relevance, _)| *relevance != Relevance::InSight)
+        .take(MOST_BESIDE);
     let text = Vec::from_iter(near.map(|(_, own)| format!("{}={}", own.name, own.value)));
     let corner = rect.right_top() + vec2(3.0 * GAP, 0.0);
     ui.painter().text(corner, Align2::LEFT_TOP, text.join("  "), MONO, Colours::of(ui).accent());

@@ -120,15 +120,17 @@ fn values(ui: &mut Ui, variables: &[Ranked]) {
 }
 
 fn refused(ui: &mut Ui, state: &State, refusal: &Refusal, actions: &mut Actions) {
-    let mut message = format!("{refusal}");
-    message.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let mut message = refusal.to_string();
+    if let Some(initial) = message.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
     complaint(ui, if message.ends_with('?') { message } else { message + "." });
     ui.horizontal_wrapped(|ui| {
         if state.view().is_some() {
             ui.weak("The last good mesh stays on screen.");
         }
-        if let Some(line) =
-            refusal.line.filter(|line| ui.link(format!("Show line {line}")).clicked())
+        if let Some(line) = refusal.line
+            && ui.link(format!("Show line {line}")).clicked()
         {
             actions.push(Action::ShowLine(line));
         }

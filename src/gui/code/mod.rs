@@ -72,11 +72,10 @@ pub struct CodeTab {
 
 impl CodeTab {
     pub fn new(waker: &Waker) -> Self {
-        let worker = Worker::new(waker);
         Self {
             editor: Editor::default(),
             watch: None,
-            worker,
+            worker: Worker::new(waker),
             follower: Follower::default(),
             clicked: None,
             awaits_suspect: false,

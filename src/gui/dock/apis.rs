@@ -21,7 +21,8 @@ const WIDE: f32 = 640.0;
 /// Judging reads every index, so the verdicts are kept.
 #[derive(Default)]
 pub struct Apis {
-    subject: (Weak<MeshView>, DrawId),
+    view: Weak<MeshView>,
+    draw: DrawId,
     verdicts: Vec<(Api, Verdict, Option<String>)>,
 }
 
@@ -34,8 +35,8 @@ impl Apis {
             remark(ui, "This part has no draws.");
             return;
         };
-        if self.subject.0.as_ptr() != Arc::as_ptr(view) || self.subject.1 != id {
-            self.subject = (Arc::downgrade(view), id);
+        if self.view.as_ptr() != Arc::as_ptr(view) || self.draw != id {
+            (self.view, self.draw) = (Arc::downgrade(view), id);
             self.verdicts = Api::ALL
                 .iter()
                 .map(|&api| (api, api.judge(&view.mesh, draw), draw_call(api, &view.mesh, draw)))

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use egui::{Align2, Color32, Rect, Response, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use crate::gui::theme::{Colours, GAP, MONO, ROW};
 use crate::gui::widgets::{explained, text_width};
@@ -53,6 +53,12 @@ fn shortened(ui: &Ui, name: &str, font: &egui::FontId, room: f32) -> String {
     }
 }
 
+fn sort_arrow(ui: &Ui, centre: Pos2, is_falling: bool) {
+    let way = if is_falling { 2.5 } else { -2.5 };
+    let points = [vec2(-3.0, -way), vec2(3.0, -way), vec2(0.0, way)].map(|own| centre + own);
+    ui.painter().add(Shape::convex_polygon(points.into(), Colours::of(ui).accent(), Stroke::NONE));
+}
+
 impl<'a> Figures<'a> {
     pub fn new(ui: &Ui, names_width: f32, columns: &'a [Column]) -> Self {
         let names_edge = names_width.min(0.4 * ui.available_width());
@@ -69,9 +75,9 @@ impl<'a> Figures<'a> {
             taken += own + LEAST_GAP;
             widths.push(own);
         }
-        let breaks = (1..=widths.len()).rev();
+
         let is_break = |&count: &usize| columns.get(first + count).is_none_or(|own| !own.is_tied);
-        widths.truncate(breaks.into_iter().find(is_break).unwrap_or(widths.len()));
+        widths.truncate((1..=widths.len()).rfind(is_break).unwrap_or(widths.len()));
         let taken = widths.iter().map(|width| width + LEAST_GAP).sum::<f32>();
         let gap = (LEAST_GAP + (room - taken) / widths.len() as f32).min(MOST_GAP);
         let edges = widths.iter().scan(names_edge, |edge, width| {
@@ -116,17 +122,7 @@ impl<'a> Figures<'a> {
             };
             let text = ui.painter().text(place, align, label, HEADING, colour);
             if let Some(sorted) = sorted {
-                let (tip, way) = (
-                    text.right_center() + vec2(5.5, 0.0),
-                    if sorted.is_falling { 2.5 } else { -2.5 },
-                );
-                let points =
-                    vec![tip + vec2(-3.0, -way), tip + vec2(3.0, -way), tip + vec2(0.0, way)];
-                ui.painter().add(egui::Shape::convex_polygon(
-                    points,
-                    colours.accent(),
-                    egui::Stroke::NONE,
-                ));
+                sort_arrow(ui, text.right_center() + vec2(5.5, 0.0), sorted.is_falling);
             }
             if explained(response, help).clicked() {
                 clicked = Some(column);
@@ -175,22 +171,12 @@ impl<'a> Figures<'a> {
         }
         let font = egui::TextStyle::Body.resolve(ui.style());
         let name = shortened(ui, name, &font, self.names_edge - indent - 4.0);
-        painter.text(
-            rect.left_center() + vec2(indent + 4.0, 0.0),
-            Align2::LEFT_CENTER,
-            name,
-            font,
-            colour,
-        );
+        let start = rect.left_center() + vec2(indent + 4.0, 0.0);
+        painter.text(start, Align2::LEFT_CENTER, name, font, colour);
         for (column, edge) in self.page.clone().zip(&self.edges) {
             let (text, colour) = cell(column);
-            painter.text(
-                pos2(rect.left() + edge, rect.center().y),
-                Align2::RIGHT_CENTER,
-                text,
-                MONO,
-                colour,
-            );
+            let end = pos2(rect.left() + edge, rect.center().y);
+            painter.text(end, Align2::RIGHT_CENTER, text, MONO, colour);
         }
         response
     }

@@ -17,6 +17,8 @@ use crate::named::Named;
 use crate::words::{agreeing, counted};
 
 const NAMES_WIDTH: f32 = 156.0;
+const FOOTNOTE: &str = "NVIDIA, AMD, Intel and FIFO are vertices transformed for each triangle. \
+                        They, overdraw and fetch come from models, and are not GPU timings.";
 /// The rest follow in their own order.
 const LEADING: [Metric; 10] = [
     Metric::TotalBytes,
@@ -128,27 +130,32 @@ fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions)
     let figures = Figures::new(ui, NAMES_WIDTH, &headings);
     figures.headings(ui, &state.scoped("Layout"), None);
     let height = whole_rows(ui.available_height(), 1.0);
-    ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false).show(ui, |ui| {
-        let mut entries = Entry::ALL;
-        // What is there only for contrast goes last.
-        entries.sort_by_key(|own| !matches!(own, Entry::Ours { unindexed: false, .. }));
-        for entry in entries {
-            let measures = comparison.get(entry);
-            let colour = match measures {
-                None => colours.weak,
-                Some(_) if best == Some(entry) && !entry.is_chosen_by(&state.part().layout) => colours.accent(),
-                Some(_) => colours.text,
-            };
-            let cell = |nth: usize| (measures.map_or("–".into(), |own| own.text(metrics[nth])), colour);
-            let is_chosen = entry.is_chosen_by(&state.part().layout);
-            let row = figures.row(ui, (&entry.label(), colour), 0.0, is_chosen, cell);
-            match comparison.refusal_of(entry) {
-                Some(refusal) => _ = row.on_hover_text_at_pointer(refusal),
-                None if row.clicked() => actions.push(choosing(state, entry)),
-                None => {}
+    ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false).show(
+        ui,
+        |ui| {
+            let mut entries = Entry::ALL;
+            // What is there only for contrast goes last.
+            entries.sort_by_key(|own| !matches!(own, Entry::Ours { unindexed: false, .. }));
+            for entry in entries {
+                let measures = comparison.get(entry);
+                let is_chosen = entry.is_chosen_by(&state.part().layout);
+                let colour = match measures {
+                    None => colours.weak,
+                    Some(_) if best == Some(entry) && !is_chosen => colours.accent(),
+                    Some(_) => colours.text,
+                };
+                let cell = |nth: usize| {
+                    (measures.map_or("–".into(), |own| own.text(metrics[nth])), colour)
+                };
+                let row = figures.row(ui, (&entry.label(), colour), 0.0, is_chosen, cell);
+                match comparison.refusal_of(entry) {
+                    Some(refusal) => _ = row.on_hover_text_at_pointer(refusal),
+                    None if row.clicked() => actions.push(choosing(state, entry)),
+                    None => {}
+                }
             }
-        }
-        ui.add_space(4.0);
-        remark(ui, "NVIDIA, AMD, Intel and FIFO are vertices transformed for each triangle. They, overdraw and fetch come from models, and are not GPU timings.");
-    });
+            ui.add_space(4.0);
+            remark(ui, FOOTNOTE);
+        },
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Align2, Checkbox, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2};
+use egui::{Align2, Checkbox, Label, Panel, ScrollArea, TextEdit, TextStyle, Ui, vec2};
 
 use super::figures::{self, Figures, Sorting};
 use crate::gui::command::Command;
@@ -132,15 +132,7 @@ impl MeshesTab {
             is_falling,
         });
         if let Some(clicked) = figures.headings(ui, "Mesh", sorting) {
-            // The largest figure or the first name leads, then the other way, then the file's order.
-            let (column, at_first) = (clicked.map(|own| columns[own]), clicked.is_some());
-            let was_falling =
-                self.sorting.filter(|own| own.column == column).map(|own| own.is_falling);
-            self.sorting = match was_falling {
-                None => Some(Sorting { column, is_falling: at_first }),
-                Some(was) if was == at_first => Some(Sorting { column, is_falling: !at_first }),
-                Some(_) => None,
-            };
+            self.sort_by(clicked.map(|nth| columns[nth]));
         }
         let colours = Colours::of(ui);
         if table.meshes > 1 {
@@ -158,6 +150,16 @@ impl MeshesTab {
             remark(ui, "No mesh, node or material has that in its name.");
         }
         self.rows(ui, state, &figures, &columns, actions);
+    }
+
+    /// The largest figure or the first name leads, then the other way, then the file's order.
+    fn sort_by(&mut self, column: Option<Column>) {
+        let first = Sorting { column, is_falling: column.is_some() };
+        self.sorting = match self.sorting.filter(|own| own.column == column) {
+            None => Some(first),
+            Some(own) if own == first => Some(Sorting { is_falling: !first.is_falling, ..first }),
+            Some(_) => None,
+        };
     }
 
     fn tools(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -271,8 +273,7 @@ fn row(
 fn splits(ui: &mut Ui, state: &State, actions: &mut Actions) {
     match state.view().and_then(|view| view.measured()) {
         Some((splits, _)) => {
-            _ = ui
-                .add(Label::new(RichText::new(format!("{}: {splits}", state.mesh_label()))).wrap())
+            ui.add(Label::new(format!("{}: {splits}", state.mesh_label())).wrap());
         }
         None if state.session.is_measuring() => {
             _ = remark(ui, "Measuring split vertices, cache, overdraw and fetch…")

@@ -24,8 +24,14 @@ const PICTURE: Vec2 = vec2(128.0, 92.0);
 #[derive(Default)]
 pub struct ScanTab {
     canvas: Canvas,
-    /// Each with the mesh that it shows, and whether in the dark theme. None if it cannot be drawn.
-    pictures: Vec<(Arc<Inspection>, bool, Option<TextureHandle>)>,
+    pictures: Vec<Picture>,
+}
+
+struct Picture {
+    mesh: Arc<Inspection>,
+    dark: bool,
+    /// None if it cannot be drawn.
+    texture: Option<TextureHandle>,
 }
 
 impl ScanTab {
@@ -59,12 +65,8 @@ impl ScanTab {
                     let (rect, response) = ui.allocate_exact_size(PICTURE, Sense::click());
                     ui.painter().rect_filled(rect, 4, Colours::of(ui).backdrop());
                     let Some(reading) = scan.readings.get(nth) else {
-                        return lone(
-                            ui,
-                            &scan.lone_indices[nth - scan.readings.len()],
-                            state,
-                            actions,
-                        );
+                        let dump = &scan.lone_indices[nth - scan.readings.len()];
+                        return lone(ui, dump, state, actions);
                     };
                     if let Some(mesh) = scanning.meshes.get(nth) {
                         self.picture(ui, frame, rect, mesh, &mut may_draw);
@@ -89,30 +91,31 @@ impl ScanTab {
         may_draw: &mut bool,
     ) {
         let dark = ui.visuals().dark_mode;
-        match self.pictures.iter().find(|own| Arc::ptr_eq(&own.0, mesh) && own.1 == dark) {
-            Some((.., Some(texture))) => Image::new(texture).corner_radius(4).paint_at(ui, rect),
-            Some((.., None)) => {}
-            None => {
-                if std::mem::take(may_draw) {
-                    let camera = Camera::framing(mesh, rect.aspect_ratio().into());
-                    let style = Style {
-                        mode: Mode::Solid,
-                        grid: false,
-                        degenerates: false,
-                        dark,
-                        ..Style::default()
-                    };
-                    let shot = canvas::shot(ui, rect, mesh, camera, style);
-                    let texture = self.canvas.snapshot(frame, &shot).map(|pixels| {
-                        let size = shot.size.map(|side| side as usize);
-                        let image = ColorImage::from_rgba_unmultiplied(size, &pixels);
-                        ui.ctx().load_texture("reading", image, Default::default())
-                    });
-                    self.pictures.push((mesh.clone(), dark, texture));
-                }
-                ui.ctx().request_repaint();
+        let is_wanted = |own: &&Picture| Arc::ptr_eq(&own.mesh, mesh) && own.dark == dark;
+        if let Some(known) = self.pictures.iter().find(is_wanted) {
+            if let Some(texture) = &known.texture {
+                Image::new(texture).corner_radius(4).paint_at(ui, rect);
             }
+            return;
         }
+        if std::mem::take(may_draw) {
+            let camera = Camera::framing(mesh, rect.aspect_ratio().into());
+            let style = Style {
+                mode: Mode::Solid,
+                grid: false,
+                degenerates: false,
+                dark,
+                ..Style::default()
+            };
+            let shot = canvas::shot(ui, rect, mesh, camera, style);
+            let texture = self.canvas.snapshot(frame, &shot).map(|pixels| {
+                let size = shot.size.map(|side| side as usize);
+                let image = ColorImage::from_rgba_unmultiplied(size, &pixels);
+                ui.ctx().load_texture("reading", image, Default::default())
+            });
+            self.pictures.push(Picture { mesh: mesh.clone(), dark, texture });
+        }
+        ui.ctx().request_repaint();
     }
 }
 

@@ -28,7 +28,9 @@ pub fn show(
     match role {
         Some(role) => {
             ui.horizontal(|ui| {
-                role.colour().into_iter().for_each(|colour| swatch(ui, colour));
+                if let Some(colour) = role.colour() {
+                    swatch(ui, colour);
+                }
                 ui.add(Label::new(title(role, state)).truncate());
             });
             let value = value(role, page.get(role.bytes())).unwrap_or_default();

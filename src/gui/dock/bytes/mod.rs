@@ -24,6 +24,9 @@ use crate::words::{counted, file_name};
 
 const DECODED_WIDTH: f32 = 250.0;
 const OVERVIEW_HEIGHT: f32 = 12.0;
+const NO_CURSOR: &str = "Click a byte to see what it decodes to, or to start a buffer there.";
+const RENUMBERED: &str =
+    "The selection is not shown here while an edit or a layout renumbers the buffers.";
 
 #[derive(Default)]
 pub struct BytesTab {
@@ -69,14 +72,18 @@ impl BytesTab {
                 ui.set_max_width(side.width());
                 match self.cursor.filter(|&byte| byte < page.file_size) {
                     Some(byte) => decoded::show(ui, &mut page, &map, byte, state, actions),
-                    None => _ = remark(ui, "Click a byte to see what it decodes to, or to start a buffer there."),
+                    None => _ = remark(ui, NO_CURSOR),
                 }
                 if map.untouched(state.focus().part).is_none() {
-                    remark(ui, "The selection is not shown here while an edit or a layout renumbers the buffers.");
+                    remark(ui, RENUMBERED);
                 }
             })
         });
         self.page = Some(page);
+    }
+
+    fn go_to(&mut self, byte: usize) {
+        (self.cursor, self.wanted) = (Some(byte), Some(byte));
     }
 
     /// Goes to a buffer that has moved.
@@ -108,8 +115,8 @@ impl BytesTab {
         if let Some(path) = of_slots.or(dump.file_of(0))
             && let Some(bytes) = Map::new(state, path).bytes_of(target).first()
         {
-            (self.path, self.cursor, self.wanted) =
-                (path.into(), Some(bytes.start), Some(bytes.start));
+            self.path = path.into();
+            self.go_to(bytes.start);
         }
     }
 
@@ -131,7 +138,7 @@ impl BytesTab {
         }
         if let Some(text) = typed(ui, "Go to byte", 84.0, "", "Go to byte") {
             match state.settings.radix.parse(&text).filter(|&byte| byte < page.file_size) {
-                Some(byte) => (self.cursor, self.wanted) = (Some(byte), Some(byte)),
+                Some(byte) => self.go_to(byte),
                 None => {
                     let size = counted(page.file_size, "byte");
                     actions.push(Action::Say(format!("That is no offset in the file's {size}.")));

@@ -46,6 +46,10 @@ impl Grid {
         (byte + self.lead) / self.length
     }
 
+    fn column_of(self, byte: usize) -> usize {
+        (byte + self.lead) % self.length
+    }
+
     pub fn start_of(self, row: usize) -> usize {
         (row * self.length).saturating_sub(self.lead)
     }
@@ -62,14 +66,14 @@ pub struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    pub fn shown(&self) -> Range<usize> {
+    fn shown(&self) -> Range<usize> {
         let start = self.grid.start_of(self.rows.start);
         start..start + self.bytes.len()
     }
 
     fn cell(&self, byte: usize) -> Rect {
         let row = self.grid.row_of(byte) - self.rows.start;
-        let column = (byte + self.grid.lead) % self.grid.length;
+        let column = self.grid.column_of(byte);
         let corner = vec2(ADDRESS_WIDTH + column as f32 * CELL, row as f32 * ROW);
         Rect::from_min_size(self.origin + corner, vec2(CELL, ROW))
     }
@@ -106,11 +110,11 @@ impl Rows<'_> {
             }
             byte = end;
         }
-        for (target, width) in [(state.hover, 1.0), (Some(state.target()), 1.5)] {
+        let (hovered, selected) =
+            (Stroke::new(1.0, colours.weak), Stroke::new(1.5, colours.accent()));
+        for (target, stroke) in [(state.hover, hovered), (Some(state.target()), selected)] {
             let ranges = target.into_iter().flat_map(|target| map.bytes_of(target));
             for rect in ranges.flat_map(|range| self.boxes(range)) {
-                let stroke =
-                    Stroke::new(width, if width > 1.0 { colours.accent() } else { colours.weak });
                 painter.rect_stroke(rect, 3, stroke, StrokeKind::Middle);
             }
         }
@@ -132,7 +136,7 @@ impl Rows<'_> {
                 _ => colours.text,
             };
             painter.text(centre, Align2::CENTER_CENTER, format!("{value:02X}"), MONO, colour);
-            let column = (byte + self.grid.lead) % self.grid.length;
+            let column = self.grid.column_of(byte);
             if column == 0 || byte == 0 {
                 let end = pos2(self.origin.x + ADDRESS_WIDTH - GAP, centre.y);
                 painter.text(end, Align2::RIGHT_CENTER, radix.text(byte), MONO, colours.weak);
