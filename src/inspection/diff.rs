@@ -107,15 +107,13 @@ impl Diff {
                 .map(|(.., view)| view.census.triangles_where(|kind| !kind.is_placed()).len())
                 .sum()
         };
-        let besides = |own: &Inspection| {
-            own.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect()
-        };
+
         Ok(Self {
             difference: difference?,
             costs,
             depth,
             unplaced: both.map(unplaced),
-            besides: both.map(besides),
+            besides: both.map(Inspection::not_shown),
             has_instances: versions
                 .iter()
                 .flat_map(|own| &own.members)
@@ -252,9 +250,8 @@ impl Diff {
     }
 
     pub fn nothing_lost(&self) -> &'static str {
-        if self.difference.triangles.of(Mark::Same) + self.difference.triangles.of(Mark::Reversed)
-            == 0
-        {
+        let triangles = self.difference.triangles;
+        if triangles.of(Mark::Same) + triangles.of(Mark::Reversed) == 0 {
             "Attributes and materials are compared on matching triangles, and there are none."
         } else {
             "No attribute, skin, animation or material is lost or changed."
@@ -278,15 +275,15 @@ impl Diff {
         for &mark in Mark::ALL {
             report[mark.name()] = json!(own.triangles.of(mark));
         }
-        let rest = json!({"reordered": own.is_reordered, "tolerance": own.tolerance.distance,
-            "tolerance_basis": own.tolerance.basis, "largest_move": own.largest_move,
-            "not_compared": self.unplaced,
-            "points_and_lines": counts(own.strokes, &[Mark::Same, Mark::Removed, Mark::Added]),
-            "meshes": Value::from_iter(own.by_mesh.iter().map(mesh)), "changes": own.changes,
-            "costs": {"first": costs(&self.costs[0]), "second": costs(&self.costs[1])}});
-        for (key, value) in rest.as_object().into_iter().flatten() {
-            report[key] = value.clone();
-        }
+        report["reordered"] = json!(own.is_reordered);
+        report["tolerance"] = json!(own.tolerance.distance);
+        report["tolerance_basis"] = json!(own.tolerance.basis);
+        report["largest_move"] = json!(own.largest_move);
+        report["not_compared"] = json!(self.unplaced);
+        report["points_and_lines"] = counts(own.strokes, &[Mark::Same, Mark::Removed, Mark::Added]);
+        report["meshes"] = own.by_mesh.iter().map(mesh).collect();
+        report["changes"] = json!(own.changes);
+        report["costs"] = json!({"first": costs(&self.costs[0]), "second": costs(&self.costs[1])});
         report
     }
 }

@@ -116,17 +116,14 @@ fn run(code: &CodeSource, title: &str, progress: &Progress) -> Result<Loaded, Fa
     let text = listing.text.clone();
     let mut ran = Ran::new(listing, progress).map_err(|refusal| {
         let error = Error::from(refusal.clone());
-        let error = code
-            .path
-            .as_ref()
-            .map_or_else(|| error.clone().within(title), |path| error.clone().in_file(path));
+        let error = match &code.path {
+            Some(path) => error.in_file(path),
+            None => error.within(title),
+        };
         Failure { error, refused: Some(Refused { text, refusal }) }
     })?;
-    let stem = code
-        .path
-        .as_ref()
-        .and_then(|path| path.file_stem())
-        .map(|own| own.to_string_lossy().into());
+    let stem =
+        code.path.as_deref().and_then(Path::file_stem).map(|own| own.to_string_lossy().into());
     ran.outcome.mesh.name =
         stem.or(ran.outcome.chosen.function.clone()).unwrap_or_else(|| "Pasted code".into());
     scene.meshes.push(ran.outcome.mesh.clone());

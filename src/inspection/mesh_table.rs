@@ -103,10 +103,11 @@ impl Figures {
     }
 
     fn plus(self, other: &Self) -> Self {
-        let measured = self.measured.zip(other.measured.as_ref()).map(|(mut sum, own)| {
-            sum.0.add(&own.0);
-            sum.1.add(&own.1);
-            sum
+        let measured = self.measured.zip(other.measured.as_ref()).map(|(sums, own)| {
+            let ((mut splits, mut costs), (own_splits, own_costs)) = (sums, own);
+            splits.add(own_splits);
+            costs.add(own_costs);
+            (splits, costs)
         });
         Self {
             totals: [self.totals, other.totals].into_iter().sum(),

@@ -13,7 +13,6 @@ mod views;
 pub use builder::Builder;
 pub use editing::Mended;
 pub use load::ReadDump;
-
 pub use views::{MeshView, PartView};
 
 use std::collections::{BTreeSet, HashSet};
@@ -73,6 +72,20 @@ impl Inspection {
         if own.is_empty() { format!("Mesh {mesh}") } else { own }
     }
 
+    /// What the readers had to assume.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.parts.iter().flat_map(|part| part.notes.iter().cloned())
+    }
+
+    /// What the files have besides their meshes, in words.
+    fn not_shown(&self) -> Vec<String> {
+        self.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect()
+    }
+
+    fn captures(&self) -> impl Iterator<Item = &load::ReadCapture> {
+        self.parts.iter().filter_map(|part| part.capture.as_deref())
+    }
+
     /// Whether it has a capture's draws, which stand in no common space.
     pub fn has_capture(&self) -> bool {
         self.parts.iter().any(|part| part.capture.is_some())
@@ -80,7 +93,7 @@ impl Inspection {
 
     /// Whether it has a capture of a program that takes the other winding for the front.
     pub fn is_wound_in_reverse(&self) -> bool {
-        self.parts.iter().flat_map(|part| &part.capture).any(|capture| capture.is_reversed)
+        self.captures().any(|capture| capture.is_reversed)
     }
 
     /// The first mesh with an error or, failing that, a warning, among those that are diagnosed.
@@ -89,16 +102,17 @@ impl Inspection {
             let severities = view.diagnosed()?.findings.iter().map(|own| own.code.severity());
             severities.min().filter(|&own| own != Severity::Note)
         };
-        let wrong = self.numbered_meshes().filter_map(|own| Some((worst(own.2)?, own.0, own.1)));
+        let wrong = self
+            .numbered_meshes()
+            .filter_map(|(part, mesh, view)| Some((worst(view)?, part, mesh)));
         wrong.min().map(|(_, part, mesh)| (part, mesh))
     }
 
     /// `document` with the frames that have been replayed in place of their files.
     pub fn holding_frames(&self, mut document: Document) -> Document {
         for part in &mut document.parts {
-            let mut replayed = self.parts.iter().flat_map(|own| &own.capture);
             if let Source::Capture(capture) = &mut part.source
-                && let Some(read) = replayed.find(|own| own.origin == capture.origin)
+                && let Some(read) = self.captures().find(|own| own.origin == capture.origin)
             {
                 capture.origin = FrameOrigin::Held(Shared(read.frame.clone()));
             }

@@ -95,18 +95,13 @@ impl Table<'_> {
         let named = |names: &[&str]| Vec::from_iter(names.iter().map(|name| name.to_string()));
         match self.kind {
             TableKind::Vertices => {
-                let origin = self
-                    .view
-                    .mesh
-                    .vertices
-                    .origins
-                    .as_ref()
-                    .map(|origins| origins.heading.to_owned());
-                named(&["vertex", "uses"])
-                    .into_iter()
-                    .chain(origin)
-                    .chain(self.vertex_columns().map(|(attribute, part)| heading(attribute, part)))
-                    .collect()
+                let mut headings = named(&["vertex", "uses"]);
+                let origins = &self.view.mesh.vertices.origins;
+                headings.extend(origins.iter().map(|origins| origins.heading.to_owned()));
+                headings.extend(
+                    self.vertex_columns().map(|(attribute, part)| heading(attribute, part)),
+                );
+                headings
             }
             TableKind::Indices => named(&["slot", "index", "triangle", "kind"]),
             TableKind::Triangles => {
@@ -126,7 +121,7 @@ impl Table<'_> {
                     && draw.first as usize <= slot
                     && mesh.stream(draw).slots.contains(&slot)
             })
-            .map(|d| d.0)
+            .map(|(id, _)| id)
     }
 
     pub fn role(&self, slot: usize) -> SlotRole {

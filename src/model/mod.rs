@@ -21,7 +21,7 @@ use crate::formats::extension;
 use crate::inspection::report::{Finding, Report};
 use crate::inspection::{Builder, Inspection, Mended, MeshView, PartView};
 use crate::layout::LayoutOptions;
-use crate::mesh::{MeshId, PartId};
+use crate::mesh::MeshId;
 use crate::progress::Progress;
 
 /// Understands a SOURCE argument. Mesh files are read later, by a [`Builder`].
@@ -64,7 +64,7 @@ impl Model {
 
     /// What the readers had to assume, such as the topology of a CSV.
     pub fn notes(&self) -> Vec<String> {
-        self.inspection.parts.iter().flat_map(|part| part.notes.iter().cloned()).collect()
+        self.inspection.notes().collect()
     }
 
     /// A saved document opens even if some of its files do not. Anything else must open whole.
@@ -120,17 +120,9 @@ impl Model {
 
     /// For each mesh, its vertex count and its triangles that have three different indices.
     pub fn triangles(&self) -> Vec<(usize, Vec<[u32; 3]>)> {
-        let of = |view: &std::sync::Arc<MeshView>| {
-            (
-                view.mesh.vertices.len(),
-                view.census
-                    .assembly
-                    .corners
-                    .iter()
-                    .copied()
-                    .filter(|&c| !repeats_index(c))
-                    .collect(),
-            )
+        let of = |view: &Arc<MeshView>| {
+            let all = view.census.assembly.corners.iter().copied();
+            (view.mesh.vertices.len(), all.filter(|&corners| !repeats_index(corners)).collect())
         };
         self.inspection.meshes().map(of).collect()
     }
@@ -148,21 +140,18 @@ impl Model {
         let no_repair = |why: &str| {
             Error::new(ErrorKind::NoRepair, format!("this {} finding {why}", finding.code))
         };
-        let meshes_of = |(part, view): (usize, &Arc<PartView>)| {
-            (0..view.meshes.len()).map(move |mesh| (part, mesh))
-        };
-        let place = self.inspection.parts.iter().enumerate().flat_map(meshes_of).nth(finding.mesh);
-        let (part, mesh) = place.ok_or_else(|| no_repair("is not one of this model's"))?;
-        let shown = self.inspection.parts[part].clone();
-        let found = &shown.meshes[mesh].diagnosis().findings;
+        let place = self.inspection.numbered_meshes().nth(finding.mesh);
+        let (part, mesh, view) = place.ok_or_else(|| no_repair("is not one of this model's"))?;
+        let found = &view.diagnosis().findings;
         let nth =
             found.iter().position(|own| own.code == finding.code && own.message == finding.message);
         let nth = nth.ok_or_else(|| no_repair("is not one that the model has now"))?;
         if found[nth].repair.is_none() {
             return Err(no_repair("has no repair"));
         }
-        self.inspection.check_whole(Some(PartId::new(part)), false)?;
-        shown.repair(&mut self.opened.document.parts[part], MeshId::new(mesh), nth);
+        self.inspection.check_whole(Some(part), false)?;
+        let shown = &self.inspection.parts[part.index()];
+        shown.repair(&mut self.opened.document.parts[part.index()], mesh, nth);
         self.rebuild(&Progress::default())
     }
 
@@ -215,9 +204,7 @@ impl Model {
         progress.begin("Diagnosing")?;
         self.inspection.diagnose_watched(progress)?;
         // More edits on top of some that do not apply would not apply either.
-        if let Some(cause) = self.inspection.parts.iter().find_map(|part| part.unapplied.clone()) {
-            return Err(cause);
-        }
+        self.check_applied()?;
         let (mut done, mut before) = (Vec::new(), 0);
         for (part, shown) in self.opened.document.parts.iter_mut().zip(&self.inspection.parts) {
             for mended in mend(shown, part) {
@@ -241,11 +228,14 @@ impl Model {
         let mut trial = self.clone();
         trial.opened.document.parts.iter_mut().for_each(|part| part.layout = options);
         trial.rebuild(progress)?;
-        if let Some(cause) = trial.inspection.parts.iter().find_map(|part| part.unapplied.clone()) {
-            return Err(cause);
-        }
+        trial.check_applied()?;
         *self = trial;
         Ok(())
+    }
+
+    /// Refuses a model that shows without some of its edits, or without its layout.
+    fn check_applied(&self) -> Result<(), Error> {
+        self.inspection.parts.iter().find_map(|part| part.unapplied.clone()).map_or(Ok(()), Err)
     }
 
     fn rebuild(&mut self, progress: &Progress) -> Result<(), Error> {

@@ -10,12 +10,12 @@ use serde::Serialize;
 use capture::CaptureReport;
 pub use text::Detail;
 
-use super::Inspection;
 use super::mesh_table::{Column, MeshRow, MeshTable};
+use super::{Inspection, MeshView};
 use crate::analysis::cache::Gpu;
 use crate::analysis::costs::Costs;
 use crate::analysis::loops::{Contrast, Loop};
-use crate::analysis::source::Ran;
+use crate::analysis::source::{Advice, Ran};
 use crate::analysis::splits::{Cause, Splits};
 use crate::analysis::{Code, Kind, Severity, Totals};
 use crate::assembly::{Api, Verdict, draw_call};
@@ -192,6 +192,35 @@ pub struct Report {
     pub table: MeshTable,
 }
 
+fn finding(view: &MeshView, mesh: usize, nth: usize, advice: Option<&Advice>) -> Finding {
+    let found = &view.diagnosis().findings[nth];
+    let (repair, contrast) = (found.repair.as_ref(), found.contrast.as_ref());
+    let edit = advice.and_then(|own| own.edit.as_ref()).filter(|_| nth == 0);
+    Finding {
+        code: found.code,
+        severity: found.code.severity(),
+        mesh,
+        draw: found.draw.map(|draw| draw.0),
+        slot: found.slot.map(|slot| slot.0),
+        count: found.count,
+        triangles: found.triangles.iter().take(MOST_EXAMPLES).map(|triangle| triangle.0).collect(),
+        vertices: found.vertices.iter().take(MOST_EXAMPLES).map(|vertex| vertex.0).collect(),
+        message: found.message.clone(),
+        fix: repair.map(|repair| repair.summary.clone()),
+        remains: repair.and_then(|repair| repair.remains.clone()),
+        loop_written: contrast.map(|contrast| Contrast::marked(&contrast.written)),
+        loop_meant: contrast.map(|contrast| Contrast::marked(&contrast.meant)),
+        deferred: found.deferred,
+        lines: view.lines_of(nth).into_iter().map(|line| line.0.into()).collect(),
+        strikes: advice.and_then(|own| own.strikes.get(nth)?.clone()),
+        code_fix: edit.map(|edit| CodeFix {
+            line: edit.line.0.into(),
+            before: edit.before.clone(),
+            after: edit.after.clone(),
+        }),
+    }
+}
+
 fn mesh_report(inspection: &Inspection, row: &MeshRow) -> MeshReport {
     let (built, api) = (&inspection.parts[row.part.index()], inspection.api);
     let view = &built.meshes[row.mesh.index()];
@@ -257,45 +286,11 @@ impl Report {
         let mut findings = Vec::new();
         for (mesh, view) in inspection.meshes().enumerate() {
             let advice = view.advise(&Progress::default()).ok().flatten();
-            let numbered = view.diagnosis().findings.iter().enumerate();
-            findings.extend(numbered.filter(|(_, found)| !off.contains(&found.code)).map(
-                |(nth, found)| {
-                    let edit = advice.and_then(|own| own.edit.as_ref()).filter(|_| nth == 0);
-                    Finding {
-                        code: found.code,
-                        severity: found.code.severity(),
-                        mesh,
-                        draw: found.draw.map(|draw| draw.0),
-                        slot: found.slot.map(|slot| slot.0),
-                        count: found.count,
-                        triangles: found
-                            .triangles
-                            .iter()
-                            .take(MOST_EXAMPLES)
-                            .map(|triangle| triangle.0)
-                            .collect(),
-                        vertices: found
-                            .vertices
-                            .iter()
-                            .take(MOST_EXAMPLES)
-                            .map(|vertex| vertex.0)
-                            .collect(),
-                        message: found.message.clone(),
-                        fix: found.repair.as_ref().map(|repair| repair.summary.clone()),
-                        remains: found.repair.as_ref().and_then(|repair| repair.remains.clone()),
-                        loop_written: found.contrast.as_ref().map(|c| Contrast::marked(&c.written)),
-                        loop_meant: found.contrast.as_ref().map(|c| Contrast::marked(&c.meant)),
-                        deferred: found.deferred,
-                        lines: view.lines_of(nth).into_iter().map(|line| line.0.into()).collect(),
-                        strikes: advice.and_then(|own| own.strikes.get(nth)?.clone()),
-                        code_fix: edit.map(|edit| CodeFix {
-                            line: edit.line.0.into(),
-                            before: edit.before.clone(),
-                            after: edit.after.clone(),
-                        }),
-                    }
-                },
-            ));
+            for (nth, found) in view.diagnosis().findings.iter().enumerate() {
+                if !off.contains(&found.code) {
+                    findings.push(finding(view, mesh, nth, advice));
+                }
+            }
         }
         findings.sort_by_key(|finding| finding.severity);
         let mut table = MeshTable::new(inspection, off);
@@ -303,12 +298,10 @@ impl Report {
         if inspection.has_capture() {
             table.sort_by(Column::Findings);
         }
-        let captures = inspection.parts.iter().flat_map(|part| &part.capture);
-        let unopened = captures.flat_map(|own| own.unopened.iter().cloned()).collect();
-        let notes = inspection.parts.iter().flat_map(|part| part.notes.iter().cloned());
-        let notes = notes.chain(inspection.problems().map(Error::to_string)).collect();
-        let not_shown =
-            inspection.parts.iter().flat_map(|part| part.remainder.items.iter().cloned()).collect();
+
+        let unopened = inspection.captures().flat_map(|own| own.unopened.iter().cloned()).collect();
+        let notes = inspection.notes().chain(inspection.problems().map(Error::to_string)).collect();
+        let not_shown = inspection.not_shown();
         let (api, totals) = (inspection.api, inspection.totals());
         Self { version: 1, api, totals, findings, meshes, notes, not_shown, unopened, table }
     }

@@ -45,17 +45,18 @@ impl Report {
     }
 
     fn write_totals(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
-        let t = &self.totals;
+        let totals = &self.totals;
         let sizes = [
             counted(self.meshes.len(), "mesh"),
-            counted(t.draws, "draw"),
-            counted(t.vertices, "vertex"),
-            counted(t.indices, "index"),
+            counted(totals.draws, "draw"),
+            counted(totals.vertices, "vertex"),
+            counted(totals.indices, "index"),
         ];
         writeln!(out, "{}: {}", printable(title), sizes.join(", "))?;
         let [real, repeated, flat, lost] =
-            [t.real, t.repeated_index, t.zero_area, t.out_of_range].map(grouped);
-        let triangles = counted(t.triangles, "triangle");
+            [totals.real, totals.repeated_index, totals.zero_area, totals.out_of_range]
+                .map(grouped);
+        let triangles = counted(totals.triangles, "triangle");
         writeln!(
             out,
             "{triangles}: {real} real, {repeated} with a repeated index, {flat} with no area, \
@@ -147,12 +148,15 @@ impl Report {
         let (mesh, mut place) = (&self.meshes[finding.mesh], Vec::new());
         if self.meshes.len() > 1 {
             place.push(format!("mesh {}", finding.mesh));
-            place.extend(
-                (!mesh.nodes.is_empty() || !mesh.name.is_empty()).then(|| printable(&mesh.label)),
-            );
+            if !mesh.nodes.is_empty() || !mesh.name.is_empty() {
+                place.push(printable(&mesh.label));
+            }
         }
-        place
-            .extend(finding.draw.filter(|_| mesh.draws.len() > 1).map(|own| format!("draw {own}")));
+        if let Some(draw) = finding.draw
+            && mesh.draws.len() > 1
+        {
+            place.push(format!("draw {draw}"));
+        }
         if finding.deferred {
             place.push("once mended".to_owned());
         }
@@ -269,12 +273,10 @@ impl DrawReport {
             parts.join(", "),
             counted(self.triangles, "triangle")
         )?;
-        self.verdict.iter().try_for_each(|verdict| {
-            writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why)
-        })?;
-        self.call
-            .iter()
-            .flat_map(|call| call.lines())
-            .try_for_each(|line| writeln!(out, "    {line}"))
+        if let Some(verdict) = &self.verdict {
+            writeln!(out, "    {}. {}", verdict.outcome.label(), verdict.why)?;
+        }
+        let call = self.call.as_deref().unwrap_or_default();
+        call.lines().try_for_each(|line| writeln!(out, "    {line}"))
     }
 }
