@@ -107,7 +107,6 @@ impl Diff {
                 .map(|(.., view)| view.census.triangles_where(|kind| !kind.is_placed()).len())
                 .sum()
         };
-
         Ok(Self {
             difference: difference?,
             costs,

@@ -82,9 +82,8 @@ impl Editor {
         let well = ui.available_rect_before_wrap();
         ui.painter().rect_filled(well, 4, Colours::of(ui).bar);
         let digits = (text.lines().count() + 1).to_string().len().max(2);
-
-        let (gutter, page) = well
-            .split_left_right_at_x(well.left() + DOT_ROOM + digits as f32 * letter_width(ui) + GAP);
+        let gutter_width = DOT_ROOM + digits as f32 * letter_width(ui) + GAP;
+        let (gutter, page) = well.split_left_right_at_x(well.left() + gutter_width);
         let bands = ui.painter().add(Shape::Noop);
         let mut inner = ui.new_child(egui::UiBuilder::new().max_rect(page));
         let area = ScrollArea::both().id_salt("code").auto_shrink(false).animated(false);
@@ -199,11 +198,8 @@ fn paint_gutter(ui: &Ui, gutter: Rect, rows: &Rows, marks: &Marks) {
 
 fn paint_variables(ui: &Ui, rows: &Rows, marks: &Marks) {
     let Some(rect) = marks.writer.and_then(|writer| rows.rect(writer.stamp.line)) else { return };
-    let near = marks
-        .variables
-        .iter()
-        .filter(|(relevance, _)| *relevance != Relevance::InSight)
-        .take(MOST_BESIDE);
+    let near = marks.variables.iter().filter(|(relevance, _)| *relevance != Relevance::InSight);
+    let near = near.take(MOST_BESIDE);
     let text = Vec::from_iter(near.map(|(_, own)| format!("{}={}", own.name, own.value)));
     let corner = rect.right_top() + vec2(3.0 * GAP, 0.0);
     ui.painter().text(corner, Align2::LEFT_TOP, text.join("  "), MONO, Colours::of(ui).accent());

@@ -75,7 +75,6 @@ impl<'a> Figures<'a> {
             taken += own + LEAST_GAP;
             widths.push(own);
         }
-
         let is_break = |&count: &usize| columns.get(first + count).is_none_or(|own| !own.is_tied);
         widths.truncate((1..=widths.len()).rfind(is_break).unwrap_or(widths.len()));
         let taken = widths.iter().map(|width| width + LEAST_GAP).sum::<f32>();

@@ -130,32 +130,29 @@ fn table(ui: &mut Ui, state: &State, best: Option<Entry>, actions: &mut Actions)
     let figures = Figures::new(ui, NAMES_WIDTH, &headings);
     figures.headings(ui, &state.scoped("Layout"), None);
     let height = whole_rows(ui.available_height(), 1.0);
-    ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false).show(
-        ui,
-        |ui| {
-            let mut entries = Entry::ALL;
-            // What is there only for contrast goes last.
-            entries.sort_by_key(|own| !matches!(own, Entry::Ours { unindexed: false, .. }));
-            for entry in entries {
-                let measures = comparison.get(entry);
-                let is_chosen = entry.is_chosen_by(&state.part().layout);
-                let colour = match measures {
-                    None => colours.weak,
-                    Some(_) if best == Some(entry) && !is_chosen => colours.accent(),
-                    Some(_) => colours.text,
-                };
-                let cell = |nth: usize| {
-                    (measures.map_or("–".into(), |own| own.text(metrics[nth])), colour)
-                };
-                let row = figures.row(ui, (&entry.label(), colour), 0.0, is_chosen, cell);
-                match comparison.refusal_of(entry) {
-                    Some(refusal) => _ = row.on_hover_text_at_pointer(refusal),
-                    None if row.clicked() => actions.push(choosing(state, entry)),
-                    None => {}
-                }
+    let area = ScrollArea::vertical().id_salt("layouts").max_height(height).auto_shrink(false);
+    area.show(ui, |ui| {
+        let mut entries = Entry::ALL;
+        // What is there only for contrast goes last.
+        entries.sort_by_key(|own| !matches!(own, Entry::Ours { unindexed: false, .. }));
+        for entry in entries {
+            let measures = comparison.get(entry);
+            let is_chosen = entry.is_chosen_by(&state.part().layout);
+            let colour = match measures {
+                None => colours.weak,
+                Some(_) if best == Some(entry) && !is_chosen => colours.accent(),
+                Some(_) => colours.text,
+            };
+            let cell =
+                |nth: usize| (measures.map_or("–".into(), |own| own.text(metrics[nth])), colour);
+            let row = figures.row(ui, (&entry.label(), colour), 0.0, is_chosen, cell);
+            match comparison.refusal_of(entry) {
+                Some(refusal) => _ = row.on_hover_text_at_pointer(refusal),
+                None if row.clicked() => actions.push(choosing(state, entry)),
+                None => {}
             }
-            ui.add_space(4.0);
-            remark(ui, FOOTNOTE);
-        },
-    );
+        }
+        ui.add_space(4.0);
+        remark(ui, FOOTNOTE);
+    });
 }

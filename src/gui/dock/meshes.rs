@@ -191,7 +191,6 @@ impl MeshesTab {
         let (table, focus) = (&state.session.table, state.focus());
         let is_chosen = |row: &MeshRow| (row.part, row.mesh) == (focus.part, focus.mesh);
         let has_moved = self.follower.has_moved(state);
-
         let area = ScrollArea::vertical()
             .id_salt(("meshes", self.sorting))
             .max_height(whole_rows(ui.available_height(), 1.0))

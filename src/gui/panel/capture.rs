@@ -66,9 +66,8 @@ fn position(
     let possible = inputs.iter().filter(|input| input.can_be(&Semantic::Position));
     let options = possible.map(|input| (&input.name, printable(&input.name), ""));
     let help = "Guessed by name. A choice holds for every draw with the same inputs";
-    if field(ui, "Position", help, |ui| {
-        pick(ui, "Position input", PICKER_WIDTH, &mut name, options)
-    }) {
+    let picker = |ui: &mut Ui| pick(ui, "Position input", PICKER_WIDTH, &mut name, options);
+    if field(ui, "Position", help, picker) {
         let among = Some(inputs.iter().map(|input| input.name.clone()).collect());
         let mut capture = capture.clone();
         capture.positions.retain(|choice| choice.among != among);

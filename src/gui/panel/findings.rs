@@ -113,7 +113,6 @@ fn contrast(ui: &mut Ui, contrast: &Contrast) {
     for (name, words, colour) in sides {
         let mut job =
             LayoutJob::single_section(format!("{name}\n"), TextFormat::simple(SMALL, colours.weak));
-
         for (text, differs) in Contrast::stretches(words) {
             job.append(&text, 0.0, compared(colours, colour, differs));
         }

@@ -147,11 +147,8 @@ fn notes(ui: &mut Ui, built: &PartView) {
         ui.weak(more).on_hover_text(printable(&rest.join(" ")));
     }
     if !built.remainder.items.is_empty() {
-        let text = RichText::new(printable(&format!(
-            "Also in the file: {}.",
-            listed(&built.remainder.items)
-        )));
-        ui.add(Label::new(text.weak()).truncate());
+        let text = printable(&format!("Also in the file: {}.", listed(&built.remainder.items)));
+        ui.add(Label::new(RichText::new(text).weak()).truncate());
     }
 }
 

@@ -44,7 +44,6 @@ pub fn show(ui: &Ui, rect: Rect, state: &State) {
         let steps = PICTURED.map(|mark| (palette::of_mark(mark), mark.label()));
         return key(ui.painter(), colours, rect, "Triangles", &steps);
     }
-
     if let Some(text) = absent_meshes(ui, state).filter(|_| state.preview.finding().is_none()) {
         tag(Align2::LEFT_TOP, &text, colours.text);
     }

@@ -21,13 +21,16 @@ pub fn ranges(numbers: impl IntoIterator<Item = u32>) -> String {
     let mut numbers = Vec::from_iter(numbers);
     numbers.sort_unstable();
     numbers.dedup();
-    let piece = |(nth, run): (usize, &[u32])| match run {
-        _ if nth == MOST_RANGES => "…".into(),
+    let piece = |run: &[u32]| match run {
         [first, _, .., last] => format!("{first}–{last}"),
         _ => Vec::from_iter(run.iter().map(u32::to_string)).join(", "),
     };
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).take(MOST_RANGES + 1);
-    Vec::from_iter(runs.enumerate().map(piece)).join(", ")
+    let mut runs = numbers.chunk_by(|a, b| a + 1 == *b);
+    let mut pieces = Vec::from_iter(runs.by_ref().take(MOST_RANGES).map(piece));
+    if runs.next().is_some() {
+        pieces.push("…".into());
+    }
+    pieces.join(", ")
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! What points out a whole mesh, the differences of a diff, the world's axes and the back of a face.
+//! What points out a whole mesh, a diff's differences, the world's axes and the back of a face.
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, vec2};
 use glam::DVec3;

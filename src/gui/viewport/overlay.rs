@@ -158,12 +158,8 @@ fn numbers(painter: &Painter, colours: &Colours, placed: &Placed, state: &State)
     };
     let mut taken = Vec::new();
     for (nth, &Corner { place, .. }) in corners.iter().enumerate() {
-        let together = || {
-            corners
-                .iter()
-                .enumerate()
-                .filter(|(_, other)| other.place.distance(place) < LEAST_APART)
-        };
+        let is_near = |(_, other): &(usize, &Corner)| other.place.distance(place) < LEAST_APART;
+        let together = || corners.iter().enumerate().filter(is_near);
         if together().any(|(other, _)| other < nth) {
             continue;
         }

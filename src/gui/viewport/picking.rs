@@ -10,10 +10,10 @@ use crate::mesh::{TriangleId, VertexId};
 
 const VERTEX_REACH: f32 = 7.0;
 const MARK_REACH: f32 = 3.0;
-/// Up to this many, every vertex is tried, so that those on a silhouette or on no face can be picked
-/// too.
+/// Up to this many, every vertex is tried, so that those on a silhouette or on no face can be
+/// picked too.
 const MOST_TRIED: usize = 5_000;
-/// Up to this many triangles are searched for a mark. Few have one, so they cost less than vertices.
+/// Up to this many triangles are searched for a mark. Few have one, so the search is cheap.
 const MOST_SEARCHED: usize = 50_000;
 /// In a face that is smaller on the screen, every point is close to a corner, and the face is
 /// meant.

@@ -298,7 +298,6 @@ impl Report {
         if inspection.has_capture() {
             table.sort_by(Column::Findings);
         }
-
         let unopened = inspection.captures().flat_map(|own| own.unopened.iter().cloned()).collect();
         let notes = inspection.notes().chain(inspection.problems().map(Error::to_string)).collect();
         let not_shown = inspection.not_shown();
