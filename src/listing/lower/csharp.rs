@@ -18,7 +18,7 @@ impl Builder {
         let kind = match node.kind() {
             "block" => self.scoped(|own| own.csharp_block(node.children())),
             "namespace_declaration" => self.csharp_block(node.inside("body")),
-            "try_statement" => return self.csharp_statement(node.field("body")),
+            "try_statement" => self.csharp_block(node.unthrown_blocks()),
             "global_statement"
             | "checked_statement"
             | "unsafe_statement"

@@ -12,15 +12,16 @@ impl Builder {
         vec![self.python_statement(Some(root))]
     }
 
+    fn python_block(&mut self, nodes: Vec<Syntax>) -> StmtKind {
+        StmtKind::Block(nodes.into_iter().map(|own| self.python_statement(Some(own))).collect())
+    }
+
     fn python_statement(&mut self, node: Option<Syntax>) -> Stmt {
         let Some(node) = node else { return nothing() };
         let kind = match node.kind() {
-            "module" | "block" => StmtKind::Block(
-                node.children().into_iter().map(|own| self.python_statement(Some(own))).collect(),
-            ),
-            "try_statement" | "with_statement" | "else_clause" => {
-                return self.python_statement(node.field("body"));
-            }
+            "module" | "block" => self.python_block(node.children()),
+            "try_statement" => self.python_block(node.unthrown_blocks()),
+            "with_statement" | "else_clause" => return self.python_statement(node.field("body")),
             "decorated_definition" => return self.python_statement(node.field("definition")),
             "expression_statement" => {
                 let parts =

@@ -44,9 +44,8 @@ impl Builder {
                 StmtKind::Block(self.scoped(|own| own.script_block(node.children())))
             }
             "internal_module" | "module" => StmtKind::Block(self.script_block(node.inside("body"))),
-            "try_statement" | "labeled_statement" => {
-                return self.script_statement(node.field("body"));
-            }
+            "try_statement" => StmtKind::Block(self.script_block(node.unthrown_blocks())),
+            "labeled_statement" => return self.script_statement(node.field("body")),
             "else_clause" => return self.script_statement(node.first()),
             "export_statement" => match node.field("value") {
                 Some(value) => return self.script_named(Some(value), Symbol::NONE).statement(),

@@ -196,6 +196,12 @@ impl<'t> Syntax<'t> {
         self.children().into_iter().find(|child| child.kind() == kind)
     }
 
+    /// The blocks of a `try` that run when nothing is thrown, in their order.
+    pub fn unthrown_blocks(self) -> Vec<Self> {
+        let clauses = ["else_clause", "finally_clause"].map(|kind| self.child(kind)?.last());
+        [self.field("body")].into_iter().chain(clauses).flatten().collect()
+    }
+
     pub fn has(self, token: &str) -> bool {
         self.tokens().into_iter().any(|child| child.text() == token)
     }

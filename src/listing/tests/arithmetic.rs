@@ -74,6 +74,15 @@ fn memset_stops_after_its_bytes() {
 }
 
 #[test]
+fn a_try_runs_all_but_its_handlers() {
+    let braced = "var n = 1; try { n += 2; } catch { n += 4; } finally { n += 8; }";
+    assert_eq!(value(JavaScript, braced, "n"), 11.0);
+    assert_eq!(value(CSharp, braced, "n"), 11.0);
+    let indented = "n = 1\ntry: n += 2\nexcept: n += 4\nelse: n *= 3\nfinally: n += 8";
+    assert_eq!(value(Python, indented, "n"), 17.0);
+}
+
+#[test]
 fn a_map_forgets_what_is_deleted() {
     let statements = "const m = new Map(); m.set(4, 1); m.set(5, 2); m.delete(4);";
     assert_eq!(value(JavaScript, statements, "(m.has(4) ? 10 : 0) + m.size + m.get(5)"), 3.0);
