@@ -4,7 +4,7 @@ use egui::{Button, Label, Ui};
 
 use super::state::{Action, Actions, State};
 use super::theme::Colours;
-use super::widgets::at_right;
+use super::widgets::{at_left, at_right};
 use crate::analysis::Severity;
 
 /// What a banner is about. A new one replaces the last on its topic.
@@ -61,9 +61,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             is_over |= answer.is_some();
             actions
                 .extend(is_over.then_some(Action::Dismiss(nth)).into_iter().chain(answer.cloned()));
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(Label::new(&banner.text).wrap().selectable(true))
-            });
+            at_left(ui, |ui| ui.add(Label::new(&banner.text).wrap().selectable(true)));
         };
         ui.push_id(nth, |ui| {
             colours.frame(fill, 6).show(ui, |ui| ui.horizontal(|ui| at_right(ui, line)))

@@ -1,11 +1,11 @@
 //! The status bar: what is under the pointer or selected, progress, and the last message.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use super::command::Command;
 use super::dock::Tab;
 use super::state::{Actions, State};
-use super::widgets::{at_right, tool};
+use super::widgets::{at_left, at_right, tool};
 
 pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Actions) {
     let line = |ui: &mut Ui| {
@@ -35,9 +35,7 @@ pub fn show(ui: &mut Ui, state: &State, progress: Option<&str>, actions: &mut Ac
             ))
             .weak()
         };
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(Label::new(hover.map_or_else(hint, RichText::new)).truncate())
-        });
+        at_left(ui, |ui| ui.add(Label::new(hover.map_or_else(hint, RichText::new)).truncate()));
     };
     ui.horizontal(|ui| at_right(ui, line));
 }

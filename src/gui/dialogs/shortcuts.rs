@@ -41,6 +41,8 @@ pub fn show(ui: &mut Ui) {
             line(ui, command.label(), &command.keys(ui.ctx()));
         }
     };
+    // Cmd on macOS.
+    let control = ui.ctx().format_modifiers(egui::Modifiers::COMMAND);
     let height = (ui.ctx().content_rect().height() - 190.0).min(610.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
@@ -50,7 +52,7 @@ pub fn show(ui: &mut Ui) {
             for (title, rows) in [("Pointer", &POINTER[..]), ("Tables", &TABLES)] {
                 heading(first, title);
                 for (what, how) in rows.iter() {
-                    line(first, what, how);
+                    line(first, what, &how.replace("Ctrl", &control));
                 }
             }
             commands(first, "Step", C::First.through(C::Deselect));

@@ -101,7 +101,8 @@ impl<'a> Melt<'a> {
             let facing = (0..3).map(|k| (model.facing(states, place, k) as u8) << (2 * k));
             (own.unwrap_or_default() as u8) << CHOICE_SHIFT | facing.sum::<u8>()
         };
-        let situations = (0..model.outside()).map(situation).chain([0]).map(AtomicU8::new).collect();
+        let situations =
+            (0..model.outside()).map(situation).chain([0]).map(AtomicU8::new).collect();
         Self { model, situations, seed: scrambled(seed) }
     }
 
