@@ -116,7 +116,8 @@ fn mixed_up_attributes(surface: &Surface) -> Option<Finding> {
 /// That is much quicker to see than the length of every edge.
 fn has_gap(surface: &Surface, thickness: f32) -> bool {
     let (bounds, positions) = (surface.census.bounds, surface.mesh.vertices.positions());
-    let slab = |point: Vec3| ((point - bounds.min) * thickness.recip()).as_usizevec3().to_array();
+    let slab =
+        |point: Vec3| ((point - bounds.min) * thickness.recip()).to_array().map(|own| own as usize);
     let lasts = slab(bounds.max);
     if lasts.iter().any(|&last| last >= positions.len()) {
         return true;
