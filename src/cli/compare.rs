@@ -12,7 +12,7 @@ use super::terminal::{print, say, watched};
 use crate::analysis::splits::Cause;
 use crate::error::Error;
 use crate::formats::{json, table};
-use crate::inspection::Inspection;
+use crate::inspection::{Contestants, Inspection};
 use crate::layout::LayoutOptions;
 use crate::layout::compare::{Entry, Measures, Metric, Row, csv_rows};
 use crate::layout::verdict::{Contest, Hardware};
@@ -23,26 +23,28 @@ pub fn run(args: &Compare) -> Result<(), Error> {
     let shared = LayoutOptions { weld: args.weld, ..LayoutOptions::default() };
     let (rows, is_gltf) = watched(|progress| {
         let model = open(&args.source, None, progress)?;
+        let parts = Vec::from_iter(model.inspection.parts.iter().map(|part| Contestants::of(part)));
         let measure = |entry: Entry| {
             let mut measures = Measures::default();
-            for part in &model.inspection.parts {
-                let row = part.measure(entry, &shared, args.cache_size, progress);
-                measures.add(
-                    &row.inspect_err(|error| {
-                        say(format_args!("warning: no row for {}: {error}", entry.name()))
-                    })
-                    .ok()?
-                    .measures,
-                );
+            for part in &parts {
+                match part.measure(entry, &shared, args.cache_size, progress) {
+                    Ok(row) => measures.add(&row.measures),
+                    Err(error) => {
+                        say(format_args!("warning: no row for {}: {error}", entry.name()));
+                        return None;
+                    }
+                }
             }
             Some(Row { entry, measures })
         };
-        if !args.weld {
-            suggest_welding(&model.inspection);
-        }
         let entries = Entry::ALL.into_iter().filter(|entry| !(args.quick && entry.is_slow()));
         let is_gltf = model.inspection.parts.iter().any(|part| part.remainder.gltf.is_some());
-        let rows: Vec<Row> = Vec::from_iter(entries).into_par_iter().filter_map(measure).collect();
+        // A task for each row, as some take ten times as long as others.
+        let rows = Vec::from_iter(entries).into_par_iter().with_max_len(1).filter_map(measure);
+        let (rows, _): (Vec<Row>, _) = rayon::join(
+            || rows.collect(),
+            || (!args.weld).then(|| suggest_welding(&model.inspection)),
+        );
         Ok((rows, is_gltf))
     })?;
     let contest = Contest { rows: &rows, cache_size: args.cache_size, name: Entry::name, is_gltf };

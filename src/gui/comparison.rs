@@ -8,7 +8,7 @@ use super::widgets::offer;
 use super::worker::{Waker, Worker, in_background};
 use crate::document::Part;
 use crate::error::Error;
-use crate::inspection::PartView;
+use crate::inspection::{Contestants, PartView};
 use crate::layout::compare::{Entry, Measures, Row};
 use crate::layout::sweep::{Curves, sweep};
 use crate::layout::{Effort, Layout, LayoutOptions};
@@ -109,20 +109,15 @@ impl Comparison {
             self.missing().filter(|&entry| wanted(entry)).partition(|entry| entry.is_slow());
         self.asked = [&quick[..], &slow].concat();
         self.worker.stream(move |progress, emit| {
+            // A huge mesh may have no row to measure.
+            let contestants = std::sync::LazyLock::new(|| Contestants::of(&built));
+            let row = |&entry: &Entry| {
+                let row = contestants.measure(entry, &shared, cache_size, progress);
+                (entry, row.map_err(Error::from))
+            };
             let measure = |entries: &[Entry]| {
-                let row = |&entry: &Entry| {
-                    (
-                        entry,
-                        built.measure(entry, &shared, cache_size, progress).map_err(Error::from),
-                    )
-                };
-                let all = || {
-                    entries
-                        .iter()
-                        .take_while(|_| progress.begin("Comparing layouts").is_ok())
-                        .map(row)
-                        .collect()
-                };
+                let is_wanted = |_: &&Entry| progress.begin("Comparing layouts").is_ok();
+                let all = || entries.iter().take_while(is_wanted).map(row).collect();
                 emit(Measured::Rows(in_background(all)));
             };
             // A small mesh's quick rows come together.

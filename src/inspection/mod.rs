@@ -1,6 +1,7 @@
 //! A document, built: immutable, and shared by the window, reports and exports.
 
 mod builder;
+mod contestants;
 pub mod diff;
 mod editing;
 mod load;
@@ -11,6 +12,7 @@ pub mod tables;
 mod views;
 
 pub use builder::Builder;
+pub use contestants::Contestants;
 pub use editing::Mended;
 pub use load::ReadDump;
 pub use views::{MeshView, PartView};

@@ -1,6 +1,7 @@
 //! The calls into meshoptimizer. It reads out of bounds on a bad index, so none gets this far.
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::Join;
 use super::batch::CUT;
@@ -69,5 +70,5 @@ pub fn best_strip(triangles: &[[u32; 3]], vertex_count: usize, join: Join) -> Op
         )
         .ok()
     };
-    orders.into_iter().filter_map(strip).min_by_key(Vec::len)
+    orders.into_par_iter().filter_map(strip).min_by_key(Vec::len)
 }
