@@ -24,6 +24,20 @@ struct Cost {
     peak_bytes: f64,
 }
 
+/// The seconds of each frame or pick in one window.
+struct Session {
+    hovering: Vec<f64>,
+    scrolling: Vec<f64>,
+    stepping: Vec<f64>,
+    orbiting: Vec<f64>,
+    picks: Vec<f64>,
+    /// Frames that are drawn while nothing happens.
+    idle: usize,
+}
+
+/// While orbiting, only about every other frame draws the mesh.
+const ORBIT_PERCENT: usize = 90;
+
 fn row(what: &str, measured: f64, target: Option<f64>, detail: &str) {
     let verdict = target.map_or("–".into(), |most| {
         format!("{most}{}", if measured <= most { "" } else { ", missed" })
@@ -90,7 +104,7 @@ impl Bench {
                 ("assimp", format!("info {file} -r")),
             ]);
             ratio(
-                &format!("`inspect` against `assimp info -r`, {format}"),
+                &format!("`inspect` against assimp, {}", format.to_uppercase()),
                 costs.map(|c| c.seconds),
                 Some(target),
             );
@@ -100,7 +114,7 @@ impl Bench {
                 ("f3d", format!("{file} --output f3d.png --resolution 1024,768")),
             ]);
             ratio(
-                &format!("`render` against f3d, {format}"),
+                &format!("`render` against f3d, {}", format.to_uppercase()),
                 costs.map(|cost| cost.seconds),
                 Some(0.7),
             );
@@ -108,6 +122,39 @@ impl Bench {
         let costs = self.race(["10m", "1m"].map(|size| (PROGRAM, format!("inspect {size}.glb"))));
         ratio("`inspect`, 10M against 1M triangles", costs.map(|cost| cost.seconds), Some(13.0));
         row("`inspect` at 10M, peak bytes a triangle", costs[0].peak_bytes / 1e7, Some(100.0), "");
+    }
+
+    /// Commands that should fill the cores, and those that write.
+    fn batch(&self) {
+        let ours = |arguments: &str| (PROGRAM, arguments.to_owned());
+        let seconds = |commands| self.race(commands).map(|cost| cost.seconds);
+        self.terrain("2m.glb", 1000, "");
+        std::fs::create_dir(self.folder().join("many")).expect("room for a folder");
+        for nth in 0..200 {
+            self.terrain(&format!("many/{nth}.glb"), 40 + nth % 20, "");
+        }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        for (what, command) in [
+            ("`compare --quick`", "compare --quick 2m.glb"),
+            ("`check` of 200 files", "check many"),
+        ] {
+            let alone = ("env", format!("RAYON_NUM_THREADS=1 {PROGRAM} {command}"));
+            let what = format!("{what}, {cores} cores against one");
+            ratio(&what, seconds([ours(command), alone]), Some(0.65));
+        }
+        let packed = "--layout strips --vertex position=sint16x3/16,byte_order=big -o ours.bin";
+        for (what, options, theirs) in [
+            (
+                "to an optimised GLB",
+                "--layout list-optimised -o ours.glb",
+                "theirs.glb -fglb2 -icl",
+            ),
+            ("to packed strips", packed, "theirs.stl -fstlb"),
+        ] {
+            let theirs = ("assimp", format!("export 2m.glb {theirs}"));
+            let times = seconds([ours(&format!("convert 2m.glb {options}")), theirs]);
+            ratio(&format!("`convert` {what}, against assimp"), times, Some(1.0));
+        }
     }
 
     fn diagnosis(&self) {
@@ -234,12 +281,12 @@ impl Bench {
         window.rest()
     }
 
-    /// Frames while hovering, scrolling, stepping and orbiting, and how many more are drawn when
-    /// idle.
-    fn session(&self, file: &str) -> ([Vec<f64>; 4], usize) {
+    fn session(&self, file: &str) -> Session {
         let window = self.desktop.open(self.folder().join(file), file);
+        window.picks.try_iter().for_each(drop);
         let hovering =
             self.frames(&window, |nth| format!("mousemove {} {}", 760 + 5 * nth, 300 + nth));
+        let picks = window.picks.try_iter().collect();
         let scrolling = self.frames(&window, |_| "mousemove 200 500 click 5".into());
         self.desktop.xdotool("mousemove 860 330 sleep 0.3 click 1");
         window.rest();
@@ -254,68 +301,53 @@ impl Bench {
         // One last frame may still be under way.
         while window.frames.recv_timeout(Duration::from_secs(6)).is_ok_and(|frame| frame.0 > 0.1) {}
         std::thread::sleep(Duration::from_secs(6));
-        ([hovering, scrolling, stepping, orbiting], window.frames.try_iter().count())
+        let idle = window.frames.try_iter().count();
+        Session { hovering, scrolling, stepping, orbiting, picks, idle }
     }
 
     fn window(&self) {
-        let [(huge, idle), (small, _)] = ["10m.glb", "1k.glb"].map(|file| self.session(file));
-        let medians = |both: [&[Vec<f64>; 4]; 2], activity: usize| {
-            // While orbiting, only about every other frame draws the mesh.
-            both.map(|all| percentile(all[activity].clone(), if activity == 3 { 90 } else { 50 }))
+        let both = ["10m.glb", "1k.glb"].map(|file| self.session(file));
+        let against = |what: &str, times: fn(&Session) -> &[f64], percent, target| {
+            let times = both.each_ref().map(|own| percentile(times(own).to_vec(), percent));
+            ratio(what, times, target);
         };
-        for (nth, activity) in
-            ["hovering", "scrolling", "stepping", "orbiting"].into_iter().enumerate()
-        {
-            let what = format!("A frame while {activity}, 10M against 1,000 triangles");
-            ratio(&what, medians([&huge, &small], nth), (nth < 3).then_some(1.5));
-        }
-        let slowest = [&huge, &small].map(|frames| percentile(frames[0].clone(), 95));
-        ratio(
-            "Picking: the 95th percentile of hovering frames, 10M against 1,000",
-            slowest,
-            Some(2.0),
-        );
-        row("Repaints of an idle window in 6 s", idle as f64, Some(0.0), "");
+        let what = "A hovering frame, 10M against 1,000 triangles";
+        against(what, |own| &own.hovering, 50, Some(1.5));
+        against("A hovering frame, 95th percentile", |own| &own.hovering, 95, Some(2.0));
+        against("The pick alone, 95th percentile", |own| &own.picks, 95, Some(2.0));
+        against("A scrolling frame", |own| &own.scrolling, 50, Some(1.5));
+        against("A stepping frame", |own| &own.stepping, 50, Some(1.5));
+        against("An orbiting frame", |own| &own.orbiting, ORBIT_PERCENT, None);
+        row("Repaints of an idle window in 6 s", both[0].idle as f64, Some(0.0), "");
 
         self.terrain("draws.json", 100, "--layout strips --max-strip 4");
         self.terrain("draw.json", 100, "--layout strip");
-        let [many, one] = ["draws.json", "draw.json"].map(|file| self.session(file).0);
-        ratio(
-            "A frame while orbiting, over 10,000 draws against one",
-            medians([&many, &one], 3),
-            None,
-        );
+        let times = ["draws.json", "draw.json"]
+            .map(|file| percentile(self.session(file).orbiting, ORBIT_PERCENT));
+        ratio("An orbiting frame, 10,000 draws against one", times, None);
     }
 }
 
+/// Its parts can be run alone, as in `cargo bench --bench speed -- diff scan`.
 fn main() {
     let bench = Bench { desktop: Desktop::start() };
     for (file, cells) in [("1k.glb", 22), ("1m.glb", 707), ("10m.glb", 2236)] {
         bench.terrain(file, cells, "");
     }
-    println!("| What | Measured | At most | Times |\n|---|---|---|---|");
-    let is_wanted = |part: &str| {
-        std::env::args().skip(1).all(|argument| argument.starts_with('-') || argument == part)
-    };
-    if is_wanted("commands") {
-        bench.commands();
-    }
-    if is_wanted("diagnosis") {
-        bench.diagnosis();
-    }
-    if is_wanted("diff") {
-        bench.diff();
-    }
-    if is_wanted("code") {
-        bench.code();
-    }
-    if is_wanted("scan") {
-        bench.scan();
-    }
-    if is_wanted("capture") {
-        bench.capture();
-    }
-    if is_wanted("window") {
-        bench.window();
+    println!("| What | Ratio | Target | Times |\n|---|---|---|---|");
+    let wanted = Vec::from_iter(std::env::args().skip(1).filter(|own| !own.starts_with('-')));
+    for (name, part) in [
+        ("commands", Bench::commands as fn(&Bench)),
+        ("batch", Bench::batch),
+        ("diagnosis", Bench::diagnosis),
+        ("diff", Bench::diff),
+        ("code", Bench::code),
+        ("scan", Bench::scan),
+        ("capture", Bench::capture),
+        ("window", Bench::window),
+    ] {
+        if wanted.is_empty() || wanted.iter().any(|own| own == name) {
+            part(&bench);
+        }
     }
 }

@@ -29,6 +29,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod timing;
 mod versions;
 mod viewport;
 mod visibility;

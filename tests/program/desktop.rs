@@ -27,6 +27,8 @@ pub struct Window {
     _program: Process,
     /// For each frame, its seconds and whether the mesh and its analysis were ready.
     pub frames: Receiver<(f64, bool)>,
+    /// The seconds of each search for what is under the pointer.
+    pub picks: Receiver<f64>,
 }
 
 pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
@@ -88,7 +90,7 @@ impl Desktop {
         let mut program = self.command(env!("CARGO_BIN_EXE_stripscope"));
         program.arg(source).env("STRIPSCOPE_LOG_FRAMES", "1").stderr(Stdio::piped());
         let mut program = Process(program.spawn().unwrap());
-        let (sender, frames) = channel();
+        let ((sender, frames), (pick_sender, picks)) = (channel(), channel());
         let lines = BufReader::new(program.0.stderr.take().unwrap()).lines().map_while(Result::ok);
         std::thread::spawn(move || {
             for line in lines {
@@ -96,6 +98,7 @@ impl Desktop {
                     ["frame", seconds, state] => {
                         _ = sender.send((seconds.parse().unwrap(), state == "ready"))
                     }
+                    ["pick", seconds] => _ = pick_sender.send(seconds.parse().unwrap()),
                     _ => eprintln!("{line}"),
                 }
             }
@@ -106,7 +109,7 @@ impl Desktop {
         };
         // With no window manager, nothing else gives it the keyboard.
         self.xdotool(&format!("windowfocus --sync {}", wait_for("the window", search)));
-        let window = Window { _program: program, frames };
+        let window = Window { _program: program, frames, picks };
         window.rest();
         window
     }

@@ -34,6 +34,7 @@ fn a_click_selects_a_triangle_and_wireframe_changes_the_picture() {
 
     desktop.xdotool("key 3 key ctrl+3 mousemove 800 420 sleep 0.3 click 1");
     window.rest();
+    assert!(window.picks.try_recv().is_ok());
     // With nothing selected, the headings would be copied too.
     assert_eq!(copied(&desktop, "ctrl+c", "real"), "0\t0\t0..2\t0 1 2\t\treal\n");
 }
