@@ -291,3 +291,12 @@ fn the_verdict_follows_the_hardware() {
     let optimised = lay_out(&mesh, &Hints::default(), LayoutOptions::new(Layout::ListOptimised));
     assert_eq!(best(&optimised.unwrap(), Hardware::Gpu), "native");
 }
+
+#[test]
+fn a_grid_in_rows_takes_no_more_than_a_restart_for_each() {
+    let (columns, rows) = (20, 12);
+    let cell = |a: u32| [[a, a + columns + 1, a + 1], [a + 1, a + columns + 1, a + columns + 2]];
+    let firsts = (0..rows).flat_map(|row| (0..columns).map(move |own| row * (columns + 1) + own));
+    let strip = stripify(&Vec::from_iter(firsts.flat_map(cell)), 273, Join::Restart, Effort::Fast);
+    assert_eq!(strip.len() as u32, rows * (2 * columns + 3) - 1);
+}

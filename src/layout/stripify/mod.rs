@@ -80,10 +80,7 @@ pub fn candidates(
     progress.begin("Making strips")?;
     let graph = Graph::new(triangles, vertex_count);
     let quick = || {
-        in_order::cover(&graph)
-            .into_iter()
-            .chain([greedy::cover(&graph)])
-            .map(links::Links::into_strips)
+        in_order::covers(&graph, join).chain([greedy::cover(&graph)]).map(links::Links::into_strips)
     };
     let annealed = |schedule| anneal::cover(&graph, join, schedule, progress);
     Ok(match effort {
