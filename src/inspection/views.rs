@@ -2,13 +2,11 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use rayon::prelude::*;
-
 use glam::Vec3;
 
 use super::load::{Loaded, ReadCapture, ReadDump, Refused};
 use super::repeats::Repeats;
-use crate::analysis::captured::{Captured, drawn_part};
+use crate::analysis::captured::Captured;
 use crate::analysis::costs::Costs;
 use crate::analysis::source::{Advice, MOST_LINES, Ran, annotate};
 use crate::analysis::spatial::Spatial;
@@ -20,8 +18,7 @@ use crate::error::Error;
 use crate::formats::Remainder;
 use crate::formats::capture::Drawn;
 use crate::formats::file::Inputs;
-use crate::layout::compare::{Depth, Entry, Measures, Row};
-use crate::layout::{Hints, LayoutError, LayoutOptions, Subject};
+use crate::layout::Hints;
 use crate::listing::Line;
 use crate::mesh::{Bounds, Draw, Mesh, Rebuild};
 use crate::named::Named;
@@ -130,17 +127,13 @@ impl MeshView {
         self.advice.get()
     }
 
-    /// The lines behind one of its findings. One that a change mends comes first.
+    /// The lines behind one of its findings. Those that a change mends come first.
     pub fn lines_of(&self, nth: usize) -> Vec<Line> {
-        let mended =
-            self.advised().and_then(|own| Some(own.edit.as_ref()?.line)).filter(|_| nth == 0);
-        let own = self
-            .diagnosed()
-            .and_then(|own| own.findings.get(nth))
-            .into_iter()
-            .flat_map(|own| &own.lines);
-        let others = own.copied().filter(|&line| Some(line) != mended);
-        mended.into_iter().chain(others).take(MOST_LINES).collect()
+        let edit = self.advised().and_then(|own| own.edit.as_ref()).filter(|_| nth == 0);
+        let mended = edit.map_or(&[][..], |edit| &edit.lines);
+        let own = self.diagnosed().and_then(|own| own.findings.get(nth));
+        let others = own.into_iter().flat_map(|own| &own.lines).filter(|own| !mended.contains(own));
+        mended.iter().chain(others).copied().take(MOST_LINES).collect()
     }
 
     /// Whether nothing is left to be worked out.
@@ -306,28 +299,5 @@ impl PartView {
     /// Whether the two differ at most in their layout.
     pub fn has_base_of(&self, other: &Self) -> bool {
         self.loaded.ptr_eq(&other.loaded) && self.changes == other.changes
-    }
-
-    /// Measures one row of the comparison over all meshes.
-    pub fn measure(
-        &self,
-        entry: Entry,
-        shared: &LayoutOptions,
-        cache_size: u32,
-        progress: &Progress,
-    ) -> Result<Row, LayoutError> {
-        let depths = Depth::Full.among(self.base.iter().map(|mesh| mesh.vertices.len()));
-        let of_mesh = |(mesh, depth): (&Mesh, Depth)| {
-            progress.check()?;
-            // The rest of a captured draw's buffers would count against it as built.
-            let part = self.capture.as_ref().map(|_| drawn_part(mesh, &Census::new(mesh)));
-            let mesh = part.as_ref().unwrap_or(mesh);
-            let built = Subject { mesh, census: &Census::new(mesh), hints: &self.hints }
-                .build(entry, shared, progress)?;
-            Ok(Measures::of(&built, &Census::new(&built), cache_size, depth))
-        };
-        let each: Result<Vec<_>, LayoutError> =
-            self.base.par_iter().zip(depths).map(of_mesh).collect();
-        Ok(Row { entry, measures: each?.iter().sum() })
     }
 }

@@ -44,6 +44,9 @@ pub struct CodeEdit {
     /// The lines that it changes, without their indentation.
     pub before: String,
     pub after: String,
+    /// All that it changes, in order.
+    #[serde(skip)]
+    pub lines: Vec<Line>,
     #[serde(skip)]
     pub text: std::sync::Arc<str>,
 }
@@ -60,6 +63,16 @@ impl Splice {
         Self { span: tokens[0].start..tokens[tokens.len() - 1].end(), with: with.into() }
     }
 
+    /// All of these at once. They must be in order, and not overlap.
+    fn joined(text: &str, each: &[Self]) -> Option<Self> {
+        let [first, .., last] = each else { return None };
+        let mut with = first.with.clone();
+        for pair in each.windows(2) {
+            with.extend([&text[pair[0].span.end..pair[1].span.start], &pair[1].with]);
+        }
+        Some(Self { span: first.span.start..last.span.end, with })
+    }
+
     pub fn applied(&self, text: &str) -> String {
         [&text[..self.span.start], &self.with, &text[self.span.end..]].concat()
     }
@@ -68,18 +81,18 @@ impl Splice {
         let changed = self.applied(text);
         let first = text[..self.span.start].matches('\n').count();
         let count = 1 + text[self.span.clone()].matches('\n').count();
-        let pairs = text
-            .lines()
-            .zip(changed.lines())
-            .skip(first)
-            .take(count)
-            .filter(|(old, new)| old != new);
-        let (before, after): (Vec<_>, Vec<_>) =
-            pairs.map(|(old, new)| (old.trim(), new.trim())).unzip();
+        let (mut lines, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
+        let pairs = text.lines().zip(changed.lines()).enumerate().skip(first).take(count);
+        for (row, (old, new)) in pairs.filter(|(_, (old, new))| old != new) {
+            lines.push(Line::of_row(row));
+            before.push(old.trim());
+            after.push(new.trim());
+        }
         CodeEdit {
             line: Line::of_row(first),
             before: before.join("\n"),
             after: after.join("\n"),
+            lines,
             text: changed.into(),
         }
     }
@@ -130,7 +143,43 @@ pub fn candidates(listing: &Listing, lines: &[Line], counts: &[&str]) -> Vec<Spl
         steps.extend(shifted(&listing.text, own));
         swaps.extend(exchanged(&listing.text, own, row(line.index() + 1)));
     }
-    sorts.concat()
+    let mut lines = lines.to_vec();
+    lines.sort_unstable();
+    let rows = Vec::from_iter(lines.iter().map(|line| row(line.index())));
+    [sorts.concat(), repeated(&listing.text, &rows, counts)].concat()
+}
+
+/// One change to a count wherever these rows have it, since a wrong row step is usually written in
+/// each corner: first where it is a factor, and then everywhere. Loops keep their own counts.
+fn repeated(text: &str, rows: &[&[Token]], counts: &[&str]) -> Vec<Splice> {
+    let is_loop = |row: &[Token]| row.iter().any(|own| matches!(own.text, "for" | "while"));
+    let mut splices = Vec::new();
+    for &count in counts {
+        let mut uses = Vec::new();
+        for &row in rows.iter().filter(|row| !is_loop(row)) {
+            let is_use = |&at: &usize| {
+                row[at].text == count && is_variable(row, at) && !is_assigned(row, at)
+            };
+            uses.extend((0..row.len()).filter(is_use).map(|at| (row, at)));
+        }
+        let is_factor = |&(row, at): &(&[Token], usize)| {
+            [text_at(row, at.wrapping_sub(1)), text_at(row, at + 1)].contains(&"*")
+        };
+        let factors = Vec::from_iter(uses.iter().copied().filter(is_factor));
+        for places in [Some(&factors).filter(|own| own.len() < uses.len()), Some(&uses)] {
+            let mut everywhere = |change: &dyn Fn(&[Token], usize) -> Splice| {
+                let each = places.into_iter().flatten().map(|&(row, at)| change(row, at));
+                splices.extend(Splice::joined(text, &Vec::from_iter(each)));
+            };
+            for sign in ["+", "-"] {
+                everywhere(&|row, at| stepped(row, at, sign));
+            }
+            for &other in counts.iter().filter(|&&other| other != count) {
+                everywhere(&|row, at| Splice::over(&row[at..=at], other));
+            }
+        }
+    }
+    splices
 }
 
 fn text_at<'t>(row: &[Token<'t>], at: usize) -> &'t str {
@@ -178,13 +227,7 @@ pub fn real_divisions(listing: &Listing, lines: &[Line]) -> Vec<Splice> {
     let is_near =
         |pair: &&[Token]| pair[0].text.starts_with('/') && lines.contains(&line_of(&pair[0]));
     let mut each = Vec::from_iter(code.windows(2).filter(is_near).filter_map(real));
-    if let [first, .., last] = &each[..] {
-        let (span, mut with) = (first.span.start..last.span.end, first.with.clone());
-        for pair in each.windows(2) {
-            with.extend([&text[pair[0].span.end..pair[1].span.start], &pair[1].with]);
-        }
-        each.push(Splice { span, with });
-    }
+    each.extend(Splice::joined(text, &each));
     each
 }
 
@@ -231,19 +274,28 @@ fn off_by_one(row: &[Token], at: usize) -> Vec<Splice> {
     if !is_variable(row, at) || is_assigned(row, at) || is_stepped {
         return Vec::new();
     }
+    vec![stepped(row, at, "+"), stepped(row, at, "-")]
+}
+
+/// The variable here with one added or taken away, as a person would write that.
+fn stepped(row: &[Token], at: usize, sign: &str) -> Splice {
     // With what it is a member of, as in `this.rows`.
     let owners = (1..)
         .take_while(|nth| at >= 2 * nth && matches!(row[at + 1 - 2 * nth].text, "." | "->"))
         .count();
-    let path = &row[at - 2 * owners..=at];
-    let name = String::from_iter(path.iter().map(|own| own.text));
+    let first = at - 2 * owners;
+    let name = String::from_iter(row[first..=at].iter().map(|own| own.text));
     let binds = |mark: &str| matches!(mark, "*" | "/" | "//" | "%" | "**");
-    let before = text_at(row, (at - 2 * owners).wrapping_sub(1));
-    let is_tight = binds(before) || binds(after) || before == "-";
-    let sum = |sign: &str| {
-        if is_tight { format!("({name} {sign} 1)") } else { format!("{name} {sign} 1") }
-    };
-    vec![Splice::over(path, sum("+")), Splice::over(path, sum("-"))]
+    let (before, after) = (text_at(row, first.wrapping_sub(1)), text_at(row, at + 1));
+    if binds(before) || binds(after) || before == "-" {
+        return Splice::over(&row[first..=at], format!("({name} {sign} 1)"));
+    }
+    let has_step = matches!(after, "+" | "-") && text_at(row, at + 2) == "1";
+    if !has_step || binds(text_at(row, at + 3)) {
+        return Splice::over(&row[first..=at], format!("{name} {sign} 1"));
+    }
+    let sum = if after == sign { format!("{name} {sign} 2") } else { name };
+    Splice::over(&row[first..=at + 2], sum)
 }
 
 /// `i + 1` as `(i + 1) % n` or, for a rim that counts from 1, as `i % n + 1`.

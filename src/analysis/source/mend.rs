@@ -1,4 +1,4 @@
-//! Looks for a change of one token that makes the mesh sound, by running each.
+//! Looks for a change of one token, or of one count wherever it stands, that makes the mesh sound, by running each.
 
 use rayon::prelude::*;
 

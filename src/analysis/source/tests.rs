@@ -54,6 +54,33 @@ fn a_wrong_name_strikes_only_when_the_two_differ() {
 }
 
 #[test]
+fn a_row_step_that_is_wrong_in_several_places_is_mended_in_all() {
+    let terrain = |top: &str, bottom: &str, last: &str| {
+        format!(
+            "positions, indices = [], []
+for z in range(depth + 1):
+    for x in range(width + 1):
+        positions += [x, 0.1 * (x * z % 3), z]
+for z in range(depth):
+    for x in range(width):
+        a = {top}
+        b = {bottom}
+        indices += [a, b, a + 1, a + 1, b, {last}]"
+        )
+    };
+    let by_rows = terrain("z * (width + 1) + x", "(z + 1) * (width + 1) + x", "b + 1");
+    let by_steps = terrain("z * (width + 1) + x", "a + width + 1", "a + width + 2");
+    for (broken, mended, lines) in [
+        (terrain("z * width + x", "(z + 1) * width + x", "b + 1"), by_rows, &[7, 8][..]),
+        (terrain("z * width + x", "a + width", "a + width + 1"), by_steps, &[7, 8, 9]),
+    ] {
+        let edit = advised(&ran(&broken, Language::Python, "width=6,depth=8")).1.edit.unwrap();
+        assert_eq!(*edit.text, *mended);
+        assert!(edit.lines.iter().map(|line| line.0).eq(lines.iter().copied()));
+    }
+}
+
+#[test]
 fn a_narrow_index_strikes_from_a_size_on_and_is_widened() {
     let (_, advice) =
         advised(&ran(&grid("uint8_t", "r * cols + c"), Language::Cpp, "rows=50,cols=50"));

@@ -5,7 +5,6 @@ use egui::text::LayoutJob;
 use egui::{Label, RichText, TextFormat, Ui};
 
 use crate::analysis::Severity;
-use crate::analysis::source::CodeEdit;
 use crate::gui::state::{Action, Actions, State};
 use crate::gui::theme::{Colours, MONO};
 use crate::gui::widgets::{compared, primary, remark};
@@ -25,14 +24,16 @@ pub fn show(ui: &mut Ui, state: &State, nth: usize, actions: &mut Actions) -> bo
     }
     let edit = advice.and_then(|advice| advice.edit.as_ref()).filter(|_| nth == 0);
     if let Some(edit) = edit {
-        let heading = format!("This change to line {} makes the mesh sound.", edit.line);
+        let heading = format!("This change to {} makes the mesh sound.", Line::listed(&edit.lines));
         ui.add(Label::new(RichText::new(heading).strong()).wrap());
-        difference(ui, edit, ran.listing.language.family());
+        for (before, after) in edit.before.lines().zip(edit.after.lines()) {
+            difference(ui, [before, after], ran.listing.language.family());
+        }
         let is_current = state.code_text().is_some_and(|text| text == ran.listing.text);
         let button = ui.add_enabled(is_current, primary(ui, "Change the code"));
         let button = button.on_hover_text("It was checked by running it, also at other sizes");
         if button.on_disabled_hover_text("The code has changed since this run").clicked() {
-            let label = format!("Change line {}", edit.line);
+            let label = format!("Change {}", Line::listed(&edit.lines));
             actions.push(state.recoding(&label, |code| code.text = Some(edit.text.clone())));
             actions.push(Action::ShowLine(edit.line));
             actions.push(Action::Say(format!("Done: {label}")));
@@ -62,10 +63,9 @@ fn links(ui: &mut Ui, view: &MeshView, nth: usize, actions: &mut Actions) {
 }
 
 /// The line before and after, with the tokens between their common start and end marked.
-fn difference(ui: &mut Ui, edit: &CodeEdit, family: Family) {
+fn difference(ui: &mut Ui, line: [&str; 2], family: Family) {
     let colours = Colours::of(ui);
-    let [old, new] = [&edit.before, &edit.after]
-        .map(|text| Vec::from_iter(tokens(text, family).map(|token| token.text)));
+    let [old, new] = line.map(|text| Vec::from_iter(tokens(text, family).map(|token| token.text)));
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let rests = old[start..].iter().rev().zip(new[start..].iter().rev());
     let end = rests.take_while(|(a, b)| a == b).count();
@@ -75,7 +75,7 @@ fn difference(ui: &mut Ui, edit: &CodeEdit, family: Family) {
         let changed = start..tokens.len() - end;
         for (nth, token) in tokens.into_iter().enumerate() {
             let format = compared(colours, colour, changed.contains(&nth));
-            job.append(&token.replace('\n', "\n  "), 0.0, format);
+            job.append(token, 0.0, format);
         }
         ui.add(Label::new(job).wrap());
     }
