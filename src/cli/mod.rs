@@ -132,13 +132,16 @@ fn refusal(part: &Part, built: &PartView) -> Option<Error> {
     if !refusal.calls_for_a_dump() {
         return Some(failure);
     }
-    let choice = match &refusal.functions[..] {
+    let mut choice = match &refusal.functions[..] {
         all @ [_, _, ..] => format!(
             " FILE:function=NAME chooses among {}.",
             printable(&listed(&all[..all.len().min(MOST_FUNCTIONS)]))
         ),
         _ => String::new(),
     };
+    if let Some(call) = &refusal.unknown_call {
+        choice += &format!(" FILE:{}=0 takes its result to be that.", printable(call));
+    }
     let snippet = Snippet::for_language(code.language);
     let advice = "prints a few lines that make the real program write its buffers";
     let message = format!("{failure}.{choice} `stripscope snippet {snippet}` {advice}");

@@ -38,7 +38,7 @@ pub use self::trace::{Overrun, Trace};
 use crate::error::{Error, ErrorKind};
 use crate::mesh::Mesh;
 use crate::progress::Progress;
-use crate::words::{grouped, printable};
+use crate::words::{agreeing, grouped, listed, printable};
 
 /// A listing is something that a person reads. Longer arrays can be pasted as arrays.
 pub const MOST_BYTES: usize = 2 << 20;
@@ -76,6 +76,14 @@ impl Line {
     }
 }
 
+impl Line {
+    /// `line 4`, or `lines 4 and 7`.
+    pub fn listed(lines: &[Self]) -> String {
+        let numbers = Vec::from_iter(lines.iter().map(Self::to_string));
+        format!("{} {}", agreeing(lines.len(), "line", "lines"), listed(&numbers))
+    }
+}
+
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -90,11 +98,19 @@ pub struct Refusal {
     pub message: String,
     /// The functions that the user could choose to run.
     pub functions: Vec<String>,
+    /// A call outside the text, such as to noise, for whose result the user could give a number.
+    pub unknown_call: Option<Box<str>>,
 }
 
 impl Refusal {
     pub fn new(kind: ErrorKind, message: impl ToString) -> Self {
-        Self { line: None, kind, message: message.to_string(), functions: Vec::new() }
+        Self {
+            line: None,
+            kind,
+            message: message.to_string(),
+            functions: Vec::new(),
+            unknown_call: None,
+        }
     }
 
     pub fn at(line: Line, kind: ErrorKind, message: impl ToString) -> Self {

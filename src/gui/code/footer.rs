@@ -53,12 +53,6 @@ pub fn show(
     values(ui, variables);
 }
 
-/// `line 4`, or `lines 4 and 7`.
-fn numbered(lines: &[Line]) -> String {
-    let noun = if lines.len() == 1 { "line" } else { "lines" };
-    format!("{noun} {}", listed(&Vec::from_iter(lines.iter().map(Line::to_string))))
-}
-
 fn also(others: &[Line], own: Line) -> String {
     let mut lines = others.to_vec();
     lines.retain(|&line| line != own && line != Line::NONE);
@@ -67,7 +61,7 @@ fn also(others: &[Line], own: Line) -> String {
     if lines.is_empty() {
         String::new()
     } else {
-        format!(" The rest is from {}.", numbered(&lines))
+        format!(" The rest is from {}.", Line::listed(&lines))
     }
 }
 
@@ -75,7 +69,8 @@ fn hint(state: &State) -> &'static str {
     if !state.session.is_current() && !state.session.is_busy() {
         "The run was cancelled, and the last mesh stays on screen. Any change runs the code again."
     } else if state.view().is_some_and(|view| view.ran.is_none()) {
-        "An edit or a layout has made other buffers, so their slots have no lines."
+        "The code is unchanged. An edit or a layout has changed the buffers since it ran, so \
+         their slots have no lines."
     } else {
         "Click a triangle, a slot or a vertex to see the line that wrote it, or a line to select \
          what it wrote. The mesh follows as you type."
@@ -91,7 +86,9 @@ fn written_by(line: Line, group: &Group, first: Option<&Writer>) -> String {
             .map(|(count, noun)| counted(count, noun)),
     );
     let subject = match &group.lines[..] {
-        [_, fed @ ..] if !fed.is_empty() => format!("Line {line} feeds {}, which", numbered(fed)),
+        [_, fed @ ..] if !fed.is_empty() => {
+            format!("Line {line} feeds {}, which", Line::listed(fed))
+        }
         _ => format!("Line {line}"),
     };
     match first {
@@ -133,6 +130,12 @@ fn refused(ui: &mut Ui, state: &State, refusal: &Refusal, actions: &mut Actions)
             && ui.link(format!("Show line {line}")).clicked()
         {
             actions.push(Action::ShowLine(line));
+        }
+        if let Some(call) = &refusal.unknown_call {
+            let link = ui.link(format!("Take {} to be 0", printable(call)));
+            if link.on_hover_text("It becomes a slider, and the code stays as it is").clicked() {
+                actions.push(state.recoding(call, |code| code.settings.set(call, 0.0)));
+            }
         }
         if ui.link(Command::Dump.label()).clicked() {
             actions.push(Command::Dump.into());

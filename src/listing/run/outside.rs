@@ -93,6 +93,11 @@ impl Machine<'_> {
         if is_type && !is_verb && !call.is_statement && self.is_vertex_type(name) {
             return self.construct_undeclared(name, call.arguments, false);
         }
+        if !call.is_statement
+            && let Some(number) = self.given_result(name)
+        {
+            return Ok(number.into());
+        }
         let doubt = self.doubt(name, Cause::Call);
         let is_api = call.is_graphics()
             || self.is_idle(name)

@@ -126,6 +126,26 @@ impl Machine<'_> {
         self.add_parameter(key, parameter, Num::double(first).to(numeric)).into()
     }
 
+    /// The number that the user has given for every result of a call outside the text.
+    pub(super) fn given_result(&mut self, function: Symbol) -> Option<Num> {
+        let (key, name) = (Key::Open(Symbol::NONE, function), self.names.text(function));
+        let given = self.settings.value(name)?;
+        if let Some(number) = self.parameter(key) {
+            return Some(number);
+        }
+        let parameter = Parameter {
+            name: name.into(),
+            sort: Sort::Real,
+            first: 0.0,
+            value: given,
+            is_in_text: false,
+            is_bound: false,
+        };
+        self.note(format!("{} is not run, and always gives {given}.", self.quoted(function)));
+        let numeric = if self.family.is_typed() { Numeric::F32 } else { Numeric::F64 };
+        Some(self.add_parameter(key, parameter, Num::double(given).to(numeric)))
+    }
+
     fn add_parameter(&mut self, key: Key, mut parameter: Parameter, first: Num) -> Num {
         let mut number = first;
         if let Some(given) = self.settings.value(&parameter.name) {

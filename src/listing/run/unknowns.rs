@@ -110,11 +110,9 @@ impl Machine<'_> {
 
     pub fn refusal(&self, doubt: Doubt, what: &str, line: Line) -> Refusal {
         let line = if line == Line::NONE { doubt.line } else { line };
-        Refusal::at(
-            line,
-            ErrorKind::Unsupported,
-            format!("{what} depends on {}", self.reason_beside(doubt, line)),
-        )
+        let message = format!("{what} depends on {}", self.reason_beside(doubt, line));
+        let unknown_call = (doubt.cause == Cause::Call).then(|| self.names.text(doubt.name).into());
+        Refusal { unknown_call, ..Refusal::at(line, ErrorKind::Unsupported, message) }
     }
 
     /// Stops, since `what` cannot do without this value.

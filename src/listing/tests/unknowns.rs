@@ -90,3 +90,13 @@ fn a_computed_default_takes_a_given_value() {
         const positions = arc();";
     assert_eq!(run(JavaScript, text, "count=4,end=2").positions()[3], [6.0, 9.0, 0.5]);
 }
+
+#[test]
+fn a_call_outside_the_text_gives_the_number_that_the_user_sets() {
+    let text = "float[] positions = { 0,0,0, 1,0,0, 0, Mathf.PerlinNoise(1, 2) * 4f, 1 };";
+    let refusal = Listing::new(text, CSharp).run_within(MOST_STEPS, &Progress::default());
+    assert_eq!(refusal.unwrap_err().unknown_call.as_deref(), Some("PerlinNoise"));
+    let outcome = run(CSharp, text, "PerlinNoise=0.5");
+    assert_eq!(outcome.positions()[2][1], 2.0);
+    assert_eq!(outcome.notes, ["`PerlinNoise` is not run, and always gives 0.5."]);
+}
