@@ -272,6 +272,9 @@ pub struct Convert {
     /// align=32,lengths=u16
     #[arg(long, value_name = "DECLARATION", value_parser = Packing::parse)]
     pub vertex: Option<Packing>,
+    /// Put this PNG or JPEG on every mesh, in place of its materials; a glTF embeds it
+    #[arg(long, value_name = "IMAGE", value_hint = ValueHint::FilePath)]
+    pub texture: Option<PathBuf>,
     /// The output's up axis
     #[arg(long, default_value = "y", ignore_case = true, value_parser = named::<UpAxis>())]
     pub up: UpAxis,

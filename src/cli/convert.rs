@@ -25,6 +25,9 @@ pub fn run(args: &Convert) -> Result<(), Error> {
     let output = output(args, output_format(path)?).map_err(|error| error.in_file(path))?;
     let repairs = watched(|progress| {
         let mut model = open(&args.source, None, progress)?;
+        if let Some(image) = &args.texture {
+            model.wear(image, progress)?;
+        }
         if !args.force {
             model.guard_sources(path)?;
         }
@@ -35,9 +38,7 @@ pub fn run(args: &Convert) -> Result<(), Error> {
             (true, false) => model.mend_except(&args.ignore, progress)?,
             (false, _) => Vec::new(),
         };
-        if let Some(layout) = layout {
-            model.lay_out_watched(layout, progress)?;
-        }
+        note(model.lay_out_for(layout, &options, progress)?);
         note(model.notes());
         progress.begin("Writing")?;
         match output {
@@ -91,6 +92,9 @@ fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
         return Err(Error::invalid("a document names whole files, so it cannot go with --mesh"));
     }
     let can_pack = matches!(output, Output::Export(format) if Export::can_pack(format));
+    if args.texture.is_some() && matches!(output, Output::Table(_)) {
+        return Err(Error::invalid("--table shows the buffers, so it cannot go with --texture"));
+    }
     if args.vertex.is_some() && !can_pack {
         return Err(Error::invalid("--vertex writes a .bin, .h or .rs"));
     }
@@ -113,10 +117,11 @@ fn output(args: &Convert, format: Option<Format>) -> Result<Output, Error> {
         }
         (Output::Export(_), _) | (_, None) => {}
     }
-    let uses_api = matches!(
-        output,
-        Output::Document | Output::Export(Format::C | Format::Rust | Format::JavaScript)
-    );
+    let uses_api = match output {
+        Output::Document => true,
+        Output::Table(_) => false,
+        Output::Export(format) => format.is_source_code(),
+    };
     if args.api.is_some() && !uses_api {
         note(["--api changes only source code and documents."]);
     }

@@ -31,6 +31,9 @@ pub struct Render {
     /// Draw only the mesh of this number or name [default: all, or one draw of a capture]
     #[arg(long, value_name = "MESH")]
     mesh: Option<String>,
+    /// Put this PNG or JPEG on every mesh, in place of its materials
+    #[arg(long, value_name = "IMAGE", value_hint = ValueHint::FilePath)]
+    texture: Option<PathBuf>,
     /// Faces, edges or both [default: both, or a document's own]
     #[arg(long, ignore_case = true, value_parser = named::<Mode>())]
     mode: Option<Mode>,
@@ -127,6 +130,9 @@ pub fn of_readings(readings: &[Reading], folder: &Path, progress: &Progress) -> 
 fn shot(args: &Render) -> Result<Shot, Error> {
     let mut model =
         watched(|progress| open_laid_out(&args.source, args.api, &args.layout, progress))?;
+    if let Some(image) = &args.texture {
+        model.wear(image, &Progress::default())?;
+    }
     if !args.force {
         model.guard_sources(&args.output)?;
     }

@@ -86,6 +86,10 @@ pub fn extension(path: &Path) -> String {
 }
 
 impl Format {
+    pub fn is_source_code(self) -> bool {
+        matches!(self, Self::C | Self::Rust | Self::JavaScript)
+    }
+
     /// What one such file is called in a sentence.
     pub fn noun(self) -> &'static str {
         match self {

@@ -257,6 +257,17 @@ impl Mesh {
 }
 
 impl Rebuild {
+    /// The same buffers and draws, and none of these attributes.
+    pub fn without(mesh: &Mesh, attributes: Vec<String>) -> Self {
+        Self {
+            vertex_order: Some((0..mesh.vertices.len() as u32).collect()),
+            without: attributes,
+            buffers: mesh.buffers.clone(),
+            draws: mesh.draws.clone(),
+            lacks_origins: false,
+        }
+    }
+
     pub fn apply(&self, mesh: &mut Mesh) -> Result<(), Misfit> {
         require(
             self.draws

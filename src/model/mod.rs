@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use crate::analysis::{Code, Totals};
 use crate::assembly::{Api, repeats_index};
-use crate::document::{self, Opened, Part, Source, stored};
+use crate::document::{self, Opened, Part, Source, TextureChoice, stored};
 use crate::error::{Error, ErrorKind};
 use crate::examples;
 use crate::formats::extension;
@@ -236,6 +236,20 @@ impl Model {
     /// Refuses a model that shows without some of its edits, or without its layout.
     fn check_applied(&self) -> Result<(), Error> {
         self.inspection.parts.iter().find_map(|part| part.unapplied.clone()).map_or(Ok(()), Err)
+    }
+
+    /// Puts an image on every part.
+    pub(crate) fn wear(&mut self, image: &Path, progress: &Progress) -> Result<(), Error> {
+        if self.inspection.meshes().all(|view| view.mesh.vertices.uvs().is_none()) {
+            return Err(Error::invalid("no mesh has uvs, so a texture cannot go on").in_file(image));
+        }
+        for part in &mut self.opened.document.parts {
+            part.texture = TextureChoice::File(image.into());
+        }
+        self.rebuild(progress)?;
+        let mut failures =
+            self.inspection.textures.iter().filter_map(|own| own.material.clone().err());
+        failures.next().map_or(Ok(()), Err)
     }
 
     fn rebuild(&mut self, progress: &Progress) -> Result<(), Error> {

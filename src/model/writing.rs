@@ -1,14 +1,18 @@
 //! Exporting and saving a model, never over its own sources and never with a part missing.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Model;
-use crate::document::{self, Document, Source, stored};
+use crate::document::{self, Change, Document, Shared, Source, stored};
 use crate::error::{Error, ErrorKind};
 use crate::formats::export::{Export, ExportOptions};
 use crate::formats::{Format, extension};
-use crate::mesh::{MeshId, PartId};
+use crate::layout::LayoutOptions;
+use crate::mesh::{Attribute, Edit, MeshId, PartId, Rebuild};
 use crate::named::Named;
+use crate::progress::Progress;
+use crate::words::{listed, quoted};
 
 /// None for a document.
 pub fn output_format(path: &Path) -> Result<Option<Format>, Error> {
@@ -98,6 +102,46 @@ impl Model {
         let document = Document { parts, about: self.opened.document.about.clone() };
         stored::write(&self.inspection.holding_frames(document), &self.opened.view, &inputs, path)?;
         Ok(self.losses_in_document())
+    }
+
+    /// Lays it out for an export; None keeps each part's own layout. A weld comes after what the
+    /// export leaves out is gone, or vertices that differ only in that would stay apart. Returns a
+    /// sentence on what has gone that the user did not name.
+    pub(crate) fn lay_out_for(
+        &mut self,
+        layout: Option<LayoutOptions>,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<Option<String>, Error> {
+        let (mut unnamed, mut has_dropped) = (BTreeSet::new(), false);
+        for (part, built) in self.opened.document.parts.iter_mut().zip(&self.inspection.parts) {
+            let meshes =
+                built.base.iter().enumerate().filter(|_| layout.unwrap_or(part.layout).weld);
+            for (nth, mesh) in meshes {
+                let mut without = Vec::new();
+                for Attribute { semantic, .. } in mesh.vertices.attributes() {
+                    if options.leaves_out(semantic) {
+                        without.push(semantic.to_string());
+                    } else if options.packing.as_ref().is_some_and(|own| own.lacks(semantic)) {
+                        without.push(semantic.to_string());
+                        unnamed.insert(quoted(semantic.to_string()));
+                    }
+                }
+                if !without.is_empty() {
+                    let edits = vec![Edit::Rebuild(Rebuild::without(mesh, without))];
+                    let label = "Leave out attributes".into();
+                    part.changes.push(Shared::new(Change { label, mesh: MeshId::new(nth), edits }));
+                    has_dropped = true;
+                }
+            }
+        }
+        match layout {
+            Some(layout) => self.lay_out_watched(layout, progress)?,
+            None if has_dropped => self.rebuild(progress)?,
+            None => {}
+        }
+        let names = Some(listed(&Vec::from_iter(unnamed))).filter(|names| !names.is_empty());
+        Ok(names.map(|names| format!("Left out before welding, as undeclared: {names}.")))
     }
 
     pub(crate) fn plan_export(

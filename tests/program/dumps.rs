@@ -115,7 +115,7 @@ fn packed_source_code_compiles_to_the_bytes_of_the_bin() {
         }
         let bin = std::fs::read(here.path().join("m.bin")).unwrap();
         for compiler in [
-            "gcc -std=c11 -Wall -Wno-unused -Werror main.c",
+            "gcc -std=c99 -Wall -Wno-unused -Werror main.c",
             "g++ -std=c++17 -Wall -Wno-unused -Werror -x c++ main.c",
             "rustc --edition 2021 -D warnings main.rs",
         ] {
@@ -125,4 +125,38 @@ fn packed_source_code_compiles_to_the_bytes_of_the_bin() {
             assert!(out.len() > 1000 && bin.starts_with(&out), "{vertex}: {compiler}");
         }
     }
+}
+
+#[test]
+fn a_weld_merges_vertices_that_differ_only_in_what_is_left_out() {
+    let here = folder();
+    let vertices = |file: &str| {
+        run(&here, &format!("inspect {file} --json")).ok().json()["totals"]["vertices"].clone()
+    };
+    run(&here, "convert cube -o cube.glb").ok();
+    run(&here, "convert cube.glb --weld --without normals,uvs -o bare.glb").ok();
+    assert_eq!(vertices("bare.glb"), 8);
+    let packed = run(&here, "convert cube.glb --weld --vertex position=sint16x3/256 -o m.bin").ok();
+    assert!(packed.err.contains("as undeclared: `normals` and `uvs`"), "{}", packed.err);
+    assert_eq!(vertices("m.bin"), 8);
+}
+
+#[test]
+fn a_header_says_what_a_fixed_point_number_is_worth() {
+    let here = folder();
+    run(&here, "convert cube --vertex position=sint16x3/256 -o m.h").ok();
+    let header = std::fs::read_to_string(here.path().join("m.h")).unwrap();
+    assert!(header.contains("#define CUBE_POSITION_STEP 0.00390625f"), "{header}");
+}
+
+#[test]
+fn a_texture_goes_into_a_gltf_and_needs_uvs() {
+    let here = folder();
+    image::RgbImage::new(2, 2).save(here.path().join("skin.png")).unwrap();
+    run(&here, "convert cube --texture skin.png -o m.gltf").ok();
+    let written = std::fs::read_to_string(here.path().join("m.gltf")).unwrap();
+    assert!(written.contains("baseColorTexture") && written.contains("image/png"));
+    run(&here, "convert cube --texture lost.png -o m.gltf").refused("lost.png");
+    run(&here, "convert cube -o m.stl").ok();
+    run(&here, "convert m.stl --texture skin.png -o m.gltf").refused("no mesh has uvs");
 }

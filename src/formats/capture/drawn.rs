@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::meanings::position_in;
 use super::{Call, ContentsId, Frame, Input, PositionChoice};
-use crate::mesh::Semantic;
+use crate::mesh::{Semantic, Slot};
 use crate::words::{counted, listed, printable};
 
 #[derive(Debug)]
@@ -45,6 +45,13 @@ impl Drawn {
 
     pub fn buffer_name(&self, buffer: ContentsId) -> &str {
         self.frame.buffers.get(buffer.0).map_or("", |own| &own.name)
+    }
+
+    /// The program's index buffer, and the byte in it of one of the mesh's slots.
+    pub fn place_of(&self, slot: Slot) -> Option<(&str, u64)> {
+        let indices = self.call().indices?;
+        let bytes = (self.from_slot + slot.index()) * indices.index_type.bytes();
+        Some((self.buffer_name(indices.buffer), indices.offset + bytes as u64))
     }
 
     /// Sentences on what the mesh does not show of the call.

@@ -227,6 +227,18 @@ fn float(language: Format, value: f32) -> String {
     }
 }
 
+/// What the arrays of a mesh's vertices, indices and strip lengths take once compiled.
+pub fn data_bytes(packed: &Packed, has_structs: bool) -> usize {
+    let Packed { mesh, streams, lengths, .. } = packed;
+    let stride: usize = if has_structs {
+        streams.iter().filter(|own| !own.fields.is_empty()).map(|own| own.stride()).sum()
+    } else {
+        mesh.vertices.attributes().iter().map(|own| own.format.width * size_of::<f32>()).sum()
+    };
+    let lengths = lengths.as_ref().map_or(0, |own| own.values.len() * own.index_type.bytes());
+    stride * mesh.vertices.len() + mesh.index_bytes() + lengths
+}
+
 pub fn write(
     out: &mut dyn Write,
     meshes: &[Packed],
@@ -239,9 +251,6 @@ pub fn write(
         writeln!(out, "#pragma once\n#include <stdint.h>")?;
         if !meshes.iter().flat_map(|own| own.mesh.vertices.attributes()).all(Attribute::is_finite) {
             writeln!(out, "#include <math.h>")?;
-        }
-        if packing.is_some() {
-            writeln!(out, "#include <assert.h>")?;
         }
     }
     match (language, packing.and_then(|packing| packing.alignment)) {

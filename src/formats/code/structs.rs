@@ -6,7 +6,7 @@ use super::{Writer, float};
 use crate::formats::Format;
 use crate::formats::raw::packed::Packed;
 use crate::formats::raw::{Declaration, VertexStream};
-use crate::mesh::{Attribute, ByteOrder, Number, Scalar};
+use crate::mesh::{Attribute, ByteOrder, Encoding, Number, Scalar};
 
 /// A member of a vertex's struct.
 struct Member<'a> {
@@ -131,6 +131,14 @@ impl Writer<'_> {
             let [vertex, vertices, stride] = ["vertex", "vertices", "vertex_stride"]
                 .map(|stem| format!("{name}_{}", Declaration::key(stem, nth)));
             self.constant(&stride, stream.stride())?;
+            for field in &stream.fields {
+                if let Encoding::Fixed(step) = field.format.encoding {
+                    let key = field.key();
+                    let key = key.trim_start_matches('_');
+                    writeln!(self.out, "// A true {key} is the stored number times this.")?;
+                    self.floats(&format!("{name}_{key}_step"), &[step as f32])?;
+                }
+            }
             let members = members(packed, stream);
             let type_name = self.struct_type(&vertex, stream, &members)?;
             let language = self.language;
@@ -198,7 +206,11 @@ impl Writer<'_> {
         let [push, pop] =
             if is_natural { ["", ""] } else { ["#pragma pack(push, 1)\n", "#pragma pack(pop)\n"] };
         write!(self.out, "{push}typedef struct {{\n{lines}}} {name};\n{pop}")?;
-        writeln!(self.out, "static_assert(sizeof({name}) == {stride}, \"the stride\");")?;
+        // Consoles' compilers may be older than `static_assert`.
+        writeln!(
+            self.out,
+            "typedef char {name}_has_its_stride[sizeof({name}) == {stride} ? 1 : -1];"
+        )?;
         Ok(name.into())
     }
 }

@@ -183,8 +183,13 @@ impl Export {
         }
     }
 
-    /// The bytes of the file at `path`, found by writing it to nowhere.
+    /// The bytes of the file at `path`, found by writing it to nowhere. For source code, those of
+    /// its vertices and indices once compiled.
     pub fn size(&self, path: &Path) -> Result<u64, Error> {
+        if self.format.is_source_code() {
+            let packs = self.options.packing.is_some();
+            return Ok(self.packed.iter().map(|own| code::data_bytes(own, packs) as u64).sum());
+        }
         let mut counter = Counter(0);
         self.write_to(&mut counter, path).map_err(|cause| Error::io(path, cause))?;
         Ok(counter.0)
@@ -226,8 +231,10 @@ fn packed(
             packed.iter().flat_map(|own| code::setup::refusals(options.api, &own.streams));
         refusals.for_each(|refusal| losses.say(refusal));
         if packing.declaration.byte_order == ByteOrder::Big {
-            losses
-                .say("Source code holds numbers, so their byte order is the compiler's target's.");
+            losses.say(
+                "Source code holds numbers, which are big-endian once compiled for a big-endian \
+                 machine. A .bin has the bytes themselves.",
+            );
         }
     }
     Ok(packed)

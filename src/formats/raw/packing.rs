@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::declaration::{self, Declaration, Field, VertexStream};
 use super::settings::{Settings, choice, whole_number};
 use crate::error::Error;
-use crate::mesh::{IndexType, MAX_STRIDE, Mesh};
+use crate::mesh::{IndexType, MAX_STRIDE, Mesh, Semantic};
 use crate::named::named_enum;
 
 /// A page. No hardware asks for more.
@@ -77,6 +77,14 @@ impl Packing {
         let stream =
             VertexStream { stride: self.declaration.streams[0].stride, ..own_stream(mesh) };
         check_stream(&stream).map(|()| vec![stream])
+    }
+
+    /// Whether it has no field for this attribute. The layout needs positions in any case.
+    pub fn lacks(&self, semantic: &Semantic) -> bool {
+        let mut fields = self.declaration.streams.iter().flat_map(|stream| &stream.fields);
+        self.names_fields
+            && *semantic != Semantic::Position
+            && !fields.any(|own| own.semantic == *semantic || own.key() == Field::key_of(semantic))
     }
 }
 
