@@ -1,6 +1,5 @@
 //! One frame: take in finished work, draw the panels, apply what they asked for.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
@@ -23,7 +22,7 @@ use super::theme::{self, Colours};
 use super::versions::{Baseline, Versions};
 use super::viewport::Viewport;
 use super::worker::Waker;
-use super::{APP_ID, banner, menus, status};
+use super::{APP_ID, banner, menus, status, timing};
 use crate::error::Error;
 use crate::examples::FIRST_SOURCE;
 use crate::model::Model;
@@ -51,8 +50,6 @@ pub struct App {
     pub finding: Option<usize>,
     failures: Receiver<Error>,
     title: String,
-    /// Whether each frame's time goes to stderr, for the benchmark.
-    logs_frames: bool,
 }
 
 impl App {
@@ -84,6 +81,7 @@ impl App {
             tab: Tab::Ribbon,
             enlarged: None,
             settings: Settings::load(creation.storage),
+            last_export: None,
             banners: Vec::new(),
             message: String::new(),
         };
@@ -104,7 +102,6 @@ impl App {
             finding: None,
             failures,
             title: String::new(),
-            logs_frames: std::env::var_os("STRIPSCOPE_LOG_FRAMES").is_some(),
         };
         app.adopt(first);
         app.offer_recovery();
@@ -154,6 +151,8 @@ impl App {
             && let Some((part, mesh)) = state.session.inspection.most_wrong()
         {
             state.choose_mesh(part, mesh);
+            // A stray triangle may lie inside its mesh, where only the selection shows.
+            state.select_finding(0);
         }
         state.preview.poll(&state.session, state.selection.target.focus);
         let inspection = state.session.inspection.clone();
@@ -304,16 +303,8 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
-        if let Some(seconds) = frame.info().cpu_usage.filter(|_| self.logs_frames) {
-            _ = writeln!(
-                std::io::stderr(),
-                "frame {seconds} {}",
-                if self.state.session.is_busy() || self.files.is_opening() {
-                    "busy"
-                } else {
-                    "ready"
-                }
-            );
+        if let Some(seconds) = frame.info().cpu_usage {
+            timing::log_frame(seconds, self.state.session.is_busy() || self.files.is_opening());
         }
         self.state.look.style.dark = ui.visuals().dark_mode;
         if self.state.look.animated && self.state.has_motion() {

@@ -16,6 +16,7 @@ pub enum Topic {
     DroppedEdits,
     ChangedFile,
     AwaitedFile,
+    Exported,
     Recovery,
 }
 
@@ -45,7 +46,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let colours = Colours::of(ui);
     for (nth, banner) in state.banners.iter().enumerate() {
         let fill = match banner.topic {
-            Topic::About | Topic::AwaitedFile => colours.wash(colours.accent(), 0.1),
+            Topic::About | Topic::AwaitedFile | Topic::Exported => {
+                colours.wash(colours.accent(), 0.1)
+            }
             Topic::Failure => colours.wash(colours.severity(Severity::Error), 0.24),
             _ => colours.wash(colours.severity(Severity::Warning), 0.2),
         };

@@ -87,6 +87,7 @@ pub struct State {
     pub tab: Tab,
     pub enlarged: Option<Pane>,
     pub settings: Settings,
+    pub last_export: Option<super::dialogs::ExportHabits>,
     pub banners: Vec<Banner>,
     /// The last thing that was done, for the status bar.
     pub message: String,
@@ -284,7 +285,9 @@ pub enum Action {
     Await(Option<PathBuf>),
     Ask(super::dialogs::Purpose),
     Chose(super::dialogs::Purpose, PathBuf),
-    Write(super::dialogs::ReadyExport),
+    Write(Box<super::dialogs::ReadyExport>),
+    /// Compares a file that was just written with the sources as they were read.
+    DiffExport(PathBuf),
     AddPart(Source),
     /// As parts that stay where their vertices put them, since they may belong together.
     AddDumps(Vec<RawDump>),

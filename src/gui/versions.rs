@@ -1,6 +1,6 @@
 //! The open document against another version of it, compared in the background.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::session::Session;
@@ -24,11 +24,14 @@ const MOST_UNASKED: usize = 2_500_000;
 /// The meshes of a diff's picture, in order.
 pub const PICTURED: [Mark; 4] = [DIFFERING[0], DIFFERING[1], DIFFERING[2], Mark::Same];
 
+type ReadOnce = Arc<Mutex<Option<Arc<Inspection>>>>;
+
 /// What the open document is compared with.
 #[derive(Clone)]
 pub enum Baseline {
-    /// It is read once.
-    File(PathBuf, Arc<Mutex<Option<Arc<Inspection>>>>),
+    File(PathBuf, ReadOnce),
+    /// A file that it was exported to, which comes second. Its own sources, as read, come first.
+    Export(PathBuf, ReadOnce),
     /// What its files held before they last changed. Neither side has the chosen layout.
     Previous(Arc<Inspection>),
     /// Its own sources, without edits and layouts.
@@ -65,6 +68,7 @@ impl Baseline {
     pub fn titles(&self, open: &str) -> [String; 2] {
         match self {
             Self::File(path, _) => [file_name(path), format!("{open} as it shows")],
+            Self::Export(path, _) => [format!("{open} as read"), file_name(path)],
             Self::Previous(_) => [format!("{open} as it was"), "as it is on disk".into()],
             Self::Source => [format!("{open} as read"), "with its edits and layout".into()],
         }
@@ -76,22 +80,24 @@ impl Baseline {
         mut builder: Builder,
         progress: &Progress,
     ) -> Result<[Arc<Inspection>; 2], Error> {
+        let read = |path: &Path, known: &ReadOnce| -> Result<Arc<Inspection>, Error> {
+            let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+            let read = || Model::build(understand(path)?, None, progress);
+            let own = known.clone().map_or_else(|| read().map(|own| own.inspection.into()), Ok)?;
+            Ok(known.insert(own).clone())
+        };
+        let mut as_read = || {
+            let mut document = open.document.clone();
+            for part in &mut document.parts {
+                (part.changes, part.layout) = (Vec::new(), LayoutOptions::default());
+            }
+            builder.build(&document, open.api, progress).map(Arc::new)
+        };
         Ok(match self {
-            Self::File(path, known) => {
-                let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-                let read = || Model::build(understand(path)?, None, progress);
-                let first =
-                    known.clone().map_or_else(|| read().map(|own| own.inspection.into()), Ok)?;
-                [known.insert(first).clone(), open]
-            }
+            Self::File(path, known) => [read(path, known)?, open],
+            Self::Export(path, known) => [as_read()?, read(path, known)?],
             Self::Previous(previous) => [previous, &open].map(|own| own.without_layouts().into()),
-            Self::Source => {
-                let mut document = open.document.clone();
-                for part in &mut document.parts {
-                    (part.changes, part.layout) = (Vec::new(), LayoutOptions::default());
-                }
-                [builder.build(&document, open.api, progress)?.into(), open]
-            }
+            Self::Source => [as_read()?, open],
         })
     }
 }
@@ -180,7 +186,8 @@ impl Versions {
         let now = &session.inspection;
         if self.subject.as_ptr() != Arc::as_ptr(now) {
             self.subject = Arc::downgrade(now);
-            let is_chosen = matches!(self.baseline, Some(Baseline::File(..)));
+            let is_chosen =
+                matches!(self.baseline, Some(Baseline::File(..) | Baseline::Export(..)));
             let is_new_version = !is_chosen && has_changed_on_disk(before, now);
             if is_new_version {
                 (self.baseline, self.is_swapped) =

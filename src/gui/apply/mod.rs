@@ -44,7 +44,10 @@ impl App {
             Action::Ask(purpose) => self.chooser.ask(purpose, state),
             Action::OpenAll(paths) => self.open_all(paths),
             Action::Chose(purpose, path) => self.chose(purpose, path),
-            Action::Write(export) => self.export(export),
+            Action::Write(export) => self.export(*export),
+            Action::DiffExport(path) => {
+                state.diff_against(Baseline::Export(path, Default::default()))
+            }
             Action::AddPart(source) => self.add_part(Part::new(source)),
             Action::AddDumps(dumps) => self.add_dumps(dumps),
             Action::SetPart { label, id, part } => self.set_part(&label, id, *part),
@@ -144,6 +147,7 @@ impl App {
             C::ExportTable => self.chooser.ask(Purpose::Table(self.panel.table()), state),
             C::ExportComparison => self.chooser.ask(Purpose::Comparison, state),
             C::ExportPicture => self.chooser.ask(Purpose::Picture, state),
+            C::Texture => self.chooser.ask(Purpose::Texture, state),
             C::AddFile => self.chooser.ask(Purpose::AddPart, state),
             C::Quit => self.open(Successor::Quit),
             C::Palette => self.dialog = Some(Dialog::Palette(Default::default())),

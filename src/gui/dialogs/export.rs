@@ -12,7 +12,8 @@ use super::typed_path::expanded;
 use super::{Purpose, buttons};
 use crate::error::Error;
 use crate::formats::Format;
-use crate::formats::export::{Export, ExportOptions};
+use crate::formats::export::{Export, ExportOptions, Handedness, UpAxis};
+use crate::formats::raw::packing::Packing;
 use crate::gui::panel::layout_fields;
 use crate::gui::selection::Focus;
 use crate::gui::state::{Action, Actions, State};
@@ -31,6 +32,16 @@ const LOSSES_HEIGHT: f32 = 170.0;
 pub struct ReadyExport {
     pub export: Arc<Export>,
     pub path: PathBuf,
+    pub habits: ExportHabits,
+}
+
+/// What the next export starts from, as several meshes usually go the same way.
+#[derive(Clone)]
+pub struct ExportHabits {
+    pub format: Format,
+    up: UpAxis,
+    handedness: Handedness,
+    packing: Option<Packing>,
 }
 
 impl std::fmt::Debug for ReadyExport {
@@ -60,7 +71,8 @@ pub struct ExportDialog {
 
 impl ExportDialog {
     pub fn new(state: &State, alone: Option<Focus>, waker: &Waker) -> Self {
-        let choices = Choices {
+        let mut packing = PackingForm::default();
+        let mut choices = Choices {
             format: Format::Glb,
             part: alone.map(|focus| focus.part),
             mesh: alone.map(|focus| focus.mesh),
@@ -68,6 +80,10 @@ impl ExportDialog {
             layout: None,
             options: ExportOptions { api: state.api(), ..ExportOptions::default() },
         };
+        if let Some(habits) = state.last_export.clone() {
+            (choices.options.up, choices.options.handedness) = (habits.up, habits.handedness);
+            (choices.format, packing.packing) = (habits.format, habits.packing);
+        }
         let mut path = Purpose::Export(choices.format.name()).suggestion(state);
         if alone.is_some() {
             let words = state.mesh_label().replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
@@ -82,7 +98,7 @@ impl ExportDialog {
         }
         Self {
             choices,
-            packing: PackingForm::default(),
+            packing,
             path: path.display().to_string(),
             may_replace_source: false,
             wants_focus: true,
@@ -170,9 +186,12 @@ impl ExportDialog {
             || is_entered
         {
             ui.close();
-            actions.extend(
-                export.map(|export| Action::Write(ReadyExport { export: export.clone(), path })),
-            );
+            let Choices { format, options: ExportOptions { up, handedness, .. }, .. } =
+                self.choices;
+            let habits =
+                ExportHabits { format, up, handedness, packing: self.packing.packing.clone() };
+            let ready = export.cloned().map(|export| ReadyExport { export, path, habits });
+            actions.extend(ready.map(Box::new).map(Action::Write));
         }
     }
 
@@ -215,7 +234,7 @@ impl ExportDialog {
             choice(ui, "Up axis", 84.0, &mut options.up);
             choice(ui, "Handedness", 124.0, &mut options.handedness);
         });
-        if matches!(format, Format::C | Format::Rust | Format::JavaScript) {
+        if format.is_source_code() {
             field(ui, "Draw calls", "The API whose calls are written beside the arrays", |ui| {
                 choice(ui, "API picker", 216.0, &mut options.api)
             });
@@ -241,8 +260,13 @@ impl ExportDialog {
     }
 
     fn size(&mut self, ui: &mut Ui) {
-        field(ui, "Size", "Of the file as it will be written", |ui| match self.bytes {
-            Some(bytes) => ui.strong(counted(bytes as usize, "byte")),
+        let (help, of) = if self.choices.format.is_source_code() {
+            ("Of the vertices, indices and strip lengths once compiled", " of data")
+        } else {
+            ("Of the file as it will be written", "")
+        };
+        field(ui, "Size", help, |ui| match self.bytes {
+            Some(bytes) => ui.strong(counted(bytes as usize, "byte") + of),
             None => ui.weak(if self.worker.is_busy() { "Measuring" } else { "–" }),
         });
         let smallest = self.alternatives.iter().min_by_key(|(_, bytes)| *bytes);
@@ -279,7 +303,7 @@ impl ExportDialog {
                             for loss in &export.losses {
                                 ui.horizontal_top(|ui| {
                                     ui.label("•");
-                                    ui.add(Label::new(printable(loss)).wrap());
+                                    ui.add(Label::new(printable(loss).replace('`', "")).wrap());
                                 });
                             }
                         },

@@ -40,10 +40,11 @@ impl Choices {
         progress: &Progress,
     ) -> Result<Export, Error> {
         let mut model = model.clone();
-        if let Some(layout) = layout {
-            model.lay_out_watched(layout, progress)?;
-        }
-        model.plan_export(self.part, self.mesh, self.format, self.options.clone())
+        let dropped = model.lay_out_for(layout, &self.options, progress)?;
+        let mut export =
+            model.plan_export(self.part, self.mesh, self.format, self.options.clone())?;
+        export.losses.extend(dropped);
+        Ok(export)
     }
 
     fn size(&self, export: &Export, progress: &Progress) -> Result<u64, Error> {

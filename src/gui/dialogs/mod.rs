@@ -12,12 +12,12 @@ mod typed_path;
 
 pub use chooser::{Chooser, Purpose};
 use egui::{Id, Modal, Ui};
-pub use export::ReadyExport;
+pub use export::{ExportHabits, ReadyExport};
 
 use super::selection::Focus;
 use super::state::{Action, Actions, State, Successor};
 use super::theme::{Colours, GAP};
-use super::widgets::{at_right, primary};
+use super::widgets::{at_right, primary, remark};
 use super::worker::Waker;
 use crate::analysis::guess::pasted::Pasted;
 use crate::document::PasteSource;
@@ -121,7 +121,10 @@ fn buttons(ui: &mut Ui, label: &str, obstacle: Option<&str>, more: impl FnOnce(&
 }
 
 fn unsaved(ui: &mut Ui, state: &State, successor: &Successor, actions: &mut Actions) {
-    ui.label(format!("{} has changes that are not saved.", printable(&state.session.title)));
+    ui.label(format!("Your work on {} is not saved.", printable(&state.session.title)));
+    if state.session.path.is_none() {
+        remark(ui, "Save writes a .stripscope document, and changes no other file.");
+    }
     let discard = |ui: &mut Ui| {
         if ui.button("Discard").clicked() {
             actions.push(Action::Replace(successor.clone()));

@@ -2,16 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::document::{Document, stored};
+use crate::document::{Document, Source, stored};
 use crate::error::{Error, ErrorKind};
 use crate::gui::app::App;
+use crate::gui::banner::Topic;
 use crate::gui::dialogs::{Purpose, ReadyExport};
 use crate::gui::dock::Tab;
 use crate::gui::state::{Action, Successor};
 use crate::words::{file_name, full_path};
 
 pub enum Written {
-    Document { document: Document, path: PathBuf, then: Option<Successor> },
+    Document {
+        document: Document,
+        path: PathBuf,
+        then: Option<Successor>,
+    },
+    /// A mesh file that can be compared with the file that it was made from.
+    Comparable(PathBuf),
     Other(PathBuf),
 }
 
@@ -49,15 +56,19 @@ impl App {
         self.files.queue.push_back(Box::new(move || code.write_back().map(Written::Other)));
     }
 
-    pub fn export(&mut self, ReadyExport { export, path }: ReadyExport) {
+    pub fn export(&mut self, ReadyExport { export, path, habits }: ReadyExport) {
         // The file will be read again, and then has a previous version to answer for.
-        if self.state.session.inspection.reads(&path) {
+        let replaces_source = self.state.session.inspection.reads(&path);
+        if replaces_source {
             self.state.tab = Tab::Diff;
             self.state.versions.set_baseline(None, &self.state.session);
         }
-        self.files
-            .queue
-            .push_back(Box::new(move || export.write(&path).map(|()| Written::Other(path))));
+        let is_comparable = !replaces_source
+            && !habits.format.is_source_code()
+            && matches!(self.state.part().source, Source::File(_));
+        let written = if is_comparable { Written::Comparable } else { Written::Other };
+        self.state.last_export = Some(habits);
+        self.files.queue.push_back(Box::new(move || export.write(&path).map(|()| written(path))));
     }
 
     pub(super) fn poll_writing(&mut self) {
@@ -82,6 +93,12 @@ impl App {
                 if let Some(successor) = then {
                     self.replace(successor);
                 }
+            }
+            Ok(Written::Comparable(path)) => {
+                self.state.message = format!("Wrote {}.", full_path(&path));
+                let text = format!("Wrote {}.", file_name(&path));
+                let answers = vec![("Diff it against the source", Action::DiffExport(path))];
+                self.state.announce(Topic::Exported, text, answers);
             }
             Ok(Written::Other(path)) => self.state.message = format!("Wrote {}.", full_path(&path)),
             Err(error) => {

@@ -139,3 +139,16 @@ fn a_repair_shows_against_the_unedited_source() {
     window.apply(Command::DiffSource.into());
     assert!(window.shows("Triangles differ: 2 removed; 8 the same."));
 }
+
+#[test]
+fn an_export_is_diffed_against_its_source_and_sets_the_next_one_s_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::on_cube_at(&folder.path().join("cube.glb"));
+    window.run(Command::Export);
+    window.enter("Export file", &folder.path().join("out.stl").display().to_string());
+    window.click("Diff it against the source");
+    assert!(window.shows("First: cube.glb as read. Second: out.stl."));
+    assert!(window.state().versions.compared().unwrap().diff.difference.loses_or_changes());
+    window.run(Command::Export);
+    assert!(window.shows("Left out of the STL"));
+}
