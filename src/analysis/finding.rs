@@ -112,6 +112,16 @@ impl Finding {
         self.repair.as_ref().is_some_and(|repair| repair.remains.is_none())
     }
 
+    /// Whether its repair is another value in its own slot, and nothing else.
+    pub fn changes_one_index(&self) -> bool {
+        let Some([Edit::Splice { splices, .. }]) = self.repair.as_ref().map(|own| &own.edits[..])
+        else {
+            return false;
+        };
+        matches!(&splices[..], [only]
+            if (Some(only.slot), only.remove, only.insert.len()) == (self.slot, 1, 1))
+    }
+
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

@@ -126,9 +126,13 @@ impl Target {
             }
             (_, Some(triangle)) => {
                 let kind = census.kinds[triangle.index()];
-                let mut errors = view.errors().filter(|_| kind == Kind::Real);
-                match errors.find(|error| error.triangles.contains(&triangle)) {
-                    Some(error) => format!("Triangle {triangle}, at fault. {}", error.message),
+                let findings = view.diagnosed().into_iter().flat_map(|own| &own.findings);
+                let mut faults = findings.filter(|own| own.is_error() || own.changes_one_index());
+                match faults.find(|own| kind == Kind::Real && own.triangles.contains(&triangle)) {
+                    Some(error) if error.is_error() => {
+                        format!("Triangle {triangle}, at fault. {}", error.message)
+                    }
+                    Some(warning) => warning.message.clone(),
                     None => format!(
                         "Triangle {triangle}, {}. {}",
                         kind.label(),

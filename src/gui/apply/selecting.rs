@@ -99,6 +99,31 @@ impl State {
         self.stepping = Stepping::Off;
     }
 
+    /// Returns whether the chosen mesh has such a finding.
+    pub fn select_finding(&mut self, nth: usize) -> bool {
+        let Some(view) = self.view().cloned() else { return false };
+        let Some(finding) = view.diagnosed().and_then(|own| own.findings.get(nth)) else {
+            return false;
+        };
+        let mut group = Group {
+            triangles: finding.triangles.clone(),
+            vertices: finding.vertices.clone(),
+            slots: Vec::new(),
+            lines: view.lines_of(nth),
+        };
+        group.triangles.sort_unstable();
+        group.vertices.sort_unstable();
+        self.select_group(Arc::new(group));
+        // One wrong index matters more than the triangle that it is a corner of.
+        let is_of_a_slot = self.target().pick.is_none() || finding.changes_one_index();
+        if let Some((draw, slot)) = finding.draw.zip(finding.slot).filter(|_| is_of_a_slot) {
+            let target =
+                Target { focus: Focus { draw, ..self.focus() }, pick: Some(Pick::Slot(slot)) };
+            self.select_within(self.selection.group.clone(), target);
+        }
+        true
+    }
+
     /// `filter` narrows which degenerates are visited.
     pub fn navigate(&mut self, command: Command, filter: Filter) {
         let focus = self.focus();
@@ -157,30 +182,10 @@ impl State {
 
 impl App {
     pub fn show_finding(&mut self, nth: usize) {
-        let state = &mut self.state;
-        let Some(view) = state.view().cloned() else { return };
-        let Some(finding) = view.diagnosed().and_then(|diagnosis| diagnosis.findings.get(nth))
-        else {
-            return;
-        };
-        let mut group = Group {
-            triangles: finding.triangles.clone(),
-            vertices: finding.vertices.clone(),
-            slots: Vec::new(),
-            lines: view.lines_of(nth),
-        };
-        group.triangles.sort_unstable();
-        group.vertices.sort_unstable();
-        state.select_group(Arc::new(group));
-        if let Some((draw, slot)) =
-            finding.draw.zip(finding.slot).filter(|_| state.target().pick.is_none())
-        {
-            let target =
-                Target { focus: Focus { draw, ..state.focus() }, pick: Some(Pick::Slot(slot)) };
-            state.select_within(state.selection.group.clone(), target);
+        if self.state.select_finding(nth) {
+            self.state.adjust_look(Command::FrameSelection);
+            self.finding = Some(nth);
         }
-        state.adjust_look(Command::FrameSelection);
-        self.finding = Some(nth);
     }
 
     pub fn next_finding(&mut self) {

@@ -16,6 +16,7 @@ pub fn show(ui: &mut Ui, state: &State, capture: &CaptureSource, actions: &mut A
     let Some(drawn) = state.view().and_then(|view| view.drawn.as_ref()) else { return };
     position(ui, state, capture, drawn, actions);
     inputs(ui, drawn);
+    index_buffer(ui, state, drawn);
     let mut remarks = drawn.remarks();
     if state.view().is_some_and(|view| !view.mesh.vertices.is_bound()) {
         remarks.insert(0, "These are as captured; the vertices have changed since.".into());
@@ -23,6 +24,22 @@ pub fn show(ui: &mut Ui, state: &State, capture: &CaptureSource, actions: &mut A
     if !remarks.is_empty() {
         remark(ui, remarks.join(" "));
     }
+}
+
+/// Where to look for the selected index in the program's own memory.
+fn index_buffer(ui: &mut Ui, state: &State, drawn: &Drawn) {
+    // An edit or a layout may have moved the slots.
+    let is_as_captured = state.part().changes.is_empty() && state.part().layout.is_identity();
+    let slot = state.view().and_then(|view| state.target().slot(view)).filter(|_| is_as_captured);
+    let Some((name, byte)) = drawn.place_of(slot.unwrap_or_default()) else { return };
+    let place = slot.map(|slot| format!("; slot {slot} is at byte {}", grouped(byte)));
+    let text = format!("{}{}", printable(name), place.unwrap_or_default());
+    field(
+        ui,
+        "Indices",
+        "The bound index buffer. Slots count from its binding, not from the draw's first",
+        |ui| ui.add(Label::new(text).truncate()),
+    );
 }
 
 fn frame(ui: &mut Ui, state: &State) {

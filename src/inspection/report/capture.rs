@@ -74,6 +74,9 @@ impl CaptureReport {
                 "  {name}: {format}{order} in {buffer}, offset {offset}, stride {stride}"
             )?;
         }
+        if let Some((buffer, offset)) = self.index_buffer.as_ref().zip(self.index_offset) {
+            writeln!(out, "  indices: in {}, offset {offset}", printable(buffer))?;
+        }
         self.remarks.iter().try_for_each(|text| writeln!(out, "  {text}"))
     }
 }
