@@ -69,6 +69,7 @@ commands! {
     CopyCode "Copy the code";
     WriteCode "Write the edited code to its file";
     RevertCode "Go back to the file's code";
+    Texture "Choose a texture…";
     AddFile "Add a file as a part…";
     DuplicatePart "Duplicate the part" [COMMAND, D];
     RemovePart "Remove the part";
@@ -162,6 +163,17 @@ impl Command {
     /// The commands from this one to `last`.
     pub fn through(self, last: Self) -> &'static [Self] {
         &Self::ALL[self as usize..=last as usize]
+    }
+
+    /// Other words that the palette finds it by.
+    pub fn synonyms(self) -> &'static str {
+        match self {
+            Self::DiffFile | Self::DiffSource => "compare",
+            Self::Texture => "image png jpeg",
+            Self::OpenRaw => "scan unknown raw binary",
+            Self::Export => "convert pack header",
+            _ => "",
+        }
     }
 
     /// The shortcut in words, or nothing.

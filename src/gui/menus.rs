@@ -10,7 +10,17 @@ use crate::words::{file_name, printable};
 
 /// Menu rows for commands, with their shortcuts and, for switches, their state.
 pub fn items(ui: &mut Ui, state: &State, actions: &mut Actions, commands: &[Command]) {
-    let has_switches = commands.iter().any(|command| command.is_on(state).is_some());
+    groups(ui, state, actions, &[commands]);
+}
+
+/// Rows that all leave room for a tick, or none.
+fn rows(
+    ui: &mut Ui,
+    state: &State,
+    actions: &mut Actions,
+    commands: &[Command],
+    has_switches: bool,
+) {
     for &command in commands {
         let shortcut = command.keys(ui.ctx());
         let tick = egui::RichText::new("✔").color(if command.is_on(state) == Some(true) {
@@ -35,11 +45,12 @@ pub fn items(ui: &mut Ui, state: &State, actions: &mut Actions, commands: &[Comm
 
 /// Groups of commands with lines between them.
 pub fn groups(ui: &mut Ui, state: &State, actions: &mut Actions, groups: &[&[Command]]) {
+    let has_switches = groups.concat().iter().any(|command| command.is_on(state).is_some());
     for (nth, group) in groups.iter().enumerate() {
         if nth > 0 {
             ui.separator();
         }
-        items(ui, state, actions, group);
+        rows(ui, state, actions, group, has_switches);
     }
 }
 
@@ -89,7 +100,7 @@ pub fn bar(ui: &mut Ui, state: &State, actions: &mut Actions) {
                 C::EditCell.through(C::GoTo),
                 C::CopyBack.through(C::CopySource),
                 C::CopyCode.through(C::RevertCode),
-                C::AddFile.through(C::RemovePart),
+                C::Texture.through(C::RemovePart),
             ];
             groups(
                 ui,

@@ -90,6 +90,15 @@ impl Camera {
         self.fit_points(bounds, bounds.corners().map(|corner| corner.as_dvec3()), aspect);
     }
 
+    /// How many times as far it must stand when its view narrows, as to one half.
+    pub fn step_back(mut self, bounds: Bounds, aspect: f64, narrower: f64) -> f64 {
+        let [whole, part] = [aspect, narrower].map(|aspect| {
+            self.fit(bounds, aspect);
+            self.distance
+        });
+        part / whole
+    }
+
     /// Looks at the middle of `bounds` from where all the points show.
     pub fn fit_points(
         &mut self,

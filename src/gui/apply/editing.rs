@@ -50,6 +50,8 @@ impl App {
             document.about = None;
         }
         document.parts[id.index()] = part;
+        // It was about an earlier step.
+        state.message.clear();
         state.session.change(label, document, self.gesture);
     }
 

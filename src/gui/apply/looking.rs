@@ -71,15 +71,24 @@ impl State {
 
     /// Looks at all that shows, from the side that suits it.
     pub fn frame_afresh(&mut self) {
-        let Look { camera, aspect, .. } = self.look;
-        let framing = Camera::framing(&self.shown.inspection, aspect);
-        self.look.camera = Camera { orthographic: camera.orthographic, ..framing };
+        let orthographic = self.look.camera.orthographic;
+        let framing = self.fitted_by(|aspect| Camera::framing(&self.shown.inspection, aspect));
+        self.look.camera = Camera { orthographic, ..framing };
     }
 
     fn frame(&mut self, inspection: &Inspection) {
         if !inspection.bounds().is_empty() || self.session.bounds.is_empty() {
-            self.look.camera = self.look.camera.fitted(inspection, self.look.aspect);
+            self.look.camera = self.fitted_by(|aspect| self.look.camera.fitted(inspection, aspect));
         }
+    }
+
+    /// Beside the uv view the mesh has half of the viewport, which steps back by itself.
+    fn fitted_by(&self, fit: impl Fn(f64) -> Camera) -> Camera {
+        let Look { aspect, uv_view, .. } = self.look;
+        let shown = if uv_view { aspect / 2.0 } else { aspect };
+        let mut camera = fit(shown);
+        camera.distance /= camera.step_back(self.bounds(), aspect, shown);
+        camera
     }
 
     pub fn frame_marked(&mut self, mark: Mark) {

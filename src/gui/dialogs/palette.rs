@@ -94,10 +94,17 @@ impl Palette {
         }
         let query = self.query.to_lowercase();
         let mut offers = offers(state);
-        offers.retain(|offer| {
-            query.split_whitespace().all(|word| offer.0.to_lowercase().contains(word))
+        let command_of =
+            |action: &Action| if let Action::Command(own) = action { Some(*own) } else { None };
+        offers.retain(|(label, action)| {
+            let synonyms = command_of(action).map_or("", Command::synonyms);
+            let words = format!("{} {synonyms}", label.to_lowercase());
+            query.split_whitespace().all(|word| words.contains(word))
         });
-        offers.sort_by_key(|offer| !offer.0.to_lowercase().starts_with(query.trim()));
+        offers.sort_by_cached_key(|(label, action)| {
+            let is_barred = command_of(action).is_some_and(|own| own.obstacle(state).is_some());
+            (is_barred && !query.is_empty(), !label.to_lowercase().starts_with(query.trim()))
+        });
         self.chosen = (self.chosen + down).saturating_sub(up).min(offers.len().saturating_sub(1));
         if offers.is_empty() {
             remark(ui, "Nothing matches.");
@@ -106,7 +113,7 @@ impl Palette {
         for (nth, (label, action)) in
             offers.into_iter().enumerate().skip((self.chosen + 1).saturating_sub(LINES)).take(LINES)
         {
-            let command = if let Action::Command(command) = action { Some(command) } else { None };
+            let command = command_of(&action);
             let obstacle = command.and_then(|command| command.obstacle(state));
             let shortcut = command.map(|command| command.keys(ui.ctx()));
             let note =

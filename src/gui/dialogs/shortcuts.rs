@@ -15,16 +15,26 @@ const POINTER: [(&str, &str); 7] = [
     ("Select many rows", "Shift+click"),
 ];
 
-const TABLES: [(&str, &str); 5] = [
+const TABLES: [(&str, &str); 6] = [
     ("Move by a row", "Up, Down"),
     ("Move far", "Page keys, Home, End"),
     ("Select all rows", "Ctrl+A"),
     ("Copy the rows", "Ctrl+C"),
+    ("Paste code or arrays", "Ctrl+V"),
     ("Reach any control", "Tab"),
 ];
 
+/// For each column, its groups: a title, and the first and the last command.
+const GROUPS: [&[(&str, Command, Command)]; 3] = [
+    &[("File", Command::Open, Command::Quit), ("Edit", Command::Undo, Command::NextMesh)],
+    &[("Step", Command::First, Command::Deselect), ("View", Command::Solid, Command::ShowAll)],
+    &[
+        ("Camera", Command::Fit, Command::ZoomOut),
+        ("Window", Command::ShowVertices, Command::EndDiff),
+    ],
+];
+
 pub fn show(ui: &mut Ui) {
-    use Command as C;
     let line = |ui: &mut Ui, what: &str, how: &str| {
         ui.horizontal(|ui| {
             ui.label(what.trim_end_matches('…'));
@@ -43,28 +53,40 @@ pub fn show(ui: &mut Ui) {
     };
     // Cmd on macOS.
     let control = ui.ctx().format_modifiers(egui::Modifiers::COMMAND);
-    let height = (ui.ctx().content_rect().height() - 190.0).min(610.0);
+    let height = (ui.ctx().content_rect().height() - 150.0).min(610.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
         ui.spacing_mut().interact_size.y = 16.0;
         ui.set_width(ui.available_width() - 12.0);
         columns(ui, |[first, second, third]| {
-            for (title, rows) in [("Pointer", &POINTER[..]), ("Tables", &TABLES)] {
+            for (title, rows) in [("Pointer", &POINTER[..]), ("Tables and clipboard", &TABLES)] {
                 heading(first, title);
                 for (what, how) in rows.iter() {
                     line(first, what, &how.replace("Ctrl", &control));
                 }
             }
-            commands(first, "Step", C::First.through(C::Deselect));
-
-            commands(second, "File", C::Open.through(C::Quit));
-            commands(second, "Edit", C::Undo.through(C::NextMesh));
-            commands(second, "View", C::Solid.through(C::Ribbon));
-            commands(third, "Camera", C::Fit.through(C::ZoomOut));
-            commands(third, "Window", C::ShowVertices.through(C::Cancel));
+            for (column, groups) in [first, second, third].into_iter().zip(GROUPS) {
+                for &(title, from, to) in groups {
+                    commands(column, title, from.through(to));
+                }
+            }
         });
     });
     if ui.horizontal(|ui| at_right(ui, |ui| ui.button("Close").clicked())).inner {
         ui.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_page_has_every_command() {
+        let groups = GROUPS.concat();
+        assert_eq!(
+            Vec::from_iter(groups.iter().map(|(_, from, to)| from.through(*to))).concat(),
+            Command::ALL
+        );
     }
 }

@@ -105,7 +105,10 @@ impl TypedPath {
         let entries = &self
             .listing
             .get_or_insert_with(|| {
-                (folder.clone(), entries(&expanded(&folder).join("."), &self.purpose.extensions()))
+                // A file of any kind opens, to be scanned.
+                let opens_any = matches!(self.purpose, Purpose::Open | Purpose::AddPart);
+                let extensions = if opens_any { Vec::new() } else { self.purpose.extensions() };
+                (folder.clone(), entries(&expanded(&folder).join("."), &extensions))
             })
             .1;
         let matching = Vec::from_iter(entries.iter().filter(|name| {

@@ -1,6 +1,6 @@
 //! The Layouts tab: every layout with every metric, and the verdict for what the user draws on.
 
-use egui::{DragValue, Label, ScrollArea, Ui};
+use egui::{Button, DragValue, Label, ScrollArea, Ui};
 
 use super::figures::{Column, Figures};
 use crate::gui::command::Command;
@@ -42,6 +42,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     };
     let verdict = contest.verdict(state.settings.hardware);
     ui.horizontal(|ui| controls(ui, state, verdict.as_ref(), actions));
+    offer_welding(ui, state, actions);
     match &verdict {
         Some(verdict) => _ = ui.add(Label::new(&verdict.text).wrap()),
         None if state.comparison.is_busy() => _ = remark(ui, "Measuring the layouts…"),
@@ -51,7 +52,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         None => {}
     }
     offer_the_rest(ui, state, actions);
-    offer_welding(ui, state, actions);
     table(ui, state, verdict.map(|verdict| verdict.best), actions);
 }
 
@@ -67,8 +67,9 @@ fn controls(ui: &mut Ui, state: &State, verdict: Option<&Verdict>, actions: &mut
         actions.push(Action::SetHardware { hardware, cache_size });
     }
     if let Some(Verdict { best, .. }) = verdict {
-        let button =
-            ui.add_enabled(!best.is_chosen_by(&state.part().layout), primary(ui, "Use the best"));
+        let label = "Use the best";
+        let button = if needs_welding(state) { Button::new(label) } else { primary(ui, label) };
+        let button = ui.add_enabled(!best.is_chosen_by(&state.part().layout), button);
         if button.on_hover_text(best.label()).on_disabled_hover_text("It is in use").clicked() {
             actions.push(choosing(state, *best));
         }
@@ -76,24 +77,39 @@ fn controls(ui: &mut Ui, state: &State, verdict: Option<&Verdict>, actions: &mut
     at_right(ui, |ui| tool(ui, state, actions, Command::ExportComparison, "CSV…"));
 }
 
-fn offer_welding(ui: &mut Ui, state: &State, actions: &mut Actions) {
+/// The vertices that a weld would merge, unless the layout welds or makes copies of its own.
+fn duplicates(state: &State) -> usize {
     let options = state.part().layout;
     if options.weld || options.unindexed || options.split {
-        return;
+        return 0;
     }
     let rows = state.session.table.rows.iter().filter(|row| row.part == state.focus().part);
-    let duplicates: f64 =
-        rows.filter_map(|row| row.figures.get(mesh_table::Column::Duplicate)).sum();
-    let duplicates = duplicates as usize;
+    rows.filter_map(|row| row.figures.get(mesh_table::Column::Duplicate)).sum::<f64>() as usize
+}
+
+/// With a tenth of the vertices duplicated, welding gains more than most layouts do.
+fn needs_welding(state: &State) -> bool {
+    10 * duplicates(state) > state.built().map_or(0, |built| built.totals().vertices)
+}
+
+fn offer_welding(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let duplicates = duplicates(state);
     if duplicates == 0 {
         return;
     }
     ui.horizontal_wrapped(|ui| {
         let (count, verb) =
             (counted(duplicates, "vertex"), agreeing(duplicates, "equals", "equal"));
-        ui.weak(format!("{count} {verb} an earlier one in every attribute."));
-        if ui.button("Weld them").clicked() {
-            actions.push(state.laying_out(LayoutOptions { weld: true, ..options }));
+        let text = format!("{count} {verb} an earlier one in every attribute.");
+        let button = if needs_welding(state) {
+            ui.strong(text);
+            primary(ui, "Weld them first")
+        } else {
+            ui.weak(text);
+            Button::new("Weld them")
+        };
+        if ui.add(button).clicked() {
+            actions.push(state.laying_out(LayoutOptions { weld: true, ..state.part().layout }));
         }
     });
 }

@@ -195,7 +195,7 @@ fn repair(
 ) {
     let Some(repair) = &finding.repair else { return };
     if mends_code {
-        remark(ui, format!("Or mend only the buffers: {}", repair.summary));
+        remark(ui, format!("Or leave the code as it is: {}", repair.summary));
     } else {
         ui.add(Label::new(RichText::new(&repair.summary).strong()).wrap());
     }
@@ -211,7 +211,13 @@ fn repair(
         changed_slots(ui, finding, before, after);
     }
     ui.horizontal(|ui| {
-        let label = if finding.deferred { "Apply with the errors' repairs" } else { "Apply" };
+        let label = if finding.deferred {
+            "Apply with the errors' repairs"
+        } else if state.code().is_some() {
+            "Apply to the buffers only"
+        } else {
+            "Apply"
+        };
         let apply = if finding.code.severity() == Severity::Error && !mends_code {
             primary(ui, label)
         } else {

@@ -41,7 +41,7 @@ pub fn layout_fields(ui: &mut Ui, options: &mut LayoutOptions) {
         pick(ui, "Layout picker", 124.0, &mut chosen, all);
         (options.layout, options.unindexed) = chosen;
         let index_type = ui.add_enabled_ui(!options.unindexed, |ui| {
-            optional(ui, "Index type", 84.0, &mut options.index_type, "Any type")
+            optional(ui, "Index type", 84.0, &mut options.index_type, "Index: auto")
         });
         index_type.response.on_disabled_hover_text("An unindexed layout has no indices");
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);

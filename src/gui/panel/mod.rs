@@ -35,6 +35,9 @@ const AROUND_FORM: f32 = 70.0;
 /// The tables and the plot each keep this height.
 const LEAST_HEIGHT: f32 = 150.0;
 
+/// In less, a long form or a finding leaves no room for the plot too. A window of 800 has more.
+const ROOMY_HEIGHT: f32 = 720.0;
+
 named_enum! {
     pub enum Tab {
         /// Every attribute, and how often each vertex is used.
@@ -164,7 +167,10 @@ impl SidePanel {
             height * if is_dump { 0.52 } else { 0.44 } - (ui.cursor().top() - ui.max_rect().top());
         block(ui, &mut |ui| self.settings(ui, state, room - AROUND_FORM, actions));
 
-        let is_open = widgets::is_open(ui, plots::NAME, true);
+        let has_long_form = is_dump || state.part().source.capture().is_some();
+        let is_cramped = height < ROOMY_HEIGHT && (has_long_form || self.tab == Tab::Findings);
+        let (fold, at_first) = plots::fold(is_cramped);
+        let is_open = widgets::is_open(ui, fold, at_first);
         let has_tables = widgets::is_open(ui, TABLES, true);
         if has_tables {
             let most = (ui.available_height() - LEAST_HEIGHT).max(LEAST_HEIGHT);
@@ -176,11 +182,11 @@ impl SidePanel {
             } else {
                 Panel::bottom("folded plots")
             };
-            panel.frame(frame).show(ui, |ui| self.plots.show(ui, state, actions));
+            panel.frame(frame).show(ui, |ui| self.plots.show(ui, state, is_cramped, actions));
         }
         frame.show(ui, |ui| self.show_tables(ui, state, actions));
         if !has_tables {
-            frame.show(ui, |ui| self.plots.show(ui, state, actions));
+            frame.show(ui, |ui| self.plots.show(ui, state, is_cramped, actions));
         }
         ui.take_available_space();
     }

@@ -13,7 +13,7 @@ use crate::gui::widgets::{complaint, field, optional, pick, primary, remark, too
 use crate::inspection::PartView;
 use crate::named::Named;
 use crate::shapes::{Param, Range, Shape, ShapeKind, Value};
-use crate::words::{counted, file_name, listed, printable};
+use crate::words::{agreeing, counted, file_name, listed, printable};
 
 pub const PICKER_WIDTH: f32 = 180.0;
 pub const ENTRY_WIDTH: f32 = 64.0;
@@ -84,7 +84,8 @@ impl SourceForm {
                         ui.label(&change.0.label);
                     }
                 });
-                tool(ui, state, actions, Command::DropEdits, "Drop them");
+                let label = agreeing(part.changes.len(), "Drop it", "Drop them");
+                tool(ui, state, actions, Command::DropEdits, label);
             });
         }
         // A capture's are many, and stand behind a button of its form.

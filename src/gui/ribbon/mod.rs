@@ -75,7 +75,7 @@ impl Ribbon {
         pick(ui, "Speed of play", 56.0, &mut self.speed, speeds);
         at_right(ui, |ui| {
             let is_roomy = ui.available_width() > ROOMY;
-            let text = if is_roomy { "Next degenerate" } else { "Degenerate" };
+            let text = if is_roomy { "Next degenerate" } else { "Degenerate ⏵" };
             tool(ui, state, actions, Command::NextDegenerate, text);
             let total = state.view().map_or(0, |view| view.census.kinds.len());
             let present = state.triangle().map(TriangleId::index);

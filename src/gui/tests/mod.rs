@@ -5,6 +5,7 @@ mod assets;
 mod captures;
 mod code;
 mod dumps;
+mod several;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

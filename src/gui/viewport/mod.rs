@@ -74,14 +74,9 @@ impl Viewport {
         if look != state.look {
             actions.push(Action::SetLook(look));
         }
-        // Half a view steps back as far as the mesh needs for that.
-        let needed = |aspect: f64| {
-            let mut camera = look.camera;
-            camera.fit(state.bounds(), aspect);
-            camera.distance
-        };
         let mut camera = look.camera;
-        camera.distance *= needed(rect.aspect_ratio().into()) / needed(look.aspect);
+        camera.distance *=
+            camera.step_back(state.bounds(), look.aspect, rect.aspect_ratio().into());
         let shot = shot(ui, rect, state, Look { camera, ..look });
         self.canvas.is_playing = state.stepping == Stepping::Playing;
         self.canvas.show(ui, frame, rect, &shot);
@@ -127,7 +122,9 @@ impl Viewport {
 fn point(response: &Response, screen: &Screen, state: &State, actions: &mut Actions) {
     let is_pointing = |&pointer: &_| !response.dragged() && screen.rect.contains(pointer);
     let Some(pointer) = response.hover_pos().filter(is_pointing) else { return };
+    let started = std::time::Instant::now();
     let target = picking::at(screen, state, pointer);
+    super::timing::log_pick(started);
     actions.extend(target.map(Action::Hover));
     if let Some(words) = target.and_then(|target| marks::about_back_face(screen, target)) {
         response.clone().on_hover_text_at_pointer(words);

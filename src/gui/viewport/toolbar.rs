@@ -12,6 +12,9 @@ use crate::mesh::Vertices;
 use crate::named::Named;
 use crate::render::Colouring;
 
+/// In less, the buttons move closer so that an API's chip stays in their row.
+const ROOMY: f32 = 640.0;
+
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let menu = |ui: &mut Ui, label: &str, stays_open: bool, content: &mut dyn FnMut(&mut Ui)| {
         let closing = if stays_open {
@@ -30,6 +33,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.take_available_width();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        if ui.available_width() < ROOMY {
+            ui.spacing_mut().button_padding.x = 4.0;
+        }
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for (command, label) in
             [(Command::Solid, "Solid"), (Command::Wireframe, "Wireframe"), (Command::Both, "Both")]

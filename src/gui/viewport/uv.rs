@@ -194,7 +194,7 @@ impl UvView {
             String::new()
         };
         let text = format!("Uvs{part}. Orange triangles are mirrored.");
-        edge_tag(&painter, colours, rect, Align2::LEFT_TOP, &text, colours.text);
+        edge_tag(&painter, colours, rect, Align2::RIGHT_TOP, &text, colours.text);
 
         let pick = response
             .hover_pos()

@@ -4,17 +4,23 @@ mod bars;
 mod curves;
 mod runs;
 
-use egui::Ui;
+use egui::{RichText, Ui};
 use egui_plot::{Plot, PlotPoint, PlotUi};
 
 use crate::gui::comparison::offer_the_rest;
 use crate::gui::state::{Actions, State};
 use crate::gui::theme::{Colours, SMALL};
-use crate::gui::widgets::{at_right, choice, remark, section, title};
+use crate::gui::widgets::{at_right, choice, is_open, remark, section, set_open, tab};
 use crate::layout::compare::Metric;
 use crate::named::named_enum;
 
-pub const NAME: &str = "Strip vs list";
+const NAME: &str = "Strip vs list";
+
+/// The key by which its fold is remembered, and whether it is open at first. Where the panel is
+/// cramped it has a fold of its own, so that neither choice undoes the other.
+pub fn fold(is_cramped: bool) -> (&'static str, bool) {
+    if is_cramped { ("Strip vs list, cramped", false) } else { (NAME, true) }
+}
 
 named_enum! {
     enum Chart {
@@ -44,9 +50,12 @@ impl Default for Plots {
 }
 
 impl Plots {
-    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        let open = section(ui, NAME, true, |ui| {
-            title(ui, NAME, true);
+    pub fn show(&mut self, ui: &mut Ui, state: &State, is_cramped: bool, actions: &mut Actions) {
+        let (key, at_first) = fold(is_cramped);
+        let open = section(ui, key, at_first, |ui| {
+            if tab(ui, false, RichText::new(NAME).strong()).clicked() {
+                set_open(ui.ctx(), key, !is_open(ui, key, at_first));
+            }
             at_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 6.0;
                 choice(ui, "Plot", 130.0, &mut self.chart);
