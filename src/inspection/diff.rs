@@ -169,11 +169,11 @@ impl Diff {
                 .push("Triangles are counted at each of their placements, and costs once.".into());
         }
         let moved = match largest_move {
-            0.0 => "All that match do so exactly.".into(),
+            0.0 => "No matched corner has moved at all.".into(),
             most => format!("The farthest match is {} off.", significant(most)),
         };
         let (distance, basis) = (significant(tolerance.distance), tolerance.basis.label());
-        remarks.push(format!("Corners match within {distance}, {basis}. {moved}"));
+        remarks.push(format!("{moved} Corners match within {distance}, {basis}."));
         if triangles.of(Mark::Collapsed) > 0 {
             let thin = counted(triangles.of(Mark::Collapsed), "triangle");
             remarks.push(format!(

@@ -136,6 +136,10 @@ impl Contest<'_> {
                 .to_vec();
             if each.iter().all(|own| *own == each[0]) {
                 each.truncate(1);
+            } else {
+                for (own, gpu) in each.iter_mut().zip(Metric::BY_GPU) {
+                    *own += &format!(" on {}", gpu.label());
+                }
             }
             let name = (self.name)(strip.entry);
             reason += &format!(" The leanest strip, {name}, transforms {}.", listed(&each));

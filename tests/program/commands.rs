@@ -160,6 +160,35 @@ fn with_no_display_the_report_is_printed() {
 }
 
 #[test]
+fn a_mistyped_command_opens_no_window() {
+    run(".", "inspct cube").refused("Did you mean `inspect`?");
+    run(".", "chek").refused("Did you mean `check`?");
+}
+
+#[test]
+#[cfg(windows)]
+fn wildcards_are_expanded_as_a_shell_would() {
+    let here = folder();
+    run(&here, "convert cube -o v1.glb").ok();
+    run(&here, "convert cone -o v2.glb").ok();
+    run(&here, "inspect ?1.glb").ok();
+    assert_eq!(run(&here, "diff v*.glb").status, 1);
+    // Not by `check`, which would then be given what is no mesh.
+    crate::write(&here, "notes.txt", "text");
+    run(&here, "check *").ok();
+}
+
+#[test]
+fn a_document_names_its_missing_file_by_a_plain_path() {
+    let here = folder();
+    run(&here, "convert cube -o a.ply").ok();
+    run(&here, "convert a.ply -o a.stripscope").ok();
+    std::fs::remove_file(here.path().join("a.ply")).unwrap();
+    let complaint = run(&here, "inspect a.stripscope").err;
+    assert!(complaint.contains("a.ply") && !complaint.contains(r"\\?\"), "{complaint}");
+}
+
+#[test]
 fn a_closed_pipe_is_no_failure() {
     for arguments in
         ["list", "completions bash", "compare cube --csv", "inspect cube --json", "--help"]

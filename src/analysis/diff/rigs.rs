@@ -7,7 +7,7 @@ use glam::{DMat4, Quat, Vec4};
 use super::bindings::{carrier, change_of_carrier};
 use super::change::{Change, Fate, Subject};
 use crate::formats::inventory::{Animation, Channel, Inventory, Property, Skin, Track};
-use crate::words::{counted, significant};
+use crate::words::{counted, quoted, significant};
 
 /// Of a matrix's largest number.
 const POSE: f64 = 1e-3;
@@ -71,9 +71,13 @@ fn difference_in_skin(both: [(&Skin, &Inventory); 2], animated: &BTreeSet<&str>)
         let size = a.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
         a.is_finite() != b.is_finite() || a.is_finite() && !a.abs_diff_eq(**b, POSE * size)
     };
-    let moved = both[0].0.poses.values().zip(both[1].0.poses.values()).filter(differs).count();
-    if moved > 0 {
-        return Some(format!("the pose of {}", counted(moved, "joint")));
+    let pairs = both[0].0.poses.iter().zip(both[1].0.poses.values());
+    let mut moved = pairs.filter(|&((_, was), now)| differs(&(was, now)));
+    if let Some(((first, _), _)) = moved.next() {
+        return Some(match moved.count() {
+            0 => format!("the pose of {}", quoted(first)),
+            more => format!("the pose of {} and {}", quoted(first), counted(more, "more joint")),
+        });
     }
     both[0].0.joints.iter().find_map(|joint| {
         let [was, now] = both.map(|(_, file)| carrier(file.parents.get(joint)?, file, animated));
