@@ -6,7 +6,7 @@ mod fitting;
 
 use rustc_hash::FxHashSet;
 
-use super::{Case, bridges, typo};
+use super::{Case, bridges, parity, typo};
 use crate::analysis::health::{Health, SAME_REACH};
 use crate::analysis::lattice::Lattice;
 use crate::analysis::loops::{
@@ -81,6 +81,8 @@ fn is_told_better(case: &Case, best: &Evidence, change: &Change, slip: Slip) -> 
     let is_typo = || typo::mistyped(case).is_some();
     match slip {
         Slip::Joins => meant.counts.across == 2 && !bridges::find(case.surface).is_empty(),
+        // After a stitch of the wrong length, each pair of a strip seems exchanged.
+        Slip::Corners => written.terms.len() == 2 && parity::flipped(case).is_some(),
         Slip::Wrap(axis) => meant.wrap(axis).is_none() && is_typo(),
         Slip::Count(_) | Slip::Start(_) if meant.cells() < written.cells() => {
             meant.cells() + 1 == written.cells() && is_typo() || drops_copies(case, best, written)
