@@ -126,6 +126,8 @@ impl<'a> Search<'a> {
     /// `blocks` has the heaviest first.
     pub fn run(mut self, blocks: Vec<Block>) -> Result<Scan, Cancelled> {
         let (mut waiting, mut unsearched) = (suspects(blocks), 0);
+        // Those whose vertices turned out not to fit.
+        let mut unplaced = Vec::new();
         let leading = waiting.iter().map(|suspect| &suspect.blocks[0]);
         for block in leading
             .filter(|block| block.weight > SURE_WEIGHT && block.lane.index_type != IndexType::U8)
@@ -148,12 +150,14 @@ impl<'a> Search<'a> {
                 let is_last = stage == STAGES[STAGES.len() - 1];
                 unsearched += usize::from(is_last && !was_searched && suspect.best.is_none());
                 match suspect.best.take_if(|best| is_last || settles_for(stage, best.fit)) {
-                    Some(best) => self.take(best),
+                    Some(best) => unplaced.extend((!self.take(best)).then_some(suspect)),
                     None => waiting.push(suspect),
                 }
             }
         }
         let mut scan = Scan::default();
+        waiting.extend(unplaced);
+        self.put_in_order(&mut waiting, Reach::Anywhere);
         let lone = waiting.iter().filter_map(|suspect| self.room.unclaimed(&suspect.blocks[0]));
         let lone = lone.filter(|block| block.weight >= Reach::Anywhere.least_weight(block));
         scan.lone_indices = lone.map(|block| alone(self.files, &block)).collect();
@@ -266,9 +270,10 @@ impl<'a> Search<'a> {
         areas
     }
 
-    fn take(&mut self, Match { block, sample, fit }: Match) {
+    /// Returns whether it made a mesh.
+    fn take(&mut self, Match { block, sample, fit }: Match) -> bool {
         let own = fit.positions.bytes(sample.vertices);
-        let Some((block, free)) = self.room.clear_of(&block, &own) else { return };
+        let Some((block, free)) = self.room.clear_of(&block, &own) else { return false };
         let reach = GAP + block.slots.len();
         let tables =
             [block.core(), own.clone()].map(|bytes| self.room.around(&bytes, reach)).concat();
@@ -279,12 +284,13 @@ impl<'a> Search<'a> {
                 && column.bytes(vertices).end <= self.files.extent_at(column.offset).end
         };
         if draws.triangles < FEWEST_TRIANGLES || !fits(&fit.positions) {
-            return;
+            return false;
         }
         let areas = self.stream_areas(&block, &sample, fit);
         let columns =
             attributes::find(&self.files.bytes, &sample, fit, &areas, fits, self.progress);
         self.room.claims.add(block.lane.bytes_of(&draws.slots), own);
         self.found.push(Found { block, sample, draws, columns, fit });
+        true
     }
 }
