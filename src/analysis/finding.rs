@@ -112,14 +112,13 @@ impl Finding {
         self.repair.as_ref().is_some_and(|repair| repair.remains.is_none())
     }
 
-    /// Whether its repair is another value in its own slot, and nothing else.
-    pub fn changes_one_index(&self) -> bool {
+    /// Whether its repair only puts other values in the slots of one triangle.
+    pub fn rewrites_one_triangle(&self) -> bool {
         let Some([Edit::Splice { splices, .. }]) = self.repair.as_ref().map(|own| &own.edits[..])
         else {
             return false;
         };
-        matches!(&splices[..], [only]
-            if (Some(only.slot), only.remove, only.insert.len()) == (self.slot, 1, 1))
+        matches!(&splices[..], [only] if only.remove <= 3 && only.insert.len() == only.remove as usize)
     }
 
     pub fn is_error(&self) -> bool {

@@ -148,7 +148,7 @@ impl Display for Splits {
                 return counted(count, "exact duplicate");
             }
             if causes.has(Cause::Other) {
-                return format!("{} for other attributes", grouped(count));
+                return format!("{} for other attributes or rounding", grouped(count));
             }
             let own = Cause::ALL.iter().filter(|&&cause| causes.has(cause));
             let own = Vec::from_iter(own.map(|cause| cause.label().to_lowercase()));

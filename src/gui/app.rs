@@ -127,7 +127,10 @@ impl App {
         if !std::sync::Arc::ptr_eq(&before, &state.session.inspection) {
             (state.selection.group, self.finding) = Default::default();
         }
-        self.needs_framing |= was_empty && !state.session.bounds.is_empty();
+        if was_empty && !state.session.bounds.is_empty() {
+            self.needs_framing = true;
+            self.panel.await_findings();
+        }
         // Another format or offset may put a dump's vertices anywhere.
         self.needs_fitting |= state.counted_dump().is_some()
             && state.session.bounds != bounds

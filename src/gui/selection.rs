@@ -127,7 +127,8 @@ impl Target {
             (_, Some(triangle)) => {
                 let kind = census.kinds[triangle.index()];
                 let findings = view.diagnosed().into_iter().flat_map(|own| &own.findings);
-                let mut faults = findings.filter(|own| own.is_error() || own.changes_one_index());
+                let mut faults =
+                    findings.filter(|own| own.is_error() || own.rewrites_one_triangle());
                 match faults.find(|own| kind == Kind::Real && own.triangles.contains(&triangle)) {
                     Some(error) if error.is_error() => {
                         format!("Triangle {triangle}, at fault. {}", error.message)

@@ -140,7 +140,7 @@ fn diff_names_a_changed_skin_animation_or_material() {
         (|gltf| gltf.json["skins"][0]["joints"] = json!([2, 4]), "1 skin: `Spine` (other joints"),
         (
             |gltf| gltf.json["nodes"][3]["translation"] = json!([0, 4, 0]),
-            "1 skin: `Spine` (the pose of 1 joint)",
+            "1 skin: `Spine` (the pose of `Head`)",
         ),
         (
             |gltf| _ = gltf.json["animations"][0]["channels"].as_array_mut().unwrap().remove(0),

@@ -115,7 +115,7 @@ impl State {
         group.vertices.sort_unstable();
         self.select_group(Arc::new(group));
         // One wrong index matters more than the triangle that it is a corner of.
-        let is_of_a_slot = self.target().pick.is_none() || finding.changes_one_index();
+        let is_of_a_slot = self.target().pick.is_none() || finding.rewrites_one_triangle();
         if let Some((draw, slot)) = finding.draw.zip(finding.slot).filter(|_| is_of_a_slot) {
             let target =
                 Target { focus: Focus { draw, ..self.focus() }, pick: Some(Pick::Slot(slot)) };

@@ -123,6 +123,7 @@ fn refused(ui: &mut Ui, state: &State, refusal: &Refusal, actions: &mut Actions)
     }
     complaint(ui, if message.ends_with('?') { message } else { message + "." });
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 16.0;
         if state.view().is_some() {
             ui.weak("The last good mesh stays on screen.");
         }

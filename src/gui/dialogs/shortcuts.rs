@@ -20,9 +20,12 @@ const TABLES: [(&str, &str); 6] = [
     ("Move far", "Page keys, Home, End"),
     ("Select all rows", "Ctrl+A"),
     ("Copy the rows", "Ctrl+C"),
-    ("Paste code or arrays", "Ctrl+V"),
+    ("Open what you have copied", "Ctrl+V"),
     ("Reach any control", "Tab"),
 ];
+
+/// It floats over the page, so the page leaves room for it.
+const SCROLL_BAR: f32 = 24.0;
 
 /// For each column, its groups: a title, and the first and the last command.
 const GROUPS: [&[(&str, Command, Command)]; 3] = [
@@ -57,7 +60,7 @@ pub fn show(ui: &mut Ui) {
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
         ui.spacing_mut().interact_size.y = 16.0;
-        ui.set_width(ui.available_width() - 12.0);
+        ui.set_max_width(ui.available_width() - SCROLL_BAR);
         columns(ui, |[first, second, third]| {
             for (title, rows) in [("Pointer", &POINTER[..]), ("Tables and clipboard", &TABLES)] {
                 heading(first, title);

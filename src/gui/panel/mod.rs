@@ -131,6 +131,11 @@ impl SidePanel {
         self.tables.filter = Filter::All;
     }
 
+    /// For a mesh that comes later than its document, as when refused code is mended.
+    pub fn await_findings(&mut self) {
+        self.awaits_findings = true;
+    }
+
     pub fn reveal(&mut self, ctx: &egui::Context, tab: Tab) {
         set_open(ctx, TABLES, true);
         (self.tab, self.awaits_findings) = (tab, false);

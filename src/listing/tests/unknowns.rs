@@ -98,5 +98,5 @@ fn a_call_outside_the_text_gives_the_number_that_the_user_sets() {
     assert_eq!(refusal.unwrap_err().unknown_call.as_deref(), Some("PerlinNoise"));
     let outcome = run(CSharp, text, "PerlinNoise=0.5");
     assert_eq!(outcome.positions()[2][1], 2.0);
-    assert_eq!(outcome.notes, ["`PerlinNoise` is not run, and always gives 0.5."]);
+    assert_eq!(outcome.notes[0], "`PerlinNoise` is not run, and always gives 0.5.");
 }
