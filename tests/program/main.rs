@@ -47,8 +47,13 @@ struct Outcome {
 
 impl Outcome {
     fn of(command: &mut Command) -> Self {
-        let output =
-            command.output().unwrap_or_else(|error| panic!("{command:?} is needed: {error}"));
+        /// With this, Wine fails to start about one process in a thousand.
+        const INTERNAL_ERROR: i32 = 1359;
+        let output = match command.output() {
+            Err(error) if error.raw_os_error() == Some(INTERNAL_ERROR) => command.output(),
+            started => started,
+        };
+        let output = output.unwrap_or_else(|error| panic!("{command:?} is needed: {error}"));
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code().unwrap_or(-1), out, err }
