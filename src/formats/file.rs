@@ -17,7 +17,14 @@ fn too_large() -> io::Error {
 
 /// A regular file and its size. A pipe or device could block or never end.
 pub fn open(path: &Path) -> io::Result<(File, u64)> {
-    let metadata = std::fs::metadata(path)?;
+    let metadata = std::fs::metadata(path).map_err(|cause| {
+        // A pattern that matches nothing stays as it is, which Windows calls an invalid name.
+        let is_pattern = path.to_string_lossy().contains(['*', '?']);
+        if is_pattern && cause.kind() == io::ErrorKind::InvalidFilename {
+            return io::Error::new(io::ErrorKind::NotFound, "no file matches this pattern");
+        }
+        cause
+    })?;
     if !metadata.is_file() {
         return Err(io::Error::other("this is not a regular file"));
     }

@@ -172,6 +172,7 @@ fn wildcards_are_expanded_as_a_shell_would() {
     run(&here, "convert cube -o v1.glb").ok();
     run(&here, "convert cone -o v2.glb").ok();
     run(&here, "inspect ?1.glb").ok();
+    run(&here, "inspect w*.glb").refused("no file matches");
     assert_eq!(run(&here, "diff v*.glb").status, 1);
     // Not by `check`, which would then be given what is no mesh.
     crate::write(&here, "notes.txt", "text");
