@@ -88,35 +88,19 @@ impl Fifo {
 
 /// Vertices transformed by all triangle draws.
 pub fn misses(mesh: &Mesh, size: u32) -> usize {
-    misses_by_size(mesh, [size])[0]
-}
-
-/// The same for FIFOs of several sizes. In one pass and with no branch, all take little longer than
-/// one.
-pub fn misses_by_size<const N: usize>(mesh: &Mesh, sizes: [u32; N]) -> [usize; N] {
-    let mut entered = vec![[0u32; N]; mesh.vertices.len()];
-    let (mut clocks, mut totals) = (sizes, [0; N]);
+    let mut cache = Fifo::new(mesh.vertices.len(), size);
+    let mut total = 0;
     for draw in mesh.draws.iter().filter(|draw| draw.topology.has_triangles()) {
-        let (stream, before) = (mesh.stream(draw), clocks);
-        let mut missing = 0;
-        let values = stream.slots.clone().map(|slot| stream.value(slot));
-        for value in values.filter(|&value| Some(value) != stream.restart) {
-            let Some(entered) = entered.get_mut(stream.vertex_of(value) as usize) else {
-                missing += 1;
-                continue;
-            };
-            for nth in 0..N {
-                let missed = clocks[nth].wrapping_sub(entered[nth]) >= sizes[nth];
-                clocks[nth] = clocks[nth].wrapping_add(missed.into());
-                entered[nth] = if missed { clocks[nth] } else { entered[nth] };
-            }
-        }
-        for nth in 0..N {
-            totals[nth] += missing + clocks[nth].wrapping_sub(before[nth]) as usize;
-            clocks[nth] = clocks[nth].wrapping_add(sizes[nth]);
-        }
+        let stream = mesh.stream(draw);
+        let values = stream
+            .slots
+            .clone()
+            .map(|slot| stream.value(slot))
+            .filter(|value| Some(*value) != stream.restart);
+        total += values.filter(|&value| cache.misses(stream.vertex_of(value))).count();
+        cache.flush();
     }
-    totals
+    total
 }
 
 /// Vertices transformed by all triangle draws on one GPU. After its first triangle, a strip or fan
@@ -189,16 +173,6 @@ mod tests {
             let theirs = meshopt::analyze_vertex_cache(&ordered, count, size, warp, group);
             assert_eq!(misses_on(&mesh, gpu), theirs.vertices_transformed as usize, "{gpu}");
         }
-    }
-
-    #[test]
-    fn each_size_of_fifo_misses_what_meshoptimizer_says() {
-        let (vertices, triangles) = torus(&mut fastrand::Rng::with_seed(2), 12, 9);
-        let (count, sizes) = (vertices.len(), [4, 16, 24, 64]);
-        let theirs =
-            |size| meshopt::analyze_vertex_cache(triangles.as_flattened(), count, size, 0, 0);
-        let expected = sizes.map(|size| theirs(size).vertices_transformed as usize);
-        assert_eq!(misses_by_size(&list_mesh(vertices, &triangles), sizes), expected);
     }
 
     #[test]

@@ -204,7 +204,7 @@ impl Depth {
 
 impl Measures {
     pub fn of(mesh: &Mesh, census: &Census, cache_size: u32, depth: Depth) -> Self {
-        let curve = || cache::misses_by_size(mesh, CACHE_SIZES);
+        let curve = || CACHE_SIZES.map(|size| cache::misses(mesh, size));
         let (costs, misses_by_size) = match depth {
             Depth::Quick => (Costs::of_transforms(mesh, census), Default::default()),
             Depth::Unshaded => (Costs::without_overdraw(mesh, census), curve()),
