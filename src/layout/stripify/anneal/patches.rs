@@ -11,12 +11,13 @@ const LOOP: Cost = 2 * INDEX;
 /// No patch that costs this much more in its edges makes up for it in loops and pads.
 const HOPELESS: Cost = 3 * INDEX;
 /// How far a strip is followed each way. It keeps the time linear on a grid, whose strips are long.
-const FARTHEST: usize = 512;
+const FARTHEST: usize = 128;
 
 /// Gives `best` each connected patch of `other` that costs no more than its own.
 pub fn merge(model: &Model, best: &mut [State], other: &[State]) {
     let mut is_seen = vec![false; best.len()];
-    let mut walker = Walker { model, visits: vec![0; best.len()], round: 0 };
+    let mut walker = Walker { model, visits: vec![0; best.len()], round: 0, trail: Vec::new() };
+    let is_dear = walker.in_dear_strips(best);
     let (mut patch, mut former) = (Vec::new(), Vec::new());
     for first in 0..model.outside() {
         if is_seen[first] || best[first] == other[first] {
@@ -29,7 +30,9 @@ pub fn merge(model: &Model, best: &mut [State], other: &[State]) {
         if in_edges > HOPELESS {
             continue;
         }
-        let before = walker.cost_around(&patch, best);
+        // Most patches are near no loop or pad, and walking their strips is what takes the time.
+        let is_near_dear = around(model, &patch).any(|place| is_dear[place]);
+        let before = if is_near_dear { walker.cost_around(&patch, best) } else { 0 };
         if in_edges > before {
             continue;
         }
@@ -67,6 +70,14 @@ fn grow(
     twice / 2
 }
 
+/// A patch's places and their neighbours, some more than once.
+fn around(model: &Model, patch: &[usize]) -> impl Iterator<Item = usize> {
+    patch.iter().flat_map(|&place| {
+        let [a, b, c] = model.neighbours[place].map(|across| across.place());
+        [place, a, b, c]
+    })
+}
+
 /// Where following a strip leads.
 enum Ending {
     /// An end that starts a strip with the right winding, or none within reach.
@@ -80,26 +91,48 @@ struct Walker<'a> {
     /// For each place, the last round in which its strip was followed.
     visits: Vec<u32>,
     round: u32,
+    /// The places of the strip that was followed last.
+    trail: Vec<usize>,
 }
 
 impl Walker<'_> {
-    /// What loops and pads cost in the strips that pass through a patch or beside it.
-    fn cost_around(&mut self, patch: &[usize], states: &[State]) -> Cost {
+    fn begin_round(&mut self) {
         self.round += 1;
         self.visits[self.model.outside()] = self.round;
+    }
+
+    /// Whether this round comes to a place for the first time.
+    fn visit(&mut self, place: usize) -> bool {
+        std::mem::replace(&mut self.visits[place], self.round) != self.round
+    }
+
+    /// For each place, whether its strip is a loop or needs a pad.
+    fn in_dear_strips(&mut self, states: &[State]) -> Vec<bool> {
+        self.begin_round();
+        let mut is_dear = vec![false; states.len()];
+        for start in 0..self.model.outside() {
+            if self.visit(start) && self.cost_of_strip(start, states) > 0 {
+                self.trail.iter().for_each(|&place| is_dear[place] = true);
+            }
+        }
+        is_dear
+    }
+
+    /// What loops and pads cost in the strips that pass through a patch or beside it.
+    fn cost_around(&mut self, patch: &[usize], states: &[State]) -> Cost {
+        self.begin_round();
         let mut cost = 0;
-        for &place in patch {
-            let [a, b, c] = self.model.neighbours[place].map(|across| across.place());
-            for start in [place, a, b, c] {
-                if std::mem::replace(&mut self.visits[start], self.round) != self.round {
-                    cost += self.cost_of_strip(start, states);
-                }
+        for start in around(self.model, patch) {
+            if self.visit(start) {
+                cost += self.cost_of_strip(start, states);
             }
         }
         cost
     }
 
     fn cost_of_strip(&mut self, start: usize, states: &[State]) -> Cost {
+        self.trail.clear();
+        self.trail.push(start);
         let mut needs_pad = self.model.join == Join::Restart;
         for k in (0..3).filter(|&k| states[start].role(k) != Role::Closed) {
             match self.follow(start, k, states) {
@@ -128,6 +161,7 @@ impl Walker<'_> {
                 return Ending::Loop;
             }
             self.visits[place] = self.round;
+            self.trail.push(place);
         }
         Ending::Sound
     }
