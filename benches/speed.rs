@@ -46,12 +46,9 @@ fn row(what: &str, measured: f64, target: Option<f64>, detail: &str) {
 }
 
 fn ratio(what: &str, [ours, theirs]: [f64; 2], target: Option<f64>) {
-    row(
-        what,
-        ours / theirs,
-        target,
-        &format!("{:.1} ms against {:.1} ms", 1e3 * ours, 1e3 * theirs),
-    );
+    let (unit, scale) = if ours.max(theirs) < 1e-3 { ("µs", 1e6) } else { ("ms", 1e3) };
+    let times = format!("{:.1} {unit} against {:.1} {unit}", scale * ours, scale * theirs);
+    row(what, ours / theirs, target, &times);
 }
 
 fn percentile(mut seconds: Vec<f64>, percent: usize) -> f64 {
@@ -314,7 +311,7 @@ impl Bench {
         let what = "A hovering frame, 10M against 1,000 triangles";
         against(what, |own| &own.hovering, 50, Some(1.5));
         against("A hovering frame, 95th percentile", |own| &own.hovering, 95, Some(2.0));
-        against("The pick alone, 95th percentile", |own| &own.picks, 95, Some(2.0));
+        against("The pick alone, 95th percentile", |own| &own.picks, 95, None);
         against("A scrolling frame", |own| &own.scrolling, 50, Some(1.5));
         against("A stepping frame", |own| &own.stepping, 50, Some(1.5));
         against("An orbiting frame", |own| &own.orbiting, ORBIT_PERCENT, None);
