@@ -187,16 +187,8 @@ fn only_mesh(model: &Model, name: Option<&str>) -> Result<Option<(PartId, MeshId
 }
 
 fn still(model: Model, camera: Camera, style: Style, size: [u32; 2]) -> Shot {
-    let scale = (size[1] as f32 / 900.0).max(1.0);
-    Shot {
-        inspection: Arc::new(model.inspection),
-        camera,
-        style,
-        seconds: 0.0,
-        step: None,
-        marked: None,
-        size,
-        scale,
-        draft: false,
-    }
+    /// In a taller picture lines get wider, so that they do not fade when it is shown smaller.
+    const WINDOW_HEIGHT: f32 = 900.0;
+    let scale = (size[1] as f32 / WINDOW_HEIGHT).max(1.0);
+    Shot::still(Arc::new(model.inspection), camera, style, size, scale)
 }

@@ -62,17 +62,7 @@ pub fn shot(
 ) -> Shot {
     let scale = ui.pixels_per_point();
     let size = [rect.width(), rect.height()].map(|side| ((side * scale).round() as u32).max(1));
-    Shot {
-        inspection: inspection.clone(),
-        camera,
-        style,
-        seconds: 0.0,
-        step: None,
-        marked: None,
-        size,
-        scale,
-        draft: false,
-    }
+    Shot::still(inspection.clone(), camera, style, size, scale)
 }
 
 impl Canvas {

@@ -66,6 +66,29 @@ pub struct Shot {
     pub draft: bool,
 }
 
+impl Shot {
+    /// Everything in full, at rest and with nothing marked.
+    pub(crate) fn still(
+        inspection: Arc<Inspection>,
+        camera: Camera,
+        style: Style,
+        size: [u32; 2],
+        scale: f32,
+    ) -> Self {
+        Self {
+            inspection,
+            camera,
+            style,
+            seconds: 0.0,
+            step: None,
+            marked: None,
+            size,
+            scale,
+            draft: false,
+        }
+    }
+}
+
 impl PartialEq for Shot {
     fn eq(&self, other: &Self) -> bool {
         let settings = |shot: &Self| {

@@ -114,17 +114,7 @@ fn assembly_agrees_with_the_driver() {
 fn shot(source: &str, style: Style) -> Shot {
     let inspection = Arc::new(Model::open(source).unwrap().inspection);
     let camera = Camera::framing(&inspection, 1.0);
-    Shot {
-        inspection,
-        camera,
-        style,
-        seconds: 0.0,
-        step: None,
-        marked: None,
-        size: [160, 160],
-        scale: 1.0,
-        draft: false,
-    }
+    Shot::still(inspection, camera, style, [160, 160], 1.0)
 }
 
 fn picture(renderer: &mut Renderer, source: &str, style: Style) -> image::RgbaImage {
