@@ -49,20 +49,13 @@ pub fn run(args: &Compare) -> Result<(), Error> {
     })?;
     let contest = Contest { rows: &rows, cache_size: args.cache_size, name: Entry::name, is_gltf };
     let targets = args.target.as_ref().map_or(Hardware::ALL, std::slice::from_ref);
-    print(|out| match (args.json, args.csv) {
-        (true, _) => {
-            let best = |&target: &Hardware| {
-                (target.name(), json!(contest.verdict(target).map(|own| own.best.name())))
-            };
-            let report = json!({"version": 1, "cache_size": args.cache_size,
-                "layouts": Value::from_iter(rows.iter().map(row_json)),
-                "verdict": verdicts(&contest, targets, " "),
-                "best": Value::from_iter(targets.iter().map(best))});
-            json::write(out, &report)
-        }
-        (_, true) => table::write(out, csv_rows(&rows)),
-        _ => write_text(out, &contest, targets),
-    })
+    if args.json {
+        print(|out| json::write(out, &report_json(&contest, targets)))
+    } else if args.csv {
+        print(|out| table::write(out, csv_rows(&rows)))
+    } else {
+        print(|out| write_text(out, &contest, targets))
+    }
 }
 
 fn suggest_welding(inspection: &Inspection) {
@@ -73,6 +66,16 @@ fn suggest_welding(inspection: &Inspection) {
             (counted(duplicates, "vertex"), agreeing(duplicates, "equals", "equal"));
         say(format_args!("note: {count} {verb} an earlier one; --weld merges them first"));
     }
+}
+
+fn report_json(contest: &Contest, targets: &[Hardware]) -> Value {
+    let best = |&target: &Hardware| {
+        (target.name(), json!(contest.verdict(target).map(|own| own.best.name())))
+    };
+    json!({"version": 1, "cache_size": contest.cache_size,
+        "layouts": Value::from_iter(contest.rows.iter().map(row_json)),
+        "verdict": verdicts(contest, targets, " "),
+        "best": Value::from_iter(targets.iter().map(best))})
 }
 
 fn row_json(row: &Row) -> Value {

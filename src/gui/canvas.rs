@@ -68,21 +68,10 @@ pub fn shot(
 impl Canvas {
     pub fn show(&mut self, ui: &Ui, frame: &mut eframe::Frame, rect: Rect, shot: &Shot) {
         let (colours, painter) = (Colours::of(ui), ui.painter_at(rect));
-        if let Some(next) = self
-            .next_shot(ui, shot)
-            .filter(|next| self.picture.as_ref().is_none_or(|old| old.shot != *next))
+        if let Some(next) = self.next_shot(ui, shot)
+            && self.picture.as_ref().is_none_or(|old| old.shot != next)
         {
-            let old = self.picture.take();
-            let is_first = !old.as_ref().is_some_and(|old| old.is_like(&next));
-            let is_refining =
-                old.is_some_and(|old| old.finished.is_some() && old.stands_in_for(&next));
-            self.picture = Some(Picture {
-                shot: next,
-                finished: None,
-                spent: Duration::ZERO,
-                is_first,
-                is_refining,
-            });
+            self.begin(next);
         }
         match self.renderer.get_or_insert_with(|| start(frame)) {
             Ok((renderer, texture)) => {
@@ -121,6 +110,14 @@ impl Canvas {
         }
     }
 
+    fn begin(&mut self, shot: Shot) {
+        let old = self.picture.take();
+        let is_first = !old.as_ref().is_some_and(|old| old.is_like(&shot));
+        let is_refining = old.is_some_and(|old| old.finished.is_some() && old.stands_in_for(&shot));
+        self.picture =
+            Some(Picture { shot, finished: None, spent: Duration::ZERO, is_first, is_refining });
+    }
+
     /// The shot to draw now: the one asked for, a draft of it, or none while a slow mesh is being
     /// stepped through.
     fn next_shot(&mut self, ui: &Ui, shot: &Shot) -> Option<Shot> {
@@ -133,11 +130,12 @@ impl Canvas {
         if self.full_cost < SLOW * if old.shot.seconds == shot.seconds { 1 } else { 4 } {
             return Some(shot.clone());
         }
-        match ui.input(|input| input.pointer.any_down()) {
-            // Letting go brings a frame of its own.
-            true => {}
-            false if rested >= REST => return Some(shot.clone()),
-            false => ui.ctx().request_repaint_after(REST),
+        // Letting go brings a frame of its own.
+        if !ui.input(|input| input.pointer.any_down()) {
+            if rested >= REST {
+                return Some(shot.clone());
+            }
+            ui.ctx().request_repaint_after(REST);
         }
         if !old.stands_in_for(shot) {
             return Some(Shot { draft: true, ..shot.clone() });

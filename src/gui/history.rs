@@ -55,20 +55,16 @@ impl History {
 
     pub fn undo(&mut self) {
         self.gesture = None;
-        self.future.extend(
-            self.past
-                .pop()
-                .map(|(document, label)| (std::mem::replace(&mut self.present, document), label)),
-        );
+        if let Some((document, label)) = self.past.pop() {
+            self.future.push((std::mem::replace(&mut self.present, document), label));
+        }
     }
 
     pub fn redo(&mut self) {
         self.gesture = None;
-        self.past.extend(
-            self.future
-                .pop()
-                .map(|(document, label)| (std::mem::replace(&mut self.present, document), label)),
-        );
+        if let Some((document, label)) = self.future.pop() {
+            self.past.push((std::mem::replace(&mut self.present, document), label));
+        }
     }
 }
 

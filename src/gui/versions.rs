@@ -80,12 +80,6 @@ impl Baseline {
         mut builder: Builder,
         progress: &Progress,
     ) -> Result<[Arc<Inspection>; 2], Error> {
-        let read = |path: &Path, known: &ReadOnce| -> Result<Arc<Inspection>, Error> {
-            let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
-            let read = || Model::build(understand(path)?, None, progress);
-            let own = known.clone().map_or_else(|| read().map(|own| own.inspection.into()), Ok)?;
-            Ok(known.insert(own).clone())
-        };
         let mut as_read = || {
             let mut document = open.document.clone();
             for part in &mut document.parts {
@@ -94,12 +88,21 @@ impl Baseline {
             builder.build(&document, open.api, progress).map(Arc::new)
         };
         Ok(match self {
-            Self::File(path, known) => [read(path, known)?, open],
-            Self::Export(path, known) => [as_read()?, read(path, known)?],
+            Self::File(path, known) => [read_once(path, known, progress)?, open],
+            Self::Export(path, known) => [as_read()?, read_once(path, known, progress)?],
             Self::Previous(previous) => [previous, &open].map(|own| own.without_layouts().into()),
             Self::Source => [as_read()?, open],
         })
     }
+}
+
+fn read_once(path: &Path, known: &ReadOnce, progress: &Progress) -> Result<Arc<Inspection>, Error> {
+    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(inspection) = &*known {
+        return Ok(inspection.clone());
+    }
+    let model = Model::build(understand(path)?, None, progress)?;
+    Ok(known.insert(Arc::new(model.inspection)).clone())
 }
 
 fn picture(diff: &Diff, progress: &Progress) -> Result<Inspection, Error> {
@@ -201,7 +204,9 @@ impl Versions {
                 }
             }
         }
-        self.worker.poll().pop().map(|outcome| self.outcome = Some(outcome)).is_some()
+        let Some(outcome) = self.worker.poll().pop() else { return false };
+        self.outcome = Some(outcome);
+        true
     }
 
     pub fn compared(&self) -> Option<&Compared> {

@@ -148,7 +148,7 @@ impl Metric {
     pub fn long_label(self) -> String {
         let label = self.label();
         match self {
-            _ if Self::BY_GPU.contains(&self) => format!("ACMR, {label}"),
+            Self::Nvidia | Self::Amd | Self::Intel => format!("ACMR, {label}"),
             Self::TotalBytes => "Buffer bytes".into(),
             _ => label.into(),
         }

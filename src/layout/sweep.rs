@@ -83,8 +83,10 @@ fn of_shape(shape: &Shape, shared: &LayoutOptions, progress: &Progress) -> Optio
     let build = |value: u32| {
         let mut shape = shape.clone();
         shape.set(param, Value::Count(value));
-        let mesh =
-            (shape.triangle_estimate() <= MOST_TRIANGLES).then(|| shape.build(None).ok())??;
+        if shape.triangle_estimate() > MOST_TRIANGLES {
+            return None;
+        }
+        let mesh = shape.build(None).ok()?;
         Some((mesh, Hints { shape: Some(shape), code: None }))
     };
     Curves::measured(param.label, [min, present, end], shared, build, progress)

@@ -98,8 +98,8 @@ impl Contest<'_> {
             };
             costs(row).into_iter().zip(costs(optimised)).all(|(own, best)| own <= AS_GOOD * best)
         };
-        let plainer = [Some(built), self.row(Layout::ListCached)].into_iter().flatten();
-        let list = plainer.into_iter().find(is_as_good).unwrap_or(optimised);
+        let mut plainer = [built].into_iter().chain(self.row(Layout::ListCached));
+        let list = plainer.find(is_as_good).unwrap_or(optimised);
         let strips = self.choices().filter(|row| row.entry.layout().is_some_and(Layout::is_strip));
         let strip = least(strips, mean_acmr)?;
         let best = if mean_acmr(strip) < CLEARLY_LEANER * mean_acmr(list) { strip } else { list };

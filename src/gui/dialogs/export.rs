@@ -168,15 +168,15 @@ impl ExportDialog {
             .flatten()
             .next()
             .filter(|_| !self.is_stale && self.asked.as_ref() == Some(&self.choices));
-        let obstacles = [
-            (export.is_none(), "These settings cannot be written yet"),
-            (typed.file_name().is_none() || typed.is_dir(), "Name a file"),
-            (
-                is_source && !self.may_replace_source,
-                "Choose another name, or allow replacing the source",
-            ),
-        ];
-        let obstacle = obstacles.iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1);
+        let obstacle = if export.is_none() {
+            Some("These settings cannot be written yet")
+        } else if typed.file_name().is_none() || typed.is_dir() {
+            Some("Name a file")
+        } else if is_source && !self.may_replace_source {
+            Some("Choose another name, or allow replacing the source")
+        } else {
+            None
+        };
         // Replacing a file takes the button.
         let is_entered = !self.is_stale
             && std::mem::take(&mut self.is_entered)
