@@ -12,6 +12,11 @@ pub const CHUNK: usize = 1 << 14;
 /// From this many triangles on, a mesh gets a stand-in.
 pub const HUGE: usize = 300_000;
 const FAN_OUT: usize = 8;
+/// Cells along each axis of the Morton curve: ten bits each, so that three fit beside a triangle's
+/// number.
+const MORTON_CELLS: f32 = 1024.0;
+/// Cells along the stand-in's longest side. Its triangles grow with the square of this.
+const COARSE_CELLS: f32 = 160.0;
 
 #[derive(Debug)]
 pub struct Spatial {
@@ -47,7 +52,7 @@ impl Spatial {
             .into_par_iter()
             .filter(|&t| census.kinds[t] == Kind::Real && mesh.vertices.has_positions());
         let key = |triangle: usize| {
-            let [x, y, z] = cell(points(triangle).map(|point| point / 3.0).sum(), 1024.0)
+            let [x, y, z] = cell(points(triangle).map(|point| point / 3.0).sum(), MORTON_CELLS)
                 .to_array()
                 .map(spread);
             u64::from(x | y << 1 | z << 2) << 32 | triangle as u64
@@ -78,7 +83,7 @@ impl Spatial {
             // One vertex speaks for each cell of a grid, and only triangles that span three cells
             // remain.
             let speaker = weld::first_equal(positions.len(), |vertex| {
-                cell(positions[vertex], 160.0).to_array()
+                cell(positions[vertex], COARSE_CELLS).to_array()
             });
             let merged = census
                 .real_triangles()

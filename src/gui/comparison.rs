@@ -17,6 +17,8 @@ use crate::progress::Progress;
 /// Past these many triangles, the slow rows and then all rows wait to be asked for.
 const MOST_FOR_SLOW_ROWS: usize = 200_000;
 const MOST_FOR_QUICK_ROWS: usize = 2_500_000;
+/// Below this many triangles the quick rows come together, as one by one they would flicker.
+const FEW_TRIANGLES: usize = 20_000;
 
 enum Measured {
     Rows(Vec<(Entry, Result<Row, Error>)>),
@@ -120,10 +122,8 @@ impl Comparison {
                 let all = || entries.iter().take_while(is_wanted).map(row).collect();
                 emit(Measured::Rows(in_background(all)));
             };
-            // A small mesh's quick rows come together.
-            quick
-                .chunks(if built.totals().real < 20_000 { Entry::ALL.len() } else { 1 })
-                .for_each(measure);
+            let at_once = if built.totals().real < FEW_TRIANGLES { Entry::ALL.len() } else { 1 };
+            quick.chunks(at_once).for_each(measure);
             emit(Measured::Curves(curves(&built, &shared, progress)));
             slow.chunks(1).for_each(measure);
         });

@@ -10,6 +10,11 @@ use crate::crash::contained;
 use crate::error::Error;
 use crate::progress::Progress;
 
+/// A job that ends sooner than this would only flash in the status bar.
+const QUIET: Duration = Duration::from_millis(140);
+/// Between updates of the status. Longer than `QUIET`, so that the first has something to show.
+const STATUS_INTERVAL: Duration = Duration::from_millis(150);
+
 /// Threads of its own, so that a rebuild never queues behind slow work.
 static POOL: LazyLock<Option<rayon::ThreadPool>> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
@@ -145,9 +150,8 @@ impl<T: Send + 'static> Worker<T> {
     /// What it is doing, once that has taken long enough to be worth saying.
     pub fn status(&self) -> Option<String> {
         let running = self.running.as_ref().filter(|_| self.is_busy())?;
-        self.waker.ctx.request_repaint_after(Duration::from_millis(150));
-        (running.started.elapsed() > Duration::from_millis(140))
-            .then(|| running.progress.describe())
+        self.waker.ctx.request_repaint_after(STATUS_INTERVAL);
+        (running.started.elapsed() > QUIET).then(|| running.progress.describe())
     }
 }
 

@@ -106,14 +106,18 @@ impl Camera {
         points: impl IntoIterator<Item = DVec3>,
         aspect: f64,
     ) {
+        /// Room between the points and the edge of the view.
+        const MARGIN: f64 = 1.2;
+        /// In diagonals. It keeps the camera outside the sphere around the bounds.
+        const NEAREST: f64 = 0.6;
         self.target = bounds.centre().as_dvec3();
         let unturn = self.orientation().inverse();
         let needed = |point: DVec3| {
             let seen = unturn * (point - self.target);
-            (seen.x.abs() / aspect).max(seen.y.abs()) / HALF_VIEW * 1.2
+            (seen.x.abs() / aspect).max(seen.y.abs()) / HALF_VIEW * MARGIN
                 + if self.orthographic { 0.0 } else { seen.z }
         };
-        let distance = points.into_iter().map(needed).fold(0.6 * bounds.diagonal(), f64::max);
+        let distance = points.into_iter().map(needed).fold(NEAREST * bounds.diagonal(), f64::max);
         self.distance = if bounds.diagonal() > 0.0 { distance } else { 4.0 };
     }
 

@@ -7,10 +7,14 @@ use super::links::Links;
 
 /// How far apart in the source two neighbours of one row are at most.
 const CLOSE: usize = 3;
+/// About how many triangles are looked at to tell whether there are rows.
+const SAMPLE: usize = 256;
 
-/// Whether most of a sample of the triangles have two neighbours close to them in the source.
+/// Whether over four fifths of a sample of the triangles have two neighbours close to them in the
+/// source.
 fn has_rows(graph: &Graph) -> bool {
-    let sample = (0..graph.len()).step_by((graph.len() / 256) | 1);
+    // An odd step meets both halves of the quads.
+    let sample = (0..graph.len()).step_by((graph.len() / SAMPLE) | 1);
     let is_in_row = |&triangle: &usize| {
         let neighbours = Side::of(triangle).into_iter().filter_map(|side| graph.twin(side));
         neighbours.filter(|twin| twin.triangle().abs_diff(triangle) <= CLOSE).count() >= 2
