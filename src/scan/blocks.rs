@@ -1,7 +1,7 @@
 //! Index blocks, told from other numbers by what only a surface's indices do: each edge comes
 //! twice, and each vertex up to the highest is named.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -97,7 +97,19 @@ impl Indices<'_> {
         let crowds = named.chunk_by(|a, b| b - a <= widest).filter(|crowd| crowd.len() > 4);
         let crowds = Vec::from_iter(crowds);
         let (Some(low), Some(high)) = (crowds.first(), crowds.last()) else { return Vec::new() };
-        let crowd = low[0]..=high[high.len() - 1];
+        self.within(low[0]..=high[high.len() - 1])
+    }
+
+    /// The stretches that name only the longest unbroken run of vertices. Among 16-bit vertices
+    /// every value has others near it, so none is a stray.
+    fn of_one_run(self) -> Vec<Range<usize>> {
+        let named = self.named();
+        let longest = named.chunk_by(|a, b| b - a == 1).max_by_key(|run| run.len());
+        longest.map(|run| self.within(run[0]..=run[run.len() - 1])).unwrap_or_default()
+    }
+
+    /// The stretches between values that are outside the crowd.
+    fn within(self, crowd: RangeInclusive<u32>) -> Vec<Range<usize>> {
         let is_stray = |value: &u32| !crowd.contains(value) && *value != self.lane.restart();
         let strays = (0..self.values.len()).filter(|&slot| is_stray(&self.values[slot]));
         let (mut stretches, mut start) = (Vec::new(), 0);
@@ -269,10 +281,20 @@ pub fn blocks_in(bytes: &[u8], lane: Lane, stretch: &Range<usize>) -> Vec<Block>
                 Vec::from_iter(all.cut_up(first, &[strays]).into_iter().filter(is_unexplained));
             parts.extend(runs);
         }
-        blocks.extend(parts.into_iter().filter_map(|part| {
+        let block = |part: Range<usize>| {
             let slots = stretch.start + part.start..stretch.start + part.end;
             Some(Block { lane, slots, topology, weight: all.part(&part).weight()? })
-        }));
+        };
+        for part in parts {
+            match block(part.clone()) {
+                None if lane.index_type == IndexType::U16 => {
+                    let pieces =
+                        all.part(&(0..part.end)).cut_up(part.start, &[Indices::of_one_run]);
+                    blocks.extend(pieces.into_iter().filter_map(block));
+                }
+                whole => blocks.extend(whole),
+            }
+        }
     }
     blocks
 }

@@ -1,3 +1,4 @@
+use std::f32::consts::TAU;
 use std::path::Path;
 
 use fastrand::Rng;
@@ -169,6 +170,26 @@ fn the_constant_w_of_positions_is_not_taken_for_an_index() {
     }
     let expected = [0, bytes.len(), triangles.len()];
     bytes.extend(as_shorts(&triangles));
+    assert_eq!(Vec::from_iter(readings_of(bytes).iter().map(place)), [expected]);
+}
+
+#[test]
+fn indices_are_told_from_16_bit_vertices_that_follow_them() {
+    let (rings, sides) = (30, 20);
+    let (mut triangles, mut shorts) = (Vec::new(), Vec::new());
+    for (ring, side) in (0..rings).flat_map(|ring| (0..sides).map(move |side| (ring, side))) {
+        let [a, b, c, d] = [(0, 0), (0, 1), (1, 0), (1, 1)]
+            .map(|(i, j)| (ring + i) % rings * sides + (side + j) % sides);
+        triangles.extend([[a, b, c], [c, b, d]]);
+        let turn = |nth: u32, of: u32| Vec2::from_angle(nth as f32 / of as f32 * TAU);
+        let (around, tube) = (turn(ring, rings), turn(side, sides));
+        let position = [(3.0 + tube.x) * around.x, tube.y, (3.0 + tube.x) * around.y];
+        shorts.extend(position.map(|own| (2048.0 * own).round() as i16));
+        shorts.extend([1, 0, 0, 0, 0]);
+    }
+    let mut bytes = Vec::from_iter(as_shorts(&triangles));
+    let expected = [bytes.len(), 0, triangles.len()];
+    bytes.extend(shorts.into_iter().flat_map(i16::to_le_bytes));
     assert_eq!(Vec::from_iter(readings_of(bytes).iter().map(place)), [expected]);
 }
 
