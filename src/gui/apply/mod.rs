@@ -46,6 +46,7 @@ impl App {
             Action::Chose(purpose, path) => self.chose(purpose, path),
             Action::Write(export) => self.export(*export),
             Action::DiffExport(path) => {
+                state.withdraw(Topic::Exported);
                 state.diff_against(Baseline::Export(path, Default::default()))
             }
             Action::AddPart(source) => self.add_part(Part::new(source)),

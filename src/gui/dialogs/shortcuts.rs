@@ -57,7 +57,8 @@ pub fn show(ui: &mut Ui) {
     // Cmd on macOS.
     let control = ui.ctx().format_modifiers(egui::Modifiers::COMMAND);
     let height = (ui.ctx().content_rect().height() - 150.0).min(610.0);
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+    let area = ScrollArea::vertical().auto_shrink([false, true]);
+    area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
         ui.spacing_mut().interact_size.y = 16.0;
         ui.set_max_width(ui.available_width() - SCROLL_BAR);

@@ -70,7 +70,8 @@ impl Viewport {
         let steerable = steerable.with_min_x(steerable.left() + handle + 2.0);
         let response =
             ui.interact(steerable, ui.scope_id().with("view"), Sense::CLICK | Sense::DRAG);
-        let look = steered(ui, &response, rect, state);
+        let aspect = whole.aspect_ratio().into();
+        let look = Look { aspect, ..steered(ui, &response, rect, state) };
         if look != state.look {
             actions.push(Action::SetLook(look));
         }
@@ -167,9 +168,6 @@ fn shot(ui: &Ui, rect: Rect, state: &State, Look { camera, mut style, .. }: Look
 /// The look after this frame's dragging and scrolling.
 fn steered(ui: &Ui, response: &Response, rect: Rect, state: &State) -> Look {
     let mut look = state.look;
-    if state.preview.finding().is_none() && !look.uv_view {
-        look.aspect = rect.aspect_ratio().into();
-    }
     let modifiers = ui.input(|input| input.modifiers);
     let left_handed = look.style.left_handed;
     let moved = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
