@@ -1,6 +1,7 @@
 //! The window. Panels read the [`state::State`] and queue [`state::Action`]s, and the app applies
 //! them.
 
+mod action;
 mod app;
 mod apply;
 mod banner;

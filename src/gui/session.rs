@@ -22,6 +22,9 @@ use crate::render::batches;
 /// slider.
 const QUICK: usize = 30_000;
 
+/// How long a frame waits for quick work, so that its result does not come a frame late.
+const IN_THIS_FRAME: Duration = Duration::from_millis(12);
+
 pub struct Session {
     pub title: String,
     pub path: Option<PathBuf>,
@@ -166,8 +169,7 @@ impl Session {
     /// Takes in finished work, and returns why a build could not replace the mesh on screen.
     pub fn poll(&mut self) -> Option<Error> {
         let mut refusal = None;
-        for (builder, inspection) in
-            self.building.poll_within(Duration::from_millis(12)).into_iter().flatten()
+        for (builder, inspection) in self.building.poll_within(IN_THIS_FRAME).into_iter().flatten()
         {
             let is_new =
                 |failure: &&Error| !self.inspection.problems().any(|known| known == *failure);
@@ -189,8 +191,7 @@ impl Session {
             self.api = self.inspection.api;
         }
         self.finding_seams.poll();
-        let quick = Duration::from_millis(12);
-        if self.analysing.poll().len() + self.measuring.poll_within(quick).len() > 0 {
+        if self.analysing.poll().len() + self.measuring.poll_within(IN_THIS_FRAME).len() > 0 {
             self.table = MeshTable::new(&self.inspection, &[]).into();
         }
         refusal
@@ -235,7 +236,7 @@ impl Session {
                     progress.begin("Finding seams").map(|()| _ = view.seams())
                 });
             });
-            self.finding_seams.poll_within(Duration::from_millis(12));
+            self.finding_seams.poll_within(IN_THIS_FRAME);
         }
     }
 
